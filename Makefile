@@ -1,0 +1,45 @@
+PYTHON ?= python3
+DEV := .venv
+RUN := .venv-demo
+GAME ?= roulette
+
+.PHONY: demo test test-slow lint lock clean
+
+demo: $(RUN)/.installed
+	exec $(RUN)/bin/tableside-sim demo $(GAME)
+
+test: $(DEV)/.installed
+	$(DEV)/bin/pytest -q -n 3
+
+test-slow: $(DEV)/.installed
+	$(DEV)/bin/pytest -q -m slow --timeout 3600 -s
+
+lint: $(DEV)/.installed
+	$(DEV)/bin/ruff check .
+	$(DEV)/bin/ruff format --check .
+	$(DEV)/bin/mypy
+	$(DEV)/bin/lint-imports
+
+define install
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install --quiet --disable-pip-version-check -r $< -e .
+	touch $@
+endef
+
+$(RUN)/.installed: requirements/run.txt pyproject.toml
+	$(install)
+
+$(DEV)/.installed: requirements/dev.txt pyproject.toml
+	$(install)
+
+# Needs uv. Without a header the lock files name no package index.
+COMPILE := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
+lock:
+	$(COMPILE) --extra nats -o requirements/run.txt
+	$(COMPILE) --extra nats --extra dev -c requirements/run.txt -o requirements/dev.txt
+
+clean:
+	rm -rf .venv .venv-* build dist
+
+# The long runs keep their targets beside their code.
+-include benchmarks/targets.mk tests/*/targets.mk

@@ -1,0 +1,1 @@
+"""The table controller: rules, round machines, journal, API and the `tableside` command."""

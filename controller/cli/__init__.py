@@ -1,0 +1,1 @@
+"""The `tableside` command, one module for each group of subcommands."""

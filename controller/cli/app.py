@@ -1,0 +1,51 @@
+"""What both commands share: loading one subcommand at a time, and errors without tracebacks."""
+
+import importlib
+import os
+import sys
+from collections.abc import Mapping
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from drivers.errors import UserError
+
+ConfigFile = Annotated[Path, typer.Option("--config", "-c", help="The table's TOML file.", metavar="FILE")]
+OptionalConfigFile = Annotated[
+    Path | None, typer.Option("--config", "-c", help="The table's TOML file.", metavar="FILE")
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON for a program to read.")]
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"tableside {version('tableside')}")
+        raise typer.Exit
+
+
+def _options(
+    _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    pass
+
+
+def run_command(name: str, summary: str, commands: Mapping[str, str]) -> None:
+    """Runs a subcommand. `commands` maps each to the module holding a function of the same name."""
+    app = typer.Typer(
+        help=summary, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
+    )
+    app.callback()(_options)
+    # Importing only what was asked for keeps the statistics and USB libraries out of the service.
+    asked = [word for word in sys.argv[1:2] if word in commands]
+    for command in asked or commands:
+        app.command(command)(getattr(importlib.import_module(commands[command]), command.replace("-", "_")))
+    try:
+        app(prog_name=name)
+    except UserError as error:
+        print(f"{name}: {error}", file=sys.stderr)
+        sys.exit(error.exit_status)
+    except OSError as error:
+        where = f"{os.fsdecode(error.filename)}: " if error.filename else ""
+        sys.exit(f"{name}: {where}{error.strerror or error}")

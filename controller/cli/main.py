@@ -1,0 +1,32 @@
+"""The `tableside` command."""
+
+from controller.cli.app import run_command
+
+COMMANDS = {
+    "init": "controller.cli.setup",
+    "add-user": "controller.cli.setup",
+    "check": "controller.cli.setup",
+    "run": "controller.cli.run",
+    "status": "controller.cli.status",
+    "devices": "controller.cli.devices",
+    "doctor": "controller.cli.doctor",
+    "calibrate": "controller.cli.calibrate",
+    "enrol": "controller.cli.enrol",
+    "odds": "controller.cli.odds",
+    "verify": "controller.cli.verify",
+    "replay": "controller.cli.replay",
+    "capture": "controller.cli.capture",
+    "bias": "controller.cli.bias",
+    "backup": "controller.cli.backup",
+    "restore": "controller.cli.backup",
+    "export": "controller.cli.export",
+    "floor": "controller.cli.floor",
+}
+
+
+def main() -> None:
+    run_command("tableside", "Runs a live roulette or Red Dog table.", COMMANDS)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,75 @@
+"""Reads the configuration file, and says what is wrong with it by key."""
+
+import difflib
+import hashlib
+import tomllib
+from pathlib import Path
+from typing import Any, get_args
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from controller.config.model import Config
+from drivers.errors import ConfigError, UserError
+from drivers.registry import SHOES, WHEELS
+from drivers.text import read_text
+
+MAX_CONFIG_BYTES = 1_000_000
+
+
+def load_config(path: Path) -> Config:
+    return parse_config(read_config_text(path), path)
+
+
+def read_config_text(path: Path) -> str:
+    try:
+        return read_text(path, MAX_CONFIG_BYTES)
+    except UserError as error:
+        raise ConfigError(str(error)) from None
+
+
+def parse_config(text: str, path: Path) -> Config:
+    """Relative paths in `text` are taken from the folder of `path`."""
+    try:
+        document = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        hint = 'Retype its curly quotes as ".' if set(text) & set("\u201c\u201d") else "Correct that line."
+        raise ConfigError(f"{path}: is not valid TOML: {error}. {hint}") from None
+    try:
+        return Config.model_validate(document, context={"folder": path.absolute().parent})
+    except ValidationError as error:
+        problems = "".join(f"\n  {_describe(detail)}" for detail in error.errors())
+        raise ConfigError(f"{path}: bad configuration:{problems}") from None
+
+
+def config_digest(config: Config) -> str:
+    """Changes when a setting does, and not with comments or spacing."""
+    return hashlib.sha256(repr(config).encode()).hexdigest()[:12]
+
+
+def _describe(detail: ErrorDetails) -> str:
+    location = detail["loc"]
+    key = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in location).lstrip(".")
+    if detail["type"] == "missing":
+        return f"{key}: is missing: add it"
+    if detail["type"] == "extra_forbidden":
+        near = difflib.get_close_matches(str(location[-1]).lower(), _known_keys() - {location[-1]}, n=1)
+        return f"{key}: is not a setting here: " + (f"did you mean {near[0]}?" if near else "remove it")
+    if detail["type"] == "value_error":
+        message = detail["msg"].removeprefix("Value error, ")
+        return f"{key}: {message}" if key else message
+    if detail["type"] == "model_type":
+        return f"{key}: should be a section: start it with [{key}]"
+    return f"{key}: {detail['msg'].removeprefix('Input ')}, and is {detail['input']!r:.60}"
+
+
+def _known_keys() -> set[str]:
+    keys: set[str] = set()
+    pending: list[Any] = [Config, *WHEELS.values(), *SHOES.values()]
+    while pending:
+        kind = pending.pop()
+        pending.extend(get_args(kind))
+        if isinstance(kind, type) and issubclass(kind, BaseModel):
+            keys.update(kind.model_fields)
+            pending.extend(field.annotation for field in kind.model_fields.values())
+    return keys

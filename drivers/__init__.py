@@ -1,0 +1,1 @@
+"""Bytes to readings and back. Nothing here knows of bets or money."""

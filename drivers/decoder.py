@@ -1,0 +1,41 @@
+"""The interface that every device protocol implements."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from enum import Enum
+
+from drivers.readings import DeviceFault, Reading
+
+
+class Cue(Enum):
+    """What the table needs of a device that can be commanded."""
+
+    STOP = "stop"  # the table is closed
+    HOLD = "hold"  # be ready, and launch nothing
+    SPIN = "spin"  # bets are closed and a ball is wanted
+    RESET = "reset"  # the round was voided, or the table is in a fault
+
+
+class Decoder(ABC):
+    """Turns one connection's bytes into readings.
+
+    It does no I/O, reads no clock, never raises on input and holds a bounded amount of it. Every
+    connection gets a new decoder, so half a message never joins the next. `now` is monotonic seconds.
+    """
+
+    def __init__(self) -> None:
+        self.fault: DeviceFault | None = None  # set while a reported fault's cause is still there
+        self.frames: Counter[str] = Counter()  # by "ok", "corrupt", "lost" and "unknown"
+        self.pulses: Counter[tuple[str, str]] = Counter()  # by sensor and "seen", "missed" or "false"
+
+    @abstractmethod
+    def feed(self, data: bytes, now: float) -> list[Reading]:
+        """Takes one read: any cut of a serial stream, or one USB report."""
+
+    def tick(self, now: float) -> list[Reading]:
+        """Lets time pass. Called after waiting input has been fed, about ten times a second."""
+        return []
+
+    def follow(self, cue: Cue, now: float) -> list[Reading]:
+        """Called as often as `tick`, with the table's present need. Most devices only listen."""
+        return []

@@ -1,0 +1,1 @@
+"""How bytes reach a decoder: serial ports, USB and capture files."""

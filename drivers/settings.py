@@ -1,0 +1,78 @@
+"""The `[wheel]` and `[shoe]` sections of the configuration. Each driver adds its own keys."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, ClassVar, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, field_validator
+
+from drivers.decoder import Decoder
+from drivers.links.link import Link
+from drivers.links.serial_port import SerialPort, check_port_name
+from drivers.readings import Evidence, Reading
+
+
+def _resolve(value: object, info: ValidationInfo) -> Path:
+    if not isinstance(value, str | Path) or not str(value) or "\0" in str(value):
+        raise ValueError("write a path, in quotes")
+    return Path((info.context or {}).get("folder", ""), value)
+
+
+# A relative path starts at the configuration file's folder, wherever the command is run from.
+FilePath = Annotated[Path, BeforeValidator(_resolve)]
+
+
+class Section(BaseModel):
+    """A part of the configuration file: an unknown key or a value of the wrong type is an error."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
+
+
+class DeviceSettings(Section):
+    driver: str
+
+    @property
+    @abstractmethod
+    def address(self) -> str:
+        """Where the device is, for people to read."""
+
+    @abstractmethod
+    def link(self) -> Link:
+        """A link to the device, not yet started."""
+
+
+class SerialSettings(Section):
+    port: str = Field(min_length=1, max_length=500)
+    baud: int = Field(default=9600, ge=300, le=4_000_000)
+    parity: Literal["none", "even", "odd"] = "none"
+    data_bits: Literal[7, 8] = 8
+
+    _check_port = field_validator("port")(check_port_name)
+
+    @property
+    def address(self) -> str:
+        return self.port
+
+    def link(self) -> Link:
+        return Link(self.port, lambda: SerialPort(self.port, self.baud, self.parity, self.data_bits))
+
+
+class WheelSettings(SerialSettings, DeviceSettings):
+    # The most rotations that the wheel's word stands for; None where the driver counts them.
+    vouches_for: ClassVar[int | None] = None
+
+    @abstractmethod
+    def decoder(self, pockets: Sequence[str]) -> Decoder:
+        """A decoder for a wheel with these pockets, clockwise from zero."""
+
+    @classmethod
+    @abstractmethod
+    def reread(cls, evidence: Evidence, pockets: Sequence[str]) -> list[Reading]:
+        """Decodes a spin again from the raw data in its evidence. Raises ValueError if that is malformed."""
+
+
+class ShoeSettings(DeviceSettings):
+    @abstractmethod
+    def decoder(self) -> Decoder:
+        """A decoder that knows this shoe's card codes."""

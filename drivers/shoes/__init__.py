@@ -1,0 +1,1 @@
+"""Card shoe and scanner protocols."""

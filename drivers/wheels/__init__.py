@@ -1,0 +1,1 @@
+"""Roulette wheel protocols."""

@@ -1,0 +1,1 @@
+"""The `tableside-sim` command."""

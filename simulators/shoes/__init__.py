@@ -1,0 +1,1 @@
+"""Simulated shoes and scanners."""

@@ -1,0 +1,31 @@
+"""What every simulated wheel offers to the pty server, the demo and the in-process table."""
+
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+Mishap = Literal["short_spin", "same_direction", "rotor_stopped", "ball_out"]
+
+
+@dataclass(frozen=True)
+class Spin:
+    """The truth about one spin, in the wheel's own seconds."""
+
+    pocket: str | None  # where the ball ends; None if it leaves the wheel
+    mishap: Mishap | None  # None for a valid spin
+    launched_at: float
+    over_at: float  # by then the wheel has sent all that a controller needs for its verdict
+
+
+class SimulatedWheel(Protocol):
+    """Seeded and without I/O. Its time starts at 0 and moves only in `advance`."""
+
+    now: float
+
+    def advance(self, seconds: float) -> bytes:
+        """Lets time pass, and returns what the wheel sent meanwhile."""
+
+    def spin(self, pocket: str | None = None, mishap: Mishap | None = None) -> Spin:
+        """The croupier lifts the ball and spins it, into a random pocket unless one is named."""
+
+    def receive(self, data: bytes) -> None:
+        """Takes bytes from the host."""
