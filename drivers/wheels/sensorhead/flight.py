@@ -1,0 +1,70 @@
+"""The ball's run in the track, and how the rotor turned under it."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from math import ceil, log
+
+from drivers.readings import Direction
+from drivers.wheels.sensorhead.track import BALL, Pulse, Track, follow
+
+SURE_PASSES = 3  # two pulses always fit some pace; a third must agree with it
+
+# How much faster and slower than its neighbour the first or last step of a smooth run may be, as logs.
+_END_FASTER, _END_SLOWER = 0.1, 0.27
+
+
+def find_run(rim: Sequence[Pulse]) -> Track | None:
+    """The ball's last run. One that was caught and thrown again at once does not vouch for the next."""
+    run = follow(rim, BALL)
+    while run:
+        later = follow([pulse for pulse in rim if pulse[0] > run.end], BALL)
+        if later is None or len(later.passes) < SURE_PASSES:
+            return _without_doubtful_ends(run)
+        run = later
+    return None
+
+
+def _without_doubtful_ends(run: Track) -> Track:
+    """Only the end passes can add to the count, and they have a neighbour on one side only.
+
+    So they must keep pace about as well as the rest of the run does.
+    """
+    passes = run.passes
+    changes = [log(later / earlier) for earlier, later in pairwise(run.paces())]
+    inner = sorted(map(abs, changes[1:-1]))
+    roughness = inner[-2] if len(inner) > 1 else 0.0  # the worst may be a false pulse's doing
+
+    def keeps_pace(first: int) -> bool:
+        steps = passes[first + 2].travel - passes[first].travel
+        slack = 1.0 if steps == 2 else 0.6
+        least, most = -_END_FASTER - 1.5 * roughness, _END_SLOWER + roughness
+        return least * slack <= changes[first] <= most * slack
+
+    first, last = 0, len(changes) - 1
+    while first <= last and not keeps_pace(first):
+        first += 1
+    while first <= last and not keeps_pace(last):
+        last -= 1
+    return Track(run.sign, passes[first : last + 3])
+
+
+def rotor_during(run: Track, rotor: Track | None) -> Direction | None:
+    """The rotor's direction if it turned during the run: a push afterwards does not count."""
+    if rotor is None or len(rotor.passes) < SURE_PASSES:
+        return None
+    due = int((run.end - run.start) / rotor.mean_pace)
+    if due == 0:
+        turned = rotor.start <= run.start + 1.1 * rotor.mean_pace
+    else:
+        turned = sum(seen.at <= run.end for seen in rotor.passes) >= ceil(due / 2)
+    return rotor.direction if turned else None
+
+
+def lap_seconds(run: Track) -> list[float]:
+    """The time of each whole rotation, with a missed pass placed evenly between its neighbours."""
+    times = [
+        a.at + (b.at - a.at) * step / (b.travel - a.travel)
+        for a, b in pairwise(run.passes)
+        for step in range(b.travel - a.travel)
+    ]
+    return [round(later - earlier, 2) for earlier, later in pairwise([*times, run.end][::3])]

@@ -1,0 +1,68 @@
+"""The `[wheel]` section for a sensor head."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+
+from drivers.decoder import Decoder
+from drivers.readings import Evidence, Launched, Reading
+from drivers.settings import WheelSettings
+from drivers.wheels.sensorhead.decoder import SensorheadDecoder
+from drivers.wheels.sensorhead.spin import SpinReader
+
+CALIBRATED_SENSORS = ("Z0", "Z1", "Z2", "P0", "P1", "P2")
+MAX_OFFSET_DEGREES = 45
+
+
+def _check_sensors(offsets: dict[str, float]) -> dict[str, float]:
+    checked = {sensor.upper(): degrees for sensor, degrees in offsets.items()}
+    if len(checked) < len(offsets) or not checked.keys() <= set(CALIBRATED_SENSORS):
+        raise ValueError(f"name each of {', '.join(CALIBRATED_SENSORS)} at most once, and nothing else")
+    return checked
+
+
+# How many degrees clockwise of its place each sensor stands, as `tableside calibrate` measures it.
+SensorOffsets = Annotated[
+    dict[str, Annotated[float, Field(ge=-MAX_OFFSET_DEGREES, le=MAX_OFFSET_DEGREES)]],
+    AfterValidator(_check_sensors),
+]
+
+
+class _RawSpin(BaseModel):
+    """The part of the evidence that was measured. The rest is a summary for people."""
+
+    model_config = ConfigDict(strict=True, allow_inf_nan=False)
+
+    offsets: SensorOffsets
+    pulses: str = Field(pattern=r"^([RZP][012]@[0-9]{1,12}( |$))+$", max_length=10_000)
+    launched: int = Field(ge=0, lt=10**12)
+    until: int = Field(ge=0, lt=10**12)
+    given_up: bool = False
+
+
+class SensorheadSettings(WheelSettings):
+    baud: int = Field(default=115_200, ge=300, le=4_000_000)
+    offsets: SensorOffsets = {}
+
+    def decoder(self, pockets: Sequence[str]) -> Decoder:
+        return SensorheadDecoder(pockets, self.offsets)
+
+    @classmethod
+    def reread(cls, evidence: Evidence, pockets: Sequence[str]) -> list[Reading]:
+        try:
+            raw = _RawSpin.model_validate(evidence)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            key = ".".join(map(str, problem["loc"]))
+            raise ValueError(f"the sensor evidence is malformed: {key}: {problem['msg']}") from None
+        spin = SpinReader(pockets, raw.offsets, origin=0, launched=raw.launched)
+        readings: list[Reading] = [Launched()]
+        pulses = [(int(pulse[3:]), pulse[:2]) for pulse in raw.pulses.split()]
+        for clock, sensor in pulses:
+            readings += spin.advance(clock)
+            readings += spin.pulse(clock, sensor)
+        readings += spin.advance(raw.until)
+        if raw.given_up and not spin.over:
+            readings += spin.give_up()
+        return readings

@@ -1,0 +1,205 @@
+"""One spin, from its launch to its end, read from its pulses and the head's clock alone.
+
+What it reports depends on the pulses and on how far the clock has run, never on which heartbeats
+arrived. So its evidence, read again, gives the same readings.
+"""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from math import inf
+from typing import Any
+
+from drivers.readings import Direction, Evidence, Flight, Landed, Lap, Lost, Reading
+from drivers.wheels.sensorhead.flight import SURE_PASSES, find_run, lap_seconds, rotor_during
+from drivers.wheels.sensorhead.pocket import Sighting, find_rest, find_ride, sight
+from drivers.wheels.sensorhead.track import ROTOR, Offsets, Pulse, Track, follow
+from drivers.wheels.sensorhead.wire import SECOND
+
+MAX_PULSES = {"R": 300, "Z": 120, "P": 120}  # over twice a long spin's; more is a chattering sensor
+RIM_QUIET_SECONDS = 1.5  # longer than the slowest step of a ball that is still in the track
+LANDING_SECONDS = 30.0  # from the last pass in the track
+_RUN_OVER_STEPS = 4.8  # three passes in a row may be missed while the ball slows
+_RUN_OVER_SECONDS = 4.0
+_ROTOR_SECONDS = 13.0  # from the launch: by then the slowest rotor has passed three stations
+
+
+class SpinReader:
+    def __init__(
+        self, pockets: Sequence[str], offsets: Mapping[str, float], origin: int, launched: int
+    ) -> None:
+        """`origin` is the clock at its first pulse, and `launched` when it became known as a launch."""
+        self.over = False
+        self.run: Track | None = None  # set once the run is over
+        self.ride: Track | None = None  # set at the end, if the ball was seen riding the rotor
+        self._pockets = pockets
+        self._offsets = offsets
+        self._zero_offsets, self._ring_offsets = _in_steps(offsets, "Z"), _in_steps(offsets, "P")
+        self._origin = self._clock = origin
+        self._launched = launched
+        self._raw: list[str] = []
+        self._pulses: dict[str, list[Pulse]] = {"R": [], "Z": [], "P": []}
+        self._due = inf  # nothing can be decided before this without another pulse
+        self._run_judged_at = 0.0
+        self._rim_passes = 0
+        self._rotor: Track | None = None
+        self._turning: Direction | None = None
+        self._summary: dict[str, Any] = {}
+
+    @property
+    def seconds_since_run(self) -> float:
+        return (self._clock - self._origin) / SECOND - self.run.end if self.run else 0.0
+
+    def advance(self, clock: int) -> list[Reading]:
+        """Lets the head's clock run to `clock`."""
+        if clock > self._clock:
+            self._clock = clock
+        now = (self._clock - self._origin) / SECOND
+        if now < self._due or self.over:
+            return []
+        readings = [] if self.run else self._end_run(now)
+        if self.run and not self.over and now >= self._due:
+            readings += self.give_up()
+        return readings
+
+    def pulse(self, clock: int, sensor: str) -> list[Reading]:
+        """Takes a pulse, once the clock has been advanced to it."""
+        kind, station = sensor[0], int(sensor[1])
+        at = (clock - self._origin) / SECOND
+        pulses = self._pulses[kind]
+        if self.over or at < self._run_judged_at or (pulses and at < pulses[-1][0]):
+            return []
+        pulses.append((at, station))
+        self._raw.append(f"{sensor}@{clock - self._origin}")
+        if len(pulses) >= MAX_PULSES[kind]:
+            self._summary["chattering"] = kind
+            self.over = True
+            return [Lost("unreadable", self._evidence())]
+        if self.run:
+            return self._look_for_rest(self.run) if kind == "Z" else []
+        if kind != "P" and self._pulses["R"]:  # the run has grown, or the rotor may be known now
+            last_pass = max(self._pulses["R"][-1][0], (self._launched - self._origin) / SECOND)
+            self._due = last_pass + RIM_QUIET_SECONDS
+        return self._count_lap() if kind == "R" else []
+
+    def give_up(self) -> list[Reading]:
+        """Ends the spin without a pocket: its time is up, or another ball is in the track."""
+        self.over = True
+        if self.run:
+            self._rotor = self._follow_rotor(self.run)
+            ring = self._ring_after(self.run)
+            self.ride = find_ride(ring, self._rotor, self._ring_offsets)
+            self._note_sightings(self._sight(ring))
+        evidence = self._evidence() | {"given_up": True}
+        return [Lost("unreadable" if self.ride else "ball_lost", evidence)]
+
+    def flaws(self) -> Counter[tuple[str, str]]:
+        """The passes that each sensor missed and the false pulses that it gave, where a track shows them."""
+        flaws: Counter[tuple[str, str]] = Counter()
+        for kind, track in (("R", self.run), ("Z", self._rotor), ("P", self.ride)):
+            if track is None:
+                continue
+            for station in track.missed_stations():
+                flaws[f"{kind}{station}", "missed"] += 1
+            used = {seen[:2] for seen in track.passes}
+            start, end = track.start, track.end
+            for pulse in self._pulses[kind]:
+                if pulse not in used and start <= pulse[0] <= end:
+                    flaws[f"{kind}{pulse[1]}", "false"] += 1
+        return flaws
+
+    def gave_pulse(self, sensor: str) -> bool:
+        return any(station == int(sensor[1]) for _, station in self._pulses[sensor[0]])
+
+    def _count_lap(self) -> list[Reading]:
+        rim = self._pulses["R"]
+        if len(rim) == 1 or rim[-1][1] == rim[-2][1]:
+            return []
+        self._rim_passes += 1
+        return [] if self._rim_passes % 3 else [Lap(self._rim_passes // 3)]
+
+    def _end_run(self, now: float) -> list[Reading]:
+        run = find_run(self._pulses["R"])
+        if run is None:
+            return self.give_up()
+        rotor = self._follow_rotor(run)
+        last_pace = max(run.paces()[-3:])
+        self._due = max(self._due, run.end + min(_RUN_OVER_STEPS * last_pace, _RUN_OVER_SECONDS))
+        if rotor is None or len(rotor.passes) < SURE_PASSES + bool(rotor.missed_stations()):
+            self._due = max(self._due, run.start + _ROTOR_SECONDS)
+        if now < self._due:
+            return []
+        self.run, self._rotor, self._turning = run, rotor, rotor_during(run, rotor)
+        self._run_judged_at, self._due = self._due, run.end + LANDING_SECONDS
+        self._summary |= {
+            "rotations": run.steps // 3,
+            "passes": len(run.passes),
+            "missed_passes": run.steps + 1 - len(run.passes),
+            "ignored_pulses": len(self._pulses["R"]) - len(run.passes),
+            "ball": run.direction,
+            "rotor": self._turning,
+            "lap_seconds": lap_seconds(run),
+            "rotor_turn_seconds": round(3 * rotor.mean_pace, 2) if rotor and self._turning else None,
+        }
+        flight = Flight(run.steps // 3, run.direction, self._turning, self._evidence())
+        return [flight, *self._look_for_rest(run)]
+
+    def _look_for_rest(self, run: Track) -> list[Reading]:
+        ring = self._ring_after(run)
+        if len({station for _, station in ring}) < 3:
+            return []
+        self._rotor = rotor = self._follow_rotor(run)
+        # With more pulses in hand, the rotor must still tell the story that the flight was judged on.
+        if rotor is None or rotor_during(run, rotor) != self._turning:
+            return []
+        sightings = self._sight(ring)
+        rest = find_rest(sightings, rotor.mean_pace)
+        if not rest or self._was_taken(rest[0].index, run):
+            return []
+        self.over = True
+        self.ride = follow(
+            [seen[:2] for seen in sightings if seen.at >= rest[0].at], ROTOR, self._ring_offsets
+        )
+        self._note_sightings(sightings)
+        return [Landed(self._pockets[rest[0].index], self._evidence())]
+
+    def _was_taken(self, index: int, run: Track) -> bool:
+        """True if something rode in this pocket while the ball was still in the track."""
+        during = [pulse for pulse in self._pulses["P"] if run.start < pulse[0] <= run.end]
+        return (
+            len(during) > 1 and sum(seen.trusted and seen.index == index for seen in self._sight(during)) > 1
+        )
+
+    def _follow_rotor(self, run: Track) -> Track | None:
+        start = run.start  # before that, the croupier may have been reversing it
+        return follow([pulse for pulse in self._pulses["Z"] if pulse[0] >= start], ROTOR, self._zero_offsets)
+
+    def _ring_after(self, run: Track) -> list[Pulse]:
+        end = run.end
+        return [pulse for pulse in self._pulses["P"] if pulse[0] > end]
+
+    def _sight(self, ring: Sequence[Pulse]) -> list[Sighting]:
+        if self._rotor is None:
+            return []
+        return sight(ring, self._rotor, self._zero_offsets, self._ring_offsets, len(self._pockets))
+
+    def _note_sightings(self, sightings: Sequence[Sighting]) -> None:
+        self._summary["pocket_readings"] = [
+            f"P{seen.station}: {self._pockets[seen.index]} ({seen.off_centre:+.2f})"
+            + ("" if seen.trusted else " not used")
+            for seen in sightings[-12:]
+        ]
+
+    def _evidence(self) -> Evidence:
+        return {
+            "driver": "sensorhead",
+            **self._summary,
+            "offsets": dict(self._offsets),
+            "pulses": " ".join(self._raw),
+            "launched": self._launched - self._origin,
+            "until": self._clock - self._origin,
+        }
+
+
+def _in_steps(degrees: Mapping[str, float], kind: str) -> Offsets:
+    first, second, third = (degrees.get(kind + station, 0.0) / 120 for station in "012")
+    return first, second, third
