@@ -27,6 +27,8 @@ class HidKeyboardDecoder(ScanDecoder):
 
     def feed(self, data: bytes, now: float) -> list[Reading]:
         readings = self._expire(now)
+        if not data:
+            return readings
         # The id is also the value of Shift, so only the length tells them apart.
         report = data[1:] if len(data) == REPORT_BYTES + 1 and data[0] == REPORT_ID else data
         keys = [usage for usage in report[2:] if usage]

@@ -32,6 +32,8 @@ class HidPosDecoder(ScanDecoder):
 
     def feed(self, data: bytes, now: float) -> list[Reading]:
         readings = self._expire(now)
+        if not data:
+            return readings
         if len(data) != REPORT_BYTES:
             amid_a_scan = self._scanning
             readings += self._add(data.hex(), now, spoilt=True)

@@ -1,0 +1,80 @@
+"""`tableside-sim shoe`: a card shoe on a pty, dealt from the keyboard or on a timer."""
+
+import contextlib
+import signal
+import sys
+import threading
+import time
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from drivers.errors import UserError
+from simulators.shoes.deck import CARDS, DIGIT_CODES, LETTER_CODES, Shoe
+from simulators.shoes.scanners import FAULTS
+from simulators.shoes.server import SERIAL_DRIVERS, ShoeServer
+
+CODES = {"digits": DIGIT_CODES, "letters": LETTER_CODES}
+MAX_LINE_CHARS = 1000
+HELP = f"""Type a line:
+  (nothing)     draw and scan the next card
+  QS, TH, ...   scan that card
+  {", ".join(FAULTS)}
+                draw the next card and spoil its scan
+  again         scan the last card again
+  shuffle, unplug, plug, quit"""
+
+
+def shoe(
+    port: Annotated[Path, typer.Option(help="The path to create: the table's shoe.port.")],
+    driver: Annotated[str, typer.Option(help=f"One of {', '.join(SERIAL_DRIVERS)}.")] = "barcode",
+    card_map: Annotated[str, typer.Option(help=f"The codes on the cards: {' or '.join(CODES)}.")] = "digits",
+    decks: Annotated[int, typer.Option(min=1, max=8)] = 1,
+    every: Annotated[
+        float | None, typer.Option(min=0.01, max=3600, metavar="SECONDS", help="Deal a card this often.")
+    ] = None,
+    seed: Annotated[int | None, typer.Option(help="Repeats the same cards.")] = None,
+) -> None:
+    """Stand in for a serial card shoe, until it is stopped."""
+    if card_map not in CODES:
+        raise UserError(f"--card-map is {' or '.join(CODES)}, not {card_map!r}")
+    if every is not None and not every > 0:
+        raise UserError("--every needs a number of seconds")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with contextlib.suppress(KeyboardInterrupt), ShoeServer(port, driver, seed, CODES[card_map]) as server:
+        dealer = _Dealer(server, Shoe(decks, seed))
+        print(f"A {driver} shoe is on {port}.", flush=True)
+        while every:
+            time.sleep(every)
+            print(dealer.obey(""), flush=True)
+        print(HELP, flush=True)
+        while line := sys.stdin.buffer.readline(MAX_LINE_CHARS):
+            word = line.decode(errors="replace").strip().lower()
+            if word == "quit":
+                return
+            print(dealer.obey(word), flush=True)
+        threading.Event().wait()  # the end of input does not unplug a shoe
+
+
+class _Dealer:
+    def __init__(self, server: ShoeServer, cards: Shoe) -> None:
+        self._server = server
+        self._cards = cards
+        self._last: str | None = None
+        self._actions = {"shuffle": cards.shuffle, "unplug": server.unplug, "plug": server.plug}
+
+    def obey(self, word: str) -> str:
+        if word in self._actions:
+            self._actions[word]()
+            return f"{word}: done"
+        if word in FAULTS:
+            self._last = self._cards.draw()
+            self._server.fault(word, self._last)
+            return f"{self._last}: {word}"
+        card = self._last if word == "again" else word.upper().replace("10", "T") or self._cards.draw()
+        if card is None or card not in CARDS:
+            return HELP
+        self._last = card
+        self._server.scan(card)
+        return card

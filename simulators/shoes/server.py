@@ -1,0 +1,80 @@
+"""A simulated serial shoe on a pty, for a real `tableside run` to open."""
+
+import threading
+import time
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Self
+
+from drivers.errors import UserError
+from simulators.pty_port import PtyPort
+from simulators.shoes.deck import DIGIT_CODES
+from simulators.shoes.scanners import SCANNERS, Fault
+
+SERIAL_DRIVERS = tuple(driver for driver, scanner in SCANNERS.items() if scanner.usb_id is None)
+POLL_SECONDS = 0.02
+RESEND_SECONDS = 2.0
+
+
+class ShoeServer:
+    """Plugged in from the start of its `with` block to the end. Any thread may call its methods.
+
+    Opening a port discards what is waiting in it, so scan only once the table has the device.
+    """
+
+    def __init__(
+        self,
+        path: Path | str,
+        driver: str = "barcode",
+        seed: int | None = 0,
+        codes: Mapping[str, str] = DIGIT_CODES,
+    ) -> None:
+        if driver not in SERIAL_DRIVERS:
+            raise UserError(f"a pty can stand in for {', '.join(SERIAL_DRIVERS)}, but not for {driver!r}")
+        self.path = Path(path)
+        self.scanner = SCANNERS[driver](seed, codes)
+        self._lock = threading.Lock()
+        self._sent_at = 0.0
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._answer_host, name="shoe simulator", daemon=True)
+
+    def __enter__(self) -> Self:
+        self._port = PtyPort(self.path)
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stopping.set()
+        self._thread.join()
+        self._port.close()
+
+    def scan(self, card: str) -> None:
+        with self._lock:
+            self._write(self.scanner.scan(card))
+
+    def misread(self) -> None:
+        with self._lock:
+            self._write(self.scanner.misread())
+
+    def fault(self, fault: Fault, card: str) -> None:
+        with self._lock:
+            self._write(self.scanner.fault(fault, card))
+
+    def unplug(self) -> None:
+        self._port.unplug()
+
+    def plug(self) -> None:
+        self._port.plug()
+
+    def _write(self, reads: list[bytes]) -> None:
+        # In one piece: this process being descheduled must not look like a torn scan.
+        if reads:
+            self._port.write(b"".join(reads))
+            self._sent_at = time.monotonic()
+
+    def _answer_host(self) -> None:
+        while not self._stopping.wait(POLL_SECONDS):
+            with self._lock:
+                self._write(self.scanner.receive(self._port.read()))
+                if time.monotonic() - self._sent_at >= RESEND_SECONDS:
+                    self._write(self.scanner.resend())
