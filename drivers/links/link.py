@@ -5,7 +5,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 RETRY_SECONDS = 0.25
 MAX_WAITING_READS = 4096  # when the table is this far behind, input is left with the operating system
@@ -35,6 +35,14 @@ class Port(Protocol):
     def write(self, data: bytes) -> None: ...
 
     def close(self) -> None: ...
+
+
+@runtime_checkable
+class Interruptible(Protocol):
+    """A port whose `wait` can be ended early, so that a write need not sit it out."""
+
+    def interrupt(self) -> None:
+        """Called from any thread, even after `close`. It neither waits nor raises."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,8 +85,11 @@ class Link:
         self._thread.start()
 
     def stop(self) -> None:
+        """Writes what is queued, then closes the port."""
         self._stopping.set()
-        self._thread.join(timeout=3)
+        self._interrupt()
+        if self.alive:
+            self._thread.join(timeout=3)
 
     @property
     def alive(self) -> bool:
@@ -91,6 +102,7 @@ class Link:
     def send(self, data: bytes) -> None:
         """Queues bytes for the device without waiting. They are dropped if it is not connected."""
         self._writes.append(data)
+        self._interrupt()
 
     def catch_up(self) -> bool:
         """Makes all input that has reached this machine available to `take`. False if there is more.
@@ -104,6 +116,11 @@ class Link:
                 if not self._read_once():
                     return True
         return False
+
+    def _interrupt(self) -> None:
+        port = self._port
+        if isinstance(port, Interruptible):
+            port.interrupt()
 
     def _read_once(self) -> bool:
         if self._port is None or self._broken:
@@ -128,13 +145,17 @@ class Link:
 
     def _run(self) -> None:
         while not self._stopping.is_set():
-            try:
-                port = self._open_port()
-            except LinkError as error:
-                self._break(error)
-            else:
-                self._serve(port)
+            if len(self._events) < MAX_WAITING_READS:
+                self._connect()
             self._stopping.wait(RETRY_SECONDS)
+
+    def _connect(self) -> None:
+        try:
+            port = self._open_port()
+        except LinkError as error:
+            self._break(error)
+        else:
+            self._serve(port)
 
     def _serve(self, port: Port) -> None:
         with self._reading:
