@@ -1,0 +1,127 @@
+"""Checks of the configuration that `tableside check` cannot make, as they depend on this machine."""
+
+import os
+import ssl
+from collections.abc import Iterator
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from controller.config.load import load_config
+from controller.config.model import Address, Config
+from controller.diagnosis.finding import Finding, fail, ok, warn
+from controller.diagnosis.patient import Patient
+from drivers.errors import ConfigError
+from drivers.settings import SerialSettings
+from drivers.shoes.cards import BUILT_IN, CardMap
+
+HIDDEN_BY_SANDBOX = {"ProtectHome": ("/home", "/root", "/run/user"), "PrivateTmp": ("/tmp", "/var/tmp")}
+EXPIRY_NOTICE_DAYS = 30
+
+
+def check_config(patient: Patient) -> Iterator[Finding]:
+    table = patient.config.table
+    yield ok("config", f"{table.id} plays {table.game} and runs as {patient.account.name}")
+    if not any(user.role == "supervisor" for user in patient.config.users):
+        yield warn(
+            "config",
+            "there is no supervisor, so nobody can open the table",
+            "Add one with `tableside add-user`.",
+        )
+    for path in (patient.config_path.absolute(), *_named_files(patient.config)):
+        if path != table.state_dir:
+            yield from _check_readable(patient, path)
+
+
+def _named_files(section: BaseModel) -> Iterator[Path]:
+    for _, value in section:
+        if isinstance(value, Path):
+            yield value
+        elif isinstance(value, CardMap) and value not in BUILT_IN.values():
+            yield Path(value.name)
+        elif isinstance(value, BaseModel):
+            yield from _named_files(value)
+
+
+def _check_readable(patient: Patient, path: Path) -> Iterator[Finding]:
+    if not path.exists():
+        yield fail(
+            "config", f"{path} does not exist", "Put it there, or correct its path in the configuration."
+        )
+        return
+    if obstacle := patient.account.obstacle(path, os.R_OK):
+        yield fail("permissions", f"{patient.account.name} cannot read {path}", patient.let_read(obstacle))
+    name = patient.host.name_of(path.resolve()) if patient.unit else ""
+    for setting, folders in HIDDEN_BY_SANDBOX.items():
+        if patient.unit.get(setting) == "yes" and any(Path(name).is_relative_to(top) for top in folders):
+            yield fail("sandbox", f"{setting}= hides {path} from the service", "Move it to /etc/tableside.")
+
+
+def check_tls(patient: Patient) -> Iterator[Finding]:
+    api = patient.config.api
+    if not (api.tls_cert and api.tls_key):
+        if not api.listen.is_loopback:
+            yield warn("tls", "tokens cross the network in the clear", "Set api.tls_cert and api.tls_key.")
+        return
+    try:
+        # The empty password makes an encrypted key an error and not a prompt.
+        ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(api.tls_cert, api.tls_key, password="")
+    except FileNotFoundError:
+        return  # check_config says which
+    except ssl.SSLError as error:
+        yield fail(
+            "tls",
+            f"{api.tls_cert} and {api.tls_key} do not load ({error.reason or 'not PEM, or encrypted'})",
+            "Use a PEM certificate and its own key, without a passphrase.",
+        )
+        return
+    yield ok("tls", "the certificate and its key belong together")
+    openssl = ("openssl", "x509", "-noout", "-in", str(api.tls_cert))
+    ends = patient.host.properties(*openssl, "-enddate").get("notAfter")
+    if ends and not patient.host.ask(*openssl, "-checkend", str(EXPIRY_NOTICE_DAYS * 86_400)):
+        level = warn if patient.host.ask(*openssl, "-checkend", "0") else fail
+        yield level("tls", f"the certificate's last day is {ends}", f"Renew it, then {patient.restart}.")
+
+
+def check_neighbours(patient: Patient) -> Iterator[Finding]:
+    """A second table usually starts as a copy of the first one's file."""
+    if not patient.unit:
+        return
+    for path in sorted(patient.config_path.parent.glob("*.toml")):
+        if path.name == patient.config_path.name:
+            continue
+        try:
+            neighbour = load_config(path)
+        except ConfigError:
+            continue  # it cannot run, so it takes nothing
+        for key in _shared_keys(patient.config, neighbour):
+            yield fail("neighbours", f"{key} is the same in {path}", f"Give each table its own {key}.")
+
+
+def _shared_keys(ours: Config, theirs: Config) -> Iterator[str]:
+    yield from (key for claim, key in _claims(ours).items() if claim in _claims(theirs))
+    for key, address in _listeners(ours).items():
+        if any(_overlap(address, other) for other in _listeners(theirs).values()):
+            yield key
+
+
+def _claims(config: Config) -> dict[tuple[str, str], str]:
+    claims = {
+        ("id", config.table.id): "table.id",
+        ("folder", os.path.realpath(config.table.state_dir)): "table.state_dir",
+    }
+    for section, device in (("wheel", config.wheel), ("shoe", config.shoe), ("display", config.display)):
+        if isinstance(device, SerialSettings):
+            claims["device", os.path.realpath(device.port)] = f"{section}.port"
+        elif device:
+            claims["device", device.address] = f"{section}.usb"
+    return claims
+
+
+def _listeners(config: Config) -> dict[str, Address]:
+    return {"api.listen": config.api.listen, "metrics.listen": config.metrics.listen}
+
+
+def _overlap(one: Address, other: Address) -> bool:
+    hosts = {host.replace("localhost", "127.0.0.1") for host in (one.host, other.host)}
+    return one.port == other.port and (len(hosts) == 1 or bool(hosts & {"0.0.0.0", "::"}))

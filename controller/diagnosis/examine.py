@@ -1,0 +1,39 @@
+"""Runs every check on one table."""
+
+import os
+from pathlib import Path
+
+from controller.config.load import load_config
+from controller.diagnosis.check_device import check_devices
+from controller.diagnosis.check_machine import check_clock, check_disk, check_state_folder
+from controller.diagnosis.check_service import check_table, check_unit
+from controller.diagnosis.check_setup import check_config, check_neighbours, check_tls
+from controller.diagnosis.finding import Finding, warn
+from controller.diagnosis.host import Host
+from controller.diagnosis.patient import Patient
+
+# Causes come before their effects, so the first failure is the one to mend.
+CHECKS = (
+    check_config,
+    check_tls,
+    check_neighbours,
+    check_devices,
+    check_state_folder,
+    check_disk,
+    check_clock,
+    check_unit,
+    check_table,
+)
+
+
+def examine(host: Host, config_path: Path) -> list[Finding]:
+    """Raises ConfigError if the file does not load, since every check depends on it."""
+    patient = Patient.find(host, config_path, load_config(config_path))
+    findings: list[Finding] = []
+    for check in CHECKS:
+        try:
+            findings.extend(check(patient))
+        except OSError as error:
+            remedy = "Run this with sudo." if os.geteuid() else "Run this again: something changed meanwhile."
+            findings.append(warn(check.__name__.removeprefix("check_"), f"not checked: {error}", remedy))
+    return findings

@@ -1,0 +1,55 @@
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from controller.diagnosis.hardware import SCANNER_VENDORS
+from drivers.errors import ConfigError
+
+FOLDER = Path(__file__).parents[2] / "systemd"
+UNIT = (FOLDER / "tableside@.service").read_text()
+needs_analyze = pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="needs systemd-analyze")
+
+
+def analyze(folder, text, *arguments):
+    # `verify` wants the program to exist, and here it is not installed.
+    unit = folder / "tableside@one.service"
+    unit.write_text(text.replace("/opt/tableside/current/bin/tableside", sys.executable))
+    return subprocess.run(["systemd-analyze", *arguments, unit], capture_output=True, text=True)
+
+
+@needs_analyze
+def test_the_unit_verifies_and_a_misspelt_key_would_not(tmp_path):
+    done = analyze(tmp_path, UNIT, "verify", "--recursive-errors=no")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert analyze(
+        tmp_path, UNIT.replace("ProtectHome", "ProtectHom"), "verify", "--recursive-errors=no"
+    ).returncode
+
+
+@needs_analyze
+def test_exposure_is_1_7_or_better(tmp_path):
+    report = analyze(tmp_path, UNIT, "security", "--offline=true").stdout
+    assert float(re.search(r"Overall exposure level for \S+ ([\d.]+)", report)[1]) <= 1.7
+
+
+def test_the_sandbox_leaves_the_network_and_the_devices():
+    shutting_out = r"^(IPAddressDeny|PrivateNetwork|SocketBindDeny|PrivateDevices|BindsTo)="
+    assert not re.search(shutting_out, UNIT, re.MULTILINE)
+    assert re.search(r"^RestrictAddressFamilies=.*AF_INET AF_INET6 AF_NETLINK", UNIT, re.MULTILINE)
+
+
+def test_only_bad_configuration_ends_the_restarts():
+    unit_section, service_section = UNIT.split("\n[Service]\n")
+    assert "\nStartLimitIntervalSec=0\n" in unit_section
+    assert f"\nRestartPreventExitStatus={ConfigError.exit_status}\n" in service_section
+
+
+def test_udev_covers_every_scanner_maker_that_devices_knows():
+    rules = (FOLDER / "70-tableside.rules").read_text()
+    opened = re.search(r'idVendor}=="([^"]+)", GROUP="tableside"', rules)[1]
+    unprobed = re.search(r'idVendor}=="([^"]+)", ENV{ID_MM_DEVICE_IGNORE}="1"', rules)[1]
+    assert set(opened.split("|")) == SCANNER_VENDORS <= set(unprobed.split("|"))
