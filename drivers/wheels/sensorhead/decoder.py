@@ -105,13 +105,17 @@ class SensorheadDecoder(Decoder):
         if self._spin and (launched or self._spin.seconds_since_run > _SETTLING_SECONDS):
             readings += self._from_spin(self._spin, self._spin.give_up())
         if launched:
-            readings.append(Launched())
-            self._spin = SpinReader(self._pockets, self._offsets, origin, self._clock)
-            for clock, sensor in recent:
-                readings += self._spin.pulse(clock, sensor)
-            self._recent.clear()
-            self._unclaimed_rim = False
+            readings += self._launch(recent)
         return readings
+
+    def _launch(self, pulses: list[tuple[int, str]]) -> list[Reading]:
+        self._recent.clear()
+        self._unclaimed_rim = False
+        self._spin = spin = SpinReader(self._pockets, self._offsets, min(pulses)[0], self._clock)
+        readings: list[Reading] = [Launched()]
+        for clock, sensor in pulses:
+            readings += spin.pulse(clock, sensor)
+        return self._from_spin(spin, readings)
 
     def _from_spin(self, spin: SpinReader, readings: list[Reading]) -> list[Reading]:
         if not spin.over:
@@ -135,7 +139,7 @@ class SensorheadDecoder(Decoder):
                 "The ball rode the rotor, but the stations named no one pocket. Run `tableside calibrate`."
             )
             readings.append(Notice("stations_disagree", message))
-        return readings
+        return readings + self._launch(spin.next_throw) if spin.next_throw else readings
 
     def _restart(self) -> Reading:
         spin, self._spin = self._spin, None

@@ -24,6 +24,15 @@ def find_run(rim: Sequence[Pulse]) -> Track | None:
     return None
 
 
+def is_second_throw(rim: Sequence[Pulse], pause_ends: int) -> bool:
+    """True if the pulses from that index on are a run of their own, and no part of the run before."""
+    before, after = follow(rim[:pause_ends], BALL), follow(rim[pause_ends:], BALL)
+    if not (before and after and min(len(before.passes), len(after.passes)) >= SURE_PASSES):
+        return False
+    whole = follow(rim, BALL)
+    return not (whole and whole.start < before.end and after.start < whole.end)
+
+
 def _without_doubtful_ends(run: Track) -> Track:
     """Only the end passes can add to the count, and they have a neighbour on one side only.
 

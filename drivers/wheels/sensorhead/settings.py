@@ -43,7 +43,7 @@ class _RawSpin(BaseModel):
 
 class SensorheadSettings(WheelSettings):
     baud: int = Field(default=115_200, ge=300, le=4_000_000)
-    offsets: SensorOffsets = {}
+    offsets: SensorOffsets = Field(default_factory=dict)
 
     def decoder(self, pockets: Sequence[str]) -> Decoder:
         return SensorheadDecoder(pockets, self.offsets)

@@ -10,7 +10,7 @@ from math import inf
 from typing import Any
 
 from drivers.readings import Direction, Evidence, Flight, Landed, Lap, Lost, Reading
-from drivers.wheels.sensorhead.flight import SURE_PASSES, find_run, lap_seconds, rotor_during
+from drivers.wheels.sensorhead.flight import SURE_PASSES, find_run, is_second_throw, lap_seconds, rotor_during
 from drivers.wheels.sensorhead.pocket import Sighting, find_rest, find_ride, sight
 from drivers.wheels.sensorhead.track import ROTOR, Offsets, Pulse, Track, follow
 from drivers.wheels.sensorhead.wire import SECOND
@@ -31,16 +31,18 @@ class SpinReader:
         self.over = False
         self.run: Track | None = None  # set once the run is over
         self.ride: Track | None = None  # set at the end, if the ball was seen riding the rotor
+        self.next_throw: list[tuple[int, str]] = []  # its pulses, if another ball cut this spin short
         self._pockets = pockets
         self._offsets = offsets
         self._zero_offsets, self._ring_offsets = _in_steps(offsets, "Z"), _in_steps(offsets, "P")
         self._origin = self._clock = origin
         self._launched = launched
-        self._raw: list[str] = []
+        self._raw: list[tuple[int, str]] = []
         self._pulses: dict[str, list[Pulse]] = {"R": [], "Z": [], "P": []}
         self._due = inf  # nothing can be decided before this without another pulse
         self._run_judged_at = 0.0
         self._rim_passes = 0
+        self._pause_ends = 0  # the index of the rim pulse that ended the last silence
         self._rotor: Track | None = None
         self._turning: Direction | None = None
         self._summary: dict[str, Any] = {}
@@ -69,7 +71,7 @@ class SpinReader:
         if self.over or at < self._run_judged_at or (pulses and at < pulses[-1][0]):
             return []
         pulses.append((at, station))
-        self._raw.append(f"{sensor}@{clock - self._origin}")
+        self._raw.append((clock, sensor))
         if len(pulses) >= MAX_PULSES[kind]:
             self._summary["chattering"] = kind
             self.over = True
@@ -79,7 +81,7 @@ class SpinReader:
         if kind != "P" and self._pulses["R"]:  # the run has grown, or the rotor may be known now
             last_pass = max(self._pulses["R"][-1][0], (self._launched - self._origin) / SECOND)
             self._due = last_pass + RIM_QUIET_SECONDS
-        return self._count_lap() if kind == "R" else []
+        return self._pass_in_track() if kind == "R" else []
 
     def give_up(self) -> list[Reading]:
         """Ends the spin without a pocket: its time is up, or another ball is in the track."""
@@ -110,12 +112,27 @@ class SpinReader:
     def gave_pulse(self, sensor: str) -> bool:
         return any(station == int(sensor[1]) for _, station in self._pulses[sensor[0]])
 
-    def _count_lap(self) -> list[Reading]:
+    def _pass_in_track(self) -> list[Reading]:
         rim = self._pulses["R"]
+        if len(rim) > 1 and rim[-1][0] - rim[-2][0] >= RIM_QUIET_SECONDS:
+            self._pause_ends = len(rim) - 1
+        just_resumed = self._pause_ends and SURE_PASSES <= len(rim) - self._pause_ends <= 2 * SURE_PASSES
+        if just_resumed and is_second_throw(rim, self._pause_ends):
+            return self._make_way()
         if len(rim) == 1 or rim[-1][1] == rim[-2][1]:
             return []
         self._rim_passes += 1
         return [] if self._rim_passes % 3 else [Lap(self._rim_passes // 3)]
+
+    def _make_way(self) -> list[Reading]:
+        """The ball was thrown again before its first run could be called over."""
+        rim = self._pulses["R"]
+        thrown = self._origin + round(rim[self._pause_ends][0] * SECOND)
+        self.next_throw = [pulse for pulse in self._raw if pulse[0] >= thrown]
+        del rim[self._pause_ends :]
+        run = find_run(rim)
+        flight = [self._report_run(run, self._follow_rotor(run))] if run else []
+        return [*flight, *self.give_up()]
 
     def _end_run(self, now: float) -> list[Reading]:
         run = find_run(self._pulses["R"])
@@ -128,6 +145,9 @@ class SpinReader:
             self._due = max(self._due, run.start + _ROTOR_SECONDS)
         if now < self._due:
             return []
+        return [self._report_run(run, rotor), *self._look_for_rest(run)]
+
+    def _report_run(self, run: Track, rotor: Track | None) -> Flight:
         self.run, self._rotor, self._turning = run, rotor, rotor_during(run, rotor)
         self._run_judged_at, self._due = self._due, run.end + LANDING_SECONDS
         self._summary |= {
@@ -140,8 +160,7 @@ class SpinReader:
             "lap_seconds": lap_seconds(run),
             "rotor_turn_seconds": round(3 * rotor.mean_pace, 2) if rotor and self._turning else None,
         }
-        flight = Flight(run.steps // 3, run.direction, self._turning, self._evidence())
-        return [flight, *self._look_for_rest(run)]
+        return Flight(run.steps // 3, run.direction, self._turning, self._evidence())
 
     def _look_for_rest(self, run: Track) -> list[Reading]:
         ring = self._ring_after(run)
@@ -194,7 +213,7 @@ class SpinReader:
             "driver": "sensorhead",
             **self._summary,
             "offsets": dict(self._offsets),
-            "pulses": " ".join(self._raw),
+            "pulses": " ".join([f"{sensor}@{clock - self._origin}" for clock, sensor in self._raw]),
             "launched": self._launched - self._origin,
             "until": self._clock - self._origin,
         }
