@@ -105,20 +105,20 @@ def code_problem(code: str) -> str | None:
 
 def confusable(code: str, other: str) -> bool:
     """Whether a torn read of one, or Caps Lock, would give the other."""
-    short, long = sorted((code.lower(), other.lower()), key=len)
-    return long.startswith(short) or long.endswith(short)
+    code, other = code.lower(), other.lower()
+    return code.startswith(other) or code.endswith(other) or other.startswith(code) or other.endswith(code)
 
 
 def _clash(code: str, rows: Iterable[Row]) -> str | None:
-    for row in rows:
-        if code.lower() == row.code.lower():
-            return f"code {code!r} is used twice: line {row.line} gives it to {row.card}"
-        if confusable(code, row.code):
-            return (
-                f"half a scan could mix up code {code!r} and {row.code!r} on line {row.line}: "
-                "no code may begin or end another (were leading zeros lost?)"
-            )
-    return None
+    row = next((row for row in rows if confusable(code, row.code)), None)
+    if row is None:
+        return None
+    if len(code) == len(row.code):
+        return f"code {code!r} is used twice: line {row.line} gives it to {row.card}"
+    return (
+        f"half a scan could mix up code {code!r} and {row.code!r} on line {row.line}: "
+        "no code may begin or end another (were leading zeros lost?)"
+    )
 
 
 def _refusal(name: str, problems: list[str]) -> UserError:
@@ -134,7 +134,7 @@ def _cells(text: str, name: str) -> Iterator[tuple[int, str, str]]:
         cells = _split(line, delimiter)
         cells += [""] * (max(code_column, card_column) + 1 - len(cells))
         code, card = cells[code_column], cells[card_column]
-        comment = line.lstrip().startswith("#") and _card(card) is None
+        comment = line.lstrip().startswith(("#", "```")) and _card(card) is None
         if (code or card) and not comment and _heading(cells) is None:
             yield number, code, card
 
@@ -177,6 +177,8 @@ def _plain(cell: str) -> str:
     cell = cell.strip()
     if as_text := re.fullmatch(r'="(.*)"', cell):
         return as_text[1]
+    if whole_number := re.fullmatch(r"([0-9]+)\.00?", cell):
+        return whole_number[1]
     return cell.removeprefix("'")
 
 

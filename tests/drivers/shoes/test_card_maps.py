@@ -50,6 +50,11 @@ def test_a_map_reads_the_same_however_it_was_saved(tmp_path, saved):
     assert load_card_map(tmp_path / "deck.csv").cards == CARDS
 
 
+def test_whole_numbers_saved_with_a_point_are_still_their_codes():
+    saved = format_card_map(DIGITS.cards).replace("0,", "0.0,")
+    assert parse_card_map(f"```csv\n{saved}```\n", "deck").cards == DIGITS.cards
+
+
 def test_a_card_may_have_a_second_code():
     assert parse_card_map(CLEAN + "RED1,AS\n", "deck").cards == CARDS | {"RED1": "AS"}
 
@@ -73,7 +78,7 @@ def test_awkward_codes_survive_saving_and_start_no_formula(start):
         (CLEAN.replace("0103X", ""), "line 5: the code is empty"),
         (CLEAN.replace("0103X", "NR"), "line 5: code 'NR' is reserved"),
         (CLEAN.replace("0103X", "4.01234E+12"), "line 5: a spreadsheet has turned"),
-        (CLEAN.replace("0103X", "1040.0"), "line 5: a spreadsheet has turned"),
+        (CLEAN.replace("0103X", "1.040"), "line 5: a spreadsheet has turned"),
         (CLEAN.replace("0103X", "\x1b[2J"), r"line 5: code '\\x1b\[2J' must be printable"),
         (CLEAN.replace("0103X", "7" * 150_000), "line 5: "),
         (CLEAN.replace(",4S", ",joker"), "line 5: 'joker' is not a card"),
