@@ -7,6 +7,8 @@ import contextlib
 import errno
 import math
 import re
+import threading
+import time
 from collections.abc import Iterator
 from enum import Enum
 from typing import Any, NamedTuple
@@ -14,6 +16,7 @@ from typing import Any, NamedTuple
 from drivers.links.link import LinkError
 
 READ_TIMEOUT_MS = 25  # a bet waits for the read in progress; a shorter one costs more CPU when idle
+JUST_READ_SECONDS = READ_TIMEOUT_MS / 1000 + 0.002
 HID_CLASS = 0x03
 KEYBOARD_PROTOCOL = 0x01
 POINT_OF_SALE_REPORT_BYTES = 64
@@ -77,6 +80,8 @@ class UsbPort:
         self._name = str(address)
         self._device = _find(address, backend)
         self._detached: int | None = None
+        self._reader: int | None = None  # the thread that waits for input
+        self._silent_since = -math.inf  # when that thread's last read began, if it found nothing
         import usb.core
 
         self._idle = usb.core.USBTimeoutError
@@ -93,11 +98,18 @@ class UsbPort:
 
     def wait(self) -> None:
         """A scanner speaks only when it is read, so the waiting is done there."""
+        self._reader = threading.get_ident()
 
     def read(self) -> bytes:
+        began, is_reader = time.monotonic(), threading.get_ident() == self._reader
+        # A bet that has just sat out an empty read need not sit out another. After a stall it must.
+        if not is_reader and began - self._silent_since < JUST_READ_SECONDS:
+            return b""
+        self._silent_since = -math.inf
         try:
             return bytes(self._endpoint.read(self._read_bytes, READ_TIMEOUT_MS))
         except self._idle:
+            self._silent_since = began if is_reader else -math.inf
             return b""
         except (OSError, ValueError) as error:
             if getattr(error, "errno", None) == errno.EPIPE:

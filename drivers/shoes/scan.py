@@ -49,6 +49,11 @@ class ScanDecoder(Decoder):
         return self._expire(now)
 
     @property
+    def mid_scan(self) -> bool:
+        """A card has begun to arrive and is not reported yet, so it may already lie face up."""
+        return self._scanning and self._refused_at is None
+
+    @property
     def _scanning(self) -> bool:
         return self._text is not None
 

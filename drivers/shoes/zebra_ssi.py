@@ -55,6 +55,10 @@ class ZebraSsiDecoder(ScanDecoder):
         self._last_scan: Reading | None = None
         self._may_repeat = False  # the scan being gathered began as a timely resend
 
+    @property
+    def mid_scan(self) -> bool:
+        return super().mid_scan or (bool(self._bytes) and self._noise_reported_at is None)
+
     def feed(self, data: bytes, now: float) -> list[Reading]:
         readings = self.tick(now)
         for index, byte in enumerate(data):

@@ -4,6 +4,8 @@ import contextlib
 import errno
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 import usb.backend.libusb1
@@ -84,6 +86,19 @@ def test_a_second_opener_is_refused_and_disturbs_nothing():
     with opened(bus) as port:
         assert refusal(bus) == "usb_busy"
         bus.send(device, [bytes(8)])
+        assert port.read() == bytes(8)
+
+
+def test_catching_up_trusts_an_empty_read_only_if_it_has_just_ended(monkeypatch):
+    bus, clock = UsbBus(), SimpleNamespace(monotonic=lambda: 100.0)
+    monkeypatch.setattr("drivers.links.usb_port.time", clock)
+    device = bus.plug("hid_keyboard")
+    with opened(bus) as port, ThreadPoolExecutor(1) as reader:
+        assert reader.submit(lambda: port.wait() or port.read()).result() == b""
+        clock.monotonic = lambda: 100.026
+        assert (port.read(), device.idle_reads) == (b"", 1)
+        bus.send(device, [bytes(8)])
+        clock.monotonic = lambda: 100.03
         assert port.read() == bytes(8)
 
 

@@ -71,6 +71,14 @@ def test_two_halves_a_pause_apart_make_no_card_even_with_no_tick_between(driver)
 
 
 @every_driver
+def test_a_scan_is_known_to_be_under_way_until_it_is_reported(driver):
+    decoder = shoe_settings(driver).decoder()
+    assert not decoder.mid_scan
+    assert (feed(decoder, SCANNERS[driver]().fault("half", "AS")), decoder.mid_scan) == ([], True)
+    assert (outcomes(decoder.tick(1)), decoder.mid_scan) == (["misread"], False)
+
+
+@every_driver
 def test_silence_is_no_fault(driver):
     decoder = shoe_settings(driver).decoder()
     assert decoder.tick(0) + decoder.feed(b"", 1) + decoder.tick(86_400) == []
