@@ -5,7 +5,7 @@ import random
 from binascii import crc_hqx
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from math import expm1, log1p
+from math import expm1, log1p, pow
 
 from controller.games.wheels import POCKETS
 from simulators.wheels.wheel import Mishap, Spin
@@ -77,8 +77,8 @@ class SensorheadWheel:
             at, sensor, travel = heapq.heappop(coming)
             if travel >= 0:
                 heapq.heappush(coming, (self._rotor.time(travel + 1), sensor, travel + 1))
+            self._beat_until(at)
             if not (self.noise and travel != _NOISE and self._disturb(at, sensor)):
-                self._beat_until(at)
                 self._send(at, _MESSAGES[sensor])
         self._beat_until(self.now)
         sent = b"".join(self._unsent)
@@ -191,6 +191,6 @@ class SensorheadWheel:
 def _lap_seconds(laps_before_drop: float) -> float:
     place = len(LAP_CURVE) - 1 - laps_before_drop
     if place <= 0:
-        return LAP_CURVE[0] * 0.95**-place  # a harder throw than the curve shows
+        return LAP_CURVE[0] * pow(0.95, -place)  # a harder throw than the curve shows
     lap = min(int(place), len(LAP_CURVE) - 2)
     return LAP_CURVE[lap] + (LAP_CURVE[lap + 1] - LAP_CURVE[lap]) * (place - lap)

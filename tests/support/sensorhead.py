@@ -5,13 +5,17 @@ in time, and losses come in bursts.
 """
 
 import random
+import time
 from binascii import crc_hqx
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from controller.games.wheels import POCKETS
 from controller.table.spin import SpinJudge, ValidSpin, Verdict
+from drivers.links.link import Link, Received
 from drivers.readings import DeviceFault, Reading
 from drivers.wheels.sensorhead import SensorheadSettings
 from simulators.wheels.sensorhead import SensorheadWheel
@@ -176,3 +180,39 @@ def measure(trials: Iterable[Trial]) -> Accuracy:
         if not results:
             accuracy.unread[tuple(outcomes)] += 1
     return accuracy
+
+
+class Host:
+    """Reads a port through the real link."""
+
+    def __init__(self, link: Link) -> None:
+        self._link = link
+        self._bench = Bench()
+        self._news: deque[str] = deque()
+
+    def wait_for(self, wanted: str) -> list[str]:
+        """Waits for an outcome, "connected" or "disconnected". Returns the outcomes that came first."""
+        before, deadline = [], time.monotonic() + 60
+        while time.monotonic() < deadline:
+            while self._news:
+                if (news := self._news.popleft()) == wanted:
+                    return [each for each in before if "connected" not in each]
+                before.append(news)
+            for event in self._link.take():
+                if isinstance(event, Received):
+                    self._news += self._bench.feed(event.data)
+                else:
+                    self._bench = Bench()
+                    self._news.append(type(event).__name__.lower())
+            time.sleep(0.005)
+        raise TimeoutError(f"no {wanted} after {before}")
+
+
+@contextmanager
+def listening(port: Path) -> Iterator[Host]:
+    link = SensorheadSettings(driver="sensorhead", port=str(port)).link()
+    link.start()
+    try:
+        yield Host(link)
+    finally:
+        link.stop()

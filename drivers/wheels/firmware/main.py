@@ -102,8 +102,9 @@ class Head:
         self.watchdog = WDT(timeout=3000)
         self.sequence = 0
         self.finished = []
-        self.send(ticks_us(), "B")
+        started = ticks_us()
         self.sensors = [Sensor(number, self.finished) for number in range(len(SENSORS))]
+        self.send(started, "B")
 
     def send(self, at, message):
         body = f"{self.sequence},{at},{message}"

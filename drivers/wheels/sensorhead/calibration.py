@@ -51,7 +51,7 @@ def calibrate(pulses: Sequence[tuple[float, str]], index: int, pocket_count: int
     for name, offset in offsets.items():
         if abs(offset) > MAX_OFFSET_DEGREES:
             raise CalibrationError(
-                f"{name} seems {abs(offset):.0f} degrees out of place, over the {MAX_OFFSET_DEGREES} allowed: "
+                f"{name} seems {abs(offset):.0f} degrees out, over the {MAX_OFFSET_DEGREES} allowed: "
                 "check the pocket that you named, and that stations 0, 1 and 2 run clockwise"
             )
     return Calibration(offsets, float(misses.max()))

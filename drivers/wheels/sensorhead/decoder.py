@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from drivers.decoder import Decoder
 from drivers.readings import DeviceFault, Heard, Launched, Lost, Notice, Reading
 from drivers.wheels.sensorhead.flight import SURE_PASSES, find_run
-from drivers.wheels.sensorhead.spin import RIM_QUIET_SECONDS, SpinReader
+from drivers.wheels.sensorhead.spin import RIM_QUIET_SECONDS, Launch, SpinReader
 from drivers.wheels.sensorhead.stuck import StuckSensors
 from drivers.wheels.sensorhead.track import BALL
 from drivers.wheels.sensorhead.wire import BOOT, HEARTBEAT, PULSES, SECOND, STUCK, Wire
@@ -14,7 +14,8 @@ from drivers.wheels.sensorhead.wire import BOOT, HEARTBEAT, PULSES, SECOND, STUC
 _RIM_QUIET = int(RIM_QUIET_SECONDS * SECOND)
 _LISTEN_FIRST = SECOND  # a ball in the track passes some station in this time
 _LAUNCH_MEMORY = 4 * SECOND  # how far before a launch its first pass may lie
-_NOISE_MEMORY = 60 * SECOND
+_STRAY_MEMORY = 60 * SECOND
+_NOISY_RIM_PULSES, _NOISY_RIM_MEMORY = 6, 900 * SECOND  # so many false pulses in so long
 _SETTLING_SECONDS = 8.0  # nobody throws another ball this soon after the last one dropped
 
 _RESTARTED = DeviceFault(
@@ -38,7 +39,7 @@ class SensorheadDecoder(Decoder):
         self._rim_busy_until = -1
         self._disowned = False  # the ball in the track belongs to a spin that was cut short
         self._unclaimed_rim = False
-        self._noisy_until = -1
+        self._false_rim: deque[int] = deque(maxlen=_NOISY_RIM_PULSES)  # when the last few came
 
     def feed(self, data: bytes, now: float) -> list[Reading]:
         readings: list[Reading] = []
@@ -81,7 +82,7 @@ class SensorheadDecoder(Decoder):
         if self._clock >= self._rim_busy_until:
             self._disowned = False
             if self._unclaimed_rim:  # the last pulses came to nothing
-                self._noisy_until = self._rim_busy_until + _NOISE_MEMORY
+                self._false_rim.append(self._rim_busy_until)
         self._rim_busy_until = self._clock + _RIM_QUIET
         self._disowned |= self.fault is not None
         self._unclaimed_rim = not (in_run or self._disowned)
@@ -99,7 +100,8 @@ class SensorheadDecoder(Decoder):
         if not any(other != station and BALL.paces[0] <= now - at <= BALL.paces[1] for at, other in rim):
             return []
         run = find_run(rim)
-        launched = run is not None and (len(run.passes) >= SURE_PASSES or self._clock > self._noisy_until)
+        wary = self._false_rim_within(_STRAY_MEMORY) > 0 or self._rim_is_noisy()
+        launched = run is not None and (len(run.passes) >= SURE_PASSES or not wary)
         readings: list[Reading] = []
         # A feeble throw must not land on the strength of the flight before it.
         if self._spin and (launched or self._spin.seconds_since_run > _SETTLING_SECONDS):
@@ -111,11 +113,18 @@ class SensorheadDecoder(Decoder):
     def _launch(self, pulses: list[tuple[int, str]]) -> list[Reading]:
         self._recent.clear()
         self._unclaimed_rim = False
-        self._spin = spin = SpinReader(self._pockets, self._offsets, min(pulses)[0], self._clock)
+        launch = Launch(min(pulses)[0], self._clock, self._rim_is_noisy())
+        self._spin = spin = SpinReader(self._pockets, self._offsets, launch)
         readings: list[Reading] = [Launched()]
         for clock, sensor in pulses:
             readings += spin.pulse(clock, sensor)
         return self._from_spin(spin, readings)
+
+    def _false_rim_within(self, memory: int) -> int:
+        return sum(self._clock - clock < memory for clock in self._false_rim)
+
+    def _rim_is_noisy(self) -> bool:
+        return self._false_rim_within(_NOISY_RIM_MEMORY) >= _NOISY_RIM_PULSES
 
     def _from_spin(self, spin: SpinReader, readings: list[Reading]) -> list[Reading]:
         if not spin.over:
@@ -124,8 +133,7 @@ class SensorheadDecoder(Decoder):
         self._disowned = spin.run is None  # it was cut short with the ball still in the track
         flaws = spin.flaws()
         self.pulses.update(flaws)
-        if any(sensor[0] == "R" and flaw == "false" for sensor, flaw in flaws):
-            self._noisy_until = self._clock + _NOISE_MEMORY
+        self._false_rim += [self._clock] * spin.false_rim_pulses()
         dead = sorted(
             sensor
             for (sensor, flaw), count in flaws.items()

@@ -5,7 +5,7 @@ from itertools import pairwise
 from math import ceil, log
 
 from drivers.readings import Direction
-from drivers.wheels.sensorhead.track import BALL, Pulse, Track, follow
+from drivers.wheels.sensorhead.track import BALL, Pulse, Track, flawless, follow
 
 SURE_PASSES = 3  # two pulses always fit some pace; a third must agree with it
 
@@ -16,12 +16,23 @@ _END_FASTER, _END_SLOWER = 0.1, 0.27
 def find_run(rim: Sequence[Pulse]) -> Track | None:
     """The ball's last run. One that was caught and thrown again at once does not vouch for the next."""
     run = follow(rim, BALL)
-    while run:
-        later = follow([pulse for pulse in rim if pulse[0] > run.end], BALL)
-        if later is None or len(later.passes) < SURE_PASSES:
-            return _without_doubtful_ends(run)
+    while run and (later := _later_run(rim, run)):
         run = later
-    return None
+    return _without_doubtful_ends(run) if run else None
+
+
+def _later_run(rim: Sequence[Pulse], run: Track) -> Track | None:
+    end = run.end
+    later = follow([pulse for pulse in rim if pulse[0] > end], BALL)
+    if later and len(later.passes) >= SURE_PASSES:
+        return later
+    # The run may have helped itself to some pulses of the next: then the last few tell another story.
+    count = SURE_PASSES + 1
+    unused = set(rim[-count:]) - {seen[:2] for seen in run.passes[-count:]}
+    later = None
+    while len(unused) > 1 and count <= len(rim) and (longer := flawless(rim[-count:], BALL)):
+        later, count = longer, count + 1
+    return later
 
 
 def is_second_throw(rim: Sequence[Pulse], pause_ends: int) -> bool:
@@ -55,6 +66,13 @@ def _without_doubtful_ends(run: Track) -> Track:
     while first <= last and not keeps_pace(last):
         last -= 1
     return Track(run.sign, passes[first : last + 3])
+
+
+def count_rotations(run: Track, noisy_rim: bool) -> int:
+    """A false pulse can fall in order and in pace at either end, so a noisy rim gets no credit for one."""
+    passes = run.passes
+    doubtful = max(passes[1].travel - passes[0].travel, passes[-1].travel - passes[-2].travel)
+    return (run.steps - doubtful * noisy_rim) // 3
 
 
 def rotor_during(run: Track, rotor: Track | None) -> Direction | None:

@@ -17,7 +17,7 @@ class Sighting(NamedTuple):
 
     at: float
     station: int
-    index: int  # of the nearest pocket, clockwise from zero
+    pocket: int  # the nearest, counted clockwise from zero
     off_centre: float  # pockets, clockwise
     trusted: bool
 
@@ -58,12 +58,12 @@ def find_rest(sightings: Sequence[Sighting], rotor_pace: float) -> list[Sighting
     for seen in sightings:
         if not seen.trusted:
             continue
-        if row and (seen.index != row[-1].index or seen.at - row[-1].at > _MAX_STEPS_APART * rotor_pace):
+        if row and (seen.pocket != row[-1].pocket or seen.at - row[-1].at > _MAX_STEPS_APART * rotor_pace):
             row = []
         row.append(seen)
         if len({each.station for each in row}) == 3:
             rest = row
-        elif len(row) > 1 and rest and seen.index != rest[0].index:
+        elif len(row) > 1 and rest and seen.pocket != rest[0].pocket:
             rest = []  # the ball has moved on
     return rest
 

@@ -9,7 +9,7 @@ from drivers.decoder import Decoder
 from drivers.readings import Evidence, Launched, Reading
 from drivers.settings import WheelSettings
 from drivers.wheels.sensorhead.decoder import SensorheadDecoder
-from drivers.wheels.sensorhead.spin import SpinReader
+from drivers.wheels.sensorhead.spin import Launch, SpinReader
 
 CALIBRATED_SENSORS = ("Z0", "Z1", "Z2", "P0", "P1", "P2")
 MAX_OFFSET_DEGREES = 45
@@ -37,6 +37,7 @@ class _RawSpin(BaseModel):
     offsets: SensorOffsets
     pulses: str = Field(pattern=r"^([RZP][012]@[0-9]{1,12}( |$))+$", max_length=10_000)
     launched: int = Field(ge=0, lt=10**12)
+    noisy_rim: bool
     until: int = Field(ge=0, lt=10**12)
     given_up: bool = False
 
@@ -56,7 +57,7 @@ class SensorheadSettings(WheelSettings):
             problem = error.errors()[0]
             key = ".".join(map(str, problem["loc"]))
             raise ValueError(f"the sensor evidence is malformed: {key}: {problem['msg']}") from None
-        spin = SpinReader(pockets, raw.offsets, origin=0, launched=raw.launched)
+        spin = SpinReader(pockets, raw.offsets, Launch(0, raw.launched, raw.noisy_rim))
         readings: list[Reading] = [Launched()]
         pulses = [(int(pulse[3:]), pulse[:2]) for pulse in raw.pulses.split()]
         for clock, sensor in pulses:

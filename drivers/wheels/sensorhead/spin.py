@@ -6,11 +6,19 @@ arrived. So its evidence, read again, gives the same readings.
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from math import inf
 from typing import Any
 
 from drivers.readings import Direction, Evidence, Flight, Landed, Lap, Lost, Reading
-from drivers.wheels.sensorhead.flight import SURE_PASSES, find_run, is_second_throw, lap_seconds, rotor_during
+from drivers.wheels.sensorhead.flight import (
+    SURE_PASSES,
+    count_rotations,
+    find_run,
+    is_second_throw,
+    lap_seconds,
+    rotor_during,
+)
 from drivers.wheels.sensorhead.pocket import Sighting, find_rest, find_ride, sight
 from drivers.wheels.sensorhead.track import ROTOR, Offsets, Pulse, Track, follow
 from drivers.wheels.sensorhead.wire import SECOND
@@ -18,16 +26,21 @@ from drivers.wheels.sensorhead.wire import SECOND
 MAX_PULSES = {"R": 300, "Z": 120, "P": 120}  # over twice a long spin's; more is a chattering sensor
 RIM_QUIET_SECONDS = 1.5  # longer than the slowest step of a ball that is still in the track
 LANDING_SECONDS = 30.0  # from the last pass in the track
+_DOUBLED_SECONDS = 0.1
 _RUN_OVER_STEPS = 4.8  # three passes in a row may be missed while the ball slows
 _RUN_OVER_SECONDS = 4.0
 _ROTOR_SECONDS = 13.0  # from the launch: by then the slowest rotor has passed three stations
 
 
+@dataclass(frozen=True, slots=True)
+class Launch:
+    origin: int  # the clock at the spin's first pulse
+    known_at: int  # and when it proved to be a launch
+    noisy_rim: bool  # the rim sensors have been giving false pulses
+
+
 class SpinReader:
-    def __init__(
-        self, pockets: Sequence[str], offsets: Mapping[str, float], origin: int, launched: int
-    ) -> None:
-        """`origin` is the clock at its first pulse, and `launched` when it became known as a launch."""
+    def __init__(self, pockets: Sequence[str], offsets: Mapping[str, float], launch: Launch) -> None:
         self.over = False
         self.run: Track | None = None  # set once the run is over
         self.ride: Track | None = None  # set at the end, if the ball was seen riding the rotor
@@ -35,8 +48,8 @@ class SpinReader:
         self._pockets = pockets
         self._offsets = offsets
         self._zero_offsets, self._ring_offsets = _in_steps(offsets, "Z"), _in_steps(offsets, "P")
-        self._origin = self._clock = origin
-        self._launched = launched
+        self._origin = self._clock = launch.origin
+        self._launch = launch
         self._raw: list[tuple[int, str]] = []
         self._pulses: dict[str, list[Pulse]] = {"R": [], "Z": [], "P": []}
         self._due = inf  # nothing can be decided before this without another pulse
@@ -79,7 +92,7 @@ class SpinReader:
         if self.run:
             return self._look_for_rest(self.run) if kind == "Z" else []
         if kind != "P" and self._pulses["R"]:  # the run has grown, or the rotor may be known now
-            last_pass = max(self._pulses["R"][-1][0], (self._launched - self._origin) / SECOND)
+            last_pass = max(self._pulses["R"][-1][0], (self._launch.known_at - self._origin) / SECOND)
             self._due = last_pass + RIM_QUIET_SECONDS
         return self._pass_in_track() if kind == "R" else []
 
@@ -108,6 +121,18 @@ class SpinReader:
                 if pulse not in used and start <= pulse[0] <= end:
                     flaws[f"{kind}{pulse[1]}", "false"] += 1
         return flaws
+
+    def false_rim_pulses(self) -> int:
+        """Those during the run that were neither a pass nor its double."""
+        if self.run is None:
+            return 0
+        passes = self.run.passes
+        ignored = set(self._pulses["R"]) - {seen[:2] for seen in passes}
+        return sum(
+            not any(seen.station == station and abs(seen.at - at) < _DOUBLED_SECONDS for seen in passes)
+            for at, station in ignored
+            if at <= passes[-1].at
+        )
 
     def gave_pulse(self, sensor: str) -> bool:
         return any(station == int(sensor[1]) for _, station in self._pulses[sensor[0]])
@@ -150,8 +175,9 @@ class SpinReader:
     def _report_run(self, run: Track, rotor: Track | None) -> Flight:
         self.run, self._rotor, self._turning = run, rotor, rotor_during(run, rotor)
         self._run_judged_at, self._due = self._due, run.end + LANDING_SECONDS
+        rotations = count_rotations(run, self._launch.noisy_rim)
         self._summary |= {
-            "rotations": run.steps // 3,
+            "rotations": rotations,
             "passes": len(run.passes),
             "missed_passes": run.steps + 1 - len(run.passes),
             "ignored_pulses": len(self._pulses["R"]) - len(run.passes),
@@ -160,7 +186,7 @@ class SpinReader:
             "lap_seconds": lap_seconds(run),
             "rotor_turn_seconds": round(3 * rotor.mean_pace, 2) if rotor and self._turning else None,
         }
-        return Flight(run.steps // 3, run.direction, self._turning, self._evidence())
+        return Flight(rotations, run.direction, self._turning, self._evidence())
 
     def _look_for_rest(self, run: Track) -> list[Reading]:
         ring = self._ring_after(run)
@@ -172,20 +198,20 @@ class SpinReader:
             return []
         sightings = self._sight(ring)
         rest = find_rest(sightings, rotor.mean_pace)
-        if not rest or self._was_taken(rest[0].index, run):
+        if not rest or self._was_taken(rest[0].pocket, run):
             return []
         self.over = True
         self.ride = follow(
             [seen[:2] for seen in sightings if seen.at >= rest[0].at], ROTOR, self._ring_offsets
         )
         self._note_sightings(sightings)
-        return [Landed(self._pockets[rest[0].index], self._evidence())]
+        return [Landed(self._pockets[rest[0].pocket], self._evidence())]
 
     def _was_taken(self, index: int, run: Track) -> bool:
         """True if something rode in this pocket while the ball was still in the track."""
         during = [pulse for pulse in self._pulses["P"] if run.start < pulse[0] <= run.end]
         return (
-            len(during) > 1 and sum(seen.trusted and seen.index == index for seen in self._sight(during)) > 1
+            len(during) > 1 and sum(seen.trusted and seen.pocket == index for seen in self._sight(during)) > 1
         )
 
     def _follow_rotor(self, run: Track) -> Track | None:
@@ -203,7 +229,7 @@ class SpinReader:
 
     def _note_sightings(self, sightings: Sequence[Sighting]) -> None:
         self._summary["pocket_readings"] = [
-            f"P{seen.station}: {self._pockets[seen.index]} ({seen.off_centre:+.2f})"
+            f"P{seen.station}: {self._pockets[seen.pocket]} ({seen.off_centre:+.2f})"
             + ("" if seen.trusted else " not used")
             for seen in sightings[-12:]
         ]
@@ -214,7 +240,8 @@ class SpinReader:
             **self._summary,
             "offsets": dict(self._offsets),
             "pulses": " ".join([f"{sensor}@{clock - self._origin}" for clock, sensor in self._raw]),
-            "launched": self._launched - self._origin,
+            "launched": self._launch.known_at - self._origin,
+            "noisy_rim": self._launch.noisy_rim,
             "until": self._clock - self._origin,
         }
 

@@ -1,7 +1,7 @@
 """Follows one thing round the three stations, through lost, doubled and false pulses.
 
 Ball and rotor are followed alike. Every way of chaining the pulses is scored, in both directions: a
-pulse that is used earns, a pass that is assumed costs, and so does a change of pace. The best wins.
+pulse that is used earns, and a pass assumed, a pulse ignored and a change of pace cost. The best wins.
 """
 
 from collections.abc import Sequence
@@ -18,6 +18,7 @@ ALIGNED: Offsets = (0.0, 0.0, 0.0)
 
 _PULSE_EARNS = 5.0
 _MISSED_PASS_COSTS = 2.0
+_IGNORED_PULSE_COSTS = 2.5  # or a slow track could be picked out of the pulses of any fast one
 _MAX_STEPS = 5  # four passes in a row may be missed
 _LOOK_BACK = 6  # five pulses in a row may be false
 _CHAINS_KEPT = 3  # of those that end in the same pulse
@@ -93,9 +94,8 @@ def follow(pulses: Sequence[Pulse], gait: Gait, offsets: Offsets = ALIGNED) -> T
     """The track that best explains pulses in time order, or None if no two belong together."""
     if len(pulses) < 2:
         return None
-    flawless = _flawless(pulses, gait)
-    if flawless:
-        return flawless
+    if track := flawless(pulses, gait):  # as nearly all are, which spares the search
+        return track
     clockwise, anticlockwise = (_best_chain(pulses, gait, offsets, sign) for sign in (1, -1))
     sign, best = (1, clockwise) if clockwise.score >= anticlockwise.score else (-1, anticlockwise)
     passes = []
@@ -108,8 +108,8 @@ def follow(pulses: Sequence[Pulse], gait: Gait, offsets: Offsets = ALIGNED) -> T
     return Track(sign, passes[::-1]) if len(passes) > 1 else None
 
 
-def _flawless(pulses: Sequence[Pulse], gait: Gait) -> Track | None:
-    """Spares the search when every pulse is in order and in pace, as nearly all are."""
+def flawless(pulses: Sequence[Pulse], gait: Gait) -> Track | None:
+    """The track of two or more pulses, if every one of them is in order and in pace."""
     turn = (pulses[1][1] - pulses[0][1]) % 3
     previous = pulses[1][0] - pulses[0][0]
     for (earlier, left), (later, reached) in pairwise(pulses):
@@ -125,20 +125,25 @@ def _best_chain(pulses: Sequence[Pulse], gait: Gait, offsets: Offsets, sign: int
     ending_in: list[list[_Chain]] = []
     for last, (at, station) in enumerate(pulses):
         chains = []
-        for index in range(max(0, last - _LOOK_BACK), last):
+        earned = _PULSE_EARNS
+        for index in reversed(range(max(0, last - _LOOK_BACK), last)):
             earlier, left = pulses[index]
             shift = sign * (offsets[station] - offsets[left])
             for steps in range(sign * (station - left) % 3 or 3, _MAX_STEPS + 1, 3):
                 pace = (at - earlier) / (steps + shift)
                 if gait.paces[0] <= pace <= gait.paces[1]:
-                    chains += _extend(ending_in[index], last, steps, pace, gait)
+                    chains += _extend(ending_in[index], last, steps, pace, earned, gait)
+            if index and pulses[index - 1][1] != left != pulses[index + 1][1]:  # a doubled one is free
+                earned -= _IGNORED_PULSE_COSTS
         chains.sort(key=_score, reverse=True)
         ending_in.append([*chains[:_CHAINS_KEPT], _Chain(0.0, last, 0, 0.0, None)])
     return max((chain for chains in ending_in for chain in chains), key=_score)
 
 
-def _extend(chains: list[_Chain], last: int, steps: int, pace: float, gait: Gait) -> list[_Chain]:
-    earned = _PULSE_EARNS - _MISSED_PASS_COSTS * (steps - 1)
+def _extend(
+    chains: list[_Chain], last: int, steps: int, pace: float, earned: float, gait: Gait
+) -> list[_Chain]:
+    earned -= _MISSED_PASS_COSTS * (steps - 1)
     extended = []
     for chain in chains:
         usual = chain.pace or pace

@@ -1,0 +1,73 @@
+"""Many noisy spins from two models that share no code, and their evidence read again."""
+
+import json
+
+import pytest
+
+from controller.table.spin import SpinJudge
+from drivers.wheels.sensorhead import SensorheadSettings
+from simulators.wheels.sensorhead import SensorheadWheel
+from tests.support.sensorhead import WHEEL, Bench, measure, rim, rough_spins, simulated_spins, spin
+
+MODELS = [simulated_spins, rough_spins]
+TARGETS = [(0.0, 1.0), (0.02, 0.99), (0.05, 0.95)]
+
+
+@pytest.mark.timeout(1800)
+@pytest.mark.parametrize("count", [40, pytest.param(10_000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize(("noise", "share_read"), TARGETS)
+@pytest.mark.parametrize("model", MODELS)
+def test_noise_costs_a_few_spins_and_never_gives_a_wrong_result(model, noise, share_read, count):
+    accuracy = measure(model(count, noise))
+    print(f"\n{model.__name__}, noise {noise}: {accuracy.read / accuracy.valid:.2%} read; {accuracy}")
+    assert (accuracy.wrong_pockets, accuracy.results_from_invalid) == (0, 0)
+    assert accuracy.read >= share_read * accuracy.valid
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("noise", [0.02, 0.05])
+def test_noise_rarely_lifts_a_spin_of_exactly_nine_passes_over_the_line(noise):
+    wheel = SensorheadWheel(1, noise=noise)
+    spins = (wheel.spin(mishap="short_spin", passes=9) for _ in range(3000))
+    counted = measure(
+        (wheel.advance(truth.over_at - wheel.now), None) for truth in spins
+    ).results_from_invalid
+    print(f"\nnine passes, noise {noise}: {counted} of 3000 counted")
+    assert counted <= 6
+
+
+def reread(evidence):
+    judge = SpinJudge(3)
+    return [verdict for r in SensorheadSettings.reread(evidence, WHEEL) if (verdict := judge.read(r))]
+
+
+@pytest.mark.timeout(1800)
+@pytest.mark.parametrize("count", [20, pytest.param(2000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("model", MODELS)
+def test_the_raw_pulses_in_the_evidence_give_the_same_verdict(model, count):
+    bench, checked = Bench(), 0
+    for data, _ in model(count, noise=0.12, seed=2):
+        bench.feed(data)
+        for verdict in bench.verdicts:
+            stored = json.loads(json.dumps(verdict.evidence))
+            assert reread(stored | {"rotations": 99, "pocket_readings": []}) == [verdict]
+            checked += 1
+    assert checked >= 0.9 * count
+
+
+def test_spins_cut_short_by_another_throw_are_read_again_alike():
+    for pause in (1.7, 6):
+        bench = Bench()
+        assert bench.play(rim(13, (2.1,)) + spin(rim(16, (0.7,), 10.4 + pause))) == ["ball_lost", "17"]
+        assert [reread(verdict.evidence)[0] for verdict in bench.verdicts] == bench.verdicts
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [{"pulses": "R3@1"}, {"pulses": None}, {"until": "1"}, {"offsets": {"P0": 400}}, {"launched": -1}],
+)
+def test_malformed_evidence_is_refused_by_name(damage):
+    bench = Bench()
+    bench.play(spin(rim(10)))
+    with pytest.raises(ValueError, match=f"malformed: {next(iter(damage))}"):
+        reread(bench.verdicts[0].evidence | damage)
