@@ -6,20 +6,19 @@ from pathlib import Path
 
 from controller.config.model import Config
 from controller.recorder.setup import Setup
+from controller.table.device import FAULT_AFTER_SECONDS
+from controller.table.faults import SILENT
 from controller.table.spin import NoSpin, SpinJudge, ValidSpin
 from drivers.errors import ConfigError
 from drivers.links.capture import Capture, Entry, Event
 from drivers.readings import DeviceFault, Heard, Misread, Notice, Reading, Scanned
 from drivers.settings import WheelSettings
 
-SILENT_SECONDS = 5.0
 TICK_SECONDS = 0.1
 MAX_TICKS_IN_A_GAP = 100  # no decoder waits this long for anything, and a gap may last for days
 
-SILENT = DeviceFault(
-    "silent",
-    f"Nothing that could be understood came from the wheel for {SILENT_SECONDS:g} s.",
-    "Check its cable and its power.",
+STALLED = Notice(
+    "stalled", "Nothing was read for a long time, yet the table played on: it was stalled, not the wheel."
 )
 RECORDING_GAP = DeviceFault(
     "recording_gap",
@@ -81,6 +80,7 @@ class _Replayer:
         self._findings: list[tuple[float, Finding]] = []
         self._now: float | None = None
         self._connected = False
+        self._in_round = False
         self._start_afresh()
 
     def run(self, entries: Iterable[Entry]) -> Replay:
@@ -108,8 +108,8 @@ class _Replayer:
             return
         self._pass_time(event.t)
         if event.name == "disconnected" and self._connected:
-            code, message = event.details.get("code", "port_lost"), event.details.get("message", "")
-            self._read([DeviceFault(str(code), str(message), "")], event.t)
+            message = f"The device was lost: {event.details.get('message', 'its port closed.')}"
+            self._read([DeviceFault("device_lost", message, "")], event.t)
         if event.name in ("connected", "disconnected"):
             self._connected = event.name == "connected"
             self._start_afresh()
@@ -118,6 +118,8 @@ class _Replayer:
             self._findings.clear()
             self._forget_spin()
         if event.name in ("opened", "ended"):
+            self._in_round = event.name == "opened"
+            self._check_silence(event.t)
             self._findings.append((event.t, event))
 
     def _pass_time(self, until: float) -> None:
@@ -131,13 +133,19 @@ class _Replayer:
         self._now = start + ticks * TICK_SECONDS if ticks < MAX_TICKS_IN_A_GAP else until
 
     def _check_silence(self, now: float) -> None:
-        if self._heard_at is not None and now - self._heard_at >= SILENT_SECONDS:
-            self._read([SILENT], self._heard_at + SILENT_SECONDS)
+        # A table that took a gap for silence ended its round there. One that did not had been stalled.
+        if self._heard_at is not None and self._unheard(now) and not self._in_round:
+            self._read([SILENT], self._heard_at + FAULT_AFTER_SECONDS)
             self._heard_at = None
+
+    def _unheard(self, now: float) -> bool:
+        return self._heard_at is not None and now - self._heard_at >= FAULT_AFTER_SECONDS
 
     def _read(self, readings: list[Reading], now: float) -> None:
         for reading in readings:
             if isinstance(reading, Heard):
+                if self._unheard(now):
+                    self._findings.append((now, STALLED))
                 self._heard_at = now
             elif isinstance(reading, Scanned | Misread | DeviceFault | Notice):
                 self._findings.append((now, reading))

@@ -142,7 +142,7 @@ class CammeghWheel:
                 self._output += f"{reply}\r\n".encode()
 
     def _obey(self, command: str) -> str | None:
-        idle = self._shown.state == 6 and not self._steps
+        idle = all(step.state == 6 for step in (self._shown, *self._steps))
         match command.split():
             case ["*X"]:
                 return self._status(self._shown)
@@ -157,7 +157,7 @@ class CammeghWheel:
                 if not idle and not self._rest.bits & 4:
                     self._start()
             case ["*u", "1"]:
-                if self.mode & 2 and self._shown == _WAITING and not self._steps:
+                if self.mode & 2 and all(step == _WAITING for step in (self._shown, *self._steps)):
                     self._launch()
             case ["*S"]:
                 return "*S V2.50"
