@@ -47,7 +47,9 @@ def run(*command: str | Path) -> str:
     done = subprocess.run(command, capture_output=True, text=True, errors="replace", cwd="/")
     if done.returncode:
         name = " ".join(str(word) for word in command if "\n" not in str(word))
-        raise InstallError(f"`{name}` failed:\n{(done.stdout + done.stderr).strip()[-2000:]}")
+        output = (done.stdout + done.stderr).strip()[-2000:]
+        killed = f" ({signal.strsignal(-done.returncode)})" if done.returncode < 0 else ""
+        raise InstallError(f"`{name}` failed{killed}:\n{output}")
     return done.stdout
 
 

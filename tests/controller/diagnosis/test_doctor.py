@@ -251,8 +251,8 @@ def test_a_copied_configuration_clashes_with_the_first(host):
 def test_tls(host):
     folder = host.path("/etc/tableside")
     for name, days in (("good", 365), ("old", 2)):
-        make = f"openssl req -x509 -newkey ed25519 -nodes -subj /CN=t -days {days}"
-            f" -out {name}.crt -keyout {name}.key"
+        files = f"-out {name}.crt -keyout {name}.key"
+        make = f"openssl req -x509 -newkey ed25519 -nodes -subj /CN=t -days {days} {files}"
         subprocess.run(make.split(), cwd=folder, check=True, capture_output=True)
         (folder / f"{name}.key").chmod(0o644)
     host.configure(api='tls_cert = "good.crt"\ntls_key = "good.key"')
