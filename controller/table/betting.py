@@ -1,0 +1,175 @@
+"""Taking and withdrawing bets, and players' choices."""
+
+from typing_extensions import TypedDict
+
+from controller.games.layout import spell
+from controller.games.rules import RAISE, Wager
+from controller.table.events import Actor, Refusal, Reply
+from controller.table.history import KnownBet
+from controller.table.state import TableState
+from controller.table.table import AnyTable
+
+MAX_BETS_A_ROUND = 2_000_000
+MAX_BALANCE_TO_BET = 8 * 10**15  # leaves room under 2^53 for the largest possible win
+
+REASONS = {
+    "betting_closed": "Betting is closed.",
+    "wrong_round": "That is not the round being played.",
+    "wheel_not_heard": "The wheel has not been heard for a moment, so betting is paused.",
+    "shoe_not_heard": "Input from the shoe is still being read, so play is paused.",
+    "unknown_bet": "There is no such bet on this table.",
+    "below_minimum": "That leaves less than the minimum on a position.",
+    "above_maximum": "That puts more than the maximum on a position.",
+    "above_round_maximum": "That is more than one player may stake in a round.",
+    "insufficient_funds": "The balance is too small.",
+    "balance_too_large": "The balance is too large to bet from: cash out first.",
+    "too_many_bets": f"A round takes at most {MAX_BETS_A_ROUND:,} bets.",
+    "id_conflict": "That id belongs to a different bet.",
+    "withdrawn": "That id was withdrawn before its bet arrived.",
+}
+
+
+class BetSlip(TypedDict):
+    id: str
+    player: str
+    on: str
+    stake: int
+
+
+class Batch:
+    """Judges bets in order, each as if those accepted before it were already on the table."""
+
+    def __init__(self, state: TableState) -> None:
+        self._state = state
+        self._free = state.ledger.balances["free"]
+        self._staked = state.ledger.balances["staked"]
+        self._spent: dict[str, int] = {}
+        self._added: dict[tuple[str, str], int] = {}
+        self.accepted: list[BetSlip] = []
+
+    def offer(self, slip: BetSlip, wager: Wager) -> str | None:
+        """Accepts the bet, or says why not."""
+        state, player, stake = self._state, slip["player"], slip["stake"]
+        if state.book.taken + len(self.accepted) >= MAX_BETS_A_ROUND:
+            return "too_many_bets"
+        for position, chips in wager.chips:
+            least, most = state.rules.limits(position)
+            total = (
+                state.book.total(position, player) + self._added.get((position, player), 0) + stake * chips
+            )
+            if not least <= total <= most:
+                return "below_minimum" if total < least else "above_maximum"
+        spent = self._spent.get(player, 0) + stake * wager.chip_count
+        round_max = state.house.limits.round_max
+        if round_max is not None and self._staked.get(player, 0) + spent > round_max:
+            return "above_round_maximum"
+        free = self._free.get(player, 0)
+        if not spent <= free <= MAX_BALANCE_TO_BET:
+            return "insufficient_funds" if spent > free else "balance_too_large"
+
+        self._spent[player] = spent
+        for position, chips in wager.chips:
+            self._added[position, player] = self._added.get((position, player), 0) + stake * chips
+        self.accepted.append(slip if slip["on"] == wager.name else {**slip, "on": wager.name})
+        return None
+
+
+def take_bets(table: AnyTable, by: Actor, number: int, slips: list[BetSlip]) -> list[Reply]:
+    state: TableState = table.state
+    closed = _why_closed(table, number)
+    known = table.history.known_bets([slip["id"] for slip in slips])
+    # Each used id's content, to tell a retry from another bet.
+    used = {bet.id: (bet.round, bet.player, bet.on, bet.stake) for bet in known.values()}
+    batch = Batch(state)
+    results: list[Reply] = []
+    for slip in slips:
+        bet_id, wager = slip["id"], state.rules.wager(slip["on"])
+        content = (number, slip["player"], wager.name if wager else spell(slip["on"]), slip["stake"])
+        if earlier := used.get(bet_id):
+            reason = None if earlier == content else "id_conflict" if earlier[1] else "withdrawn"
+        elif wager is None:
+            reason = "unknown_bet"
+        elif not (reason := closed or batch.offer(slip, wager)):
+            used[bet_id] = content
+        if reason:
+            results.append({"id": bet_id, "status": "refused", "reason": reason, "message": REASONS[reason]})
+        else:
+            results.append({"id": bet_id, "status": "accepted", "reason": None})
+    if batch.accepted:
+        table.emit("bets_accepted", by=by.name, count=len(batch.accepted), bets=batch.accepted)
+    return results
+
+
+def withdraw(table: AnyTable, by: Actor, bet_id: str) -> Reply:
+    state: TableState = table.state
+    bet = table.history.known_bets([bet_id]).get(bet_id)
+    if bet is None:
+        table.emit("bet_blocked", bet=bet_id, by=by.name)
+    if bet is None or bet.player is None:
+        return {"id": bet_id, "status": "blocked", "amount": 0}
+    _check_owner(by, bet)
+    wager = table.history.rules_of(bet.round).known_wager(bet.on)
+    amount = bet.stake * wager.chip_count
+    if not bet.withdrawn:
+        if reason := _why_closed(table, bet.round):
+            raise Refusal(reason, REASONS[reason])
+        for position, chips in wager.chips:
+            if (
+                0
+                < state.book.total(position, bet.player) - bet.stake * chips
+                < state.rules.limits(position)[0]
+            ):
+                raise Refusal("below_minimum", f"That would leave less than the minimum on {position}.")
+        table.emit("bet_withdrawn", bet=bet_id, player=bet.player, on=bet.on, amount=amount, by=by.name)
+    return {"id": bet_id, "status": "withdrawn", "amount": amount}
+
+
+def decide(table: AnyTable, by: Actor, bet_id: str, choice: str) -> Reply:
+    """A choice covers the player's whole total on the position that the bet names."""
+    state: TableState = table.state
+    bet = table.history.known_bets([bet_id]).get(bet_id)
+    if bet is None or bet.player is None:
+        raise unknown_bet(bet_id)
+    _check_owner(by, bet)
+    if state.phase != "deciding" or bet.round != state.round:
+        raise Refusal("too_late", "No choice is open on that bet now.")
+    if table.device.backlog:
+        reason = f"{table.device.name}_not_heard"
+        raise Refusal(reason, REASONS[reason])
+    if bet.withdrawn or choice not in state.rules.choices(bet.on, state.so_far):
+        raise Refusal("no_such_choice", f"That bet cannot choose {choice}.")
+    if made := state.book.choices[bet.on].get(bet.player):
+        raise Refusal("already_decided", f"The choice on {bet.on} is already {made}.")
+    total = state.book.total(bet.on, bet.player)
+    cost = total if choice == RAISE else 0
+    if cost and cost > state.ledger.balance("free", bet.player):
+        raise Refusal("insufficient_funds", REASONS["insufficient_funds"])
+    decision = {
+        "bet": bet_id,
+        "player": bet.player,
+        "on": bet.on,
+        "choice": choice,
+        "amount": total,
+        "cost": cost,
+    }
+    table.emit("decided", **decision, by=by.name)
+    if not state.open_choices:
+        table.close_decisions("all_decided")
+    return decision
+
+
+def unknown_bet(bet_id: str) -> Refusal:
+    return Refusal("unknown_bet", f"There is no bet {bet_id!r}.", 404)
+
+
+def _check_owner(by: Actor, bet: KnownBet) -> None:
+    if not by.may_see(bet.player):
+        raise unknown_bet(bet.id)
+
+
+def _why_closed(table: AnyTable, number: int) -> str | None:
+    if table.state.phase != "betting":
+        return "betting_closed"
+    if number != table.state.round:
+        return "wrong_round"
+    return None if table.device.is_steady(table.now) else f"{table.device.name}_not_heard"

@@ -1,0 +1,184 @@
+"""Red Dog's procedure: dealing a hand, and making sure of every card in it."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Any
+
+from controller.games.red_dog import is_complete, spread
+from controller.table import faults
+from controller.table.events import Actor, Refusal
+from controller.table.game_states import RedDogState
+from controller.table.table import CLOSED_BETS_SECONDS, Table
+from drivers.readings import DeviceFault, Misread, Reading, Scanned
+
+DOUBLE_SCAN_SECONDS = 0.5
+MAX_SCANS_WHILE_HELD = 8
+UNSHUFFLED_RUN = 4  # a shuffled deck does this about once in 400,000 tries
+SHUFFLE_DUE = DeviceFault("shuffle", "The shoe is due a shuffle.", "Shuffle, then confirm it.")
+
+
+@dataclass
+class _LastScan:
+    card: str | None = None
+    at: float = -math.inf
+    round: int | None = None  # None between hands
+    held_back: list[tuple[Scanned | Misread, float]] = field(default_factory=list)
+
+
+class RedDogTable(Table[RedDogState]):
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._last = _LastScan()
+
+    def read(self, reading: Reading, at: float) -> None:
+        if not isinstance(reading, Scanned | Misread):
+            return
+        if self.state.queried:
+            self._hold_back(reading, at)
+        elif isinstance(reading, Scanned):
+            self._scanned(reading, at)
+        elif not self.state.in_round:
+            self.notice("misread_between_hands", "The shoe misread something between hands.")
+        elif not self.state.misread:
+            self._end_play("misread")
+            self.emit("misread", evidence={"text": reading.text})
+
+    def _scanned(self, scan: Scanned, at: float) -> None:
+        state, last = self.state, self._last
+        if scan.card != last.card:
+            self._take(scan.card, at)
+            return
+        quick = at - last.at <= DOUBLE_SCAN_SECONDS
+        same_hand = last.round == (state.round if state.in_round else None)
+        several_decks = state.house.red_dog.decks > 1
+        if not (quick or same_hand or scan.resent):
+            self._take(scan.card, at)
+        elif several_decks and state.in_round and (self.stalled or not quick):
+            self._end_play("card")
+            last.held_back.clear()
+            self.emit("twin_queried", evidence={"card": scan.card})
+        else:
+            self.emit("double_scan", evidence={"card": scan.card})
+        self._last.at = at
+
+    def _hold_back(self, reading: Scanned | Misread, at: float) -> None:
+        """Keeps the order of scans that come before the croupier has answered."""
+        if len(self._last.held_back) < MAX_SCANS_WHILE_HELD:
+            self._last.held_back.append((reading, at))
+        else:
+            self.fault(faults.TOO_MANY_SCANS)
+
+    def _take(self, card: str, at: float, **fields: Any) -> None:
+        """Burns, deals or discards a card that is known to be a new one."""
+        state = self.state
+        self._last = _LastScan(card, at, state.round if state.in_round else None)
+        burning = state.burns_due and (state.in_round or state.house.red_dog.shuffle == "cut_card")
+        if not (state.in_round or (burning and not state.shuffle_due)):
+            self.emit("card_discarded", evidence={"card": card})
+        elif not self._shoe_holds(card):
+            self._end_play("card")
+            self.emit("card_refused", evidence={"card": card})
+            self.fault(faults.TOO_MANY_COPIES, needs_supervisor=True)
+            self._call_for_shuffle("too_many_copies")
+        elif burning:
+            self.emit("card_burnt", evidence={"card": card}, **fields)
+            self._watch_the_shoe()
+        else:
+            self._deal(card, **fields)
+
+    def _deal(self, card: str, **fields: Any) -> None:
+        state = self.state
+        out_of_turn = state.phase in ("betting", "deciding")
+        self._end_play("card")
+        self.emit("card", card=card, out_of_turn=out_of_turn, **fields)
+        self.start_timer(CLOSED_BETS_SECONDS)
+        self._watch_the_shoe()
+        if is_complete(state.cards):
+            self.emit("result", result=state.so_far)
+            self.settle()
+        elif len(state.cards) == 2 and not self.offer_choices():
+            self.close_decisions("no_choice")
+
+    def _end_play(self, cause: str) -> None:
+        """Nobody bets or raises on a card that lies face up."""
+        if self.state.phase == "betting":
+            self.close_bets(cause)
+        elif self.state.phase == "deciding":
+            self.close_decisions(cause)
+
+    def _shoe_holds(self, card: str) -> bool:
+        return self.state.drawn.get(card, 0) < self.state.house.red_dog.decks
+
+    def _watch_the_shoe(self) -> None:
+        settings = self.state.house.red_dog
+        if self.state.run_in_order >= UNSHUFFLED_RUN:
+            self.notice("unshuffled", "Cards are coming out in a new deck's order: it may not be shuffled.")
+        if sum(self.state.drawn.values()) * 100 >= 52 * settings.decks * settings.cut_card_percent:
+            self._call_for_shuffle("depth")
+
+    def _call_for_shuffle(self, cause: str, **fields: Any) -> None:
+        if self.state.house.red_dog.shuffle == "cut_card" and not self.state.shuffle_due:
+            self.emit("shuffle_due", cause=cause, **fields)
+
+    def overdue(self) -> None:
+        self.fault(faults.NO_CARD)
+
+    def waiting_for(self) -> DeviceFault | None:
+        return super().waiting_for() or (SHUFFLE_DUE if self.state.shuffle_due else None)
+
+    # What staff can say
+
+    def enter_card(self, by: Actor, card: str, reason: str) -> None:
+        state = self.state
+        if state.phase not in ("no_more_bets", "dealing", "drawing") or state.queried:
+            raise Refusal("wrong_phase", "A card can be entered only while the hand is waiting for one.")
+        if not self._shoe_holds(card):
+            raise Refusal("too_many_copies", f"Every {card} in the shoe has already come out.")
+        self._take(card, -math.inf, manual=True, by=by.name, reason=reason)
+
+    def answer_query(self, by: Actor, answer: str) -> None:
+        card, last = self.state.queried, self._last
+        if card is None:
+            raise Refusal("wrong_phase", "No scan is waiting to be called a repeat or a twin.")
+        held_back, last.held_back = last.held_back, []
+        self.emit("twin_answered", answer=answer, by=by.name)
+        if answer == "twin":
+            self._take(card, last.at)
+        for reading, at in held_back:
+            self.read(reading, at)
+
+    def call_exposed(self, by: Actor, reason: str | None) -> None:
+        if not self.state.in_round or self.state.queried:
+            raise Refusal("wrong_phase", "An exposed card is called during a hand, before it is scanned.")
+        if self.state.exposed:
+            raise Refusal("already_exposed", "Scan the exposed card first; it will be burnt.")
+        self.emit("card_exposed", by=by.name, reason=reason)
+
+    def call_cut_card(self, by: Actor) -> None:
+        self._need_cut_card_game()
+        if self.state.shuffle_due:
+            raise Refusal("already_due", "A shuffle is already due.")
+        self._call_for_shuffle("cut_card", by=by.name)
+
+    def confirm_shuffle(self, by: Actor) -> None:
+        self._need_cut_card_game()
+        if self.state.in_round:
+            raise Refusal("wrong_phase", "Shuffle between hands. To ask for one, call the cut card.")
+        self.emit("shuffled", by=by.name)
+        self._last = _LastScan()
+
+    def _need_cut_card_game(self) -> None:
+        if self.state.house.red_dog.shuffle != "cut_card":
+            raise Refusal("wrong_game", "This table shuffles before every hand and asks for no confirmation.")
+
+    def view(self) -> dict[str, Any]:
+        state = self.state
+        cards = state.result["cards"] if state.result else state.cards
+        return {
+            "cards": cards,
+            "spread": spread(cards) if len(cards) >= 2 and spread(cards) > 0 else None,
+            "hold": "repeat_or_twin" if state.queried else "misread" if state.misread else None,
+            "burns_due": state.burns_due,
+            "shuffle_due": state.shuffle_due,
+            "unshuffled": state.run_in_order >= UNSHUFFLED_RUN,
+        }
