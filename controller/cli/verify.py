@@ -1,0 +1,47 @@
+"""`tableside verify`."""
+
+import re
+from typing import Annotated
+
+import typer
+
+from controller.cli.app import ConfigFile
+from controller.config.load import load_config
+from controller.journal.verify import verify_journal
+from drivers.errors import UserError
+
+Heads = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--head", metavar="SEQ:HASH", help="A head noted earlier, which the journal must still hold."
+    ),
+]
+
+
+def verify(config: ConfigFile, head: Heads = None) -> None:
+    """Check the chain, judge every round again and recompute every payout. Safe beside a running table."""
+    verified = verify_journal(load_config(config).journal_path, _parse_heads(head or []))
+    state = verified.state
+    ledger = state.ledger
+    held = sum(sum(ledger.balances[account].values()) for account in ("free", "staked", "prison"))
+    print(
+        f"OK: {verified.records} records and {state.round} rounds of {state.table_id} follow from their evidence."
+    )
+    print(
+        f"In the smallest unit of {state.house.currency}: {-ledger.balance('cage')} bought in and not cashed out"
+        f" = {held} held for players + {ledger.balance('house')} won by the house."
+    )
+    print(f"head {verified.records}:{verified.head}")
+
+
+def _parse_heads(heads: list[str]) -> dict[int, str]:
+    noted: dict[int, str] = {}
+    for head in heads:
+        match = re.fullmatch(r"(?:head\s+)?([1-9][0-9]{0,15}):([0-9a-f]{64})", head.strip().lower())
+        if match is None:
+            raise UserError(
+                f"--head {head!r}: write it as `verify` printed it: a number, a colon and 64 hex digits."
+            )
+        if noted.setdefault(int(match[1]), match[2]) != match[2]:
+            raise UserError(f"--head: two different hashes are given for record {match[1]}.")
+    return noted

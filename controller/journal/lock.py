@@ -1,0 +1,30 @@
+"""Keeps a second controller out of a state folder."""
+
+import fcntl
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from controller.journal.records import JournalError
+from drivers.errors import ConfigError
+
+
+@contextmanager
+def holding(state_dir: Path) -> Iterator[None]:
+    """Creates the folder if need be. The kernel lets go of the lock however the process ends."""
+    try:
+        state_dir.mkdir(mode=0o750, parents=True, exist_ok=True)
+        lock = (state_dir / "lock").open("a")
+    except OSError as error:
+        raise ConfigError(
+            f"table.state_dir: {state_dir} cannot be used: {error.strerror}. Name a folder that this account may write."
+        ) from None
+    with lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise JournalError(
+                f"{state_dir}: another controller is already running on this state folder. "
+                "Stop it, or give this table its own table.state_dir."
+            ) from None
+        yield
