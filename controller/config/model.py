@@ -1,5 +1,6 @@
 """The configuration's sections and keys."""
 
+import hashlib
 import ipaddress
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, Self
@@ -106,6 +107,10 @@ class NatsSection(Section):
     tls_ca: FilePath | None = None
     tls_cert: FilePath | None = None
     tls_key: FilePath | None = None
+
+
+def token_digest(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()
 
 
 class User(Section):

@@ -1,0 +1,18 @@
+"""`tableside odds`."""
+
+import json
+
+from controller.cli.app import AsJson, ConfigFile
+from controller.config.load import load_config
+from controller.games.catalogue import rules_for
+from controller.table.odds import house_edges
+
+
+def odds(config: ConfigFile, as_json: AsJson = False) -> None:
+    """Print the exact house edge of each kind of bet, from the code that settles."""
+    edges = house_edges(rules_for(load_config(config).house_rules))
+    if as_json:
+        print(json.dumps({kind: str(edge) for kind, edge in edges.items()}))
+        return
+    for kind, edge in edges.items():
+        print(f"{kind:<12}{edge!s:>16}{float(edge):>9.3%}")

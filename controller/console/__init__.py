@@ -1,0 +1,1 @@
+"""The table's screens: static pages that use the public API only."""

@@ -1,0 +1,1 @@
+"""What technicians watch: metrics, health and logs."""

@@ -1,0 +1,1 @@
+"""The loop that joins device, table and journal, and the process around it."""
