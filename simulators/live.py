@@ -1,0 +1,211 @@
+"""A real `tableside run` in its own process, with a simulated device on a pty and an HTTP client for each role."""
+
+import contextlib
+import json
+import secrets
+import signal
+import socket
+import subprocess
+import sys
+import time
+import uuid
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, Self, TypeVar
+from urllib.parse import quote
+
+import httpx
+
+from controller.config.model import token_digest
+from controller.games.wheels import POCKETS
+from controller.table.events import Event, Reply
+from simulators.setup import Sections, write_config
+from simulators.shoes.server import ShoeServer
+from simulators.virtual import WHEELS
+from simulators.wheels.server import WheelServer
+from simulators.wheels.wheel import Mishap, Spin
+
+USERS = {"supervisor": "pit-1", "croupier": "croupier-1", "platform": "platform-1", "viewer": "display-1"}
+PATIENCE_SECONDS = 60
+POLL_SECONDS = 0.02
+
+Found = TypeVar("Found")
+
+
+def free_ports(count: int) -> list[int]:
+    with contextlib.ExitStack() as held:
+        return [
+            held.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)
+        ]
+
+
+def wait_until(condition: Callable[[], Found | None], what: str, seconds: float = PATIENCE_SECONDS) -> Found:
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"waited {seconds} s for {what}")
+        time.sleep(POLL_SECONDS)
+    return found
+
+
+class LiveTable:
+    """Runs for the length of a `with` block. Keyword arguments are sections of the configuration.
+
+    `speed` is the wheel's seconds in a real one.
+    """
+
+    def __init__(
+        self, folder: Path, game: str = "roulette", seed: int = 0, speed: float = 50, **sections: Sections
+    ) -> None:
+        self.tokens = {role: secrets.token_urlsafe(24) for role in USERS}
+        users = [
+            {"name": name, "role": role, "token_sha256": token_digest(self.tokens[role])}
+            for role, name in USERS.items()
+        ]
+        api, metrics = ({"listen": f"127.0.0.1:{port}"} for port in free_ports(2))
+        self.config = write_config(folder, game, {"api": api, "metrics": metrics, "users": users}, sections)
+        self.config_path = folder / "table.toml"
+        self.log_path = folder / "controller.log"
+        self.url = self.config.api.url
+        self.metrics_url = f"http://{self.config.metrics.listen}"
+        self._seed, self._speed = seed, speed
+        self._parts = contextlib.ExitStack()
+
+    def __enter__(self) -> Self:
+        with contextlib.ExitStack() as parts:
+            device = self.config.device
+            if self.config.wheel:
+                wheel = WHEELS[device.driver](self._seed, POCKETS[self.config.roulette.wheel])
+                self.wheel = parts.enter_context(WheelServer(wheel, device.address, self._speed))
+            else:
+                self.shoe = parts.enter_context(ShoeServer(device.address, device.driver, self._seed))
+            # It only ever talks to the controller that it started, whose certificate may be self-signed.
+            client = httpx.Client(base_url=self.url, timeout=PATIENCE_SECONDS, trust_env=False, verify=False)
+            self.http = parts.enter_context(client)
+            parts.callback(self.kill)
+            self.start()
+            self._parts = parts.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._parts.close()
+
+    # The process
+
+    def start(self) -> None:
+        command = [sys.executable, "-m", "controller.cli.main", "run", "--config", str(self.config_path)]
+        with self.log_path.open("ab") as log:
+            # Its own session, so that Ctrl-C reaches whoever started it and they choose how it ends.
+            self.process = subprocess.Popen(
+                command, stdin=subprocess.DEVNULL, stderr=log, start_new_session=True
+            )
+        wait_until(self._answers, "the controller to start")
+
+    def _answers(self) -> bool:
+        if self.process.poll() is not None:
+            raise RuntimeError(
+                f"the controller exited with {self.process.returncode}:\n{self.log_path.read_text()}"
+            )
+        try:
+            return self.request("viewer", "GET", "/v1/table").is_success
+        except httpx.TransportError:
+            return False
+
+    def kill(self) -> None:
+        self.process.kill()
+        self.process.wait()
+
+    def terminate(self) -> int:
+        self.process.send_signal(signal.SIGTERM)
+        return self.process.wait(PATIENCE_SECONDS + 15)
+
+    # HTTP. `who` is a role, or a token.
+
+    def headers(self, who: str) -> dict[str, str]:
+        return {"Authorization": f"Bearer {self.tokens.get(who, who)}"}
+
+    def request(self, who: str, method: str, path: str, **options: Any) -> httpx.Response:
+        return self.http.request(method, path, headers=self.headers(who), **options)
+
+    def get(self, path: str, who: str = "supervisor") -> Reply:
+        return _successful(self.request(who, "GET", path))
+
+    def post(self, who: str, path: str, **body: Any) -> Reply:
+        return _successful(self.request(who, "POST", path, json=body))
+
+    @contextlib.contextmanager
+    def events(
+        self, who: str = "supervisor", after: int | None = None, **query: Any
+    ) -> Iterator[Iterator[Event]]:
+        headers = self.headers(who) | ({} if after is None else {"Last-Event-ID": str(after)})
+        with self.http.stream("GET", "/v1/events", headers=headers, params=query) as response:
+            response.raise_for_status()
+            yield (json.loads(line[5:]) for line in response.iter_lines() if line.startswith("data:"))
+
+    # Play
+
+    @property
+    def view(self) -> Reply:
+        return self.get("/v1/table")
+
+    def wait_for(self, phase: str, round: int | None = None) -> Reply:
+        def reached() -> Reply | None:
+            view = self.view
+            return view if view["phase"] == phase and round in (None, view["round"]) else None
+
+        return wait_until(reached, f"the phase {phase}")
+
+    def wait_for_round(self, number: int) -> Reply:
+        """Until that round is settled or void."""
+
+        def ended() -> Reply | None:
+            recalled = self.get(f"/v1/rounds/{number}")
+            return recalled if recalled["status"] != "open" else None
+
+        return wait_until(ended, f"round {number} to end")
+
+    def wait_for_device(self) -> None:
+        wait_until(lambda: self.view["device"]["ready"], "the device")
+
+    def open(self) -> None:
+        self.wait_for_device()
+        self.post("supervisor", "/v1/table/open")
+
+    def resume(self) -> None:
+        self.wait_for_device()
+        self.post("supervisor", "/v1/table/resume")
+
+    def buy_in(self, player: str, amount: int) -> None:
+        self.post("platform", "/v1/buy-ins", id=new_id(), player=player, amount=amount)
+
+    def bet(self, player: str, on: str, stake: int, id: str | None = None) -> Reply:
+        slip = {"id": id or new_id(), "player": player, "on": on, "stake": stake}
+        result: Reply = self.post("platform", "/v1/bets", round=self.view["round"], bets=[slip])["results"][0]
+        return result
+
+    def balance(self, player: str) -> int:
+        return int(self.get(f"/v1/players/{quote(player, safe='')}")["balance"])
+
+    def spin(self, pocket: str | None = None, mishap: Mishap | None = None) -> Spin:
+        """Spins, and waits until the wheel has sent it all."""
+        spin = self.wheel.spin(pocket, mishap)
+        self.wheel.wait_until_over(spin)
+        return spin
+
+    def unplug(self) -> None:
+        (self.wheel if self.config.wheel else self.shoe).unplug()
+
+    def plug(self) -> None:
+        (self.wheel if self.config.wheel else self.shoe).plug()
+
+
+def new_id() -> str:
+    return uuid.uuid4().hex
+
+
+def _successful(response: httpx.Response) -> Reply:
+    if not response.is_success:
+        message = f"{response.request.method} {response.url.path}: {response.status_code} {response.text}"
+        raise httpx.HTTPStatusError(message, request=response.request, response=response)
+    reply: Reply = response.json()
+    return reply

@@ -1,0 +1,214 @@
+"""A whole table in this process, on a virtual clock: the real driver, machine and journal, fed real bytes."""
+
+import itertools
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any, Self
+
+from controller.games.wheels import POCKETS
+from controller.journal.records import Record
+from controller.journal.statements import Statement
+from controller.journal.writer import Journal
+from controller.service.engine import Engine, Request
+from controller.table import commands, views
+from controller.table.events import Actor, Event, Reply
+from drivers.links.link import Connected, Disconnected, LinkError, LinkEvent, Received
+from simulators.setup import Sections, write_config
+from simulators.shoes.scanners import SCANNERS
+from simulators.wheels.cammegh import CammeghWheel
+from simulators.wheels.sensorhead import SensorheadWheel
+from simulators.wheels.wheel import Mishap, SimulatedWheel, Spin
+
+SUPERVISOR = Actor("pit-1", "supervisor")
+CROUPIER = Actor("croupier-1", "croupier")
+PLATFORM = Actor("platform-1", "platform")
+
+STEP_SECONDS = 0.25
+WHEELS: dict[str, Callable[..., SimulatedWheel]] = {"sensorhead": SensorheadWheel, "cammegh": CammeghWheel}
+
+
+class VirtualClock:
+    def __init__(self) -> None:
+        self.now = 0.0
+        self.epoch = 1_800_000_000.0  # change it to step the wall clock
+
+    def monotonic(self) -> float:
+        return self.now
+
+    def time(self) -> float:
+        return self.epoch + self.now
+
+
+class VirtualTable:
+    """Keyword arguments are sections of the configuration. Time passes only in its methods."""
+
+    def __init__(self, folder: Path, game: str = "roulette", seed: int = 0, **sections: Sections) -> None:
+        self._folder = folder
+        self._layers = [sections]
+        self._ids = itertools.count(1)
+        self.config = write_config(folder, game, sections)
+        self.config.table.state_dir.mkdir(exist_ok=True)
+        self.clock = VirtualClock()
+        self.events: list[Event] = []
+        self.free_bytes = 2**40
+        self.plugged = True
+        self.muted = False
+        driver = self.config.device.driver
+        if self.config.wheel:
+            self.wheel = WHEELS[driver](seed, POCKETS[self.config.roulette.wheel])
+        else:
+            self.scanner = SCANNERS[driver](seed)
+        self._start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.engine.journal.close()
+
+    # The controller
+
+    def _start(self) -> None:
+        self._inputs: list[LinkEvent] = [Connected()] if self.plugged else []
+        journal = Journal(self.config.journal_path)
+        self.engine = Engine(self.config, journal, self.clock, self._receive, lambda: self.free_bytes)
+        self.engine.listeners.append(self._collect)
+        self.engine.start()
+        self.step()
+
+    def restart(self, **sections: Sections) -> None:
+        """Kills the controller without warning and starts it again, with these settings changed."""
+        self.engine.journal.close()
+        self._layers.append(sections)
+        self.config = write_config(self._folder, self.config.table.game, *self._layers)
+        self._start()
+
+    def step(self, *requests: Request) -> None:
+        inputs, self._inputs = self._inputs, []
+        self.engine.step(inputs, requests)
+
+    def _collect(self, records: list[Record]) -> None:
+        self.events += [record.event for record in records]
+
+    # Time and the device
+
+    def wait(self, seconds: float, frozen: bool = False) -> None:
+        """With `frozen`, the controller does not run, and the device's bytes pile up for it."""
+        end = self.clock.now + seconds
+        while (left := end - self.clock.now) > 1e-9:
+            self.clock.now += min(left, STEP_SECONDS)
+            if self.config.wheel:
+                self.feed([self.wheel.advance(min(left, STEP_SECONDS))])
+            if not frozen:
+                self.step()
+        if frozen:  # nothing was read until now
+            now = self.clock.now
+            self._inputs = [Received(e.data, now) if isinstance(e, Received) else e for e in self._inputs]
+
+    def wait_for(self, phase: str, seconds: float = 300) -> None:
+        end = self.clock.now + seconds
+        while self.phase != phase:
+            if self.clock.now >= end:
+                raise TimeoutError(f"the table is still in {self.phase}, not {phase}: {self.view}")
+            self.wait(STEP_SECONDS)
+
+    def feed(self, reads: Iterable[bytes]) -> None:
+        """Puts bytes on the wire. The controller sees them at its next step."""
+        if self.plugged and not self.muted:
+            self._inputs += [Received(data, self.clock.now) for data in reads if data]
+
+    def _receive(self, data: bytes) -> None:
+        if self.config.wheel:
+            self.wheel.receive(data)
+        else:
+            self.feed(self.scanner.receive(data))
+
+    def spin(self, pocket: str | None = None, mishap: Mishap | None = None) -> Spin:
+        """Spins, and waits until the table has its verdict or the spin is over."""
+        spin, seen = self.wheel.spin(pocket, mishap), len(self.events)
+        while self.wheel.now < spin.over_at + STEP_SECONDS:
+            self.wait(STEP_SECONDS)
+            if any(event["type"] in ("result", "pocket_read") for event in self.events[seen:]):
+                break
+        return spin
+
+    def deal(self, *cards: str) -> None:
+        """Scans each card, a second after the one before."""
+        for card in cards:
+            self.wait(1)
+            self.feed(self.scanner.scan(card))
+            self.step()
+
+    def misread(self) -> None:
+        self.feed(self.scanner.misread())
+        self.step()
+
+    def unplug(self) -> None:
+        self.plugged = False
+        self._inputs.append(Disconnected(LinkError("port_lost", "It was unplugged.", "Plug it in.")))
+        self.step()
+
+    def plug(self) -> None:
+        self.plugged = True
+        self._inputs.append(Connected())
+        self.step()
+
+    def wait_for_device(self) -> None:
+        for _ in range(int(60 / STEP_SECONDS)):
+            if self.view["device"]["ready"]:
+                return
+            self.wait(STEP_SECONDS)
+        raise TimeoutError(f"the device is not ready: {self.view}")
+
+    # People
+
+    def do(self, kind: type[commands.Command], by: Actor = SUPERVISOR, **fields: Any) -> Reply:
+        """Sends a command, filling in a fresh id and the present round. Raises Refusal."""
+        defaults = {"id": f"request-{next(self._ids)}", "round": self.view["round"]}
+        command = kind(**{key: defaults[key] for key in defaults.keys() & kind.model_fields.keys()} | fields)
+        request = Request(lambda table: command.run(table, by), by)
+        self.step(request)
+        return request.answer.result()
+
+    def open(self) -> None:
+        self.wait_for_device()
+        self.do(commands.Open)
+
+    def resume(self) -> None:
+        self.wait_for_device()
+        self.do(commands.Resume)
+
+    def buy_in(self, player: str, amount: int) -> None:
+        self.do(commands.BuyIn, PLATFORM, player=player, amount=amount)
+
+    def bet(self, player: str, on: str, stake: int, id: str | None = None) -> Reply:
+        slip = {"id": id or f"bet-{next(self._ids)}", "player": player, "on": on, "stake": stake}
+        result: Reply = self.do(commands.PlaceBets, PLATFORM, bets=[slip])["results"][0]
+        return result
+
+    def decide(self, bet_id: str, choice: str) -> Reply:
+        return self.do(commands.Decide, PLATFORM, bet=bet_id, choice=choice)
+
+    # Looking
+
+    @property
+    def view(self) -> Reply:
+        return self.engine.view()
+
+    @property
+    def phase(self) -> str:
+        return str(self.view["phase"])
+
+    def player(self, name: str) -> Reply:
+        return views.player_view(self.engine.table, name)
+
+    def balance(self, name: str) -> int:
+        return int(self.player(name)["balance"])
+
+    def statement(self, bet_id: str) -> Reply:
+        journal = self.engine.journal
+        bet = journal.known_bets([bet_id])[bet_id]
+        return Statement(journal, next(journal.rounds_from(bet.round))).describe(bet)
+
+    def events_of(self, kind: str) -> list[Event]:
+        return [event for event in self.events if event["type"] == kind]
