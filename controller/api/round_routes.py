@@ -23,9 +23,9 @@ ROUNDS_SEARCHED = 10_000  # for one page of a player's rounds
 # A round's story, without the events that there is one of for each bet or player.
 _STORY = tuple(
     (
-        "round_opened bets_closed ball_launched no_spin pocket_read dolly_disputed card card_burnt card_exposed "
-        "card_refused misread double_scan twin_queried twin_answered decisions_opened decisions_closed result "
-        "round_settled round_void croupier_changed notice"
+        "round_opened bets_closed ball_launched no_spin pocket_read dolly_disputed card card_burnt "
+        "card_exposed card_refused misread double_scan twin_queried twin_answered decisions_opened "
+        "decisions_closed result round_settled round_void croupier_changed notice"
     ).split()
 )
 
@@ -53,7 +53,7 @@ def list_rounds(
     player: PlayerFilter = None,
     limit: Annotated[int, Query(ge=1, le=200)] = 50,
 ) -> Json:
-    """Newest first; with `player`, those that the player bet in. Pass `next` as `before` for the next page."""
+    """Newest first; with `player`, those that the player bet in. Pass `next` as `before` for more."""
     only_own(by, player)
     with back.journal() as journal:
         rounds = list(islice(journal.rounds_from(before - 1, backwards=True), limit))
@@ -68,7 +68,7 @@ def list_rounds(
 
 @router.get("/rounds/{n}")
 def read_round(by: Anyone, back: Back, n: Number) -> Json:
-    """A round as it stands now, with its rules and its events. A supervisor also gets the sensors' evidence."""
+    """A round as it stands now, with its rules and events. A supervisor also gets the evidence."""
     with back.journal() as journal:
         past = _find(journal, n)
         events = list(filter(None, (shown_to(by, record) for record in journal.records_of_round(n, _STORY))))

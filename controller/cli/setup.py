@@ -52,7 +52,7 @@ def add_user(name: str, role: Annotated[Role, typer.Option()], config: ConfigFil
     parse_config(text, config)
     _replace(config.resolve(), text)
     print(
-        f"Added {name}. The table reads users when it starts. The token is shown only this once:",
+        f"Added {name}. Restart the table to let them in. The token is shown only once:",
         file=sys.stderr,
     )
     print(token)

@@ -24,11 +24,9 @@ def verify(config: ConfigFile, head: Heads = None) -> None:
     state = verified.state
     ledger = state.ledger
     held = sum(sum(ledger.balances[account].values()) for account in ("free", "staked", "prison"))
+    print(f"OK: {state.table_id} is sound up to round {state.round}, in {verified.records} records.")
     print(
-        f"OK: {verified.records} records and {state.round} rounds of {state.table_id} follow from their evidence."
-    )
-    print(
-        f"In the smallest unit of {state.house.currency}: {-ledger.balance('cage')} bought in and not cashed out"
+        f"In minor units of {state.house.currency}: {-ledger.balance('cage')} bought in and not cashed out"
         f" = {held} held for players + {ledger.balance('house')} won by the house."
     )
     print(f"head {verified.records}:{verified.head}")

@@ -11,7 +11,7 @@ _TABLE = """\
 [table]
 id = "{id}"
 game = "{game}"
-currency = "EUR"             # ISO 4217, or "XXX" for play money. Fixed once the table has run, as are id and game.
+currency = "EUR"             # ISO 4217, or "XXX" for play money. Like id and game, fixed once it has run.
 state_dir = "{state_dir}"
 # betting_seconds = 20
 # decision_seconds = 10

@@ -112,8 +112,8 @@ def _judge_again(state: TableState, event: Event) -> Verdict | None:
 
 def _differs(verdict: Verdict | None) -> str:
     if isinstance(verdict, ValidSpin):
-        return f"does not follow from its evidence, which gives {verdict.pocket} after {verdict.rotations} rotations"
-    return f"does not follow from its evidence, which gives {verdict.reason if verdict else 'no verdict'}"
+        return f"differs from its evidence, which gives {verdict.pocket} after {verdict.rotations} rotations"
+    return f"differs from its evidence, which gives {verdict.reason if verdict else 'no verdict'}"
 
 
 def _red_dog(state: RedDogState, event: Event) -> None:

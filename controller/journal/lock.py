@@ -17,7 +17,8 @@ def holding(state_dir: Path) -> Iterator[None]:
         lock = (state_dir / "lock").open("a")
     except OSError as error:
         raise ConfigError(
-            f"table.state_dir: {state_dir} cannot be used: {error.strerror}. Name a folder that this account may write."
+            f"table.state_dir: {state_dir} cannot be used: {error.strerror}. "
+            "Name a folder that this account may write."
         ) from None
     with lock:
         try:

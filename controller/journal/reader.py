@@ -57,7 +57,8 @@ class JournalReader:
     def records_of_round(self, number: int, types: tuple[str, ...]) -> list[Record]:
         """That round's records of these types, and then its corrections."""
         rows = self.db.execute(
-            "SELECT seq, body, hash FROM rounds JOIN events ON seq BETWEEN first_seq AND coalesce(last_seq, 1 << 62)"
+            "SELECT seq, body, hash FROM rounds JOIN events"
+            " ON seq BETWEEN first_seq AND coalesce(last_seq, 1 << 62)"
             " WHERE rounds.round = :round AND type IN (SELECT value FROM json_each(:types)) UNION ALL"
             " SELECT seq, body, hash FROM events WHERE type = 'round_corrected' AND round = :round",
             {"round": number, "types": encode(types)},

@@ -11,10 +11,13 @@ APPLICATION_ID = 0x54424C53  # "TBLS"
 # `events` is the record. The rest is derived from it, in the same transaction, so that look-ups are quick.
 SCHEMA = f"""
 CREATE TABLE events (
-    seq INTEGER PRIMARY KEY, type TEXT NOT NULL, round INTEGER NOT NULL, hash TEXT NOT NULL, body TEXT NOT NULL
+    seq INTEGER PRIMARY KEY, type TEXT NOT NULL, round INTEGER NOT NULL,
+    hash TEXT NOT NULL, body TEXT NOT NULL
 );
-CREATE TRIGGER events_stay BEFORE UPDATE ON events BEGIN SELECT RAISE(ABORT, 'the journal is append-only'); END;
-CREATE TRIGGER events_last BEFORE DELETE ON events BEGIN SELECT RAISE(ABORT, 'the journal is append-only'); END;
+CREATE TRIGGER events_stay BEFORE UPDATE ON events
+    BEGIN SELECT RAISE(ABORT, 'the journal is append-only'); END;
+CREATE TRIGGER events_last BEFORE DELETE ON events
+    BEGIN SELECT RAISE(ABORT, 'the journal is append-only'); END;
 CREATE INDEX rule_changes ON events (seq) WHERE type IN ('journal_created', 'configured');
 CREATE INDEX corrections ON events (round) WHERE type = 'round_corrected';
 
@@ -87,5 +90,6 @@ def _check_format(db: sqlite3.Connection, path: Path) -> None:
     version = db.execute("PRAGMA user_version").fetchone()[0]
     if version != FORMAT_VERSION:
         raise JournalError(
-            f"{path}: has format {version}, and this release reads format {FORMAT_VERSION}. Upgrade tableside."
+            f"{path}: has format {version}, and this release reads format {FORMAT_VERSION}. "
+            "Upgrade tableside."
         )

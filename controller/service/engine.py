@@ -267,8 +267,8 @@ def _check_identity(config: Config, state: TableState) -> None:
     for key, value in recorded.items():
         if getattr(config.table, key) != value:
             raise ConfigError(
-                f"table.{key}: the journal in {config.table.state_dir} was begun with {value!r}, which is fixed "
-                "for its life. Set it back, or give this table a new table.state_dir."
+                f"table.{key}: the journal in {config.table.state_dir} was begun with {value!r}, "
+                "which is fixed for its life. Set it back, or give this table a new table.state_dir."
             )
 
 

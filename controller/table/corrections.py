@@ -87,7 +87,7 @@ def _prison_before(history: History, number: int) -> list[PrisonStake]:
 def _follow(
     history: History, number: int, book: Book, held: list[PrisonStake], result: Outcome | None
 ) -> tuple[Counter[str], list[PrisonStake]]:
-    """All that this round's bets and the stakes `held` before it have paid by now, and what is left in prison."""
+    """All that this round's bets and the stakes `held` before it have paid by now, and what is still held."""
     if result is None:
         paid = Counter(book.stakes())
     else:

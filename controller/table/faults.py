@@ -19,12 +19,12 @@ SILENT = Fault(
 )
 NO_LAUNCH = Fault(
     "no_launch",
-    "Bets stayed closed for two minutes and no ball was seen: nobody spun it, or the track sensors are blind.",
+    "Bets stayed closed for two minutes and no ball was seen: nobody spun it, or the sensors are blind.",
     "See that a croupier is at the table and that a test spin is counted, then resume.",
 )
 ENDLESS_SPIN = Fault(
     "endless_spin",
-    "A spin had no outcome after two minutes, usually because a sensor keeps firing or the launcher is jammed.",
+    "A spin had no outcome after two minutes, usually because a sensor keeps firing or the launcher jams.",
     "Look at the wheel, clean its sensors and make a test spin, then resume.",
 )
 NO_CARD = Fault(
@@ -34,7 +34,7 @@ NO_CARD = Fault(
 )
 TOO_MANY_COPIES = Fault(
     "too_many_copies",
-    "A card came out more often than the shoe holds it: a foreign card, a missed shuffle or a wrong card map.",
+    "A card came out more often than the shoe holds it: a foreign card, a missed shuffle or a wrong map.",
     "Count the cards or replace them, shuffle, then resume.",
 )
 TOO_MANY_SCANS = Fault(

@@ -1,4 +1,4 @@
-"""Everything that the journal says of a table. It changes only by `apply`: live, in recovery and in `verify`."""
+"""What the journal says of a table. It changes only by `apply`: live, in recovery and in `verify`."""
 
 from typing import Any
 

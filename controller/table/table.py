@@ -181,7 +181,7 @@ class Table(ABC, Generic[State]):
     # Faults
 
     def fault(self, cause: DeviceFault, needs_supervisor: bool = False) -> None:
-        """Ends the round, by its result if it has one, and locks the table. The first fault is the one kept."""
+        """Ends the round, by its result if it has one, and locks the table. The first fault is kept."""
         state = self.state
         if state.phase in ("closed", "fault"):
             self.notice(cause.code, cause.message)
