@@ -1,4 +1,4 @@
-"""A real `tableside run` in its own process, with a simulated device on a pty and an HTTP client for each role."""
+"""A real `tableside run` in its own process, with a simulated device on a pty and an HTTP client."""
 
 import contextlib
 import json
@@ -19,6 +19,7 @@ import httpx
 from controller.config.model import token_digest
 from controller.games.wheels import POCKETS
 from controller.table.events import Event, Reply
+from drivers.errors import UserError
 from simulators.setup import Sections, write_config
 from simulators.shoes.server import ShoeServer
 from simulators.virtual import WHEELS
@@ -95,15 +96,12 @@ class LiveTable:
     def start(self) -> None:
         command = [sys.executable, "-m", "controller.cli.main", "run", "--config", str(self.config_path)]
         with self.log_path.open("ab") as log:
-            # Its own session, so that Ctrl-C reaches whoever started it and they choose how it ends.
-            self.process = subprocess.Popen(
-                command, stdin=subprocess.DEVNULL, stderr=log, start_new_session=True
-            )
+            self.process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stderr=log)
         wait_until(self._answers, "the controller to start")
 
     def _answers(self) -> bool:
         if self.process.poll() is not None:
-            raise RuntimeError(
+            raise UserError(
                 f"the controller exited with {self.process.returncode}:\n{self.log_path.read_text()}"
             )
         try:

@@ -1,0 +1,77 @@
+"""The demo's one address: it signs the visitor in to each screen, and lets them cause trouble."""
+
+import secrets
+import threading
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from importlib.resources import files
+from string import Template
+
+import httpx
+
+from simulators.demo.croupier import Croupier
+from simulators.demo.platform import Platform
+from simulators.live import LiveTable
+
+_ROLES = {"croupier": "croupier", "display": "viewer", "pit": "supervisor"}
+
+
+class Lobby(ThreadingHTTPServer):
+    def __init__(self, table: LiveTable, platform: Platform, croupier: Croupier) -> None:
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.table = table
+        self.platform = platform
+        self.croupier = croupier
+        self.root = f"/{secrets.token_urlsafe(6)}/"  # it hands out tokens, so its address is not guessable
+        self.url = f"http://127.0.0.1:{self.server_port}{self.root}"
+        threading.Thread(target=self.serve_forever, name="lobby", daemon=True).start()
+
+    def page(self) -> bytes:
+        template = Template(files(__package__).joinpath("lobby.html").read_text(encoding="utf-8"))
+        device = "wheel" if self.table.config.wheel else "shoe"
+        values = {
+            "api": self.table.url,
+            "metrics": self.table.metrics_url,
+            "mishap": self.croupier.mishap_name,
+        }
+        return template.substitute(values, device=device).encode()
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: Lobby
+
+    def do_GET(self) -> None:
+        lobby, screen = self.server, self.path.removeprefix(self.server.root)
+        if screen == "":
+            self._reply(HTTPStatus.OK, {"Content-Type": "text/html; charset=utf-8"}, lobby.page())
+        elif screen in _ROLES:
+            self._enter(screen, lobby.table.tokens[_ROLES[screen]])
+        elif screen == "terminal":
+            try:
+                self._enter(screen, lobby.platform.seat_visitor())
+            except httpx.HTTPError:
+                self.send_error(HTTPStatus.SERVICE_UNAVAILABLE, "The table is not answering")
+        else:
+            self.send_error(HTTPStatus.NOT_FOUND, "Use the whole address that the demo printed")
+
+    def do_POST(self) -> None:
+        croupier = self.server.croupier
+        trouble = {"mishap": croupier.mishap, "unplug": croupier.unplug}.get(
+            self.path.removeprefix(self.server.root)
+        )
+        if trouble:
+            trouble.set()
+        self._reply(HTTPStatus.NO_CONTENT if trouble else HTTPStatus.NOT_FOUND, {})
+
+    def _enter(self, screen: str, token: str) -> None:
+        self._reply(HTTPStatus.SEE_OTHER, {"Location": f"{self.server.table.url}/{screen}#token={token}"})
+
+    def _reply(self, status: HTTPStatus, headers: dict[str, str], body: bytes = b"") -> None:
+        self.send_response(status)
+        for name, value in {**headers, "Content-Length": str(len(body)), "Cache-Control": "no-store"}.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, format: str, *args: object) -> None:
+        """The terminal belongs to the narrator."""

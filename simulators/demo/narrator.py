@@ -1,0 +1,62 @@
+"""Tells the demo's rounds in the terminal, from the event stream."""
+
+from collections import defaultdict
+
+from rich.console import Console
+
+from controller.monitoring.logs import describe, describe_outcome
+from controller.table.events import Event
+
+_NO_SPINS = {
+    "too_few_rotations": "the ball made fewer than three rotations",
+    "same_direction": "the ball ran with the rotor",
+}
+
+
+class Narrator:
+    def __init__(self) -> None:
+        self._console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+    def say(self, text: str, style: str = "") -> None:
+        self._console.print(text, style=style)
+
+    def tell(self, event: Event) -> None:
+        match event["type"]:
+            case "round_opened":
+                self.say(f"\nRound {event['round']}: place your bets", "bold")
+            case "bets_accepted":
+                self._tell_bets(event)
+            case "bets_closed":
+                self.say("  No more bets")
+            case "ball_launched":
+                self.say("  The ball is in the track")
+            case "no_spin":
+                reason = _NO_SPINS.get(event["reason"], event["reason"])
+                self.say(f"  NO SPIN: {reason}. The bets stay; spin again", "bold yellow")
+            case "card":
+                self.say(f"  Card {event['card']}")
+            case "misread":
+                self.say("  MISREAD: the hand holds until the card is scanned again", "bold yellow")
+            case "decided":
+                self.say(f"  {event['player']} chooses {event['choice']} on {event['on']}", "dim")
+            case "result":
+                laps = f", after {event['rotations']} rotations" if event.get("rotations") else ""
+                self.say(f"  Result: {describe_outcome(event['result'])}{laps}", "bold green")
+            case "round_settled":
+                paid = ", ".join(f"{player} {_money(amount)}" for player, amount in event["payouts"].items())
+                self.say(
+                    f"  Round {event['round']} settled: {_money(event['staked'])} staked; paid {paid or 'nobody'}"
+                )
+            case "fault" | "round_void" | "resumed" | "round_corrected" | "table_closed":
+                self.say(f"  {describe(event)}", "bold red" if event["type"] == "fault" else "yellow")
+
+    def _tell_bets(self, event: Event) -> None:
+        by_player = defaultdict(list)
+        for bet in event["bets"]:
+            by_player[bet["player"]].append(f"{_money(bet['stake'])} on {bet['on']}")
+        for player, bets in by_player.items():
+            self.say(f"  {player} bets {' and '.join(bets)}", "dim")
+
+
+def _money(amount: int) -> str:
+    return f"{amount // 100:,}.{amount % 100:02}"

@@ -1,0 +1,66 @@
+"""A simulated gaming platform: its players bet and choose, and it keeps the visitor in play money."""
+
+import contextlib
+import random
+
+import httpx
+
+from controller.table.events import Event
+from simulators.live import LiveTable, new_id
+
+PLAYERS = ("seat-1", "seat-2", "seat-3")
+VISITOR = "visitor"
+BUY_IN = 100_000
+
+_OUTSIDE = ("red", "black", "odd", "even", "low", "high", "dozen-2", "column-3")
+_INSIDE = ("17", "0", "17/20", "7/8/9", "19/20/22/23", "voisins", "tiers", "orphelins", "neighbours-26-2")
+
+
+class Platform:
+    def __init__(self, table: LiveTable, seed: int) -> None:
+        self._table = table
+        self._random = random.Random(seed)
+
+    def seat_visitor(self) -> str:
+        """A token for the visitor's terminal."""
+        self._top_up(VISITOR)
+        return str(self._table.post("platform", "/v1/player-tokens", player=VISITOR)["token"])
+
+    def react(self, event: Event) -> None:
+        with contextlib.suppress(httpx.HTTPStatusError):  # the table may have moved on meanwhile
+            match event["type"]:
+                case "round_opened":
+                    self._bet(event["round"])
+                case "decisions_opened":
+                    self._decide()
+                case "buy_in_requested":
+                    self._table.buy_in(event["player"], BUY_IN)
+                case "player_left":
+                    self._table.post("platform", "/v1/cash-outs", id=new_id(), player=event["player"])
+
+    def _top_up(self, player: str) -> None:
+        if self._table.balance(player) < BUY_IN // 10:
+            self._table.buy_in(player, BUY_IN)
+
+    def _bet(self, number: int) -> None:
+        pick = self._random.choice
+        slips = []
+        for player in PLAYERS:
+            self._top_up(player)
+            if self._table.config.wheel:
+                wagers = [(pick(_OUTSIDE), pick((500, 1000, 2500))), (pick(_INSIDE), pick((100, 200)))]
+            else:
+                wagers = [("ante", pick((500, 1000, 2500)))]
+            slips += [{"id": new_id(), "player": player, "on": on, "stake": stake} for on, stake in wagers]
+        self._table.post("platform", "/v1/bets", round=number, bets=slips)
+
+    def _decide(self) -> None:
+        spread = self._table.view.get("spread")
+        for player in PLAYERS:
+            for decision in self._table.get(f"/v1/players/{player}")["decisions"]:
+                choice = (
+                    ("raise" if spread >= 7 else "call")
+                    if spread
+                    else self._random.choice(decision["choices"])
+                )
+                self._table.post("platform", "/v1/decisions", id=new_id(), bet=decision["bet"], choice=choice)

@@ -1,0 +1,70 @@
+"""Runs the demo from start to finish."""
+
+import queue
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+import httpx
+
+from controller.table.events import Event
+from drivers.errors import UserError
+from simulators.demo.croupier import WHEEL_SPEED, Croupier, RedDogCroupier, RouletteCroupier
+from simulators.demo.lobby import Lobby
+from simulators.demo.narrator import Narrator
+from simulators.demo.platform import Platform
+from simulators.live import LiveTable, new_id
+from simulators.setup import Sections
+
+BETTING_SECONDS = 15
+
+
+def run_demo(
+    folder: Path, game: str, seed: int, pace: float, rounds: int | None, metrics_port: int | None
+) -> None:
+    timings = {"betting_seconds": BETTING_SECONDS, "decision_seconds": 10, "result_seconds": 4}
+    sections: dict[str, Sections] = {"table": {key: seconds / pace for key, seconds in timings.items()}}
+    if game == "roulette":
+        sections["roulette"] = {"zero_rule": "en_prison"}
+    if metrics_port:
+        sections["metrics"] = {"listen": f"127.0.0.1:{metrics_port}"}
+
+    with LiveTable(folder, game, seed, WHEEL_SPEED * pace, **sections) as table:
+        narrator, platform = Narrator(), Platform(table, seed)
+        croupier = RouletteCroupier(table, pace) if game == "roulette" else RedDogCroupier(table, pace, seed)
+        with Lobby(table, platform, croupier) as lobby:
+            narrator.say(f"Watch and play at {lobby.url}", "bold cyan")
+            narrator.say(
+                f"The controller is a real `tableside run --config {table.config_path}`. Ctrl-C stops it."
+            )
+            try:
+                _play(table, narrator, platform, croupier, rounds)
+            except httpx.TransportError:
+                raise UserError(
+                    f"the controller has stopped:\n{table.log_path.read_text()[-2000:]}"
+                ) from None
+        table.terminate()
+
+
+def _play(
+    table: LiveTable, narrator: Narrator, platform: Platform, croupier: Croupier, rounds: int | None
+) -> None:
+    events: queue.Queue[Event] = queue.Queue(maxsize=1000)
+    threading.Thread(target=_listen, args=(table, events), name="events", daemon=True).start()
+    table.post("croupier", "/v1/table/sign-in", id=new_id())
+    table.open()
+    while True:
+        croupier.act()
+        with suppress(queue.Empty):
+            event = events.get(timeout=0.05)
+            narrator.tell(event)
+            platform.react(event)
+            if event["type"] in ("round_settled", "round_void") and event["round"] == rounds:
+                return
+
+
+def _listen(table: LiveTable, events: queue.Queue[Event]) -> None:
+    # If the controller goes, the main thread finds out and says so.
+    with suppress(httpx.HTTPError, RuntimeError), table.events("platform", after=0, detail=True) as stream:
+        for event in stream:
+            events.put(event)
