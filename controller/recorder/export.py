@@ -30,7 +30,8 @@ def export_round(folder: Path, number: int) -> RoundCapture:
     if position is None:
         raise UserError(f"{folder}: round {number} is not in the recording. {_what_is_there(files)}")
     home = Capture(files[position])
-    opened = [entry for entry in home.entries() if _is_mark(entry, "opened", number)][-1]
+    events = [entry for entry in home.entries() if isinstance(entry, Event)]
+    opened = [event for event in events if _is_mark(event, "opened", number)][-1]
     lead_in = _lead_in(files[: position + 1], home.header.get("run"), opened)
     played = list(_played(files[position:], home.header.get("run"), opened))
 

@@ -95,7 +95,9 @@ class Capture:
         if "capture" not in header or not isinstance(header.get("driver"), str):
             raise self._error(number, f"is not a capture's header, which looks like {_EXAMPLE_HEADER}")
         if header["capture"] != FORMAT or header["capture"] is True:
-            problem = f"says capture format {header['capture']!r:.20}, and this version reads format {FORMAT}"
+            problem = (
+                f'has "capture": {json.dumps(header["capture"]):.20}, and this version reads only {FORMAT}'
+            )
             raise self._error(number, problem)
         return header
 

@@ -72,12 +72,13 @@ class SerialPort:
         self._our_settings = self._line_settings()
 
     def wait(self) -> None:
+        bell = self._bell.fileno()
         with self._link_errors("was lost"):
             if self._fd is not None:
-                ready, _, _ = select.select([self._fd, self._bell], [], [], 0.1)
+                ready, _, _ = select.select([self._fd, bell], [], [], 0.1)
             else:
-                ready, _, _ = select.select([self._bell], [], [], 0 if self._serial.in_waiting else 0.005)
-            if self._bell in ready:
+                ready, _, _ = select.select([bell], [], [], 0 if self._serial.in_waiting else 0.005)
+            if bell in ready:
                 self._bell.recv(READ_BYTES)
         if time.monotonic() - self._inspected_at >= INSPECT_SECONDS:
             self._inspected_at = time.monotonic()

@@ -139,7 +139,8 @@ class CammeghWheel:
             command = line.decode("latin-1")
             self.commands.append(command)
             if reply := (f"{command[:2]} OK" if command in self.ignores else self._obey(command)):
-                self._output += f"{reply}\r\n".encode()
+                outlet = self._held if self._shown.line == "held" else self._output
+                outlet += f"{reply}\r\n".encode()
 
     def _obey(self, command: str) -> str | None:
         idle = all(step.state == 6 for step in (self._shown, *self._steps))

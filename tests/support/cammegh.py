@@ -1,4 +1,4 @@
-"""Cammegh frames written out by hand, and a decoder with a judge to read them."""
+"""Scripted Cammegh frames, and a decoder with a judge to read them."""
 
 import json
 from collections.abc import Iterable

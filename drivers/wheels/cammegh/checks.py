@@ -67,10 +67,18 @@ class Checks:
         self._done_with(question)
         if question == SPEED_CHANGE and not 0 < float(value) <= MAX_SPEED_CHANGE:
             effect = "Spins may keep failing."
-            return [messages.odd_parameter("largest rotor speed change (*T M)", value, "1.5", effect)]
+            return [
+                messages.odd_parameter(
+                    "wheel_speed_change", "largest rotor speed change (*T M)", value, "1.5", effect
+                )
+            ]
         if question == THRESHOLD and int(value) != USUAL_THRESHOLD:
             effect = "That a spin had three rotations rests on it."
-            return [messages.odd_parameter("speed threshold (*T N)", value, str(USUAL_THRESHOLD), effect)]
+            return [
+                messages.odd_parameter(
+                    "wheel_threshold", "speed threshold (*T N)", value, str(USUAL_THRESHOLD), effect
+                )
+            ]
         return []
 
     def _report(self, question: str, fault: DeviceFault) -> list[Reading]:

@@ -90,9 +90,9 @@ def command_ignored(what: str, tries: int) -> DeviceFault:
     )
 
 
-def odd_parameter(name: str, value: str, usual: str, effect: str) -> Notice:
+def odd_parameter(code: str, name: str, value: str, usual: str, effect: str) -> Notice:
     return Notice(
-        "wheel_parameter",
+        code,
         f"The wheel's {name} is {value}, where {usual} is usual. {effect} Have it checked.",
     )
 

@@ -49,7 +49,7 @@ def test_a_file_saved_another_way_reads_the_same(tmp_path, content):
     [
         ("", "is empty"),
         ('{"t": 0, "rx": "00"}\n', "line 1 is not a capture's header"),
-        ('{"capture": 2, "driver": "cammegh"}\n', "format 2, and this version reads format 1"),
+        ('{"capture": 2, "driver": "cammegh"}\n', '"capture": 2, and this version reads only 1'),
         (gzip.compress(CLEAN.encode(), mtime=0), "line 1 is not text"),
         (HEADER + "\n*X;2;001\n", "line 3 is not JSON"),
         (HEADER + "[1]\n", "line 2 is not a JSON object"),

@@ -150,7 +150,7 @@ def test_an_odd_or_unanswered_parameter_is_a_notice_and_play_goes_on(wheel):
     wheel.parameters["N"] = "4000"
     wheel.plan("6")
     bench = Bench(launch=True).run(wheel, 70, Cue.SPIN)
-    assert (bench.notices, bench.outcomes) == (["wheel_unchecked", "wheel_parameter"], ["6"])
+    assert (bench.notices, bench.outcomes) == (["wheel_unchecked", "wheel_threshold"], ["6"])
 
 
 def test_a_wheel_that_sends_no_status_by_itself_is_polled():

@@ -244,7 +244,7 @@ class TestStudioFailures:
         wheel = CammeghWheel(commanded=True)
         wheel.parameters["M"] = "20000.0"
         [notice] = [each for each in Bench(launch=True).run(wheel, 5).readings if isinstance(each, Notice)]
-        assert notice.code == "wheel_parameter"
+        assert notice.code == "wheel_speed_change"
         assert "20000.0" in notice.message
 
     @staticmethod
