@@ -12,7 +12,9 @@ from simulators.live import LiveTable, new_id
 from simulators.shoes.deck import Shoe
 
 WHEEL_SPEED = 4
-FIRST_BETTING_SECONDS = 2.5  # the first round is hurried, so that a newcomer sees one paid at once
+# The first round is hurried, so that a newcomer sees one paid at once.
+FIRST_BETTING_SECONDS = 2
+FIRST_WHEEL_SPEED = 12
 MISHAP_ROUND = 2
 UNPLUGGED_SECONDS = 5
 RESUME_AFTER_SECONDS = 15  # long enough for a visitor to do it from the pit screen
@@ -75,6 +77,7 @@ class RouletteCroupier(Croupier):
         server = self._table.wheel
         pause = 2 if view["no_spin"] else 0
         if view["phase"] == "no_more_bets" and waited >= pause and server.wheel.now > self._ball_free_at:
+            server.speed = self._pace * (FIRST_WHEEL_SPEED if view["round"] == 1 else WHEEL_SPEED)
             self._ball_free_at = server.spin(mishap="short_spin" if self._mishap_due() else None).over_at
 
 
