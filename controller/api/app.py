@@ -8,7 +8,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
 
-from controller.api import money_routes, round_routes, table_routes
+from controller.api import money_routes, round_routes, table_routes, wheel_routes
 from controller.api.access import Doorkeeper
 from controller.api.backend import Backend, Json
 from controller.console.routes import add_screens
@@ -27,7 +27,7 @@ def make_app(backend: Backend, doorkeeper: Doorkeeper) -> FastAPI:
     )
     app.state.backend = backend
     app.state.doorkeeper = doorkeeper
-    for routes in (money_routes, table_routes, round_routes):
+    for routes in (money_routes, table_routes, round_routes, wheel_routes):
         app.include_router(routes.router)
     add_screens(app)
     for kind in (Refusal, RequestValidationError, HTTPException, JournalError, Exception):

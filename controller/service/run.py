@@ -7,6 +7,7 @@ import sys
 from contextlib import ExitStack, closing
 
 from controller.api.server import ApiServer
+from controller.bias.monitor import WheelMonitor
 from controller.config.model import Address, Config
 from controller.config.tls import check_tls
 from controller.display import NumberDisplay
@@ -52,6 +53,8 @@ def run_service(config: Config) -> None:
         recorder.start()
         parts.callback(recorder.stop)
         engine.start()
+        if config.wheel:
+            _watch_wheel(config, loop, metrics, parts)
         link.start(loop.inbox.wake)
         parts.callback(link.stop)
         api.start()
@@ -87,6 +90,14 @@ def _attach_display(config: Config, loop: TableLoop, parts: ExitStack) -> Number
     display.start()
     parts.callback(display.stop)
     return display
+
+
+def _watch_wheel(config: Config, loop: TableLoop, metrics: Metrics, parts: ExitStack) -> None:
+    monitor = WheelMonitor(config)
+    loop.engine.listeners.append(monitor)
+    metrics.registry.register(monitor)
+    monitor.start()
+    parts.callback(monitor.stop)
 
 
 def _listen(key: str, address: Address) -> socket.socket:
