@@ -1,0 +1,51 @@
+"""`tableside-sim soak`."""
+
+import math
+import sys
+import time
+from contextlib import suppress
+from typing import Annotated
+
+import typer
+
+from simulators.soak.run import run_seeds
+from simulators.soak.tally import Tally
+
+PROGRESS_SECONDS = 60
+
+
+def soak(
+    seed: Annotated[int, typer.Option(min=0, help="Picks the game, the rules and all that happens.")] = 0,
+    rounds: Annotated[int, typer.Option(min=1, max=100_000, help="For each seed, at least.")] = 500,
+    seeds: Annotated[int, typer.Option(min=1, max=1_000_000, help="How many, counting up from --seed.")] = 1,
+    jobs: Annotated[int, typer.Option(min=1, max=256, help="Processes to share the seeds among.")] = 1,
+    minutes: Annotated[
+        float | None, typer.Option(min=0, help="Stop at the first seed to end after this.")
+    ] = None,
+) -> None:
+    """Play whole tables under random faults, and check every cent against a separate model."""
+    total, cpu_seconds, finished, failed = Tally(), 0.0, 0, 0
+    shown_at = time.monotonic()
+    stop_at = shown_at + (math.inf if minutes is None else minutes * 60)
+    with suppress(KeyboardInterrupt):
+        for outcome in run_seeds(range(seed, seed + seeds), rounds, jobs):
+            total.add(outcome.tally)
+            cpu_seconds += outcome.cpu_seconds
+            finished += 1
+            if outcome.violation:
+                failed += 1
+                print(f"{outcome.story}\nVIOLATION: {outcome.violation}")
+                print(f"Replay it: tableside-sim soak --seed {outcome.seed} --rounds {rounds}\n", flush=True)
+            if time.monotonic() >= stop_at:
+                break
+            if time.monotonic() >= shown_at + PROGRESS_SECONDS:
+                shown_at = time.monotonic()
+                print(f"{total.rounds.total():,} rounds so far, {failed} violations", file=sys.stderr)
+    if not finished:
+        raise typer.Abort
+    print(f"{total.report()}\n")
+    print(
+        f"Seeds {seed} to {seed + finished - 1}: {total.rounds.total():,} rounds, {total.faults.total():,} faults, "
+        f"{failed} violations, {cpu_seconds:,.0f} s of CPU."
+    )
+    raise typer.Exit(1 if failed else 0)

@@ -1,0 +1,46 @@
+"""What the soak asks of either game's croupier and hardware."""
+
+from abc import ABC, abstractmethod
+from random import Random
+from typing import Any
+
+from controller.table.events import Event
+from simulators.soak.rig import Rig
+
+
+class Croupier(ABC):
+    def __init__(self, rig: Rig, random: Random) -> None:
+        self.rig = rig
+        self.random = random
+        self.careful = False  # makes no mistakes
+        rig.to_device = self.receive
+
+    def slips(self, chance: float) -> bool:
+        return not self.careful and self.random.random() < chance
+
+    @abstractmethod
+    def pause(self) -> float:
+        """The seconds until the next thing worth simulating."""
+
+    @abstractmethod
+    def pass_time(self, seconds: float) -> None:
+        """Runs the hardware. The clock has already moved."""
+
+    @abstractmethod
+    def act(self) -> None:
+        """Does what the screen asks for, mostly."""
+
+    @abstractmethod
+    def make_noise(self) -> bool:
+        """In place of `act`. False if there can be none just now."""
+
+    @abstractmethod
+    def receive(self, data: bytes) -> None:
+        """Takes what the controller sends to the device."""
+
+    @abstractmethod
+    def see(self, event: Event) -> None: ...
+
+    @abstractmethod
+    def any_result(self) -> dict[str, Any]:
+        """What a supervisor might find on the video."""

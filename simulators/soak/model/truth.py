@@ -1,0 +1,41 @@
+"""What really happened at the table, as the people and the hardware there know it."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+
+class Violation(Exception):
+    """The controller has broken a promise."""
+
+
+def require(holds: object, otherwise: str) -> None:
+    if not holds:
+        raise Violation(otherwise)
+
+
+@dataclass(slots=True)
+class Ask:
+    """A request, as its sender knows it."""
+
+    route: str
+    role: str
+    body: dict[str, Any]
+
+
+@dataclass(slots=True)
+class Ball:
+    pocket: str | None  # None for any spin that is not valid
+    launched_at: float
+    # How long after the launch a controller can be excused for not knowing of it.
+    unseen_seconds: float
+    # On a line that was cut or noisy it may be missed altogether, and then it must decide nothing.
+    disturbed: bool = False
+    spent: bool = False  # it has given a result, or the croupier has called it off
+
+
+@dataclass
+class Truth:
+    now: float = 0.0
+    ball: Ball | None = None  # the last one launched
+    hand: list[str] = field(default_factory=list)  # the cards dealt in this round, without burns
+    card_shown: bool = False  # since betting or deciding opened

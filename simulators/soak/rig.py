@@ -1,0 +1,196 @@
+"""The production engine between a failing disk and a failing cable, with all that it does shown to the referee."""
+
+from collections import deque
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future
+from functools import partial
+from pathlib import Path
+
+from controller.journal.records import Record
+from controller.service.engine import Engine, Request
+from controller.table import commands
+from controller.table.events import Event, Refusal, Reply
+from drivers.links.link import Connected, Disconnected, LinkError, LinkEvent, Received
+from simulators.setup import write_config
+from simulators.soak.disk import COMMIT_FAULTS, Crash, Disk, FailingJournal
+from simulators.soak.model.books import Rules
+from simulators.soak.model.referee import Referee
+from simulators.soak.model.truth import Ask, Truth, require
+from simulators.soak.tally import Tally
+from simulators.virtual import CROUPIER, PLATFORM, SUPERVISOR, VirtualClock
+
+ACTORS = {actor.role: actor for actor in (CROUPIER, PLATFORM, SUPERVISOR)}
+COMMANDS: dict[str, type[commands.Command]] = {
+    "open": commands.Open,
+    "close": commands.Close,
+    "resume": commands.Resume,
+    "void": commands.Void,
+    "correct": commands.Correct,
+    "card": commands.EnterCard,
+    "no-more-bets": commands.NoMoreBets,
+    "no-spin": commands.CallNoSpin,
+    "dolly": commands.PlaceDolly,
+    "repeat-or-twin": commands.RepeatOrTwin,
+    "exposed-card": commands.CallExposedCard,
+    "cut-card": commands.CallCutCard,
+    "shuffle": commands.ConfirmShuffle,
+    "buy-in": commands.BuyIn,
+    "cash-out": commands.CashOut,
+    "bets": commands.PlaceBets,
+    "withdraw": commands.Withdraw,
+    "decide": commands.Decide,
+}
+UNPLUGGED = LinkError("port_lost", "It was unplugged.", "Plug it in.")
+
+
+class Rig:
+    def __init__(self, folder: Path, rules: Rules, tally: Tally) -> None:
+        self.clock = VirtualClock()
+        self.truth = Truth()
+        self.referee = Referee(self.truth, rules)
+        self.disk = Disk(self._written, self._failed)
+        self.tally = tally
+        self.view: Reply = {"phase": "closed"}  # as of the controller's last step
+        self.running = False
+        self.plugged, self.muted = True, False
+        self.unread: list[bytes | LinkEvent] = []
+        self.unanswered: list[Ask] = []
+        self.answered: deque[Ask] = deque(maxlen=50)
+        self.lately: deque[tuple[float, object]] = deque(maxlen=40)  # for the report of a violation
+        self.to_device: Callable[[bytes], None] = lambda data: None
+        self.on_event: Callable[[Event], None] = lambda event: None
+        self._folder = folder
+        self._asks: list[Ask] = []
+        self._requests_sent = 0
+        # The engine would swallow a Violation, so what it does is noted in order and judged after its step.
+        self._to_judge: list[Callable[[], None]] = []
+        self._configure(rules)
+
+    def _configure(self, rules: Rules) -> None:
+        self.config = write_config(self._folder, "roulette" if "wheel" in rules else "red_dog", rules)
+        self.config.table.state_dir.mkdir(exist_ok=True)
+
+    # The process
+
+    def start(self, rules: Rules) -> None:
+        if rules is not self.referee.rules:
+            self._configure(rules)
+        self.truth.now = self.clock.now
+        self.referee.restarting(rules)
+        self.unread = [Connected()] if self.plugged else []
+        journal = FailingJournal(self.config.journal_path, self.disk)
+        require(journal.head()[0] == self.referee.seq, "the disk does not hold exactly what was committed")
+        self.engine = Engine(self.config, journal, self.clock, self.to_device, self.disk.free_bytes)
+        self.engine.listeners.append(lambda records: self._to_judge.append(partial(self._told, records)))
+        self.running, self._last_told = True, journal.head()[0]
+        self._run(self.engine.start)
+        if self.running and not self.engine.outage:
+            require(self.referee.books.playing is None, "a round outlived a restart")
+
+    def kill(self) -> None:
+        self.engine.journal.close()
+        self.running = False
+
+    def step(self, backlog: bool = False) -> None:
+        """With `backlog`, the device's input is known to be waiting and cannot be had yet."""
+        now = self.truth.now = self.clock.now
+        inputs: list[LinkEvent] = []
+        if not backlog:
+            inputs = [Received(each, now) if isinstance(each, bytes) else each for each in self.unread]
+            self.unread = []
+        asks, self._asks = self._asks, []
+        requests = [self._request(ask) for ask in asks]
+        self._run(partial(self.engine.step, inputs, requests, backlog))
+        self.unanswered += [ask for ask, sent in zip(asks, requests, strict=True) if not sent.answer.done()]
+
+    def _run(self, work: Callable[[], None]) -> None:
+        try:
+            work()
+        except Crash:
+            self.kill()
+        to_judge, self._to_judge = self._to_judge, []
+        for judge in to_judge:
+            judge()
+        if self.running:
+            self.referee.check_accounts(self.engine.table.state.ledger.balances)
+            require(self._last_told == self.referee.seq, "listeners were not told of a record")
+            self.view = self.engine.view()
+
+    # The disk
+
+    def strike(self, fault: str) -> None:
+        self.tally.faults[fault, self.view["phase"]] += 1
+        self.lately.append((self.clock.now, fault))
+
+    def _failed(self, fault: str) -> None:
+        if fault in COMMIT_FAULTS:
+            self._to_judge.append(partial(self.strike, fault))
+        if not fault.startswith("crash"):
+            self._to_judge.append(self.referee.system_failed)
+
+    def _written(self, records: list[Record]) -> None:
+        self._to_judge.append(partial(self._judge_records, records))
+
+    def _judge_records(self, records: list[Record]) -> None:
+        for record in records:
+            self.lately.append((self.clock.now, record.event))
+            self.referee.recorded(record.event)
+            self.on_event(record.event)
+
+    def _told(self, records: list[Record]) -> None:
+        require(records[0].seq == self._last_told + 1, "listeners missed a record, or heard it twice")
+        self._last_told = records[-1].seq
+        require(self._last_told <= self.referee.seq, "listeners were told of a record that is not on disk")
+
+    # The cable
+
+    def send(self, reads: Iterable[bytes]) -> None:
+        if self.plugged and self.running and not self.muted:
+            self.unread += filter(None, reads)
+
+    def unplug(self) -> None:
+        self.plugged = False
+        self.unread.append(Disconnected(UNPLUGGED))
+        if self.referee.books.playing:
+            self.referee.system_failed()
+
+    def plug(self) -> None:
+        self.plugged = True
+        self.unread.append(Connected())
+
+    # Requests
+
+    def new_id(self) -> str:
+        self._requests_sent += 1
+        return f"r{self._requests_sent}"
+
+    def ask(self, route: str, role: str, **body: object) -> None:
+        """Sends a request, with a fresh id and the present round if it takes them."""
+        fields = COMMANDS[route].model_fields
+        if "id" in fields:
+            body["id"] = self.new_id()
+        if "round" in fields:
+            body.setdefault("round", self.view["round"])
+        self.send_ask(Ask(route, role, body))
+
+    def send_ask(self, ask: Ask) -> None:
+        if ask not in self._asks:
+            self.referee.asked(ask)
+            self._asks.append(ask)
+
+    def _request(self, ask: Ask) -> Request:
+        command, by = COMMANDS[ask.route](**ask.body), ACTORS[ask.role]
+        request = Request(lambda table: command.run(table, by), by)
+        request.answer.add_done_callback(lambda done: self._to_judge.append(partial(self._hear, ask, done)))
+        return request
+
+    def _hear(self, ask: Ask, answer: Future[Reply]) -> None:
+        refusal = answer.exception()
+        self.lately.append((self.clock.now, (ask, refusal or answer.result())))
+        if not isinstance(refusal, Refusal):
+            self.referee.answered(ask, answer.result())
+            self.answered.append(ask)
+        elif refusal.status == 503:
+            self.unanswered.append(ask)
+        else:
+            self.referee.refused(ask)

@@ -1,0 +1,176 @@
+"""A wheel and its croupier."""
+
+import math
+from abc import abstractmethod
+from random import Random
+from typing import Any, get_args
+
+from controller.table.events import Event
+from simulators.soak.croupier import Croupier
+from simulators.soak.model.paytables import WHEELS, ZEROS
+from simulators.soak.model.truth import Ball
+from simulators.soak.rig import Rig
+from simulators.wheels.cammegh import CammeghWheel, Failure, Timing
+from simulators.wheels.sensorhead import SensorheadWheel
+from simulators.wheels.wheel import Mishap, SimulatedWheel, Spin
+
+ZERO_SHARE = 0.15  # far above a true wheel's, or prison would hardly be tried
+NOISE = 0.03
+NOISE_SECONDS = 10
+AFTERMATH_SECONDS = 6  # for which a launch may still be hidden by a disturbance that has ended
+BRIEF = Timing(starting=1, launch=1, in_track=1, no_more_bets=1, result=1, retries=5, self_test=5)
+
+
+class WheelCroupier(Croupier):
+    wheel: SimulatedWheel
+    unseen_seconds: float
+    flight_pause: float
+
+    def __init__(self, rig: Rig, random: Random) -> None:
+        super().__init__(rig, random)
+        self.pockets = WHEELS[rig.referee.rules["roulette"]["wheel"]]
+        self._zeros = [pocket for pocket in self.pockets if pocket in ZEROS]
+        self._coming: list[Ball] = []
+        self._busy_until = 0.0
+        self._disturbed_until = -math.inf
+
+    @abstractmethod
+    def throw(self) -> None: ...
+
+    def _any_pocket(self) -> str:
+        return self.random.choice(self._zeros if self.random.random() < ZERO_SHARE else self.pockets)
+
+    def _any_mishap(self) -> Mishap | None:
+        return self.random.choice(get_args(Mishap)) if self.slips(0.04) else None
+
+    def any_result(self) -> dict[str, Any]:
+        return {"pocket": self.random.choice([self._any_pocket(), "0"])}
+
+    def _thrown(self, spin: Spin, long_enough: bool = True) -> None:
+        valid = long_enough and spin.mishap is None
+        self._coming.append(Ball(spin.pocket if valid else None, spin.launched_at, self.unseen_seconds))
+        self._busy_until = spin.over_at
+
+    def pause(self) -> float:
+        phase = self.rig.view["phase"]
+        in_flight = phase == "spinning" or (phase == "no_more_bets" and self.wheel.now < self._busy_until)
+        return self.flight_pause if in_flight else 1.0
+
+    def pass_time(self, seconds: float) -> None:
+        rig, truth = self.rig, self.rig.truth
+        rig.send([self.wheel.advance(seconds)])
+        now = self.wheel.now
+        if rig.muted or not (rig.plugged and rig.running):
+            self._disturbed_until = max(self._disturbed_until, now + AFTERMATH_SECONDS)
+        while self._coming and self._coming[0].launched_at <= now + 1e-9:
+            truth.ball = self._coming.pop(0)
+        if truth.ball and now - seconds < self._disturbed_until:
+            truth.ball.disturbed = True
+
+    def act(self) -> None:
+        rig, phase = self.rig, self.rig.view["phase"]
+        if phase == "confirming":
+            self._place_dolly()
+        elif phase == "spinning":
+            if self.slips(0.01):
+                rig.ask("no-spin", "croupier")
+        elif phase == "betting" and self.random.random() < 0.15:
+            rig.ask("no-more-bets", "croupier")
+        elif self.wheel.now >= self._busy_until:
+            on_time = phase == "no_more_bets" or (phase == "betting" and self.random.random() < 0.6)
+            if on_time or self.slips(0.01):
+                self.throw()
+
+    def _place_dolly(self) -> None:
+        ball = self.rig.truth.ball
+        if self.rig.view["disputed"] and ball:
+            self.rig.ask("dolly", "supervisor", pocket=ball.pocket, reason="seen on video")
+        elif ball:
+            self.rig.ask("dolly", "croupier", pocket=self._any_pocket() if self.slips(0.05) else ball.pocket)
+
+    def receive(self, data: bytes) -> None:
+        if self.rig.plugged:
+            self.wheel.receive(data)
+
+    def see(self, event: Event) -> None:
+        if event["type"] in ("result", "pocket_read") and not self._coming:
+            self._busy_until = 0
+
+
+class SensorheadCroupier(WheelCroupier):
+    wheel: SensorheadWheel
+    unseen_seconds = 1.5  # three passes of the slowest valid ball
+    flight_pause = 3.0
+
+    def __init__(self, rig: Rig, random: Random) -> None:
+        super().__init__(rig, random)
+        self.wheel = SensorheadWheel(random.getrandbits(32), self.pockets)
+        self._noisy_until = 0.0
+
+    def throw(self) -> None:
+        # A whole rotation is four passes, the next one three more. Most throws are close to the least allowed.
+        playing = self.rig.referee.books.playing
+        least = 3 * (playing.rules if playing else self.rig.referee.rules)["roulette"]["min_rotations"] + 1
+        mishap = self._any_mishap()
+        if mishap == "short_spin":
+            passes = self.random.randrange(3, least)
+        else:
+            passes = least - 1 if self.slips(0.02) else least + self.random.choice([0, 1, 2, 3, 4, 5, 6, 25])
+        spin = self.wheel.spin(self._any_pocket(), mishap, passes)
+        self._thrown(spin, passes >= least)
+
+    def pass_time(self, seconds: float) -> None:
+        self.wheel.noise = NOISE if self.wheel.now < self._noisy_until else 0.0
+        super().pass_time(seconds)
+
+    def make_noise(self) -> bool:
+        if self.random.random() < 0.2:
+            self.wheel.reboot()
+        self._noisy_until = self.wheel.now + NOISE_SECONDS
+        self._disturbed_until = self._noisy_until + AFTERMATH_SECONDS
+        return True
+
+
+class CammeghCroupier(WheelCroupier):
+    wheel: CammeghWheel
+    unseen_seconds = 0.0
+    flight_pause = 2.0
+
+    def __init__(self, rig: Rig, random: Random) -> None:
+        super().__init__(rig, random)
+        self._automatic = "launch" in rig.referee.rules["wheel"]
+        self.wheel = CammeghWheel(
+            random.getrandbits(32),
+            self.pockets,
+            commanded=self._automatic,
+            timing=BRIEF,
+            counter=random.randint(1, 256),
+        )
+        self._ready_at = 0.0
+
+    def throw(self) -> None:
+        if not self._automatic:
+            self._thrown(self.wheel.spin(self._any_pocket(), self._any_mishap()))
+            self.wheel.spins.clear()
+
+    def receive(self, data: bytes) -> None:
+        if data.startswith(b"*u"):
+            self.wheel.plan(self._any_pocket(), self._any_mishap())
+        super().receive(data)
+        if self.rig.plugged and data.startswith((b"*R", b"*P 0")):
+            self._coming.clear()
+        while self.wheel.spins:
+            self._thrown(self.wheel.spins.popleft())
+
+    def act(self) -> None:
+        if self.rig.view["device"]["ready"]:
+            self._ready_at = self.wheel.now
+        elif self.wheel.now > max(self._ready_at + 20, self._busy_until):  # a technician has come
+            self.wheel.power_cycle()
+            self._ready_at = self.wheel.now
+        super().act()
+
+    def make_noise(self) -> bool:
+        self.wheel.send_fragment()
+        self.wheel.fail(self.random.choice(get_args(Failure)))
+        return True
