@@ -210,7 +210,8 @@ class Table(ABC, Generic[State]):
         """Ends any round that the journal left open, under its own rules, and then takes up `house`."""
         state = self.state
         if cause:
-            self.fault(cause)
+            # The record that failed may have been the one that closed the bets.
+            self.fault(cause, needs_supervisor=state.has_stakes and not state.result)
         elif state.in_round and state.result:
             self.close_decisions("restart")
         elif state.has_stakes:
