@@ -1,0 +1,35 @@
+import contextlib
+import itertools
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from controller.journal.verify import verify_journal
+from simulators.virtual import VirtualTable
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def virtual(tmp_path):
+    """Makes open tables on a virtual clock, where `a` and `b` have 100,000 each. Each must verify at the end."""
+    numbers = itertools.count()
+    tables = []
+    with contextlib.ExitStack() as stack:
+
+        def make(game="roulette", **sections):
+            table = stack.enter_context(VirtualTable(tmp_path / f"table-{next(numbers)}", game, **sections))
+            tables.append(table)
+            table.open()
+            table.buy_in("a", 100_000)
+            table.buy_in("b", 100_000)
+            return table
+
+        yield make
+        for table in tables:
+            verified = verify_journal(table.config.journal_path).state
+            assert verified.ledger.balances == table.engine.table.state.ledger.balances
+            assert sum(sum(owners.values()) for owners in verified.ledger.balances.values()) == 0
