@@ -1,0 +1,1 @@
+"""Care of a journal: backups, restoring one, and exports."""

@@ -1,0 +1,60 @@
+"""Writes a private file that appears whole or not at all, and never in place of another."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+
+from drivers.errors import UserError
+
+SQLITE_SIDE_FILES = ("-wal", "-shm", "-journal")
+
+
+def stamp() -> str:
+    return datetime.now(UTC).strftime("%Y%m%dT%H%M%SZ")
+
+
+@contextmanager
+def scratch_file(folder: Path) -> Iterator[Path]:
+    """An empty file that only this account can read. Whatever is left of it is removed."""
+    try:
+        descriptor, name = tempfile.mkstemp(dir=folder, prefix=".tableside-", suffix=".partial")
+    except OSError as error:
+        raise UserError(f"{folder}: cannot be written in: {error.strerror}.") from None
+    os.close(descriptor)
+    try:
+        yield Path(name)
+    finally:
+        for suffix in ("", *SQLITE_SIDE_FILES):
+            Path(name + suffix).unlink(missing_ok=True)
+
+
+@contextmanager
+def new_file(path: Path, journal: Path) -> Iterator[Path]:
+    """Yields a scratch file, which becomes `path` if the block ends well."""
+    taken = UserError(f"{path}: exists already, and is never overwritten. Choose another name.")
+    if os.path.lexists(path):
+        raise taken
+    if path.name.startswith(journal.name) and path.parent.resolve() == journal.parent.resolve():
+        raise UserError(f"{path}: that name belongs to the table's own journal. Choose another.")
+    with scratch_file(path.parent) as partial:
+        yield partial
+        flush(partial)
+        try:
+            path.hardlink_to(partial)  # unlike a rename, this fails if the name has been taken meanwhile
+        except OSError:  # or the file system has no links, as on a USB stick
+            if os.path.lexists(path):
+                raise taken from None
+            partial.rename(path)
+    flush(path.parent)
+
+
+def flush(path: Path) -> None:
+    """Puts a file's bytes, or a folder's names, on disk."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

@@ -1,0 +1,39 @@
+"""`tableside backup` and `tableside restore`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from controller.archive.backup import back_up
+from controller.archive.restore import restore_backup
+from controller.cli.app import ConfigFile
+from controller.config.load import load_config
+
+
+def backup(
+    destination: Annotated[
+        Path, typer.Argument(help="A new file, or a folder in which to make one named by table and time.")
+    ],
+    config: ConfigFile,
+) -> None:
+    """Copy the journal and verify the copy. Safe beside a running table."""
+    path, verified = back_up(load_config(config), destination)
+    print(f"Backed up and verified {verified.records} records and {verified.state.round} rounds: {path}")
+    print(f"head {verified.records}:{verified.head}")
+
+
+def restore(
+    file: Annotated[Path, typer.Argument(help="A file that `tableside backup` wrote.")], config: ConfigFile
+) -> None:
+    """Put a backup in place of a stopped table's journal, which is kept aside."""
+    restored = restore_backup(load_config(config), file)
+    state = restored.backup.state
+    print(f"Verified and restored {restored.backup.records} records and {state.round} rounds.")
+    print(f"The new journal_id is {restored.journal_id}.")
+    if restored.kept_in:
+        print(f"The journal that was there is kept in {restored.kept_in}.")
+    print(
+        "Balances are as they were at the backup. Before the table starts, have the platform "
+        "account for every buy-in, bet and cash-out since then."
+    )
