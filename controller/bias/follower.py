@@ -45,7 +45,7 @@ class Follower:
 
     def read_page(self, journal: JournalReader) -> bool:
         """True if there is more to read."""
-        journal.db.execute("BEGIN")
+        journal.db.execute("SAVEPOINT page")  # like BEGIN, but allowed where one is open already
         try:
             if (journal.hash_at(self.seq), self._last_correction(journal)) != (self.hash, self.correction):
                 self._forget()  # a result has been corrected, or a backup restored
