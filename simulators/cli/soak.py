@@ -45,7 +45,7 @@ def soak(
         raise typer.Abort
     print(f"{total.report()}\n")
     print(
-        f"Seeds {seed} to {seed + finished - 1}: {total.rounds.total():,} rounds, {total.faults.total():,} faults, "
-        f"{failed} violations, {cpu_seconds:,.0f} s of CPU."
+        f"Seeds {seed} to {seed + finished - 1}: {total.rounds.total():,} rounds, "
+        f"{total.faults.total():,} faults, {failed} violations, {cpu_seconds:,.0f} s of CPU."
     )
     raise typer.Exit(1 if failed else 0)

@@ -1,4 +1,4 @@
-"""The production engine between a failing disk and a failing cable, with all that it does shown to the referee."""
+"""The production engine between a failing disk and a failing cable, watched by the referee."""
 
 from collections import deque
 from collections.abc import Callable, Iterable

@@ -108,7 +108,7 @@ class SensorheadCroupier(WheelCroupier):
         self._noisy_until = 0.0
 
     def throw(self) -> None:
-        # A whole rotation is four passes, the next one three more. Most throws are close to the least allowed.
+        # One rotation is four passes, and each further one three more. Most throws are near the least.
         playing = self.rig.referee.books.playing
         least = 3 * (playing.rules if playing else self.rig.referee.rules)["roulette"]["min_rotations"] + 1
         mishap = self._any_mishap()

@@ -12,13 +12,17 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
+from controller.journal import writer
 from simulators.soak.model.truth import Violation
 from simulators.soak.session import Session
 from simulators.soak.tally import Tally
 
 MEMORY_DISK = Path("/dev/shm")
 MAX_LINE = 400
+# Mostly far more snapshots than in production, so that they are taken, and started from, in every state.
+SNAPSHOT_BYTES = (writer.SNAPSHOT_EVERY_BYTES, 5_000, *[15_000] * 5)
 
 
 @dataclass(frozen=True)
@@ -33,7 +37,11 @@ class Outcome:
 def run_seed(seed: int, rounds: int) -> Outcome:
     started = time.process_time()
     parent = MEMORY_DISK if MEMORY_DISK.is_dir() else None
-    with tempfile.TemporaryDirectory(prefix="tableside-soak-", dir=parent) as folder, _bugs_raised():
+    with (
+        tempfile.TemporaryDirectory(prefix="tableside-soak-", dir=parent) as folder,
+        patch.object(writer, "SNAPSHOT_EVERY_BYTES", SNAPSHOT_BYTES[seed % len(SNAPSHOT_BYTES)]),
+        _bugs_raised(),
+    ):
         session = Session(seed, Path(folder))
         try:
             session.play(rounds)

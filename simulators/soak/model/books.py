@@ -54,7 +54,7 @@ class Books:
         self.prison: tuple[Prisoner, ...] = ()
         self.playing: Round | None = None
         self.finished: dict[int, Round] = {}
-        # Each finished round, or None for a closing of the table, with `won` and `prison` as they were before it.
+        # Each finished round, or None where the table closed, with `won` and `prison` as they were before it.
         self._history: list[tuple[Round | None, dict[str, int], tuple[Prisoner, ...]]] = []
 
     def free(self, player: str) -> int:

@@ -15,7 +15,7 @@ from simulators.soak.model.truth import Ask, Truth, Violation, require
 Event = Mapping[str, Any]
 
 INSTANT = 1e-6
-# On a disturbed line bets go on for 1.5 s after the wheel was last heard, and lost passes hide a launch longer.
+# Bets go on for 1.5 s after a wheel was last heard, and passes lost to noise hide a launch for longer.
 DISTURBED_SECONDS = 2.0
 
 
