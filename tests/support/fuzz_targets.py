@@ -31,7 +31,7 @@ from simulators.wheels.wheel import Mishap
 from tests.support.shoes import feed, outcomes, shoe_settings
 
 MAX_SHOE_BYTES_HELD = 4_000
-MAX_WHEEL_BYTES_HELD = 200_000
+MAX_WHEEL_BYTES_HELD = 2_000_000  # a Cammegh spin keeps up to 5,000 frames as evidence
 MAX_STEPS = 48
 
 
@@ -79,7 +79,7 @@ class SpinOrder:
 
     def __init__(self, driver: str, pockets: Sequence[str]) -> None:
         self._driver, self._pockets = driver, pockets
-        self._after = None
+        self._after = {None}  # where the spin may stand: a fault may have cut it short, or not
 
     def check(self, readings) -> None:
         for reading in readings:
@@ -87,11 +87,13 @@ class SpinOrder:
             allowed = {Launched: [None], Lap: [Launched], Flight: [Launched], Landed: [Flight]}
             allowed[Lost] = [Launched, Flight]
             assert kind not in (Scanned, Misread)
-            assert kind not in allowed or self._after in allowed[kind], f"{reading} after {self._after}"
+            assert kind not in allowed or self._after & {*allowed[kind]}, f"{kind} after {self._after}"
             if kind in (Launched, Flight):
-                self._after = kind
-            elif kind in (Landed, Lost, DeviceFault):
-                self._after = None
+                self._after = {kind}
+            elif kind in (Landed, Lost):
+                self._after = {None}
+            elif kind is DeviceFault:
+                self._after.add(None)
             if kind is Landed:
                 self._check_evidence(reading)
 
