@@ -21,7 +21,7 @@ _NUMBER_CELL = re.compile(rf"(?:{_COLOUR}[ :-]*)?([0-9]{{1,9}})(?:[.,]0+)?(?:[ (
 _WORD = re.compile(r"[^\W\d_]{2}")
 _NO_RESULT = frozenset({"", "-", "void", "no spin", "no-spin", "no_spin", "nospin", "ns", "n/a"})
 _FOOTER = re.compile(r"(?:grand )?(?:totals?|sum|count|average)\b")
-_COMMENT = re.compile(r"#(?![,;\t|])|//|sep=.$")
+_COMMENT = re.compile(r"#(?: |$)|//|```|sep=.$")
 # The surest names first: "number" may also head a column that counts the spins.
 _HEADINGS = (
     {"pocket", "winning number", "winning no", "winningnumber", "winner", "gewinnzahl"},

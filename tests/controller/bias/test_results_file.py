@@ -48,6 +48,8 @@ def read(tmp_path, text, encoding="utf-8", **options):
         lines("{i},{n}"),
         lines("{back}\t{n}"),
         lines("{i}. {n}"),
+        lines("{i},{n}", "spin,number").replace("\n5,", "\n#N/A,"),
+        lines("{n}", "```") + "```",
         lines("{i},{n}", ",0"),
         lines("{i},{n}", "Number,Result"),
         lines("{i},{n}", "#,Number"),
