@@ -1,0 +1,39 @@
+"""Every code that a table can report, so that each one's series exists before it first happens.
+
+Prometheus cannot see a counter rise from nothing. A test holds these lists to the source and the runbook.
+"""
+
+NO_SPIN_REASONS = "too_few_rotations same_direction rotor_stopped ball_lost unreadable croupier".split()
+
+_SELF_TESTS = [
+    *"hardware no_ball ball_position direction motor encoder timeout failed".split(),
+    *(f"sensor_{number}_{state}" for number in (1, 2, 3) for state in ("stuck", "blind")),
+]
+
+# By where they come from: every table, a game or a driver.
+FAULTS = {
+    "table": "restart shutdown device_lost disk_full journal_failed internal_error".split(),
+    "roulette": "silent no_launch endless_spin".split(),
+    "red_dog": "no_card too_many_copies too_many_scans".split(),
+    "sensorhead": "head_restarted sensor_stuck".split(),
+    "cammegh": [
+        *"ball_not_sensed launch_failed wrong_wheel".split(),
+        *"wheel_hardware wheel_stopped wheel_not_answering wheel_mode".split(),
+        *(f"wheel_{command}_ignored" for command in ("start", "stop", "restart", "launch")),
+        *(f"self_test_{finding}" for finding in _SELF_TESTS),
+    ],
+}
+NOTICES = {
+    "red_dog": "misread_between_hands unshuffled".split(),
+    "sensorhead": "head_started sensor_covered sensor_silent stations_disagree".split(),
+    "cammegh": (
+        "wrong_direction launch_retrying self_test_passed wheel_unchecked wheel_speed_change wheel_threshold"
+    ).split(),
+    "zebra_ssi": ["ssi_raw_text"],
+    "beetek": "shoe_warning shoe_message".split(),
+    "hid_keyboard": ["keyboard_layout"],
+}
+
+
+def codes_for(known: dict[str, list[str]], game: str, driver: str) -> list[str]:
+    return [code for source in ("table", game, driver) for code in known.get(source, [])]

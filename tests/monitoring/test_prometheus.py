@@ -1,0 +1,66 @@
+import shutil
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+from simulators.live import LiveTable, free_ports, wait_until
+from tests.support.monitoring import SHIPPED, prometheus
+
+pytestmark = pytest.mark.skipif(not shutil.which("prometheus"), reason="needs Debian's prometheus")
+
+
+def eventually(condition, what):
+    return wait_until(lambda: time.sleep(0.5) or condition(), what, 90)
+
+
+def wait_for_every_panel(server, table):
+    eventually(lambda: server.query("rate(tableside_input_latency_seconds_count[5m]) > 0"), "play to be seen")
+    assert server.queries_without_data(table) == []
+    assert server.broken_rules() == []
+
+
+@pytest.mark.parametrize("command", ["check config prometheus.yml", "test rules alerts_test.yml"])
+def test_promtool_passes(command):
+    done = subprocess.run(["promtool", *command.split()], cwd=SHIPPED, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_dashboards_have_data_and_unplugging_the_wheel_fires_its_alert(tmp_path):
+    with (
+        LiveTable(tmp_path / "table", table={"result_seconds": 0, "betting_seconds": 600}) as table,
+        prometheus(tmp_path, {"roulette-1": str(table.config.metrics.listen)}) as server,
+    ):
+        table.open()
+        eventually(lambda: server.query("tableside_round"), "the first scrape")
+        table.spin("17")
+        table.wait_for("betting", round=2)
+        wait_for_every_panel(server, "roulette-1")
+        assert not {"TablesideLinkDown", "TablesideFault", "TablesideDown"} & server.firing().keys()
+
+        table.unplug()
+        eventually(lambda: {"TablesideLinkDown", "TablesideFault"} <= server.firing().keys(), "the alerts")
+        firing = server.firing()
+        assert firing["TablesideLinkDown"] == "roulette-1 has lost its wheel or shoe."
+        assert firing["TablesideFault"] == "roulette-1 is locked by the fault device_lost."
+        assert not {"TablesideDown", "TablesideLoopHung", "TablesideDeviceNotReady"} & firing.keys()
+        assert server.queries_without_data("roulette-1") == []
+
+        table.plug()
+        eventually(lambda: "TablesideLinkDown" not in server.firing(), "the alert to end")
+
+
+@pytest.mark.slow
+def test_dashboards_have_data_on_the_demo(tmp_path):
+    (port,) = free_ports(1)
+    command = [sys.executable, "-m", "simulators.cli.main", "demo", "--metrics-port", str(port)]
+    with (
+        prometheus(tmp_path, {"demo": f"127.0.0.1:{port}"}) as server,
+        subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL) as demo,
+    ):
+        try:
+            wait_for_every_panel(server, "demo")
+        finally:
+            demo.send_signal(signal.SIGINT)
