@@ -1,0 +1,1 @@
+"""A floor of tables on NATS JetStream. Only `settings` and `messages` may be imported without nats-py."""

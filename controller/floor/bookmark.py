@@ -1,0 +1,32 @@
+"""The last record that the broker acknowledged.
+
+The stream itself says where to go on. This is believed only once the stream's limits have removed all of a
+journal's messages, which would otherwise all be published again.
+"""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+from pydantic import BaseModel, ValidationError
+
+
+class Bookmark(BaseModel, frozen=True):
+    journal_id: str = ""
+    seq: int = 0
+    hash: str = ""
+    stream_created: str = ""  # tells a stream from a later one of the same name
+    stream_seq: int = 0
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        try:
+            return cls.model_validate_json(path.read_bytes())
+        except (OSError, ValidationError):
+            return cls()
+
+    def save(self, path: Path) -> None:
+        with suppress(OSError):  # a full disk has an alert of its own
+            draft = path.with_suffix(".new")
+            draft.write_text(self.model_dump_json())
+            draft.replace(path)
