@@ -28,6 +28,11 @@ class Decoder(ABC):
         self.frames: Counter[str] = Counter()  # by "ok", "corrupt", "lost" and "unknown"
         self.pulses: Counter[tuple[str, str]] = Counter()  # by sensor and "seen", "missed" or "false"
 
+    @property
+    def mid_scan(self) -> bool:
+        """Whether part of a scan has come: a card may lie face up that is not yet a reading."""
+        return False
+
     @abstractmethod
     def feed(self, data: bytes, now: float) -> list[Reading]:
         """Takes one read: any cut of a serial stream, or one USB report."""

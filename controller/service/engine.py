@@ -108,11 +108,12 @@ class Engine:
         self, inputs: Sequence[LinkEvent], requests: Sequence[Request] = (), backlog: bool = False
     ) -> None:
         """Handles the device, then the timers, then the requests. `backlog` says that more input waits."""
-        stalled, self._last_step = self.stalled, self._clock.monotonic()
+        stalled_since = self._last_step if self.stalled else None
+        self._last_step = self._clock.monotonic()
         if self.outage and self._last_step >= self._retry_at:
             self._attempt(self._rebuild)
         self._set_time()
-        self.table.stalled, self.device.backlog = stalled, backlog
+        self.table.stalled_since, self.device.backlog = stalled_since, backlog
         self._attempt(lambda: self._hear(inputs))
 
         commands = [request for request in requests if request.by]

@@ -133,7 +133,7 @@ def decide(table: AnyTable, by: Actor, bet_id: str, choice: str) -> Reply:
     _check_owner(by, bet)
     if state.phase != "deciding" or bet.round != state.round:
         raise Refusal("too_late", "No choice is open on that bet now.")
-    if table.device.backlog:
+    if table.device.has_unread_input:
         reason = f"{table.device.name}_not_heard"
         raise Refusal(reason, REASONS[reason])
     if bet.withdrawn or choice not in state.rules.choices(bet.on, state.so_far):

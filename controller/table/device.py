@@ -53,9 +53,13 @@ class Device:
             return DeviceFault(error.code, f"The {self.name} is not there: {error.message}", error.remedy)
         return DeviceFault("connecting", f"The {self.name} is being connected.", "Wait a moment.")
 
+    @property
+    def has_unread_input(self) -> bool:
+        return self.backlog or self._decoder.mid_scan
+
     def is_steady(self, now: float) -> bool:
         """Whether the table would know by now of a launch or a card."""
-        if self.backlog or not self.present:
+        if self.has_unread_input or not self.present:
             return False
         return self.last_heard is None or self._steady_from <= now <= self.last_heard + PAUSE_AFTER_SECONDS
 

@@ -1,8 +1,7 @@
 """Red Dog's procedure: dealing a hand, and making sure of every card in it."""
 
 import math
-from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from controller.games.red_dog import is_complete, spread
 from controller.table import faults
@@ -17,61 +16,69 @@ UNSHUFFLED_RUN = 4  # a shuffled deck does this about once in 400,000 tries
 SHUFFLE_DUE = DeviceFault("shuffle", "The shoe is due a shuffle.", "Shuffle, then confirm it.")
 
 
-@dataclass
-class _LastScan:
+class _When(NamedTuple):
+    """When a scan was made. After a stall only a range is known."""
+
+    earliest: float = -math.inf
+    latest: float = -math.inf
+
+
+class _LastScan(NamedTuple):
     card: str | None = None
-    at: float = -math.inf
+    when: _When = _When()
     round: int | None = None  # None between hands
-    held_back: list[tuple[Scanned | Misread, float]] = field(default_factory=list)
 
 
 class RedDogTable(Table[RedDogState]):
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
         self._last = _LastScan()
+        self._held_back: list[tuple[Scanned | Misread, _When]] = []  # until the croupier says repeat or twin
 
     def read(self, reading: Reading, at: float) -> None:
-        if not isinstance(reading, Scanned | Misread):
-            return
-        if self.state.queried:
-            self._hold_back(reading, at)
-        elif isinstance(reading, Scanned):
-            self._scanned(reading, at)
-        elif not self.state.in_round:
+        if isinstance(reading, Scanned | Misread):
+            self._scanned(
+                reading, _When(at if self.stalled_since is None else min(at, self.stalled_since), at)
+            )
+
+    def _scanned(self, scan: Scanned | Misread, when: _When) -> None:
+        if self.state.queried and len(self._held_back) < MAX_SCANS_WHILE_HELD:
+            self._held_back.append((scan, when))
+        elif self.state.queried:
+            self.fault(faults.TOO_MANY_SCANS)
+        elif isinstance(scan, Misread):
+            self._misread(scan)
+        elif scan.card == self._last.card:
+            self._same_card_again(scan, when)
+        else:
+            self._take(scan.card, when)
+
+    def _misread(self, scan: Misread) -> None:
+        if not self.state.in_round:
             self.notice("misread_between_hands", "The shoe misread something between hands.")
         elif not self.state.misread:
             self._end_play("misread")
-            self.emit("misread", evidence={"text": reading.text})
+            self.emit("misread", evidence={"text": scan.text})
 
-    def _scanned(self, scan: Scanned, at: float) -> None:
+    def _same_card_again(self, scan: Scanned, when: _When) -> None:
         state, last = self.state, self._last
-        if scan.card != last.card:
-            self._take(scan.card, at)
-            return
-        quick = at - last.at <= DOUBLE_SCAN_SECONDS
+        surely_quick = when.latest - last.when.earliest <= DOUBLE_SCAN_SECONDS
+        surely_slow = when.earliest - last.when.latest > DOUBLE_SCAN_SECONDS
         same_hand = last.round == (state.round if state.in_round else None)
-        several_decks = state.house.red_dog.decks > 1
-        if not (quick or same_hand or scan.resent):
-            self._take(scan.card, at)
-        elif several_decks and state.in_round and (self.stalled or not quick):
-            self._end_play("card")
-            last.held_back.clear()
-            self.emit("twin_queried", evidence={"card": scan.card})
-        else:
+        self._last = last._replace(when=when)
+        if surely_slow and not same_hand and not scan.resent:
+            self._take(scan.card, when)
+        elif surely_quick or not state.in_round or (same_hand and state.house.red_dog.decks == 1):
             self.emit("double_scan", evidence={"card": scan.card})
-        self._last.at = at
-
-    def _hold_back(self, reading: Scanned | Misread, at: float) -> None:
-        """Keeps the order of scans that come before the croupier has answered."""
-        if len(self._last.held_back) < MAX_SCANS_WHILE_HELD:
-            self._last.held_back.append((reading, at))
         else:
-            self.fault(faults.TOO_MANY_SCANS)
+            self._end_play("card")
+            self._held_back = []
+            self.emit("twin_queried", evidence={"card": scan.card})
 
-    def _take(self, card: str, at: float, **fields: Any) -> None:
+    def _take(self, card: str, when: _When, **fields: Any) -> None:
         """Burns, deals or discards a card that is known to be a new one."""
         state = self.state
-        self._last = _LastScan(card, at, state.round if state.in_round else None)
+        self._last = _LastScan(card, when, state.round if state.in_round else None)
         burning = state.burns_due and (state.in_round or state.house.red_dog.shuffle == "cut_card")
         if not (state.in_round or (burning and not state.shuffle_due)):
             self.emit("card_discarded", evidence={"card": card})
@@ -134,18 +141,18 @@ class RedDogTable(Table[RedDogState]):
             raise Refusal("wrong_phase", "A card can be entered only while the hand is waiting for one.")
         if not self._shoe_holds(card):
             raise Refusal("too_many_copies", f"Every {card} in the shoe has already come out.")
-        self._take(card, -math.inf, manual=True, by=by.name, reason=reason)
+        self._take(card, _When(), manual=True, by=by.name, reason=reason)
 
     def answer_query(self, by: Actor, answer: str) -> None:
-        card, last = self.state.queried, self._last
+        card = self.state.queried
         if card is None:
             raise Refusal("wrong_phase", "No scan is waiting to be called a repeat or a twin.")
-        held_back, last.held_back = last.held_back, []
+        held_back, self._held_back = self._held_back, []
         self.emit("twin_answered", answer=answer, by=by.name)
         if answer == "twin":
-            self._take(card, last.at)
-        for reading, at in held_back:
-            self.read(reading, at)
+            self._take(card, self._last.when)
+        for scan, when in held_back:
+            self._scanned(scan, when)
 
     def call_exposed(self, by: Actor, reason: str | None) -> None:
         if not self.state.in_round or self.state.queried:

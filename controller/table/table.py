@@ -36,7 +36,7 @@ class Table(ABC, Generic[State]):
         self.pending: list[Event] = []  # applied, and not yet handed to the journal
         self.now = 0.0  # monotonic seconds, for deadlines
         self.wall = 0.0  # seconds since 1970, only ever written down
-        self.stalled = False  # input waited unread, so the times on it are too late
+        self.stalled_since: float | None = None  # input may have waited unread from then until now
         self.deadline = -math.inf  # of the present phase
         self.closes_at: str | None = None
         self._stop_by: float | None = None

@@ -227,3 +227,29 @@ def test_an_idle_shoe_is_no_fault_until_a_card_is_two_minutes_late(red_dog):
 def test_roulettes_calls_are_refused(red_dog):
     with refused("wrong_game"):
         red_dog().do(CallNoSpin, CROUPIER)
+
+
+def test_half_a_scan_already_stops_bets_and_raises(red_dog):
+    table = red_dog()
+    table.feed([b"10"])
+    assert table.bet("b", "ante", 500)["reason"] == "shoe_not_heard"
+    table.feed([b"20\r"])
+    table.deal("KH")
+    table.feed([b"10"])
+    with refused("shoe_not_heard"):
+        table.decide("x", "raise")
+
+
+@pytest.mark.parametrize("doubt", ["stall", "resend"])
+def test_a_doubtful_repeat_of_the_last_hands_card_is_neither_dealt_nor_dropped(virtual, doubt):
+    table = virtual("red_dog", table={"result_seconds": 0}, shoe={"driver": "zebra_ssi"})
+    table.deal("5S", "6H")
+    if doubt == "stall":
+        table.feed(table.scanner.scan("6H"))
+        table.wait(3, frozen=True)
+    else:
+        table.wait(3)
+        table.scanner.scan("6H")  # lost on the wire
+        table.feed(table.scanner.resend())
+    table.step()
+    assert (table.view["round"], table.view["cards"], table.view["hold"]) == (2, [], "repeat_or_twin")
