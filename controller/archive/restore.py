@@ -55,7 +55,9 @@ def restore_backup(config: Config, backup: Path) -> Restored:
 def _check_kind(backup: Path) -> None:
     with backup.open("rb") as file:
         header = file.read(72)
-    if not header.startswith(b"SQLite format 3\0") or header[68:] != APPLICATION_ID.to_bytes(4):
+    # In a young journal that was kept aside, even the header's mark may still be in the log.
+    marked = header[68:] == APPLICATION_ID.to_bytes(4) or Path(f"{backup}-wal").exists()
+    if not (header.startswith(b"SQLite format 3\0") and marked):
         raise UserError(
             f"{backup}: is not a tableside backup. Name a file that `tableside backup` wrote, "
             "and unpack it first if it has been compressed."

@@ -9,16 +9,19 @@ from controller.archive.backup import back_up
 from controller.archive.restore import restore_backup
 from controller.cli.app import ConfigFile
 from controller.config.load import load_config
+from drivers.errors import UserError
 
 
 def backup(
     destination: Annotated[
-        Path, typer.Argument(help="A new file, or a folder in which to make one named by table and time.")
+        str, typer.Argument(help="A new file, or a folder in which to make one named by table and time.")
     ],
     config: ConfigFile,
 ) -> None:
     """Copy the journal and verify the copy. Safe beside a running table."""
-    path, verified = back_up(load_config(config), destination)
+    if destination.endswith("/") and not Path(destination).is_dir():
+        raise UserError(f"{destination}: there is no such folder. Make it, or mount its disk.")
+    path, verified = back_up(load_config(config), Path(destination))
     print(f"Backed up and verified {verified.records} records and {verified.state.round} rounds: {path}")
     print(f"head {verified.records}:{verified.head}")
 

@@ -13,6 +13,7 @@ import pytest
 
 from controller.archive.backup import back_up
 from controller.archive.restore import restore_backup
+from controller.cli.backup import backup as backup_command
 from controller.journal.records import JournalError
 from controller.journal.verify import verify_journal
 from controller.journal.writer import Journal
@@ -83,6 +84,10 @@ def test_backup_beside_a_running_table_and_restore_after_it(tmp_path):
         table.wait_for_round(number)
         assert verify_journal(table.config.journal_path).state.ledger.balance("free", "ann") == 8400
 
+        table.kill()
+        restore_backup(table.config, kept / "journal.db")
+        assert verify_journal(table.config.journal_path).state.ledger.balance("free", "ann") == 9500
+
 
 def test_a_backup_is_one_private_file(config, tmp_path):
     (folder := tmp_path / "backups").mkdir()
@@ -102,6 +107,8 @@ def test_a_backup_overwrites_nothing(config, tmp_path):
         back_up(config, Path(f"{config.journal_path}-journal"))
     with pytest.raises(UserError, match="cannot be written in"):
         back_up(config, tmp_path / "absent" / "copy.db")
+    with pytest.raises(UserError, match="no such folder"):
+        backup_command(f"{tmp_path}/absent/", tmp_path / "table" / "table.toml")
 
 
 def test_a_backup_leaves_the_table_its_free_space(config, tmp_path):
