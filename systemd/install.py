@@ -28,9 +28,10 @@ INTERRUPTS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 # Proves that the release loads, and writes the bytecode that the sandboxed service cannot.
 LOAD_EVERYTHING = """
-import importlib, pkgutil, controller
+import importlib.metadata, pkgutil, controller
 for module in pkgutil.walk_packages(controller.__path__, "controller."):
     importlib.import_module(module.name)
+print(importlib.metadata.version("tableside"))
 """
 
 
@@ -84,7 +85,7 @@ class Installation:
         self.releases.mkdir(parents=True, exist_ok=True)
         release = Path(tempfile.mkdtemp(prefix=time.strftime("%Y%m%d-%H%M%S-"), dir=self.releases))
         try:
-            self.build(release, wheels)
+            version = self.build(release, wheels)
             if previous:
                 self.check_configs(release, previous)
         except (InstallError, OSError, KeyboardInterrupt) as error:
@@ -93,11 +94,12 @@ class Installation:
         self.switch(release, previous)
         for old in set(self.releases.iterdir()) - {release, previous}:
             shutil.rmtree(old)
-        say(f"Installed {run(release / 'bin/tableside', '--version').strip()} in {release}.")
+        say(f"Installed tableside {version} in {release}.")
         if not any(self.configs.glob("*.toml")):
             say("Next: `tableside devices`, then `tableside init --config /etc/tableside/NAME.toml`.")
 
-    def build(self, release: Path, wheels: Path | None) -> None:
+    def build(self, release: Path, wheels: Path | None) -> str:
+        """Returns its version."""
         say(f"Building {release}")
         release.chmod(0o755)
         try:
@@ -108,10 +110,10 @@ class Installation:
         source = ["--no-index", "--find-links", str(wheels)] if wheels else []
         pip = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-compile"]
         run(python, *pip, *source, "-r", CHECKOUT / "requirements/run.txt", CHECKOUT)
-        run(python, "-c", LOAD_EVERYTHING)
         (release / "system").mkdir()
         for name in SYSTEM_FILES:
             shutil.copyfile(CHECKOUT / "systemd" / name, release / "system" / name)
+        return run(python, "-c", LOAD_EVERYTHING).strip()
 
     def check_configs(self, release: Path, previous: Path) -> None:
         """Stopped tables count too, or they would fail at the next boot. One already broken does not."""

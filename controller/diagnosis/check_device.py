@@ -43,11 +43,12 @@ def _check_serial(patient: Patient, name: str) -> Iterator[Finding]:
     yield ok("device", f"{name} is there")
     if port and port.usb and name == port.node != port.stable_name:
         yield warn("device", f"{name} may get another number when replugged", _use(port.stable_name))
+    # Before permissions, because a getty also changes the port's owner and mode.
+    grabbers = [*_holders(patient, path), *(_lurkers(patient, port) if port else ())]
+    yield from grabbers or [_nobody_else(str(path))]
     yield _check_port_permission(patient, path, port)
     if port:
         yield from _check_sandbox(patient, port.node, _device_class(patient, port.number))
-    grabbers = [*_holders(patient, path), *(_lurkers(patient, port) if port else ())]
-    yield from grabbers or [_nobody_else(name)]
 
 
 def _use(name: str) -> str:
@@ -126,7 +127,7 @@ def _is_simulator(patient: Patient, process: Process, path: Path) -> bool:
 
 def _evict(process: Process, path: Path) -> str:
     if process.name.endswith("getty") or process.name == "login":
-        return f"systemctl mask --now serial-getty@{path.name}"
+        return f"systemctl mask --now serial-getty@{path.name} && udevadm trigger -c add --settle {path}"
     if process.name == "brltty":
         return REMOVE_BRLTTY
     if process.name == "ModemManager":

@@ -1,12 +1,12 @@
 """Checks of the configuration that `tableside check` cannot make, as they depend on this machine."""
 
 import os
-import ssl
 from collections.abc import Iterator
 from pathlib import Path
 
 from pydantic import BaseModel
 
+from controller.config import tls
 from controller.config.load import load_config
 from controller.config.model import Address, Config
 from controller.diagnosis.finding import Finding, fail, ok, warn
@@ -63,17 +63,12 @@ def check_tls(patient: Patient) -> Iterator[Finding]:
         if not api.listen.is_loopback:
             yield warn("tls", "tokens cross the network in the clear", "Set api.tls_cert and api.tls_key.")
         return
-    try:
-        # The empty password makes an encrypted key an error and not a prompt.
-        ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(api.tls_cert, api.tls_key, password="")
-    except FileNotFoundError:
+    if not (api.tls_cert.exists() and api.tls_key.exists()):
         return  # check_config says which
-    except ssl.SSLError as error:
-        yield fail(
-            "tls",
-            f"{api.tls_cert} and {api.tls_key} do not load ({error.reason or 'not PEM, or encrypted'})",
-            "Use a PEM certificate and its own key, without a passphrase.",
-        )
+    try:
+        tls.check_tls(api)
+    except ConfigError as error:
+        yield fail("tls", str(error), "Check that the key is the certificate's own, with no passphrase.")
         return
     yield ok("tls", "the certificate and its key belong together")
     openssl = ("openssl", "x509", "-noout", "-in", str(api.tls_cert))

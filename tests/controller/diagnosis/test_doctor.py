@@ -258,7 +258,7 @@ def test_tls(host):
     host.configure(api='tls_cert = "good.crt"\ntls_key = "good.key"')
     assert host.troubles() == []
     host.configure(api='tls_cert = "good.crt"\ntls_key = "old.key"')
-    assert "its own key" in sole(host, "fail", "tls")
+    assert "certificate's own" in sole(host, "fail", "tls")
     host.configure(api='tls_cert = "old.crt"\ntls_key = "old.key"')
     assert "Renew" in sole(host, "warn", "tls")
     host.configure(api='tls_cert = "good.crt"\ntls_key = "none.key"')

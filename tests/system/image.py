@@ -1,0 +1,66 @@
+"""Builds the guest's disk: plain Debian, with this checkout and its wheels in /root and nothing installed."""
+
+import hashlib
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+HERE = Path(__file__).parent
+CHECKOUT = HERE.parent.parent
+BUILD = CHECKOUT / "build/system"
+DEBIAN = BUILD / "debian"
+DISK = BUILD / "disk.img"
+SOURCES = ("controller", "drivers", "simulators", "systemd", "requirements")
+
+GUEST_FILES = {
+    "etc/hostname": "guest\n",
+    "etc/fstab": "/dev/vda / ext4 defaults 0 0\n",
+    # QEMU's user network, which reaches nothing: the host comes in through forwarded loopback ports.
+    "etc/systemd/network/guest.network": "[Match]\nType=ether\n[Network]\nAddress=10.0.2.15/24\n",
+    # On a busy host, emulation is slow enough for the usual 90 s to run out.
+    "etc/systemd/system.conf.d/slow.conf": "[Manager]\nDefaultTimeoutStartSec=600\n",
+    "etc/systemd/system/agent.service": (
+        "[Unit]\nStartLimitIntervalSec=0\n"
+        "[Service]\nExecStart=/usr/bin/python3 /root/agent.py\nRestart=always\nRestartSec=1\n"
+        "[Install]\nWantedBy=multi-user.target\n"
+    ),
+}
+# Upkeep that would only slow each boot.
+MASKED = ("apt-daily.timer", "apt-daily-upgrade.timer", "dpkg-db-backup.timer", "e2scrub_reap.service")
+
+
+def build_disk() -> None:
+    if not DEBIAN.exists():
+        subprocess.run([HERE / "bootstrap-debian", DEBIAN], check=True, stdout=subprocess.DEVNULL)
+    for name, text in GUEST_FILES.items():
+        (DEBIAN / name).parent.mkdir(exist_ok=True)
+        (DEBIAN / name).write_text(text)
+    shutil.copy(HERE / "agent.py", DEBIAN / "root")
+    for change in (["enable", "agent", "systemd-networkd"], ["mask", *MASKED]):
+        subprocess.run(["systemctl", "--quiet", f"--root={DEBIAN}", *change], check=True)
+    _copy_checkout(DEBIAN / "root/tableside")
+    _download_wheels(DEBIAN / "root/wheels")
+    DISK.unlink(missing_ok=True)
+    subprocess.run(["mke2fs", "-q", "-t", "ext4", "-d", DEBIAN, DISK, "3G"], check=True, capture_output=True)
+
+
+def _copy_checkout(copy: Path) -> None:
+    shutil.rmtree(copy, ignore_errors=True)
+    for folder in SOURCES:
+        shutil.copytree(CHECKOUT / folder, copy / folder, ignore=shutil.ignore_patterns("__pycache__"))
+    for file in ("pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(CHECKOUT / file, copy)
+
+
+def _download_wheels(folder: Path) -> None:
+    requirements = CHECKOUT / "requirements/run.txt"
+    stamp = folder / hashlib.sha256(requirements.read_bytes()).hexdigest()
+    if stamp.exists():
+        return
+    if sys.version_info[:2] != (3, 11):  # pip picks requirements by the Python that runs it
+        sys.exit("The guest has Python 3.11, and its wheels must be downloaded with the same.")
+    shutil.rmtree(folder, ignore_errors=True)
+    download = [sys.executable, "-m", "pip", "wheel", "-qq"]
+    subprocess.run([*download, "--wheel-dir", folder, "-r", requirements, "hatchling"], check=True)
+    stamp.touch()
