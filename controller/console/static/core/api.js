@@ -1,0 +1,118 @@
+// Requests to the controller.
+
+const ATTEMPTS = 4;
+const ANSWER_MS = 5000;
+const RETRY_MS = 400;
+
+export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** An error whose message is written for the person at the screen. */
+export class Trouble extends Error {}
+
+/** The controller said no, and changed nothing. */
+export class Refused extends Trouble {
+  constructor(status, { error, message }) {
+    super(message);
+    this.status = status;
+    this.code = error;
+  }
+}
+
+/** The request may or may not have been carried out. */
+export class NoAnswer extends Trouble {
+  constructor(cause = "The table did not answer.") {
+    super(`${cause} Check the screen before you try again.`);
+  }
+}
+
+export class Api {
+  idPrefix = "";
+
+  constructor(token) {
+    this.headers = { Authorization: `Bearer ${token}` };
+  }
+
+  newId() {
+    // Not randomUUID, which a page served over plain HTTP does not have.
+    const words = crypto.getRandomValues(new Uint32Array(4));
+    return this.idPrefix + Array.from(words, (word) => word.toString(16).padStart(8, "0")).join("");
+  }
+
+  get(path, query = {}) {
+    const given = Object.entries(query).filter(([, value]) => value != null);
+    return this.#insist("GET", given.length ? `${path}?${new URLSearchParams(given)}` : path);
+  }
+
+  /** For what a screen cannot start without. An unattended one must outlast a restart. */
+  async getPatiently(path) {
+    for (;;) {
+      try {
+        return await this.get(path);
+      } catch (error) {
+        if (!(error instanceof NoAnswer)) throw error;
+      }
+    }
+  }
+
+  post(path, body) {
+    return this.#insist("POST", path, body);
+  }
+
+  /** A POST that the controller carries out once, however often it has to be sent. */
+  command(path, body = {}) {
+    return this.post(path, { id: this.newId(), ...body });
+  }
+
+  delete(path) {
+    return this.#insist("DELETE", path);
+  }
+
+  /** A request whose answer was lost is sent again unchanged, so with the same id. */
+  async #insist(method, path, body) {
+    for (let attempt = 1; ; attempt += 1) {
+      try {
+        return await this.attempt(method, path, body);
+      } catch (error) {
+        if (!(error instanceof NoAnswer) || attempt === ATTEMPTS) throw error;
+        await sleep(RETRY_MS * attempt);
+      }
+    }
+  }
+
+  async attempt(method, path, body) {
+    let response, reply;
+    try {
+      response = await fetch(path, {
+        method,
+        headers: { ...this.headers, "Content-Type": "application/json" },
+        body: body && JSON.stringify(body),
+        cache: "no-store",
+        signal: AbortSignal.timeout(ANSWER_MS),
+      });
+      reply = await response.json();
+    } catch {
+      throw new NoAnswer();
+    }
+    if (response.ok) return reply;
+    throw response.status >= 500 || response.status === 429
+      ? new NoAnswer(reply.message)
+      : new Refused(response.status, reply);
+  }
+}
+
+/**
+ * Wraps a read so that one runs at a time and an old answer never overwrites a newer one.
+ * The promise is for a read that began after the call.
+ */
+export function oneAtATime(read) {
+  let running = Promise.resolve();
+  let waiting = null;
+  return () => {
+    waiting ??= running.then(() => {
+      waiting = null;
+      return read();
+    });
+    running = waiting.catch(() => {});
+    return waiting;
+  };
+}

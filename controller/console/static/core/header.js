@@ -1,0 +1,29 @@
+// The bar along the top of every screen.
+
+import { button, h, setText } from "./dom.js";
+import { signOut } from "./sign-in.js";
+import { gameName } from "./words.js";
+
+/** Screens add buttons of their own to `menu`. */
+export function header(link, me) {
+  const round = h("span", { class: "round" });
+  const closing = h("span", { class: "tag" }, "Last round");
+  const menu = h("nav", {}, me.role !== "player" && button("Sign out", () => signOut()));
+  link.watch((view) => {
+    setText(round, view.round ? `Round ${view.round}` : "");
+    closing.hidden = !view.closing;
+  });
+  const element = h(
+    "header",
+    { class: "masthead" },
+    h("img", { src: "/static/icon.svg", alt: "" }),
+    h("h1", {}, gameName(link.view)),
+    h("span", { class: "table-id" }, link.view.id),
+    round,
+    link.view.currency === "XXX" && h("span", { class: "tag" }, "Play money"),
+    closing,
+    h("bdi", { class: "who" }, me.name),
+    menu,
+  );
+  return { element, menu };
+}

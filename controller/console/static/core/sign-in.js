@@ -1,0 +1,82 @@
+// Gets a token from the address, the tab's memory or a form. Each tab and screen keeps its own.
+
+import { Api, Trouble } from "./api.js";
+import { fill, h } from "./dom.js";
+
+const TOKEN = `token ${location.pathname}`;
+const FAREWELL = `farewell ${location.pathname}`;
+
+const tokenInAddress = () => location.hash.match(/^#token=(.+)$/)?.[1];
+
+function takeTokenFromAddress() {
+  const given = tokenInAddress();
+  if (!given) return null;
+  history.replaceState(null, "", location.pathname);
+  // A plus sign is part of a token, not a space.
+  return new URLSearchParams(`token=${given.replaceAll("+", "%2B")}`).get("token");
+}
+
+/** Resolves once a token with one of the screen's roles has been given. */
+export async function signIn(root, screen) {
+  addEventListener("hashchange", () => tokenInAddress() && location.reload());
+  let token = takeTokenFromAddress();
+  let justSignedIn = token !== null;
+  let message = sessionStorage.getItem(FAREWELL);
+  sessionStorage.removeItem(FAREWELL);
+  token ??= sessionStorage.getItem(TOKEN);
+  for (;;) {
+    if (!token) [token, justSignedIn] = [await askForToken(root, screen, message), true];
+    try {
+      const session = await identify(token, screen);
+      sessionStorage.setItem(TOKEN, token);
+      return { ...session, justSignedIn };
+    } catch (error) {
+      if (!(error instanceof Trouble)) throw error;
+      sessionStorage.removeItem(TOKEN);
+      [token, message] = [null, error.message];
+    }
+  }
+}
+
+export function signOut(message = "") {
+  sessionStorage.removeItem(TOKEN);
+  sessionStorage.setItem(FAREWELL, message);
+  location.reload();
+}
+
+async function identify(token, screen) {
+  const unknown = new Trouble("This table does not know that token.");
+  if (!/^[ -~]+$/.test(token)) throw unknown;
+  const api = new Api(token);
+  const me = await api.getPatiently("/v1/me").catch((error) => {
+    throw error.status === 401 ? unknown : error;
+  });
+  if (!screen.roles.includes(me.role)) {
+    throw new Trouble(`That is a ${me.role}'s token. This screen is for a ${screen.roles.join(" or ")}.`);
+  }
+  api.idPrefix = me.id_prefix;
+  return { api, me };
+}
+
+function askForToken(root, screen, message) {
+  return new Promise((resolve) => {
+    const input = h("input", { type: "password", required: true, autocomplete: "off" });
+    const onsubmit = (event) => {
+      event.preventDefault();
+      resolve(input.value.trim());
+    };
+    fill(
+      root,
+      h(
+        "main",
+        { class: "door felt" },
+        h("img", { src: "/static/icon.svg", alt: "" }),
+        h("h1", {}, screen.title),
+        message ? h("p", { role: "alert" }, message) : null,
+        h("form", { onsubmit }, h("label", {}, "Token", input), h("button", { class: "primary" }, "Sign in")),
+        h("a", { href: "/" }, "Other screens"),
+      ),
+    );
+    input.focus();
+  });
+}

@@ -1,0 +1,45 @@
+// Signs in, connects, and hands over to the screen that the address names.
+
+import { fill, h } from "./core/dom.js";
+import { header } from "./core/header.js";
+import { Link } from "./core/link.js";
+import { moneyFor } from "./core/money.js";
+import { signIn, signOut } from "./core/sign-in.js";
+
+const SCREENS = {
+  // The croupier's sounds matter even while the tab is hidden.
+  croupier: { title: "Croupier", roles: ["croupier", "supervisor"], listensWhileHidden: true },
+  display: { title: "Display", roles: ["viewer", "platform", "croupier", "supervisor"] },
+  terminal: { title: "Terminal", roles: ["player"] },
+  pit: { title: "Pit", roles: ["supervisor"] },
+};
+
+const name = location.pathname.slice(1);
+const screen = SCREENS[name];
+const root = document.getElementById("screen");
+document.documentElement.dataset.screen = name;
+document.title = `${screen.title} · tableside`;
+
+// All of the screen's code is fetched first, so that losing the controller cannot leave it half loaded.
+const { build } = await import(`./${name}/screen.js`);
+const { api, me, justSignedIn } = await signIn(root, screen);
+
+const link = new Link(api, screen.listensWhileHidden);
+link.on("state", (state) => {
+  document.getElementById("lost").hidden = state !== "lost";
+  root.inert = state !== "live";
+});
+link.on("unauthorized", () => signOut("This token has ended. Sign in again to carry on."));
+// Layouts, chips and pay tables are drawn once, so other rules or another version start the page afresh.
+link.on("reconfigured", () => location.reload());
+await link.start();
+const wagers = new Map((await api.getPatiently("/v1/wagers")).wagers.map((wager) => [wager.on, wager]));
+
+const money = moneyFor(link.view);
+const bar = header(link, me);
+document.title = `${screen.title} · ${link.view.id}`;
+fill(
+  root,
+  bar.element,
+  h("main", { class: name }, build({ api, me, link, money, wagers, justSignedIn, menu: bar.menu })),
+);

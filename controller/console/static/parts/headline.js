@@ -1,0 +1,42 @@
+// The one large line, with the countdown beside it.
+
+import { h, setText } from "../core/dom.js";
+
+const TICK_MS = 200;
+const HURRY_SECONDS = 5;
+
+/** `wording` turns the table's view into a line, a detail and a tone. */
+export function headline(link, wording) {
+  const line = h("h2", { class: "line" });
+  const detail = h("p", { class: "detail" });
+  const element = h(
+    "div",
+    { class: "headline" },
+    h("div", { "aria-live": "polite" }, line, detail),
+    countdown(link),
+  );
+  link.watch((view) => {
+    const said = wording(view);
+    element.dataset.tone = said.tone;
+    element.classList.toggle("long", said.line.length > 26);
+    setText(line, said.line);
+    setText(detail, said.detail);
+  });
+  return element;
+}
+
+function countdown(link) {
+  const element = h("div", { class: "countdown", role: "timer", "aria-label": "Seconds left" });
+  const tick = () => {
+    const { phase, rules } = link.view;
+    element.hidden = link.secondsLeft === null;
+    const seconds = Math.ceil(link.secondsLeft ?? 0);
+    const whole = phase === "betting" ? rules.betting_seconds : rules.decision_seconds;
+    setText(element, String(seconds));
+    element.style.setProperty("--left", Math.min(1, seconds / whole));
+    element.classList.toggle("hurry", seconds <= HURRY_SECONDS);
+  };
+  link.watch(tick);
+  setInterval(tick, TICK_MS);
+  return element;
+}

@@ -1,0 +1,52 @@
+// The Red Dog layout: the hand, and the puck on its spread.
+
+import { h, redraw } from "../core/dom.js";
+import { oddsOnSpread } from "../core/games.js";
+import { playingCard } from "./cards.js";
+
+const SPREADS = Array.from({ length: 11 }, (_, index) => index + 1);
+// The third card is laid between the first two.
+const PLACES = [
+  [0, "First card"],
+  [2, "Third card"],
+  [1, "Second card"],
+];
+
+export function hand(link) {
+  const places = PLACES.map(([dealt, name]) => {
+    const place = h("div", { class: "place" });
+    link.watch(({ cards, phase }) => {
+      const card = phase === "closed" ? undefined : cards[dealt];
+      redraw(place, card ?? null, () => (card ? playingCard(card) : h("span", {}, name)));
+    });
+    return place;
+  });
+  return h("div", { class: "hand" }, places);
+}
+
+export function spreadTrack(link) {
+  const element = h("div", { class: "spreads", role: "group", "aria-label": "Spread" });
+  const { pays } = link.view.rules;
+  link.watch((view) => {
+    const shown = view.phase === "closed" ? null : view.spread;
+    redraw(element, shown, () => [
+      SPREADS.map((spread) =>
+        h(
+          "span",
+          { class: spread === shown ? "spread puck" : "spread", "aria-current": spread === shown && "true" },
+          spread,
+        ),
+      ),
+      [1, 2, 3, 4].map((spread) => h("span", { class: "odds" }, `${oddsOnSpread(spread, pays)} to 1`)),
+    ]);
+  });
+  return element;
+}
+
+/** [hand, what it pays] */
+export const redDogPays = (pays) => [
+  ...[1, 2, 3].map((spread) => [`Spread ${spread}`, `${oddsOnSpread(spread, pays)} to 1`]),
+  ["Spread 4 to 11", `${pays.spread_4_or_more} to 1`],
+  ["Three of a kind", `${pays.three_of_a_kind} to 1`],
+  ["Pair or consecutive", "Push"],
+];

@@ -1,0 +1,80 @@
+// How the table and its device are, and what has happened that a supervisor should know of.
+
+import { facts, h, redraw } from "../core/dom.js";
+import { announcement, capital, pocketName, say, timeOf, voidCause } from "../core/words.js";
+import { headline } from "../parts/headline.js";
+import { resultBadge } from "../parts/results.js";
+import { describe } from "./events.js";
+
+const NOTABLE = (
+  "fault resumed notice no_spin misread round_void round_corrected dolly_disputed card_exposed croupier_changed " +
+  "table_opened table_closed close_requested close_cancelled buy_in_requested player_left"
+).split(" ");
+const MOST_ENTRIES = 30;
+
+function situation(view) {
+  if (view.fault) return say("alarm", "Fault", view.fault.message);
+  if (view.disputed)
+    return say(
+      "alarm",
+      "Number disputed",
+      `The wheel read ${pocketName(view.reading)}. Look at the ball, then enter the number or void the round.`,
+    );
+  if (view.hold === "misread")
+    return say("alarm", "Card misread", "The croupier scans it again, or you enter it.");
+  if (view.hold) return say("stop", "Repeat or twin?", "The croupier is being asked.");
+  if (view.void_reason && view.phase !== "closed")
+    return say("alarm", "Round void", voidCause(view.void_reason));
+  return announcement(view);
+}
+
+export function state(link) {
+  const advice = h("div", { class: "advice" });
+  link.watch(({ fault, waiting_for: waitingFor, unshuffled, cards }) =>
+    redraw(advice, [fault, waitingFor, unshuffled, cards], () => [
+      cards?.length > 0 && !fault && resultBadge({ cards }),
+      fault && [
+        h("p", {}, h("strong", {}, "What to do: "), fault.remedy),
+        h("p", { class: "quiet" }, h("code", {}, fault.code), ` since ${timeOf(fault.at)}`),
+      ],
+      waitingFor &&
+        h(
+          "p",
+          { class: "warning" },
+          waitingFor.message,
+          waitingFor.remedy !== fault?.remedy && ` ${waitingFor.remedy}`,
+        ),
+      unshuffled &&
+        h("p", { class: "warning" }, "Cards are coming out in order: the deck may not be shuffled."),
+    ]),
+  );
+  return [headline(link, situation), advice];
+}
+
+export function devices(link) {
+  const element = h("section", { class: "panel devices", "aria-label": "Device and staff" });
+  link.watch(({ device, croupier, bets_paused: paused }) => {
+    const [mark, condition] = !device.connected
+      ? ["bad", "✕ Not connected"]
+      : device.ready && !paused
+        ? ["good", "✓ Ready"]
+        : ["bad", "! Connected, not ready"];
+    redraw(element, [condition, croupier], () =>
+      facts([
+        [capital(device.name), h("span", { class: mark }, condition)],
+        ["Croupier", croupier ?? "Nobody signed in"],
+      ]),
+    );
+  });
+  return element;
+}
+
+export function activity(link) {
+  const list = h("ol", { class: "timeline" });
+  link.on("event", (event) => {
+    if (!NOTABLE.includes(event.type)) return;
+    list.prepend(h("li", {}, h("time", {}, timeOf(event.at)), h("span", {}, describe(event))));
+    if (list.children.length > MOST_ENTRIES) list.lastChild.remove();
+  });
+  return h("section", { class: "panel activity" }, h("h3", {}, "Seen by this screen"), list);
+}

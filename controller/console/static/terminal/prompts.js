@@ -1,0 +1,103 @@
+// What the terminal asks or tells the player: a choice to make, how a round ended, or to buy in.
+
+import { button, h, redraw } from "../core/dom.js";
+import { sum } from "../core/money.js";
+import { attempt, notify } from "../core/notices.js";
+import { betName, capital } from "../core/words.js";
+
+const CHOSEN = { half: "half comes back", prison: "goes to prison", raise: "raised", call: "called" };
+
+export function prompts(session, seat, minimum) {
+  const { api, link, me, money } = session;
+  const element = h("div", { class: "prompts", "aria-live": "polite" });
+  let askedAt = null; // the balance at which a buy-in was asked for
+  const askForBuyIn = () =>
+    attempt(async () => {
+      const { balance } = await api.command("/v1/player-requests", { player: me.name, request: "buy_in" });
+      askedAt = balance;
+      seat.changed();
+    });
+
+  seat.watch((view, { balance, at_stake: atStake, decisions, round }) => {
+    if (balance !== askedAt) askedAt = null;
+    const choices = view.phase === "deciding" && round === view.round ? decisions : [];
+    const ended = view.phase === "result" && seat.last?.round === view.round ? seat.last.bets : null;
+    const short = balance < minimum && !atStake;
+    redraw(element, [choices, ended, short, askedAt, balance], () => [
+      choices.map((decision) => choice(session, decision, balance)),
+      ended && outcome(ended, money),
+      short &&
+        h(
+          "div",
+          { class: "prompt" },
+          h("p", {}, `Your balance is under the minimum of ${money.brief(minimum)}.`),
+          askedAt === null
+            ? button("Ask to buy in", askForBuyIn, { class: "primary" })
+            : h("strong", {}, "A buy-in has been asked for"),
+        ),
+    ]);
+  });
+  link.on("event", (event) => tellOfOtherMoney(event, session));
+  return element;
+}
+
+function choice({ api, money }, { bet, on, amount, choices, chosen }, balance) {
+  const stake = `${betName(on)} ${money.brief(amount)}`;
+  if (chosen) return h("div", { class: "prompt" }, h("p", {}, `${stake}: ${CHOSEN[chosen]}`));
+  const cannotRaise = choices.includes("raise") && balance < amount;
+  const buttons = choices.map((name) =>
+    button(
+      name === "raise" ? `Raise ${money.brief(amount)}` : capital(name),
+      () => attempt(() => api.command("/v1/decisions", { bet, choice: name })),
+      { class: "primary", disabled: name === "raise" && cannotRaise },
+    ),
+  );
+  const note = cannotRaise ? "Your balance is too small to raise." : `Without a choice: ${choices[0]}.`;
+  return h(
+    "div",
+    { class: "prompt", role: "group", "aria-label": betName(on) },
+    h("p", {}, h("strong", {}, stake), h("small", {}, note)),
+    buttons,
+  );
+}
+
+/** Gives both figures, so that getting back less than was staked never looks like a win. */
+function outcome(bets, money) {
+  const paid = sum(bets.map((bet) => bet.payout ?? 0));
+  const held = sum(bets.filter((bet) => bet.status === "in_prison").map((bet) => bet.amount));
+  const staked = sum(bets.map((bet) => bet.amount));
+  const line =
+    paid > staked
+      ? `You win ${money.exact(paid)}`
+      : paid
+        ? `${money.exact(paid)} comes back`
+        : held
+          ? "In prison"
+          : "No win";
+  const note = `Staked ${money.exact(staked)}${held ? `, with ${money.exact(held)} in prison` : ""}`;
+  return h(
+    "div",
+    { class: paid > staked ? "prompt outcome won" : "prompt outcome" },
+    h("p", {}, h("strong", {}, line), h("small", {}, note)),
+  );
+}
+
+/** Money that moves for some other reason than this round's bets. */
+function tellOfOtherMoney(event, { me, money }) {
+  const own = (amounts) => (amounts && Object.hasOwn(amounts, me.name) ? amounts[me.name] : 0);
+  const total = (stakes) => money.brief(sum(stakes.map((stake) => stake.amount)));
+  if (event.type === "round_corrected" && own(event.payouts) !== own(event.reversed)) {
+    const change = money.signed(own(event.payouts) - own(event.reversed));
+    notify(`A supervisor corrected round ${event.round}. Your balance changes by ${change}.`, {
+      sticky: true,
+    });
+  } else if (event.type === "table_closed" && own(event.payouts)) {
+    notify(`The table has closed. Half of your stake in prison is back: ${money.brief(own(event.payouts))}.`);
+  } else if (event.freed?.length || event.forfeited?.length) {
+    const fates = [
+      event.freed.length && `${total(event.freed)} is freed`,
+      event.forfeited.length && `${total(event.forfeited)} is lost`,
+    ];
+    notify(`From prison, ${fates.filter(Boolean).join(" and ")}.`);
+  }
+}

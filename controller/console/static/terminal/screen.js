@@ -1,0 +1,67 @@
+// The player's terminal.
+
+import { button, facts, h, redraw } from "../core/dom.js";
+import { sum } from "../core/money.js";
+import { announcement } from "../core/words.js";
+import { chipSet } from "../parts/chips.js";
+import { headline } from "../parts/headline.js";
+import { limitFacts } from "../parts/limits.js";
+import { recentResults } from "../parts/results.js";
+import { Betting } from "./betting.js";
+import { showHistory } from "./history.js";
+import { askToLeave } from "./leave.js";
+import { prompts } from "./prompts.js";
+import { redDogBoard } from "./red-dog-board.js";
+import { rouletteBoard } from "./roulette-board.js";
+import { showRules } from "./rules.js";
+import { Seat } from "./seat.js";
+import { Tray } from "./tray.js";
+
+export function build(session) {
+  const { link, money, menu, wagers } = session;
+  const seat = new Seat(session);
+  const chips = chipSet(link.view, money);
+  const betting = new Betting(session, seat, wagers);
+  const tray = new Tray(session, seat, betting, chips);
+  const board = (link.view.game === "roulette" ? rouletteBoard : redDogBoard)(session, {
+    seat,
+    tray,
+    wagers,
+    chips,
+  });
+  const placard = h("div", { class: "placard" }, facts(limitFacts(link.view, money)));
+  const felt = h(
+    "div",
+    { class: "felt cloth" },
+    board,
+    placard,
+    tray.hint,
+    prompts(session, seat, chips.least),
+  );
+  seat.watch(() => felt.classList.toggle("open", betting.open));
+  menu.append(
+    button("Rules", () => showRules(session)),
+    button("History", () => showHistory(session, seat)),
+    button("Leave", () => seat.account && askToLeave(session, seat.account)),
+  );
+  return [
+    h("div", { class: "top" }, headline(link, announcement), recentResults(link)),
+    felt,
+    h("footer", {}, purse(seat, money), tray.element),
+  ];
+}
+
+function purse(seat, money) {
+  const element = h("div", { class: "purse" });
+  seat.watch((view, account) => {
+    const won = sum((seat.last?.bets ?? []).filter((bet) => bet.status === "won").map((bet) => bet.payout));
+    const amounts = [
+      ["Balance", account.balance],
+      ["On the table", account.at_stake],
+      ["Last win", won],
+    ];
+    if (account.in_prison) amounts.push(["In prison", account.in_prison]);
+    redraw(element, amounts, () => facts(amounts.map(([name, amount]) => [name, money.exact(amount)])));
+  });
+  return element;
+}

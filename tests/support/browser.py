@@ -1,0 +1,93 @@
+"""Headless Chromium, and the table's screens open in it."""
+
+import contextlib
+import os
+import shutil
+from collections.abc import Iterator
+from typing import Any
+
+import pytest
+from playwright.sync_api import Browser, Locator, Page, expect, sync_playwright
+
+from simulators.live import PATIENCE_SECONDS, LiveTable
+
+DESK = {"width": 1280, "height": 800}
+PHONE = {"width": 390, "height": 844}
+ROLES = {"croupier": "croupier", "display": "viewer", "pit": "supervisor"}
+
+
+@contextlib.contextmanager
+def chromium() -> Iterator[Browser]:
+    """The browser that CHROMIUM names, or the one on PATH. Without one, tests skip; in CI they fail."""
+    names = [os.environ["CHROMIUM"]] if os.environ.get("CHROMIUM") else ["chromium", "chromium-browser"]
+    executable = next(filter(None, map(shutil.which, names)), None)
+    if executable is None:
+        stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        stop(f"the screens' tests need Chromium, and {names[0]} was not found: install it, or set CHROMIUM")
+    expect.set_options(timeout=PATIENCE_SECONDS * 1000 / 2)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=executable, args=["--disable-gpu"])
+        yield browser
+        browser.close()
+
+
+class Screens:
+    """Tabs of one browser window. `mishaps` gathers script errors, alerts and anything the policy blocked."""
+
+    def __init__(self, browser: Browser, table: LiveTable, **options: Any) -> None:
+        self.table = table
+        self.mishaps: list[str] = []
+        self.context = browser.new_context(**{"viewport": DESK, "reduced_motion": "reduce", **options})
+
+    def visit(self, address: str) -> Page:
+        page = self.context.new_page()
+        page.on("pageerror", lambda error: self.mishaps.append(f"{error}\n{error.stack}"))
+        page.on("dialog", lambda dialog: (self.mishaps.append(f"alert: {dialog.message}"), dialog.dismiss()))
+        page.on("console", lambda line: "Security Policy" in line.text and self.mishaps.append(line.text))
+        page.goto(self.table.url + address)
+        return page
+
+    def open(self, screen: str, token: str | None = None) -> Page:
+        page = self.visit(f"/{screen}#token={token or self.table.tokens[ROLES[screen]]}")
+        expect(page.locator(f"main.{screen}")).to_be_visible()
+        return page
+
+    def seat(self, player: str, buy_in: int = 0) -> Page:
+        if buy_in:
+            self.table.buy_in(player, buy_in)
+        page = self.open("terminal", self.table.post("platform", "/v1/player-tokens", player=player)["token"])
+        expect(figure(page, "Balance")).to_be_visible()
+        return page
+
+
+def headline(page: Page) -> Locator:
+    return page.locator(".headline .line")
+
+
+def figure(page: Page, name: str) -> Locator:
+    """The value beside a label, such as "Balance"."""
+    return page.locator(f"dt:text-is('{name}') + dd")
+
+
+def press(scope: Page | Locator, name: str) -> None:
+    scope.get_by_role("button", name=name, exact=True).click()
+
+
+def confirm(page: Page, name: str, reason: str, choose: str | None = None) -> None:
+    """Presses a button, and answers the dialog that it opens."""
+    press(page, name)
+    dialog = page.get_by_role("dialog")
+    if choose:
+        press(dialog, choose)
+    dialog.get_by_label("Reason").fill(reason)
+    dialog.locator("footer .primary").click()
+    expect(dialog).to_have_count(0)
+
+
+def tap_between(page: Page, *numbers: str) -> None:
+    """Clicks where a finger would, midway between these printed boxes, whatever the page has put there."""
+    boxes = [page.locator(f".layout [data-cell='{number}'] .box").bounding_box() for number in numbers]
+    x = sum(box["x"] + box["width"] / 2 for box in boxes) / len(boxes)
+    y = sum(box["y"] + box["height"] / 2 for box in boxes) / len(boxes)
+    page.locator("#screen:not([inert]) .cloth.open").wait_for()
+    page.mouse.click(x, y)
