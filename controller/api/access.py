@@ -1,10 +1,13 @@
 """Who is asking, and whether they may."""
 
+import asyncio
 import time
 from typing import Annotated
 
 from fastapi import Depends, Request
 
+from controller.api import limits
+from controller.api.sign_ins import FailedSignIns, unauthorized
 from controller.config.model import Config, token_digest
 from controller.journal.reader import JournalReader
 from controller.journal.schema import open_for_reading
@@ -22,6 +25,8 @@ class Doorkeeper:
     def __init__(self, config: Config) -> None:
         self._staff = {user.token_sha256: Actor(user.name, user.role) for user in config.users}
         self._journal = JournalReader(open_for_reading(config.journal_path))
+        self.failures = FailedSignIns()
+        self.turns = {role: asyncio.Semaphore(count) for role, count in limits.AT_ONCE.items()}
 
     def identify(self, authorization: str) -> Actor | None:
         scheme, _, token = authorization.partition(" ")
@@ -43,16 +48,18 @@ class Allow:
     def __init__(self, *roles: str) -> None:
         self.roles = roles
 
-    def admit(self, request: Request) -> None:
-        doorkeeper: Doorkeeper = request.app.state.doorkeeper
-        actor = doorkeeper.identify(request.headers.get("authorization", ""))
+    def admit(self, request: Request) -> Actor:
+        actor: Actor | None = request.state.actor  # the connection has looked the token up
         if actor is None:
-            raise Refusal("unauthorized", "Send a known token as `Authorization: Bearer TOKEN`.", 401)
+            if "authorization" not in request.headers or request.client is None:
+                raise unauthorized()
+            doorkeeper: Doorkeeper = request.app.state.doorkeeper
+            raise doorkeeper.failures.refusal(request.client.host, time.monotonic())
         if actor.role not in self.roles:
             raise Refusal(
                 "forbidden", f"That is for {' or '.join(self.roles)}, and you are {actor.role}.", 403
             )
-        request.state.actor = actor
+        return actor
 
     async def __call__(self, request: Request) -> Actor:
         actor: Actor = request.state.actor

@@ -6,14 +6,12 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 from fastapi.routing import APIRoute
 from pydantic import BaseModel
-from pydantic_core import from_json
-from starlette.requests import ClientDisconnect
 
+from controller.api import limits
 from controller.api.access import Allow
 from controller.api.backend import Json
-from controller.table.events import Refusal
-
-MAX_BODY_BYTES = 2_000_000
+from controller.api.body import parse_json, read_body
+from controller.table.events import PLAYER
 
 
 class Problem(BaseModel):
@@ -27,32 +25,14 @@ class _ParsedRequest(Request):
     def __init__(self, request: Request, raw: bytes) -> None:
         headers = [header for header in request.scope["headers"] if header[0] != b"content-type"]
         super().__init__({**request.scope, "headers": [*headers, (b"content-type", b"application/json")]})
-        self._raw = raw.removeprefix(b"\xef\xbb\xbf").strip()
-        try:
-            self._parsed = from_json(self._raw, allow_inf_nan=False) if self._raw else None
-        except ValueError as error:
-            raise Refusal("bad_json", f"The body is not JSON in UTF-8: {error}.", 422) from None
+        self._raw = raw
+        self._parsed = parse_json(raw) if raw else None
 
     async def body(self) -> bytes:
         return self._raw
 
     async def json(self) -> Any:
         return self._parsed
-
-
-async def _read_body(request: Request) -> bytes:
-    too_large = Refusal("too_large", f"A body may hold at most {MAX_BODY_BYTES:,} bytes.", 413)
-    if int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES:
-        raise too_large
-    body = bytearray()
-    try:
-        async for chunk in request.stream():
-            body += chunk
-            if len(body) > MAX_BODY_BYTES:
-                raise too_large
-    except ClientDisconnect:
-        raise Refusal("bad_json", "The connection closed before the body ended.", 422) from None
-    return bytes(body)
 
 
 class GuardedRoute(APIRoute):
@@ -63,10 +43,11 @@ class GuardedRoute(APIRoute):
         self.openapi_extra = {"security": [{"token": []}], "x-roles": list(allow.roles)}
 
         async def guarded(request: Request) -> Response:
-            allow.admit(request)
-            if request.method == "POST":
-                request = _ParsedRequest(request, await _read_body(request))
-            return await handle(request)
+            role = allow.admit(request).role
+            most = limits.MAX_PLAYER_BODY_BYTES if role == PLAYER else limits.MAX_BODY_BYTES
+            raw = b"" if request.method == "GET" else await read_body(request, most)
+            async with request.app.state.doorkeeper.turns[role]:
+                return await handle(_ParsedRequest(request, raw) if request.method == "POST" else request)
 
         return guarded
 
