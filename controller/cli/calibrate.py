@@ -68,6 +68,7 @@ def _listen(wheel: SensorheadSettings) -> Generator[tuple[int, str], None, None]
 def _measure(messages: Iterator[tuple[int, str]], index: int, pocket_count: int) -> Calibration:
     pulses: deque[tuple[float, str]] = deque(maxlen=_PULSES_KEPT)
     trouble = CalibrationError("no pulse from any Z or P sensor: is the rotor turning?")
+    listened = last_clock = 0
     for clock, message in messages:
         sensor = PULSES.get(message, "")
         if message == BOOT:
@@ -78,7 +79,9 @@ def _measure(messages: Iterator[tuple[int, str]], index: int, pocket_count: int)
                 return fit(sorted(pulses), index, pocket_count)
             except CalibrationError as error:
                 trouble = error
-        if clock > PATIENCE_SECONDS * SECOND:
+        listened += min(clock - last_clock, SECOND)  # a port may begin with lines buffered long ago
+        last_clock = clock
+        if listened > PATIENCE_SECONDS * SECOND:
             raise trouble
     raise UserError(f"no sensor head was heard for {SILENT_SECONDS:.0f} s: check the port, baud and power")
 

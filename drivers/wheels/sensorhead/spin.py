@@ -55,6 +55,7 @@ class SpinReader:
         self._due = inf  # nothing can be decided before this without another pulse
         self._run_judged_at = 0.0
         self._rim_passes = 0
+        self._run_so_far: Track | None = None  # kept until the next rim pulse, since the search is dear
         self._pause_ends = 0  # the index of the rim pulse that ended the last silence
         self._rotor: Track | None = None
         self._turning: Direction | None = None
@@ -138,6 +139,7 @@ class SpinReader:
         return any(station == int(sensor[1]) for _, station in self._pulses[sensor[0]])
 
     def _pass_in_track(self) -> list[Reading]:
+        self._run_so_far = None
         rim = self._pulses["R"]
         if len(rim) > 1 and rim[-1][0] - rim[-2][0] >= RIM_QUIET_SECONDS:
             self._pause_ends = len(rim) - 1
@@ -160,12 +162,14 @@ class SpinReader:
         return [*flight, *self.give_up()]
 
     def _end_run(self, now: float) -> list[Reading]:
-        run = find_run(self._pulses["R"])
+        run = self._run_so_far = self._run_so_far or find_run(self._pulses["R"])
         if run is None:
             return self.give_up()
-        rotor = self._follow_rotor(run)
         last_pace = max(run.paces()[-3:])
         self._due = max(self._due, run.end + min(_RUN_OVER_STEPS * last_pace, _RUN_OVER_SECONDS))
+        if now < self._due:
+            return []
+        rotor = self._follow_rotor(run)
         if rotor is None or len(rotor.passes) < SURE_PASSES + bool(rotor.missed_stations()):
             self._due = max(self._due, run.start + _ROTOR_SECONDS)
         if now < self._due:
