@@ -126,7 +126,7 @@ class Rig:
         if fault in COMMIT_FAULTS:
             self._to_judge.append(partial(self.strike, fault))
         if not fault.startswith("crash"):
-            self._to_judge.append(self.referee.system_failed)
+            self._to_judge.append(self.referee.commit_failed)
 
     def _written(self, records: list[Record]) -> None:
         self._to_judge.append(partial(self._judge_records, records))

@@ -26,6 +26,7 @@ class _Progress:
     opened_at: float
     last_bet_at: float = -math.inf
     bets_closed: bool = False
+    record_lost: bool = False  # and it may have been the one that closed the bets
     choices_until: float = -math.inf
     pocket_read: str | None = None
     no_spins: int = 0
@@ -65,9 +66,13 @@ class Referee:
         """The disk or the device failed, so play must stop at a fault before anyone bets again."""
         self._fault_owed = self._open and not self._locked
 
+    def commit_failed(self) -> None:
+        self.system_failed()
+        self._progress.record_lost = True
+
     def restarting(self, rules: Rules) -> None:
         playing = self.books.playing
-        self.rules = rules
+        self.rules, self._progress.record_lost = rules, False
         self._fault_owed = bool(playing and playing.totals and not playing.result)
 
     def check_accounts(self, accounts: Mapping[Any, Mapping[str, int]]) -> None:
@@ -283,7 +288,8 @@ class Referee:
         playing = self._playing(event)
         require(playing.result is None, "a result on disk did not stand")
         by_fault = "by" not in event and self._progress.no_spins < 3
-        self._needs_supervisor = by_fault and self._progress.bets_closed and bool(playing.totals)
+        may_have_closed = self._progress.bets_closed or self._progress.record_lost
+        self._needs_supervisor = by_fault and may_have_closed and bool(playing.totals)
         self.books.finish(playing)
 
     def _on_round_corrected(self, event: Event) -> None:
