@@ -1,0 +1,103 @@
+"""The integrators' harness, used as its manual page says."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import httpx
+import pytest
+
+from simulators.testing import SimulatedTable
+
+PAGE = Path(__file__).parents[2] / "docs" / "testing-your-platform.md"
+CONFTEST, EXAMPLE_TESTS, EXAMPLE_SCRIPT = re.findall(r"```python\n(.*?)```", PAGE.read_text(), re.DOTALL)
+
+
+def python(folder, *arguments):
+    return subprocess.run([sys.executable, *arguments], cwd=folder, capture_output=True, text=True)
+
+
+def bet(table, on, stake):
+    platform, number = table.client("platform"), table.state["round"]
+    platform.post("/v1/buy-ins", json={"id": "buy", "player": "ann", "amount": 10_000})
+    slip = {"id": f"bet-{number}", "player": "ann", "on": on, "stake": stake}
+    reply = platform.post("/v1/bets", json={"round": number, "bets": [slip]}).json()
+    assert reply["results"][0]["status"] == "accepted"
+    return slip["id"]
+
+
+def balance(table):
+    return table.client("viewer").get("/v1/players/ann").json()["balance"]
+
+
+def test_the_manuals_tests_pass_in_a_project_of_their_own(tmp_path):
+    (tmp_path / "conftest.py").write_text(CONFTEST)
+    (tmp_path / "test_platform.py").write_text(EXAMPLE_TESTS)
+    run = python(tmp_path, "-m", "pytest", "-q", f"--basetemp={tmp_path / 'tables'}")
+    assert "3 passed" in run.stdout, run.stdout
+
+
+@pytest.mark.slow
+def test_the_manuals_script_runs(tmp_path):
+    run = python(tmp_path, "-c", EXAMPLE_SCRIPT)
+    assert (run.stdout, run.stderr) == ("{'pocket': '17'}\n", "")
+
+
+@pytest.mark.parametrize("driver", ["sensorhead", pytest.param("cammegh", marks=pytest.mark.slow)])
+def test_roulette_through_prison_no_spins_and_a_crash(tmp_path, driver):
+    with SimulatedTable(tmp_path, roulette={"zero_rule": "en_prison"}, wheel={"driver": driver}) as table:
+        with pytest.raises(ValueError, match="no pocket '00'"):
+            table.spin("00")
+        with pytest.raises(ValueError, match="plays roulette"):
+            table.deal("2S")
+        with pytest.raises(ValueError, match="the roles are"):
+            table.client("admin")
+
+        on_red = bet(table, "red", 1000)
+        assert table.spin("0")["status"] == "open"
+        table.client("platform").post("/v1/decisions", json={"id": "d", "bet": on_red, "choice": "prison"})
+        assert table.wait_for("betting")["round"] == 2
+        assert [table.no_spin()["status"] for _ in range(3)] == ["open", "open", "void"]
+
+        bet(table, "17", 100)
+        table.crash()
+        with pytest.raises(RuntimeError, match="phase fault: The controller restarted"):
+            table.spin("1")
+        assert balance(table) == 9000
+        table.resume()
+        assert table.spin("1")["result"] == {"pocket": "1"}
+        assert balance(table) == 10_000
+    with pytest.raises(httpx.ConnectError):
+        httpx.get(table.url, trust_env=False)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("driver", ["barcode", "zebra_ssi", "beetek"])
+def test_red_dog_with_twins_burns_and_a_shuffle(tmp_path, driver):
+    rules = {"decks": 6, "shuffle": "cut_card", "burn_after_shuffle": 1}
+    with SimulatedTable(tmp_path, "red_dog", red_dog=rules, shoe={"driver": driver}) as table:
+        bet(table, "ante", 500)
+        with pytest.raises(ValueError, match="is no card"):
+            table.deal("2S", "1X")
+        assert table.deal("KD", "10h", "TH", "TS")["result"] == {"cards": ["TH", "TH", "TS"]}
+        assert table.deal("TS", "JS")["result"] == {"cards": ["TS", "JS"]}
+        assert balance(table) == 15_500
+        table.unplug()
+        with pytest.raises(httpx.HTTPStatusError, match="not_ready"):
+            table.resume()
+
+
+@pytest.mark.slow
+def test_a_folder_that_is_used_again_keeps_its_money(tmp_path):
+    with SimulatedTable(tmp_path, "red_dog") as table:
+        bet(table, "ante", 500)
+        with pytest.raises(ValueError, match="only one deck"):
+            table.deal("2S", "2S")
+    with SimulatedTable(str(tmp_path), "red_dog") as table:
+        assert (balance(table), table.state["phase"]) == (10_000, "betting")
+
+
+def test_an_unknown_game_is_named(tmp_path):
+    with pytest.raises(ValueError, match="'roulette' or 'red_dog', not 'red-dog'"):
+        SimulatedTable(tmp_path, "red-dog")

@@ -1,0 +1,67 @@
+import re
+import subprocess
+import sys
+
+import pytest
+import typer
+
+from controller.table.table import Table
+from simulators.cli.soak import soak
+from simulators.soak.house import DEVICES
+from simulators.soak.run import run_seed
+from simulators.soak.session import AUDIT_EVERY
+from tests.support.soak import seeds_for
+
+
+def command(*arguments):
+    line = [sys.executable, "-m", "simulators.cli.main", "soak", *arguments]
+    return subprocess.run(line, capture_output=True, text=True)
+
+
+@pytest.mark.parametrize("device", DEVICES)
+def test_a_seed_with_each_device_has_no_violation(device):
+    seed = next(seed for seed in seeds_for(device, 100) if seed % AUDIT_EVERY == 0)
+    outcome = run_seed(seed, 100)
+    assert outcome.violation is None, outcome.story
+    assert outcome.tally.rounds[device] >= 100
+    assert outcome.tally.counts["rounds settled with stakes"] > 30
+    assert outcome.tally.counts["journals verified"] == 1
+    assert outcome.tally.faults.total() > 0
+
+
+def test_other_processes_replay_the_same_seeds_and_add_them_up():
+    total = run_seed(3, 40).tally
+    total.add(run_seed(4, 40).tally)
+    run = command("--seed", "3", "--seeds", "2", "--rounds", "40", "--jobs", "2")
+    assert (run.returncode, run.stderr) == (0, "")
+    assert run.stdout.startswith(total.report())
+    assert f"Seeds 3 to 4: {total.rounds.total()} rounds" in run.stdout
+
+
+def test_a_time_limit_stops_after_a_whole_seed(capsys):
+    with pytest.raises(typer.Exit) as exit:
+        soak(seed=5, rounds=5, seeds=1000, minutes=0)
+    assert exit.value.exit_code == 0
+    assert "Seeds 5 to 5:" in capsys.readouterr().out
+
+
+def failure_of(capsys, **options):
+    with pytest.raises(typer.Exit) as exit:
+        soak(**options)
+    assert exit.value.exit_code == 1
+    return capsys.readouterr().out
+
+
+def test_a_failure_prints_the_seed_that_replays_it(monkeypatch, capsys):
+    monkeypatch.setattr(Table, "_next_round", lambda table: None)
+    printed = failure_of(capsys, seed=7, rounds=5, seeds=2)
+    assert "VIOLATION: play did not resume" in printed
+    seed, rounds = re.findall(r"Replay it: tableside-sim soak --seed (\d+) --rounds (\d+)", printed)[1]
+    story = failure_of(capsys, seed=int(seed), rounds=int(rounds)).split("VIOLATION")[0]
+    assert seed == "8"
+    assert story in printed
+
+
+def test_an_error_that_the_controller_would_recover_from_still_fails(monkeypatch):
+    monkeypatch.setattr(Table, "settle", lambda table: 1 / 0)
+    assert "ZeroDivisionError" in run_seed(1, 5).violation
