@@ -1,6 +1,6 @@
 """What each reader may see of a record."""
 
-from typing import Any
+from collections import defaultdict
 
 from controller.journal.records import Record
 from controller.table.events import PLAYER, SUPERVISOR, Actor, Event
@@ -28,22 +28,32 @@ def for_staff(record: Record, role: str, detail: bool) -> Event:
     return {**{key: value for key, value in record.event.items() if key not in hidden}, "hash": record.hash}
 
 
-def for_player(record: Record, player: str) -> Event | None:
+def details_by_player(record: Record) -> dict[str, Event]:
+    """Each player's own part of a record. It is split once, however many of them are listening."""
+    parts: defaultdict[str, Event] = defaultdict(dict)
+    for key in _DETAIL & record.event.keys():
+        detail = record.event[key]
+        if isinstance(detail, dict):
+            for player, amount in detail.items():
+                parts[player][key] = {player: amount}
+        else:
+            for entry in detail:
+                parts[entry["player"]].setdefault(key, []).append(entry)
+    return parts
+
+
+def for_player(record: Record, player: str, details: dict[str, Event]) -> Event | None:
     """None for a record that is none of this player's business."""
     event = record.event
     if event.get("player") == player:
         return {key: value for key, value in event.items() if key not in _NEVER | {"by"}}
-    own = {key: _own_part(event[key], player) for key in _DETAIL & event.keys()}
-    if event["type"] not in _PUBLIC_TYPES and not any(own.values()):
+    own = details.get(player, {})
+    if event["type"] not in _PUBLIC_TYPES and not own:
         return None
     return {**{key: value for key, value in event.items() if key in _PUBLIC_FIELDS}, **own}
 
 
-def shown_to(actor: Actor, record: Record, detail: bool = False) -> Event | None:
-    return for_player(record, actor.name) if actor.role == PLAYER else for_staff(record, actor.role, detail)
-
-
-def _own_part(detail: dict[str, int] | list[dict[str, Any]], player: str) -> object:
-    if isinstance(detail, dict):
-        return {player: detail[player]} if player in detail else {}
-    return [entry for entry in detail if entry["player"] == player]
+def shown_to(actor: Actor, record: Record) -> Event | None:
+    if actor.role == PLAYER:
+        return for_player(record, actor.name, details_by_player(record))
+    return for_staff(record, actor.role, detail=False)

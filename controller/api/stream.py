@@ -3,26 +3,48 @@
 import asyncio
 from collections import deque
 from collections.abc import AsyncIterator, Callable
-from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
 from pydantic_core import to_json
 
-from controller.api.audience import shown_to
+from controller.api.audience import details_by_player, for_player, for_staff
 from controller.journal.reader import reading
 from controller.journal.records import Record
-from controller.table.events import PLAYER, Actor, Reply
+from controller.table.events import PLAYER, Actor, Event, Reply
 
 RECENT_RECORDS = 256  # kept in memory; a subscriber further behind reads the journal
 RECORDS_A_READ = 64
 KEEP_ALIVE_SECONDS = 10
+# Bets alone are sent on this much later, together, so that a flood of them does not hold up `bets_closed`.
+GATHER_SECONDS = 0.25
 
 
-@dataclass(slots=True)
 class _Entry:
-    record: Record
-    frames: dict[tuple[str, bool], bytes] = field(default_factory=dict)  # by role and detail
+    """A record, and the work on it that its subscribers share."""
+
+    def __init__(self, record: Record, journal_id: str) -> None:
+        self._record = record
+        self._journal_id = journal_id
+        self._staff_frames: dict[tuple[str, bool], bytes] = {}
+
+    def frame(self, actor: Actor, detail: bool) -> bytes:
+        if actor.role == PLAYER:
+            return self._encode(for_player(self._record, actor.name, self._details))
+        audience = (actor.role, detail)
+        if audience not in self._staff_frames:
+            self._staff_frames[audience] = self._encode(for_staff(self._record, *audience))
+        return self._staff_frames[audience]
+
+    @cached_property
+    def _details(self) -> dict[str, Event]:
+        return details_by_player(self._record)
+
+    def _encode(self, event: Event | None) -> bytes:
+        if event is None:
+            return b""
+        return b"id: %d\ndata: %s\n\n" % (event["seq"], to_json({**event, "journal_id": self._journal_id}))
 
 
 class EventHub:
@@ -42,6 +64,7 @@ class EventHub:
             asyncio.Event, bool
         ] = {}  # each subscriber's alarm, and whether it wants the table
         self._closed = False
+        self._gathering: asyncio.TimerHandle | None = None
         loop.call_soon_threadsafe(self._keep_alive)
 
     def publish(self, records: list[Record]) -> None:
@@ -65,7 +88,7 @@ class EventHub:
             while still_known():
                 alarm.clear()
                 entries = await self._entries_after(after)
-                parts = [self._frame(entry, actor, detail) for entry in entries]
+                parts = [entry.frame(actor, detail) for entry in entries]
                 after += len(entries)
                 if after >= self.head and with_table and table_frame is not self._table_frame:
                     parts.append(table_frame := self._table_frame)
@@ -86,26 +109,15 @@ class EventHub:
 
     def _read_journal(self, seq: int, limit: int) -> list[_Entry]:
         with reading(self._journal_path) as journal:
-            return [_Entry(record) for record in journal.records_after(seq, limit)]
-
-    def _frame(self, entry: _Entry, actor: Actor, detail: bool) -> bytes:
-        if frame := entry.frames.get((actor.role, detail)):
-            return frame
-        event = shown_to(actor, entry.record, detail)
-        if event is None:
-            return b""
-        frame = b"id: %d\ndata: %s\n\n" % (
-            entry.record.seq,
-            to_json({**event, "journal_id": self._journal_id}),
-        )
-        if actor.role != PLAYER:
-            entry.frames[actor.role, detail] = frame
-        return frame
+            return [_Entry(record, self._journal_id) for record in journal.records_after(seq, limit)]
 
     def _add(self, records: list[Record]) -> None:
-        self._recent.extend(map(_Entry, records))
+        self._recent.extend(_Entry(record, self._journal_id) for record in records)
         self.head = records[-1].seq
-        self._wake_all()
+        if any(record.event["type"] != "bets_accepted" for record in records):
+            self._wake_all()
+        elif self._gathering is None:
+            self._gathering = self._loop.call_later(GATHER_SECONDS, self._wake_all)
 
     def _set_table(self, view: Reply) -> None:
         self._table_frame = b"event: table\ndata: %s\n\n" % to_json(view)
@@ -122,5 +134,8 @@ class EventHub:
         self._wake_all()
 
     def _wake_all(self) -> None:
+        if self._gathering:
+            self._gathering.cancel()
+            self._gathering = None
         for alarm in self._sleepers:
             alarm.set()

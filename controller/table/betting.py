@@ -1,5 +1,8 @@
 """Taking and withdrawing bets, and players' choices."""
 
+import math
+from functools import cache
+
 from typing_extensions import TypedDict
 
 from controller.games.layout import spell
@@ -43,6 +46,8 @@ class Batch:
         self._state = state
         self._free = state.ledger.balances["free"]
         self._staked = state.ledger.balances["staked"]
+        self._limits = cache(state.rules.limits)
+        self._round_max = state.house.limits.round_max or math.inf
         self._spent: dict[str, int] = {}
         self._added: dict[tuple[str, str], int] = {}
         self.accepted: list[BetSlip] = []
@@ -53,15 +58,16 @@ class Batch:
         if state.book.taken + len(self.accepted) >= MAX_BETS_A_ROUND:
             return "too_many_bets"
         for position, chips in wager.chips:
-            least, most = state.rules.limits(position)
+            least, most = self._limits(position)
             total = (
-                state.book.total(position, player) + self._added.get((position, player), 0) + stake * chips
+                state.book.totals[position].get(player, 0)
+                + self._added.get((position, player), 0)
+                + stake * chips
             )
             if not least <= total <= most:
                 return "below_minimum" if total < least else "above_maximum"
         spent = self._spent.get(player, 0) + stake * wager.chip_count
-        round_max = state.house.limits.round_max
-        if round_max is not None and self._staked.get(player, 0) + spent > round_max:
+        if self._staked.get(player, 0) + spent > self._round_max:
             return "above_round_maximum"
         free = self._free.get(player, 0)
         if not spent <= free <= MAX_BALANCE_TO_BET:

@@ -31,18 +31,19 @@ class Ledger:
         }
 
     def move(self, player: str, amount: int, source: Account, target: Account) -> None:
-        """The only way that money changes place."""
-        self._add(source, player, -amount)
-        self._add(target, player, amount)
+        self.move_each({player: amount}, source, target)
 
     def move_each(self, amounts: dict[str, int], source: Account, target: Account) -> None:
-        for player, amount in list(amounts.items()):
-            self.move(player, amount, source, target)
+        """The only way that money changes place."""
+        amounts = dict(amounts)  # it may be one of the two accounts
+        self._add(source, amounts, -1)
+        self._add(target, amounts, 1)
 
-    def _add(self, account: Account, player: str, amount: int) -> None:
+    def _add(self, account: Account, amounts: dict[str, int], sign: int) -> None:
         owners = self.balances[account]
-        owner = "" if account in _SHARED else player
-        if balance := owners.get(owner, 0) + amount:
-            owners[owner] = balance
-        else:
-            owners.pop(owner, None)  # so that memory follows the players who hold money, not all who ever did
+        entries = {"": sum(amounts.values())} if account in _SHARED else amounts
+        for owner, amount in entries.items():
+            if balance := owners.get(owner, 0) + sign * amount:
+                owners[owner] = balance
+            else:
+                owners.pop(owner, None)  # memory follows the players who hold money, not all who ever did

@@ -122,10 +122,12 @@ class TableState:
         self.ledger.move(event["player"], event["amount"], "free", "cage")
 
     def _on_bets_accepted(self, event: Event) -> None:
+        costs: dict[str, int] = {}
         for bet in event["bets"]:
-            wager = self.rules.known_wager(bet["on"])
-            self.book.add(bet["id"], bet["player"], wager, bet["stake"])
-            self.ledger.move(bet["player"], bet["stake"] * wager.chip_count, "free", "staked")
+            player, stake, wager = bet["player"], bet["stake"], self.rules.known_wager(bet["on"])
+            self.book.add(bet["id"], player, wager, stake)
+            costs[player] = costs.get(player, 0) + stake * wager.chip_count
+        self.ledger.move_each(costs, "free", "staked")
 
     def _on_bet_withdrawn(self, event: Event) -> None:
         self.book.remove(event["bet"], event["player"], self.rules.known_wager(event["on"]))
