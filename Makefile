@@ -22,7 +22,7 @@ lint: $(DEV)/.installed
 
 define install
 	$(PYTHON) -m venv $(@D)
-	$(@D)/bin/pip install --quiet --disable-pip-version-check -r $< -e .
+	$(@D)/bin/pip install --quiet --disable-pip-version-check -r $< $(1) -e .
 	touch $@
 endef
 

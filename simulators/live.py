@@ -74,12 +74,7 @@ class LiveTable:
 
     def __enter__(self) -> Self:
         with contextlib.ExitStack() as parts:
-            device = self.config.device
-            if self.config.wheel:
-                wheel = WHEELS[device.driver](self._seed, POCKETS[self.config.roulette.wheel])
-                self.wheel = parts.enter_context(WheelServer(wheel, device.address, self._speed))
-            else:
-                self.shoe = parts.enter_context(ShoeServer(device.address, device.driver, self._seed))
+            self._attach_device(parts)
             # It only ever talks to the controller that it started, whose certificate may be self-signed.
             client = httpx.Client(base_url=self.url, timeout=PATIENCE_SECONDS, trust_env=False, verify=False)
             self.http = parts.enter_context(client)
@@ -90,6 +85,14 @@ class LiveTable:
 
     def __exit__(self, *_: object) -> None:
         self._parts.close()
+
+    def _attach_device(self, parts: contextlib.ExitStack) -> None:
+        device = self.config.device
+        if self.config.wheel:
+            wheel = WHEELS[device.driver](self._seed, POCKETS[self.config.roulette.wheel])
+            self.wheel = parts.enter_context(WheelServer(wheel, device.address, self._speed))
+        else:
+            self.shoe = parts.enter_context(ShoeServer(device.address, device.driver, self._seed))
 
     # The process
 

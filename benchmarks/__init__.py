@@ -1,0 +1,1 @@
+"""`make bench`: the real service, measured against floors taken in the same run."""

@@ -1,0 +1,10 @@
+BENCH := .venv-bench
+
+.PHONY: bench
+
+# `make bench ONLY="bets latency"` runs some parts: bets, latency, load, scale, start, idle.
+bench: $(BENCH)/.installed
+	$(BENCH)/bin/python -m benchmarks.report $(ONLY)
+
+$(BENCH)/.installed: benchmarks/requirements.txt requirements/run.txt pyproject.toml
+	$(call install,-r requirements/run.txt)
