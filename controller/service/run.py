@@ -1,5 +1,6 @@
 """Starts every part of a table's service, runs it until it is told to stop, and stops them in turn."""
 
+import gc
 import logging
 import signal
 import socket
@@ -69,6 +70,7 @@ def run_service(config: Config) -> None:
         )
         if not config.users:
             log.warning("Nobody can use it yet: add someone with `tableside add-user`, then restart.")
+        gc.freeze()  # or every full collection would walk all the imported code, in mid-round
         notify("READY=1")
         loop.run()
         notify("STOPPING=1")
@@ -83,7 +85,9 @@ def _attach_display(config: Config, loop: TableLoop, parts: ExitStack) -> Number
     def show_results(records: list[Record]) -> None:
         for event in (record.event for record in records):
             latest = event["round"] == loop.engine.table.state.round
-            if latest and event["type"] in ("result", "round_corrected") and event["result"]:
+            if event["type"] == "result" or (
+                event["type"] == "round_corrected" and latest and event["result"]
+            ):
                 display.show(event["result"]["pocket"])
 
     loop.engine.listeners.append(show_results)

@@ -14,7 +14,7 @@ from simulators.live import LiveTable, new_id, wait_until
 from simulators.pty_port import PtyPort
 from tests.support.links import read_from
 
-QUICK = {"betting_seconds": 600, "result_seconds": 0.05}
+QUICK = {"betting_seconds": 600, "result_seconds": 0}
 
 
 def live_outcomes(table, number: int) -> list[tuple]:
