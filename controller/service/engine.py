@@ -83,7 +83,9 @@ class Engine:
 
     def start(self) -> None:
         """Ends whatever the last run left unfinished."""
-        self._attempt(lambda: self._recover(None))
+        (last,) = self.journal.records_after(self.told - 1)
+        restored = last.event["type"] == "journal_restored"
+        self._attempt(lambda: self._recover(faults.RESTORED if restored else None))
 
     def stop(self) -> None:
         self._stopping = True

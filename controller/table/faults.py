@@ -7,6 +7,11 @@ RESTART = Fault(
     "The controller restarted with bets on the table, usually after a power cut or a crash.",
     "The stakes have gone back. Find out why it stopped, then resume.",
 )
+RESTORED = Fault(
+    "restored",
+    "The journal was restored from a backup, so balances are as they were when it was made.",
+    "Reconcile them with the platform's own books, then resume.",
+)
 SHUTDOWN = Fault(
     "shutdown",
     "The controller was told to stop, and the round did not finish in the minute that it waited.",

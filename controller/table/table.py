@@ -211,7 +211,8 @@ class Table(ABC, Generic[State]):
         state = self.state
         if cause:
             # The record that failed may have been the one that closed the bets.
-            self.fault(cause, needs_supervisor=state.has_stakes and not state.result)
+            stakes_in_doubt = state.has_stakes and not state.result
+            self.fault(cause, needs_supervisor=stakes_in_doubt or cause is faults.RESTORED)
         elif state.in_round and state.result:
             self.close_decisions("restart")
         elif state.has_stakes:

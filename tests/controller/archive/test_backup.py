@@ -78,6 +78,8 @@ def test_backup_beside_a_running_table_and_restore_after_it(tmp_path):
         assert table.balance("ann") == 8500
         assert table.view["journal_id"] != first_id
         assert table.view["journal_id"] in restored.stdout
+        assert table.view["fault"]["code"] == "restored"
+        table.resume()
         number = table.wait_for("betting")["round"]
         table.bet("ann", "5", 100)
         table.spin("6")
