@@ -3,7 +3,7 @@ DEV := .venv
 RUN := .venv-demo
 GAME ?= roulette
 
-.PHONY: demo test test-slow lint lock clean
+.PHONY: demo test test-slow lint diagrams lock clean
 
 demo: $(RUN)/.installed
 	exec $(RUN)/bin/tableside-sim demo $(GAME)
@@ -19,6 +19,9 @@ lint: $(DEV)/.installed
 	$(DEV)/bin/ruff format --check .
 	$(DEV)/bin/mypy
 	$(DEV)/bin/lint-imports
+
+diagrams: $(DEV)/.installed
+	$(DEV)/bin/python -m controller.table.diagram docs/table.md
 
 define install
 	$(PYTHON) -m venv $(@D)
