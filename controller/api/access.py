@@ -7,7 +7,7 @@ from typing import Annotated
 from fastapi import Depends, Request
 
 from controller.api import limits
-from controller.api.sign_ins import FailedSignIns, unauthorized
+from controller.api.rates import Rates, unauthorized
 from controller.config.model import Config, token_digest
 from controller.journal.reader import JournalReader
 from controller.journal.schema import open_for_reading
@@ -25,7 +25,7 @@ class Doorkeeper:
     def __init__(self, config: Config) -> None:
         self._staff = {user.token_sha256: Actor(user.name, user.role) for user in config.users}
         self._journal = JournalReader(open_for_reading(config.journal_path))
-        self.failures = FailedSignIns()
+        self.rates = Rates()
         self.turns = {role: asyncio.Semaphore(count) for role, count in limits.AT_ONCE.items()}
 
     def identify(self, authorization: str) -> Actor | None:
@@ -49,16 +49,18 @@ class Allow:
         self.roles = roles
 
     def admit(self, request: Request) -> Actor:
+        rates: Rates = request.app.state.doorkeeper.rates
         actor: Actor | None = request.state.actor  # the connection has looked the token up
         if actor is None:
             if "authorization" not in request.headers or request.client is None:
                 raise unauthorized()
-            doorkeeper: Doorkeeper = request.app.state.doorkeeper
-            raise doorkeeper.failures.refusal(request.client.host, time.monotonic())
+            raise rates.failed_sign_in(request.client.host, time.monotonic())
         if actor.role not in self.roles:
             raise Refusal(
                 "forbidden", f"That is for {' or '.join(self.roles)}, and you are {actor.role}.", 403
             )
+        if actor.role == PLAYER and request.method != "GET":
+            rates.admit_write(actor.name, time.monotonic())
         return actor
 
     async def __call__(self, request: Request) -> Actor:

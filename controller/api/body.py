@@ -11,7 +11,7 @@ from controller.table.commands import MAX_BATCH
 from controller.table.events import Refusal
 
 _SQUARE = bytes.maketrans(b"{}", b"[]")
-_NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
+_NOT_MARKS = bytes(set(range(256)) - set(b'[]{},"'))
 
 
 async def read_body(request: Request, most: int) -> bytes:
@@ -31,18 +31,18 @@ async def read_body(request: Request, most: int) -> bytes:
 
 def parse_json(raw: bytes) -> Any:
     """The checks work on bytes, because a walk in Python would slow every batch of bets."""
-    plain = _without_escaped_quotes(raw)
-    quotes = plain.count(b'"')
+    marks = _without_escaped_quotes(raw).translate(None, _NOT_MARKS)
+    quotes = marks.count(b'"')
     if quotes > 4 * limits.MAX_VALUES:
         raise _too_many_values()
-    skeleton = b"".join(plain.split(b'"')[::2])  # all that is outside strings
+    skeleton = b"".join(marks.replace(b'""', b"").split(b'"')[::2])  # those outside strings
     if sum(map(skeleton.count, b",[{")) > limits.MAX_VALUES:
         raise _too_many_values()
     try:
         parsed = from_json(raw, allow_inf_nan=False)
     except ValueError as error:
         raise Refusal("bad_json", f"The body is not JSON in UTF-8: {error}.", 422) from None
-    brackets = skeleton.translate(_SQUARE, _NOT_BRACKETS)
+    brackets = skeleton.translate(_SQUARE, b",")
     for _ in range(limits.MAX_DEPTH):
         brackets = brackets.replace(b"[]", b"")
     if brackets:

@@ -27,10 +27,11 @@ MAX_DOWNLOADS = 64  # each holds a file open
 # Requests that are worked on at once; the rest wait their turn. Together they fit in the table's queue.
 AT_ONCE = {"platform": 1024, "player": 256, "viewer": 256, "croupier": 128, "supervisor": 128}
 
-# Failed sign-ins
-MAX_FAILURES = 60
-FAILURE_SECONDS = 60.0
-MAX_FAILING_ADDRESSES = 4096
+# How often
+RATE_SECONDS = 60.0
+MAX_FAILURES = 60  # sign-ins from one address
+MAX_PLAYER_WRITES = 1200
+MAX_COUNTED = 4096  # addresses, and as many players
 
 
 class OverLimit(Refusal):

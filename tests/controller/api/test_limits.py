@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from controller.api import limits
 from controller.api.body import parse_json
-from controller.api.sign_ins import FailedSignIns
+from controller.api.rates import Rates
 from controller.config.tls import check_tls
 from controller.service.inbox import MAX_WAITING
 from controller.table.events import Refusal
@@ -53,7 +53,7 @@ def running(folder, **options):
 def table(tmp_path_factory):
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 2048), hard))
-    lowered = {"MAX_BODY_BYTES_A_ROLE": 3_000_000, "REQUEST_SECONDS": 600}
+    lowered = {"MAX_BODY_BYTES_A_ROLE": 3_000_000, "REQUEST_SECONDS": 600, "MAX_PLAYER_WRITES": 5}
     with running(tmp_path_factory.mktemp("limits"), files=FILES, lowered=lowered) as live:
         yield live
 
@@ -292,6 +292,13 @@ def test_one_player_cannot_take_every_connection(table, keep):
     wait_until(lambda: table.request(tokens[0], "GET", "/v1/table").is_success, "room for the player")
 
 
+def test_one_player_cannot_flood_the_journal(table):
+    issued = table.post("platform", "/v1/player-tokens", player="restless")
+    paths = [f"/v1/bets/{issued['id_prefix']}{number}" for number in range(6)]
+    assert [table.request(issued["token"], "DELETE", path).status_code for path in paths] == [200] * 5 + [429]
+    assert table.get("/v1/players/restless", issued["token"])["balance"] == 0
+
+
 def test_viewers_and_players_leave_room_for_the_staff(table, keep):
     streams = [
         keep(connect(table, head(table, "viewer", "GET /v1/events"))) for _ in range(CAPACITY * 3 // 4)
@@ -327,14 +334,14 @@ def test_an_address_that_keeps_failing_gets_429_but_known_tokens_still_work(tabl
 
 
 def test_failures_are_forgotten_in_time_and_in_a_crowd():
-    failures = FailedSignIns()
+    rates = Rates()
 
     def fail(address, now, times=1):
-        return [failures.refusal(address, now) for _ in range(times)][-1].status
+        return [rates.failed_sign_in(address, now) for _ in range(times)][-1].status
 
     assert [fail("a", 0, times=61), fail("b", 0), fail("a", 59), fail("a", 60)] == [429, 401, 429, 401]
     assert fail("a", 60, times=60) == 429
-    for number in range(limits.MAX_FAILING_ADDRESSES):
+    for number in range(limits.MAX_COUNTED):
         fail(str(number), 60)
     assert fail("a", 60) == 401
 
