@@ -1,7 +1,9 @@
 """A serial port for a simulated device: a raw pty behind a path that survives unplugging."""
 
 import contextlib
+import fcntl
 import os
+import termios
 import threading
 import tty
 from pathlib import Path
@@ -18,9 +20,8 @@ class PtyPort:
     def __init__(self, path: Path | str) -> None:
         self.path = Path(path)
         self._lock = threading.Lock()
-        self._ends: tuple[int, int] | None = (
-            None  # ours, and the host's, held open so that ours never hangs up
-        )
+        # Our end, and the host's, which is held open so that ours never hangs up.
+        self._ends: tuple[int, int] | None = None
         self._unsent = bytearray()
         self.plug()
 
@@ -50,6 +51,8 @@ class PtyPort:
         """What the host has sent, or nothing."""
         with self._lock, contextlib.suppress(BlockingIOError):
             if self._ends:
+                # A real port forgets its last user's exclusive hold when that process dies. A pty would not.
+                fcntl.ioctl(self._ends[1], termios.TIOCNXCL)
                 self._flush(self._ends[0])
                 return os.read(self._ends[0], 4096)
         return b""
