@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, ClassVar, Literal, get_origin
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, field_validator
 
@@ -27,6 +27,13 @@ class Section(BaseModel):
     """A part of the configuration file: an unknown key or a value of the wrong type is an error."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _choices_in_any_case(cls, value: object, info: ValidationInfo) -> object:
+        name = info.field_name or ""
+        is_choice = name == "driver" or get_origin(cls.model_fields[name].annotation) is Literal
+        return value.lower() if is_choice and isinstance(value, str) else value
 
 
 class DeviceSettings(Section):

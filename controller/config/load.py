@@ -31,7 +31,7 @@ def read_config_text(path: Path) -> str:
 def parse_config(text: str, path: Path) -> Config:
     """Relative paths in `text` are taken from the folder of `path`."""
     try:
-        document = tomllib.loads(text)
+        document = tomllib.loads(text.replace("\u00a0", " "))  # as pasted from a web page
     except (ValueError, RecursionError) as error:
         hint = 'Retype its curly quotes as ".' if set(text) & set("\u201c\u201d") else "Correct that line."
         raise ConfigError(f"{path}: is not valid TOML: {error}. {hint}") from None

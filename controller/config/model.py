@@ -140,9 +140,9 @@ class Config(Section):
             return section
         drivers = WHEELS if info.field_name == "wheel" else SHOES
         name = section.get("driver")
-        if not isinstance(name, str) or name not in drivers:
+        if not isinstance(name, str) or name.lower() not in drivers:
             raise ValueError(f"set driver to one of {', '.join(drivers)}; it is {name!r}")
-        return drivers[name].model_validate(section, context=info.context)
+        return drivers[name.lower()].model_validate(section, context=info.context)
 
     @model_validator(mode="after")
     def _fits_the_game(self) -> Self:

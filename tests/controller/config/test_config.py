@@ -60,6 +60,13 @@ def test_a_file_saved_on_windows_reads_the_same(path, encoding):
     assert load_config(path) == clean
 
 
+def test_choices_in_any_case_and_pasted_spaces_read_the_same(path):
+    clean = load_config(path)
+    text = path.read_text().replace('"roulette"', '"Roulette"').replace('"sensorhead"', '"SensorHead"')
+    path.write_text(text.replace('"EUR"', '"eur"').replace(" = ", "\u00a0= "))
+    assert load_config(path) == clean
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
