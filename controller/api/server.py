@@ -12,7 +12,6 @@ from controller.api.acceptor import Acceptor
 from controller.api.access import Doorkeeper
 from controller.api.app import make_app
 from controller.api.backend import Backend
-from controller.api.openapi import describe
 from controller.api.stream import EventHub
 from controller.service.loop import TableLoop
 
@@ -23,10 +22,8 @@ class ApiServer:
         self._loop = uvloop.new_event_loop()
         self.hub = EventHub(self._loop, config.journal_path, engine.table.state.journal_id, engine.told)
         self._doorkeeper = Doorkeeper(config)
-        app = make_app(Backend(table, self.hub), self._doorkeeper)
-        describe(app)
         settings = uvicorn.Config(
-            app,
+            make_app(Backend(table, self.hub), self._doorkeeper),
             ssl_certfile=config.api.tls_cert,
             ssl_keyfile=config.api.tls_key,
             lifespan="off",

@@ -206,6 +206,11 @@ def test_bad_http_is_refused_in_the_contracts_shape(table, line, headers, rest, 
         assert refusal(reply_on(client)) == expected
 
 
+@pytest.mark.parametrize(("path", "allowed"), [("/v1/bets/a", "DELETE, GET"), ("/static/main.js", "GET")])
+def test_a_wrong_method_is_told_all_the_right_ones(table, path, allowed):
+    assert table.http.put(path).headers["Allow"] == allowed
+
+
 def test_an_offer_of_http_2_does_not_lose_the_body(table):
     body = buy_in_body("java")
     offer = ("Connection: Upgrade, HTTP2-Settings", "Upgrade: h2c", "HTTP2-Settings: AAEAAEAA")

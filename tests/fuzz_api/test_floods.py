@@ -1,0 +1,111 @@
+"""Far too much input, into a real `tableside run`. With -s each test prints its figures."""
+
+import contextlib
+import os
+import resource
+import time
+import tty
+
+import pytest
+
+from controller.api import limits
+from drivers.registry import SHOES, WHEELS
+from simulators.live import LiveTable, new_id, wait_until
+from simulators.shoes.server import SERIAL_DRIVERS
+from tests.support.api_clients import LONG_ROUNDS, connect, head, is_held, peak_mb, refusal, reply_on
+
+pytestmark = pytest.mark.slow
+
+MOST_MB = 300
+LINE_SECONDS = 20
+TERMINALS = 4000
+
+
+@pytest.fixture
+def table(tmp_path):
+    resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
+    with LiveTable(tmp_path, table=LONG_ROUNDS) as live:
+        yield live
+        print(f"peak {peak_mb(live.process):.0f} MB")
+        assert peak_mb(live.process) < MOST_MB
+    assert "Traceback" not in live.log_path.read_text()
+
+
+@pytest.mark.parametrize("chunked", [False, True])
+def test_a_body_of_100_mb(table, chunked):
+    body = iter([b"[" * 100_000] * 1000) if chunked else b"[" * 100_000_000
+    started = time.monotonic()
+    assert refusal(table.request("platform", "POST", "/v1/bets", content=body)) == (413, "too_large")
+    print(f"\n100 MB, {chunked=}: sent and refused in {time.monotonic() - started:.2f} s", end=", ")
+
+
+@pytest.mark.parametrize("who", ["platform", None])
+def test_a_thousand_unfinished_bodies(table, who):
+    request = head(table, who, "POST /v1/bets", "Content-Length: 2000000") + bytes(1_999_999)
+    with contextlib.ExitStack() as held:
+        for _ in range(1000):
+            held.enter_context(connect(table, request))
+        table.buy_in("still served", 1)
+    print(f"\n1,000 unfinished bodies from {who}", end=", ")
+
+
+def test_thousands_of_terminals(table):
+    with contextlib.ExitStack() as held:
+        tokens = [
+            table.post("platform", "/v1/player-tokens", player=new_id())["token"] for _ in range(TERMINALS)
+        ]
+        streams = [
+            held.enter_context(connect(table, head(table, token, "GET /v1/events"))) for token in tokens
+        ]
+        others = [held.enter_context(connect(table, head(table, token, "GET /v1/table"))) for token in tokens]
+        assert {reply_on(client).status for client in others} == {200}
+        table.open()
+        for stream in streams:
+            assert any(b"table_opened" in line for line in reply_on(stream))
+    print(f"\n{TERMINALS:,} players with a stream and a second connection each", end=", ")
+
+
+def test_a_subscriber_that_stops_reading(table):
+    with connect(table, head(table, "viewer", "GET /v1/events"), receive_buffer=2048) as stalled:
+        stalled.recv(12)
+        for _ in range(50):
+            table.buy_in("a", 1)
+        started = time.monotonic()
+        wait_until(lambda: not is_held(table, stalled), "the drop", 4 * limits.UNREAD_SECONDS)
+    print(f"\na stalled subscriber: dropped after {time.monotonic() - started:.0f} s", end=", ")
+
+
+@pytest.mark.parametrize("driver", [*WHEELS, *SERIAL_DRIVERS])
+def test_an_endless_serial_line(tmp_path, driver):
+    game, section = ("red_dog", "shoe") if driver in SHOES else ("roulette", "wheel")
+    with LiveTable(tmp_path, game, table=LONG_ROUNDS, **{section: {"driver": driver}}) as table:
+        table.unplug()
+        wait_until(lambda: not table.view["device"]["connected"], "the device to be missed")
+        ours, theirs = os.openpty()
+        tty.setraw(theirs)
+        os.set_blocking(ours, False)
+        (tmp_path / "port").symlink_to(os.ttyname(theirs))
+        wait_until(lambda: table.view["device"]["connected"], "the port to be opened")
+        if game == "red_dog":
+            table.open()
+            table.wait_for("betting")
+        sent, slowest, refused_after, started = 0, 0.0, None, time.monotonic()
+        while (now := time.monotonic()) < started + LINE_SECONDS:
+            while time.monotonic() < now + 0.1:
+                try:
+                    sent += os.write(ours, b"7" * 65_536)
+                except BlockingIOError:
+                    time.sleep(0.001)
+            asked, view = time.monotonic(), table.view
+            slowest = max(slowest, time.monotonic() - asked)
+            if view.get("hold") == "misread" or not view["device"]["ready"]:
+                refused_after = refused_after or time.monotonic() - started
+        peak = peak_mb(table.process)
+        print(f"\n{driver}: {sent / 1e6:.0f} MB, refused after {refused_after or -1:.1f} s", end=", ")
+        print(f"slowest reply {slowest:.2f} s, peak {peak:.0f} MB")
+        assert (view["result"], view.get("cards", [])) == (None, [])
+        assert refused_after is not None
+        assert peak < MOST_MB
+        os.close(ours)
+        os.close(theirs)
+    assert "Traceback" not in table.log_path.read_text()
