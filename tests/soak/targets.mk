@@ -8,4 +8,4 @@ soak: $(DEV)/.installed
 	$(DEV)/bin/tableside-sim soak --seeds $(SOAK_SEEDS) --jobs $(SOAK_JOBS)
 
 test-kills: $(DEV)/.installed
-	$(DEV)/bin/pytest -q -m slow -s tests/soak/test_kills.py
+	$(DEV)/bin/pytest -q -m slow -n 4 -rP tests/soak/test_kills.py

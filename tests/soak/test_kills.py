@@ -10,11 +10,14 @@ import httpx
 import pytest
 
 from controller.journal.verify import verify_journal
+from drivers.errors import UserError
 from simulators.live import LiveTable, new_id
 from simulators.shoes.deck import CARDS
 from simulators.soak.model import paytables
 from simulators.soak.model.books import Bet, Books, Round
 
+SLOW = [pytest.mark.slow, pytest.mark.timeout(3600)]
+SPIN_SECONDS = 0.6
 PLAYERS = ("ann", "bo", "cy")
 TIMES = {"betting_seconds": 3600, "decision_seconds": 3600, "result_seconds": 0}
 PAYS = {"spread_1": 5, "spread_2": 4, "spread_3": 2, "spread_4_or_more": 1, "three_of_a_kind": 11}
@@ -22,7 +25,7 @@ RULES = {"roulette": {"zero_rule": "en_prison"}, "red_dog": {"pays": PAYS}}
 
 
 class Killer:
-    """Lets a random number of requests start, and kills within moments. It also plays systemd."""
+    """Lets a random number of actions begin, and kills within moments. It also plays systemd."""
 
     def __init__(self, table, random, kills):
         self.table, self.random, self.kills_left = table, random, kills
@@ -31,17 +34,17 @@ class Killer:
         self._aim()
 
     def _aim(self):
-        self._requests_left = self.random.randint(1, 25)
+        self._actions_left = self.random.randint(1, 20)
 
     def _kill_within(self, seconds):
         timer = threading.Timer(self.random.uniform(0, seconds), lambda: self.table.process.kill())
         timer.start()
         return timer
 
-    def before_request(self):
-        self._requests_left -= 1
-        if self._requests_left == 0 and self.kills_left:
-            self._kill_within(self.random.choice([0.003, 0.01, 0.1]))
+    def before_action(self, seconds):
+        self._actions_left -= 1
+        if self._actions_left == 0 and self.kills_left:
+            self._kill_within(seconds)
 
     def restart(self, phase):
         self._count(phase)
@@ -49,7 +52,7 @@ class Killer:
             timer = self._kill_within(self._start_seconds)
             try:
                 self.table.start()
-            except RuntimeError as error:
+            except UserError as error:
                 assert f"exited with {-signal.SIGKILL}" in str(error)
             timer.join()
             self.table.kill()
@@ -76,18 +79,21 @@ class Client:
         self.rounds = {}
         self.truth = {}  # by round
         self.standing = {}  # this round's bets, by id
-        self.phase = "closed"
+        self.phase = "closed"  # as far as the client knows
+        self.latency = 0.01
 
     def send(self, who, method, path, **body):
         """Repeats the request until it is answered. None for a refusal."""
         while True:
-            self.killer.before_request()
+            if method != "GET":
+                self.killer.before_action(self.latency)
             try:
                 response = self.table.request(who, method, path, json=body or None)
             except httpx.TransportError:
                 self.counts["writes retried"] += method != "GET"
                 self.killer.restart(self.phase)
                 continue
+            self.latency = response.elapsed.total_seconds()
             assert response.status_code in (200, 409), response.text
             return response.json() if response.is_success else None
 
@@ -104,6 +110,8 @@ class Client:
             self.decide(self.rounds[number])
         elif self.wheel and self.phase == "betting" and number not in self.truth:
             self.truth[number] = {"pocket": self.random.choice(["0"] * 12 + paytables.WHEELS[self.wheel])}
+            self.phase = "spinning"
+            self.killer.before_action(SPIN_SECONDS)
             self.table.spin(self.truth[number]["pocket"])
         elif not self.wheel and self.phase in ("betting", "dealing", "drawing"):
             self.deal(number, view["cards"])
@@ -115,6 +123,7 @@ class Client:
         if hand == on_screen:
             last = self.truth.get(number - 1, {"cards": []})["cards"]  # or it could pass for a double scan
             hand.append(self.random.choice([card for card in CARDS if card not in hand + last]))
+            self.killer.before_action(self.latency)
             self.table.shoe.scan(hand[-1])
 
     def bet(self, played):
@@ -166,12 +175,14 @@ class Client:
             assert {each["player"]: each[field] for each in listed if each[field]} == own[account]
 
 
-@pytest.mark.parametrize("game", ["roulette", "red_dog"])
-@pytest.mark.parametrize("kills", [2, pytest.param(100, marks=[pytest.mark.slow, pytest.mark.timeout(3600)])])
-def test_the_clients_books_match_after_kills(tmp_path, game, kills):
+@pytest.mark.parametrize(
+    ("game", "seed", "kills"),
+    [("red_dog", 0, 3), *(pytest.param(game, seed, 50, marks=SLOW) for game in RULES for seed in (1, 2))],
+)
+def test_the_clients_books_match_after_kills(tmp_path, game, seed, kills):
     with LiveTable(tmp_path, game, table=TIMES, **{game: RULES[game]}) as table:
-        killer = Killer(table, Random(1), kills)
-        client = Client(table, killer, Random(2))
+        killer = Killer(table, Random(f"killer {game} {seed}"), kills)
+        client = Client(table, killer, Random(seed))
         while killer.kills_left:
             client.turn()
         settled = killer.counts["rounds settled"]

@@ -71,7 +71,7 @@ def accept_nine_passes(monkeypatch):
 @pytest.mark.parametrize(
     ("plant", "device", "caught_as"),
     [
-        (pay_twice_after_a_crash, "barcode", "money is wrong"),
+        (pay_twice_after_a_crash, "hid_pos", "money is wrong"),
         (reply_before_the_commit, "barcode", "is not what is on disk"),
         (take_a_late_bet, "barcode", "came after betting closed: a card lay face up"),
         (take_a_late_bet, "cammegh", "came after betting closed: the ball was launched"),
