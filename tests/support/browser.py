@@ -9,11 +9,13 @@ from typing import Any
 import pytest
 from playwright.sync_api import Browser, Locator, Page, expect, sync_playwright
 
-from simulators.live import PATIENCE_SECONDS, LiveTable
+from simulators.live import PATIENCE_SECONDS, LiveTable, new_id
 
 DESK = {"width": 1280, "height": 800}
 PHONE = {"width": 390, "height": 844}
 ROLES = {"croupier": "croupier", "display": "viewer", "pit": "supervisor"}
+# No timer runs out during a test: each phase lasts until the test ends it.
+UNHURRIED = {"betting_seconds": 300, "decision_seconds": 300, "result_seconds": 300}
 
 
 @contextlib.contextmanager
@@ -91,3 +93,20 @@ def tap_between(page: Page, *numbers: str) -> None:
     y = sum(box["y"] + box["height"] / 2 for box in boxes) / len(boxes)
     page.locator("#screen:not([inert]) .cloth.open").wait_for()
     page.mouse.click(x, y)
+
+
+def fresh_round(table: LiveTable) -> int:
+    """Ends whatever an earlier test left behind, and opens a round."""
+    view = table.view
+    if view["phase"] not in ("closed", "waiting", "result", "fault"):
+        table.post("supervisor", "/v1/table/void", id=new_id(), round=view["round"], reason="next test")
+    table.post("supervisor", "/v1/table/close")
+    table.open()
+    if table.view.get("shuffle_due"):
+        table.post("croupier", "/v1/table/shuffle", id=new_id(), round=view["round"])
+    return int(table.wait_for("betting")["round"])
+
+
+def bets_of(table: LiveTable, player: str) -> list[tuple[str, int]]:
+    """What the ledger has on the table for a player."""
+    return sorted((bet["on"], bet["stake"]) for bet in table.get(f"/v1/players/{player}")["bets"])

@@ -26,8 +26,8 @@ const { api, me, justSignedIn } = await signIn(root, screen);
 
 const link = new Link(api, screen.listensWhileHidden);
 link.on("state", (state) => {
-  document.getElementById("lost").hidden = state !== "lost";
-  root.inert = state !== "live";
+  document.getElementById("lost").togglePopover(state === "lost");
+  for (const part of [root, ...document.querySelectorAll("dialog")]) part.inert = state !== "live";
 });
 link.on("unauthorized", () => signOut("This token has ended. Sign in again to carry on."));
 // Layouts, chips and pay tables are drawn once, so other rules or another version start the page afresh.

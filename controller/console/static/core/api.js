@@ -13,8 +13,8 @@ export class Trouble extends Error {}
 export class Refused extends Trouble {
   constructor(status, { error, message }) {
     super(message);
-    this.status = status;
-    this.code = error;
+
+    this.unknownToken = status === 401 || error === "too_many_failures";
   }
 }
 
@@ -94,9 +94,9 @@ export class Api {
       throw new NoAnswer();
     }
     if (response.ok) return reply;
-    throw response.status >= 500 || response.status === 429
-      ? new NoAnswer(reply.message)
-      : new Refused(response.status, reply);
+    const refusal = new Refused(response.status, reply);
+    const busy = response.status >= 500 || (response.status === 429 && !refusal.unknownToken);
+    throw busy ? new NoAnswer(reply.message) : refusal;
   }
 }
 

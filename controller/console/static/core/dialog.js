@@ -15,6 +15,10 @@ function open(title, content) {
   return dialog;
 }
 
+export function closeDialogs() {
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+}
+
 export function show(title, ...content) {
   const body = h("div", { class: "body", tabindex: 0 }, content);
   const dialog = open(title, [

@@ -73,7 +73,7 @@ export class Link {
       this.#connection = new AbortController();
       const error = await this.#follow().catch((error) => error);
       if (this.#stopped) return;
-      if (error?.status === 401) return this.#emit("unauthorized");
+      if (error?.unknownToken) return this.#emit("unauthorized");
       const resting = this.#connection.signal.reason === "hidden";
       this.#setState(resting ? "asleep" : "lost");
       if (!resting) await sleep(RECONNECT_MS);

@@ -49,7 +49,7 @@ async function identify(token, screen) {
   if (!/^[ -~]+$/.test(token)) throw unknown;
   const api = new Api(token);
   const me = await api.getPatiently("/v1/me").catch((error) => {
-    throw error.status === 401 ? unknown : error;
+    throw error.unknownToken ? unknown : error;
   });
   if (!screen.roles.includes(me.role)) {
     throw new Trouble(`That is a ${me.role}'s token. This screen is for a ${screen.roles.join(" or ")}.`);

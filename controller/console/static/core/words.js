@@ -64,6 +64,9 @@ export const noSpinCause = ({ reason, rotations }) =>
 /** The reason is a code, or a supervisor's own words. */
 export const voidCause = (reason) => (Object.hasOwn(VOIDS, reason) ? VOIDS[reason] : plain(reason));
 
+/** A fault's message without the technician's part, which follows a colon. */
+export const gist = (message) => message.replace(/: .*/s, ".");
+
 export function handVerdict(cards, pays) {
   const spread = spreadOf(cards);
   return {

@@ -1,6 +1,6 @@
 // What the croupier should do now.
 
-import { announcement, count, noSpinCause, pocketName, say, voidCause } from "../core/words.js";
+import { announcement, count, gist, noSpinCause, pocketName, say, voidCause } from "../core/words.js";
 
 const BETWEEN_ROUNDS = ["closed", "waiting", "result", "fault"];
 const ORDINALS = ["first", "second", "third"];
@@ -9,11 +9,12 @@ export const inRound = (view) => !BETWEEN_ROUNDS.includes(view.phase);
 
 export function instruction(view) {
   const { phase, fault, waiting_for: waitingFor } = view;
-  if (fault) return say("alarm", "Stop: call the supervisor", fault.message);
-  if (phase === "closed") return say("calm", "Table closed", waitingFor?.message ?? "A supervisor opens it.");
+  if (fault) return say("alarm", "Stop: call the supervisor", gist(fault.message));
+  if (phase === "closed")
+    return say("calm", "Table closed", gist(waitingFor?.message ?? "A supervisor opens it."));
   if (waitingFor?.code === "shuffle")
     return say("stop", "Shuffle the shoe", "Confirm it when the cards are back in.");
-  if (waitingFor) return say("stop", "Wait", `${waitingFor.message} ${waitingFor.remedy}`);
+  if (waitingFor) return say("stop", "Wait", gist(waitingFor.message));
   if (view.void_reason)
     return say("alarm", "Round void", `${voidCause(view.void_reason)}. Every stake has gone back.`);
   return (view.game === "roulette" ? atTheWheel(view) : atTheShoe(view)) ?? announcement(view);

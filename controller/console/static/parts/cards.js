@@ -71,8 +71,8 @@ function middle(card) {
     ];
   const [sides, centre] = COLUMNS[rank];
   return [
-    sides.map((y) => [pip(suit, -18, y, 0.95), pip(suit, 18, y, 0.95)]),
-    centre.map((y) => pip(suit, 0, y, 0.95)),
+    sides.map((y) => [pip(suit, -19, y, 0.9), pip(suit, 19, y, 0.9)]),
+    centre.map((y) => pip(suit, 0, y, 0.9)),
   ];
 }
 

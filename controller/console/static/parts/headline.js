@@ -1,6 +1,6 @@
 // The one large line, with the countdown beside it.
 
-import { h, setText } from "../core/dom.js";
+import { h, redraw, setText } from "../core/dom.js";
 
 const TICK_MS = 200;
 const HURRY_SECONDS = 5;
@@ -18,8 +18,11 @@ export function headline(link, wording) {
   link.watch((view) => {
     const said = wording(view);
     element.dataset.tone = said.tone;
-    element.classList.toggle("long", said.line.length > 26);
-    setText(line, said.line);
+    element.classList.toggle("long", said.line.length > 20);
+    // A line that must wrap does so between its clauses.
+    redraw(line, said.line, () =>
+      said.line.split(/(?<=[:.]) /).map((clause, index) => [index > 0 && " ", h("span", {}, clause)]),
+    );
     setText(detail, said.detail);
   });
   return element;

@@ -7,7 +7,7 @@ import { DEPTH, LENGTH, boxesOf, centreOf, isOnALine, linePatch } from "./layout
 import { gradient, label, points } from "./shapes.js";
 
 const WIDE = { along: 80, across: 70, chip: 0.95, dolly: 1 };
-const UPRIGHT = { along: 42, across: 84, chip: 0.8, dolly: 0.66 };
+const UPRIGHT = { along: 42, across: 91, chip: 0.8, dolly: 0.66 };
 const MARGIN = 4;
 
 export class Layout {
@@ -57,7 +57,7 @@ export class Layout {
     for (const [position, cell] of this.#cells) cell.classList.toggle("lit", positions.includes(position));
   }
 
-  /** `totals` and `prison` are amounts by position. Once there is a `pocket`, chips that missed it fade unless `spared`. */
+  /** `totals` and `prison` are amounts by position. Once there is a `pocket`, chips that missed it go, unless `spared`. */
   show({ totals, prison = new Map(), pocket, spared = [], lifted }) {
     redraw(this.#chips, [[...totals], [...prison], pocket, spared, lifted], () => [
       [...prison].map(([position, amount]) =>
@@ -72,12 +72,18 @@ export class Layout {
         return this.#put(this.#chipSet.draw(amount), position, 1, { "data-chips": position, class: state });
       }),
     ]);
-    redraw(this.#dolly, pocket ?? null, () => {
+    redraw(this.#dolly, [pocket, totals.has(pocket)], () => {
       for (const [position, cell] of this.#cells)
         cell.classList.toggle("winner", pocketsOf(position).includes(pocket));
       if (!pocket) return null;
       const place = this.#point(centreOf(this.#boxes.get(pocket)));
-      return svg("g", { transform: `translate(${place}) scale(${this.#size.dolly})` }, dolly(pocket));
+      // A winning stack on the number itself stays in sight, with the dolly beside it.
+      const aside = totals.has(pocket) ? 24 : 0;
+      return svg(
+        "g",
+        { transform: `translate(${place}) translate(${aside}) scale(${this.#size.dolly})` },
+        dolly(pocket),
+      );
     });
   }
 
@@ -85,7 +91,7 @@ export class Layout {
   #put(shape, position, side, attributes) {
     const patch = this.#patchOf(position);
     const [x, y] = centreOf(patch);
-    const place = this.#point([patch.width > 1 ? x + side * patch.width * 0.34 : x, y]);
+    const place = this.#point([patch.width > 1 ? x + side * patch.width * (this.#upright ? 0.4 : 0.36) : x, y]);
     return svg("g", { transform: `translate(${place}) scale(${this.#size.chip})`, ...attributes }, shape);
   }
 

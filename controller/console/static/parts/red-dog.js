@@ -5,6 +5,7 @@ import { oddsOnSpread } from "../core/games.js";
 import { playingCard } from "./cards.js";
 
 const SPREADS = Array.from({ length: 11 }, (_, index) => index + 1);
+const CLEARED = ["closed", "waiting", "fault"]; // phases in which the last cards count for nothing
 // The third card is laid between the first two.
 const PLACES = [
   [0, "First card"],
@@ -16,7 +17,7 @@ export function hand(link) {
   const places = PLACES.map(([dealt, name]) => {
     const place = h("div", { class: "place" });
     link.watch(({ cards, phase }) => {
-      const card = phase === "closed" ? undefined : cards[dealt];
+      const card = CLEARED.includes(phase) ? undefined : cards[dealt];
       redraw(place, card ?? null, () => (card ? playingCard(card) : h("span", {}, name)));
     });
     return place;
@@ -28,7 +29,7 @@ export function spreadTrack(link) {
   const element = h("div", { class: "spreads", role: "group", "aria-label": "Spread" });
   const { pays } = link.view.rules;
   link.watch((view) => {
-    const shown = view.phase === "closed" ? null : view.spread;
+    const shown = CLEARED.includes(view.phase) ? null : view.spread;
     redraw(element, shown, () => [
       SPREADS.map((spread) =>
         h(

@@ -16,6 +16,8 @@ const BEFORE_A_RESULT = [
 ];
 const AWAITING_A_CARD = ["no_more_bets", "dealing", "drawing"];
 
+const dealtSoFar = (view) => JSON.stringify([view.cards, view.burns_due]);
+
 function actionsFor(view, api) {
   const { phase, round, closing, device } = view;
   const post = (route) => (reason) => api.post(`/v1/table/${route}`, { reason });
@@ -53,7 +55,7 @@ function actionsFor(view, api) {
         usual: ["Card will not scan", "Damaged card"],
         picker: cardPicker,
         primary: view.hold === "misread",
-        cardsDealt: view.cards.length,
+        dealt: dealtSoFar(view),
         send: (reason, card) => inRound("card", { reason, card }),
       },
     BEFORE_A_RESULT.includes(phase) &&
@@ -97,7 +99,7 @@ export function controls({ api, link }) {
   return element;
 }
 
-function confirm({ label, note, usual, picker, cardsDealt, send }, link) {
+function confirm({ label, note, usual, picker, dealt, send }, link) {
   const choice = picker?.();
   const reason = reasonField(usual);
   ask({
@@ -106,7 +108,7 @@ function confirm({ label, note, usual, picker, cardsDealt, send }, link) {
     confirm: label,
     async act() {
       // If a rescan got there first, this entry would be dealt as the card after it.
-      if (cardsDealt !== undefined && link.view.cards.length !== cardsDealt) {
+      if (dealt && dealt !== dealtSoFar(link.view)) {
         return notify("A card was read meanwhile, so yours was not entered.", { sticky: true });
       }
       return send(reason.value(), choice?.value());

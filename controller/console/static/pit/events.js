@@ -1,6 +1,15 @@
 // One line for an event of the journal.
 
-import { cardName, count, noSpinCause, plain, pocketName, resultName, voidCause } from "../core/words.js";
+import {
+  cardName,
+  count,
+  gist,
+  noSpinCause,
+  plain,
+  pocketName,
+  resultName,
+  voidCause,
+} from "../core/words.js";
 
 const standing = (result) => (result ? resultName(result) : "void");
 
@@ -28,7 +37,7 @@ function particulars(event) {
     event.out_of_turn && "out of turn",
     event.cause?.replaceAll("_", " "),
     event.answer,
-    event.message,
+    event.type === "fault" ? gist(event.message) : event.message,
     event.player,
     event.reason,
   ];

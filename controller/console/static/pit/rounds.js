@@ -21,6 +21,7 @@ export function rounds(session) {
   let page = { rounds: [], next: null };
   let before = null; // null for the newest page
   let shown = null;
+  let asked = 0; // asking again reads the bets again, though the round itself is unchanged
   let chosen = null; // until one is, the last finished round is shown
 
   const readList = oneAtATime(async () => {
@@ -33,12 +34,13 @@ export function rounds(session) {
     if (number === undefined) return;
     const round = await api.get(`/v1/rounds/${number}`);
     shown = number;
-    redraw(detail, round, () => recall(session, round));
+    redraw(detail, [round, asked], () => recall(session, round));
     drawList();
   });
   const choose = (number) =>
     attempt(async () => {
       chosen = number;
+      asked += 1;
       await readDetail().finally(() => (chosen = shown));
     });
   const turnTo = (start) => {

@@ -1,7 +1,7 @@
 // How the table and its device are, and what has happened that a supervisor should know of.
 
 import { facts, h, redraw } from "../core/dom.js";
-import { announcement, capital, pocketName, say, timeOf, voidCause } from "../core/words.js";
+import { announcement, capital, gist, pocketName, say, timeOf, voidCause } from "../core/words.js";
 import { headline } from "../parts/headline.js";
 import { resultBadge } from "../parts/results.js";
 import { describe } from "./events.js";
@@ -13,7 +13,7 @@ const NOTABLE = (
 const MOST_ENTRIES = 30;
 
 function situation(view) {
-  if (view.fault) return say("alarm", "Fault", view.fault.message);
+  if (view.fault) return say("alarm", "Fault", gist(view.fault.message));
   if (view.disputed)
     return say(
       "alarm",
@@ -33,16 +33,21 @@ export function state(link) {
   link.watch(({ fault, waiting_for: waitingFor, unshuffled, cards }) =>
     redraw(advice, [fault, waitingFor, unshuffled, cards], () => [
       cards?.length > 0 && !fault && resultBadge({ cards }),
-      fault && [
-        h("p", {}, h("strong", {}, "What to do: "), fault.remedy),
-        h("p", { class: "quiet" }, h("code", {}, fault.code), ` since ${timeOf(fault.at)}`),
-      ],
+      fault && h("p", {}, h("strong", {}, "What to do: "), fault.remedy),
       waitingFor &&
         h(
           "p",
           { class: "warning" },
-          waitingFor.message,
+          gist(waitingFor.message),
           waitingFor.remedy !== fault?.remedy && ` ${waitingFor.remedy}`,
+        ),
+      (fault || waitingFor) &&
+        h(
+          "details",
+          { class: "quiet" },
+          h("summary", {}, h("code", {}, (fault ?? waitingFor).code), fault && ` since ${timeOf(fault.at)}`),
+          h("p", {}, fault?.message),
+          h("p", {}, waitingFor?.message),
         ),
       unshuffled &&
         h("p", { class: "warning" }, "Cards are coming out in order: the deck may not be shuffled."),

@@ -17,7 +17,11 @@ function without(these, those) {
   });
 }
 
-const alike = (these, those) => these.length === those.length && !without(these, those).length;
+/** The newest of `bets` that are like those `wanted`. */
+function likesIn(bets, wanted) {
+  const others = without(bets.toReversed(), wanted);
+  return bets.filter((bet) => !others.includes(bet));
+}
 
 /** The player must not miss this, so it stays on the screen until they dismiss it. */
 class PartlyDone extends Trouble {
@@ -29,7 +33,7 @@ export class Betting {
   #seat;
   #wagers;
   #queue = Promise.resolve();
-  #earlier = { round: null, states: [] }; // for undo
+  #done = { round: null, changes: [] }; // for undo
 
   constructor(session, seat, wagers) {
     this.#session = session;
@@ -43,7 +47,7 @@ export class Betting {
   }
 
   get canUndo() {
-    return this.#earlier.round === this.#session.link.view.round && this.#earlier.states.length > 0;
+    return this.#done.round === this.#session.link.view.round && this.#done.changes.length > 0;
   }
 
   add(on, stake) {
@@ -81,8 +85,10 @@ export class Betting {
   undo() {
     return this.#inTurn(async (round) => {
       if (!this.canUndo) return;
-      await this.#changeWhole(round, this.#earlier.states.at(-1));
-      this.#earlier.states.pop();
+      const { taken, put } = this.#done.changes.at(-1);
+      const { bets } = this.#seat.account;
+      await this.#changeWhole(round, { taken: likesIn(bets, put), put: taken });
+      this.#done.changes.pop();
     });
   }
 
@@ -90,10 +96,11 @@ export class Betting {
     return this.#inTurn(async (round) => {
       const before = this.#seat.account.bets;
       const after = wanted(before);
-      if (alike(before, after)) return;
-      await this.#changeWhole(round, after);
-      if (this.#earlier.round !== round) this.#earlier = { round, states: [] };
-      this.#earlier.states.push(before);
+      const change = { taken: without(before, after), put: without(after, before) };
+      if (!change.taken.length && !change.put.length) return;
+      await this.#changeWhole(round, change);
+      if (this.#done.round !== round) this.#done = { round, changes: [] };
+      this.#done.changes.push(change);
     });
   }
 
@@ -112,30 +119,34 @@ export class Betting {
     return this.#queue;
   }
 
-  async #changeWhole(round, wanted) {
+  /** Touches only its own bets, since the same player may be betting from another device too. */
+  async #changeWhole(round, { taken, put }) {
     const before = this.#seat.account.bets;
-    this.#checkLimits(before, wanted);
+    this.#checkLimits(before, [...without(before, taken), ...put]);
+    const slips = this.#slipsFor(put);
+    const standing = (bets) => bets.filter(({ id }) => this.#seat.account.bets.some((bet) => bet.id === id));
     try {
-      await this.#arrange(round, wanted);
+      await this.#send(round, taken, slips);
     } catch (error) {
       if (!(error instanceof Trouble)) throw error;
-      if (error instanceof NoAnswer)
+      if (error instanceof NoAnswer) {
         throw new PartlyDone(
           "The table did not answer, so that change may be only partly made. Check your chips.",
         );
-      if (alike(this.#seat.account.bets, before)) throw error;
-      await this.#arrange(round, before).catch(() => {});
-      if (alike(this.#seat.account.bets, before))
-        throw new Trouble(`${error.message} Your bets are as they were.`);
-      throw new PartlyDone(`${error.message} ${this.#whatChanged(before)}`);
+      }
+      const putBack = this.#slipsFor(without(taken, standing(taken)));
+      if (!putBack.length && !standing(slips).length) throw error;
+      // Whether this works shows in the bets that stand afterwards.
+      await this.#send(round, standing(slips), putBack).catch(() => {});
+      const [gone, added] = [without(putBack, standing(putBack)), standing(slips)];
+      if (!gone.length && !added.length) throw new Trouble(`${error.message} Your bets are as they were.`);
+      throw new PartlyDone(`${error.message} ${this.#describe(gone, added)}`);
     }
   }
 
-  #whatChanged(before) {
+  #describe(gone, added) {
     const { money } = this.#session;
-    const now = this.#seat.account.bets;
     const list = (bets) => bets.map(({ on, stake }) => `${money.brief(stake)} on ${betName(on)}`).join(", ");
-    const [gone, added] = [without(before, now), without(now, before)];
     return [
       "Only part of the change was made.",
       gone.length && `Off the table, and back in your balance: ${list(gone)}.`,
@@ -157,20 +168,17 @@ export class Betting {
     }
   }
 
-  /** Withdraws before it places, so that the player never has more at stake than they asked for. */
-  async #arrange(round, wanted) {
+  #slipsFor(bets) {
     const { api, me } = this.#session;
-    const { bets } = this.#seat.account;
-    const slips = without(wanted, bets).map(({ on, stake }) => ({
-      id: api.newId(),
-      player: me.name,
-      on,
-      stake,
-    }));
+    return bets.map(({ on, stake }) => ({ id: api.newId(), player: me.name, on, stake }));
+  }
+
+  /** Withdraws before it places, so that the player never has more at stake than they asked for. */
+  async #send(round, taken, slips) {
+    const { api } = this.#session;
     try {
       // Newest first: the oldest bet on a position is the one that met its minimum.
-      for (const { id } of without(bets, wanted).reverse())
-        await api.delete(`/v1/bets/${encodeURIComponent(id)}`);
+      for (const { id } of taken.toReversed()) await api.delete(`/v1/bets/${encodeURIComponent(id)}`);
       const { results } = slips.length ? await api.post("/v1/bets", { round, bets: slips }) : { results: [] };
       const refused = results.find(({ status }) => status !== "accepted");
       if (refused) throw new Trouble(refused.message);

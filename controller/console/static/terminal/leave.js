@@ -1,6 +1,5 @@
 // Leaving the table. That ends the token; paying the balance out is the platform's part.
 
-import { Refused } from "../core/api.js";
 import { ask } from "../core/dialog.js";
 import { h } from "../core/dom.js";
 import { signOut } from "../core/sign-in.js";
@@ -29,7 +28,7 @@ export function askToLeave({ api, link, me, money }, { balance, at_stake: atStak
         await api.command("/v1/player-requests", { player: me.name, request: "leave" });
       } catch (error) {
         // If only the first answer was lost, the token has already ended.
-        if (!(error instanceof Refused && error.status === 401)) throw error;
+        if (!error.unknownToken) throw error;
       }
       link.stop();
       signOut("You have left the table. Thank you for playing.");

@@ -1,5 +1,6 @@
 // What the terminal asks or tells the player: a choice to make, how a round ended, or to buy in.
 
+import { closeDialogs } from "../core/dialog.js";
 import { button, h, redraw } from "../core/dom.js";
 import { sum } from "../core/money.js";
 import { attempt, notify } from "../core/notices.js";
@@ -37,6 +38,8 @@ export function prompts(session, seat, minimum) {
         ),
     ]);
   });
+  // A choice has only seconds, so the rules or the history must not hide it.
+  link.on("event", ({ type }) => type === "decisions_opened" && seat.account?.at_stake && closeDialogs());
   link.on("event", (event) => tellOfOtherMoney(event, session));
   return element;
 }
@@ -95,8 +98,8 @@ function tellOfOtherMoney(event, { me, money }) {
     notify(`The table has closed. Half of your stake in prison is back: ${money.brief(own(event.payouts))}.`);
   } else if (event.freed?.length || event.forfeited?.length) {
     const fates = [
-      event.freed.length && `${total(event.freed)} is freed`,
-      event.forfeited.length && `${total(event.forfeited)} is lost`,
+      event.freed?.length && `${total(event.freed)} is freed`,
+      event.forfeited?.length && `${total(event.forfeited)} is lost`,
     ];
     notify(`From prison, ${fates.filter(Boolean).join(" and ")}.`);
   }

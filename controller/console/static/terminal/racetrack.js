@@ -5,8 +5,19 @@ import { POCKETS, colourOf } from "../core/games.js";
 import { betName } from "../core/words.js";
 import { label, points } from "../parts/shapes.js";
 
-const WIDE = { straight: 730, radius: 58, band: 42 };
-const UPRIGHT = { straight: 310, radius: 106, band: 66 };
+// `names` says how far along the track each sector's name stands.
+const WIDE = {
+  straight: 730,
+  radius: 58,
+  band: 42,
+  names: { "jeu-zero": 343, voisins: 150, orphelins: -58, tiers: -290 },
+};
+const UPRIGHT = {
+  straight: 310,
+  radius: 106,
+  band: 66,
+  names: { "jeu-zero": 192, voisins: 95, orphelins: -45, tiers: -165 },
+};
 const SAMPLES = 8; // to a pocket, along a curve
 // The stretches of track that each sector borders, in pockets clockwise from the middle of 26.
 const SECTORS = {
@@ -94,15 +105,8 @@ export class Racetrack {
 
   #sector(name, stretches) {
     const corners = stretches.flatMap(([from, to]) => this.#edge(from, to, -this.#size.band / 2));
-    const middle = (axis) =>
-      (Math.min(...corners.map((corner) => corner[axis])) +
-        Math.max(...corners.map((corner) => corner[axis]))) /
-      2;
-    const [x, y] = [middle(0), middle(1)];
-    const chipPlace = this.#upright
-      ? [x, y + (name === "jeu-zero" ? 30 : 32)]
-      : [x + (name === "jeu-zero" ? -66 : 78), y];
-    this.#addSpot(name, betName(name), points(corners), chipPlace);
+    const [x, y] = this.#upright ? [0, -this.#size.names[name]] : [this.#size.names[name], 0];
+    this.#addSpot(name, betName(name), points(corners), [x, y + 26]);
     return svg(
       "g",
       { class: "cell" },

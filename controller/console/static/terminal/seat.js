@@ -2,7 +2,9 @@
 
 import { oneAtATime } from "../core/api.js";
 
-const ROUND_ENDS = ["round_settled", "round_void", "round_corrected"];
+// Every terminal hears these at the same moment, and none of them moves money.
+const ONLY_NEWS = ["bets_closed", "ball_launched", "no_spin", "card", "misread", "result", "shuffled"];
+const ROUND_ENDS = ["round_settled", "round_void"];
 
 export class Seat {
   /** The reply of `GET /v1/players/{player}`, or null until it has come. */
@@ -13,6 +15,7 @@ export class Seat {
   #link;
   #player;
   #watchers = [];
+  #lastBetIn = null; // a round
 
   constructor({ api, link, me }) {
     this.#api = api;
@@ -20,12 +23,15 @@ export class Seat {
     this.#player = me.name;
     this.refresh = oneAtATime(async () => {
       this.account = await api.get(`/v1/players/${encodeURIComponent(me.name)}`);
+      if (this.account.bets.length) this.#lastBetIn = this.account.round;
       this.changed();
     });
-    link.keepFresh(this.refresh, () => true);
+    link.on("event", ({ type, round }) => type === "bets_accepted" && (this.#lastBetIn = round));
+    link.keepFresh(this.refresh, ({ type }) => !ONLY_NEWS.includes(type));
     link.keepFresh(
       oneAtATime(() => this.#readLast()),
-      ({ type }) => ROUND_ENDS.includes(type),
+      ({ type, round }) =>
+        type === "round_corrected" || (ROUND_ENDS.includes(type) && round === this.#lastBetIn),
     );
     link.on("view", () => this.changed());
   }
