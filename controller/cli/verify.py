@@ -7,6 +7,7 @@ import typer
 
 from controller.cli.app import ConfigFile
 from controller.config.load import load_config
+from controller.floor.settings import floor_section
 from controller.journal.verify import verify_journal
 from drivers.errors import UserError
 
@@ -16,11 +17,21 @@ Heads = Annotated[
         "--head", metavar="SEQ:HASH", help="A head noted earlier, which the journal must still hold."
     ),
 ]
+WithFloor = Annotated[
+    bool, typer.Option("--floor", help="Also hold the journal against the hashes on the floor's stream.")
+]
 
 
-def verify(config: ConfigFile, head: Heads = None) -> None:
+def verify(config: ConfigFile, head: Heads = None, floor: WithFloor = False) -> None:
     """Check the chain, judge every round again and recompute every payout. Safe beside a running table."""
-    verified = verify_journal(load_config(config).journal_path, _parse_heads(head or []))
+    table, noted = load_config(config), _parse_heads(head or [])
+    if floor:
+        section = floor_section(table)
+        from controller.floor.witness import verify_with_witness  # nats-py is an extra
+
+        verified, remarks = verify_with_witness(table, section, noted)
+    else:
+        verified, remarks = verify_journal(table.journal_path, noted), []
     state = verified.state
     ledger = state.ledger
     held = sum(sum(ledger.balances[account].values()) for account in ("free", "staked", "prison"))
@@ -29,6 +40,8 @@ def verify(config: ConfigFile, head: Heads = None) -> None:
         f"In minor units of {state.house.currency}: {-ledger.balance('cage')} bought in and not cashed out"
         f" = {held} held for players + {ledger.balance('house')} won by the house."
     )
+    for remark in remarks:
+        print(remark)
     print(f"head {verified.records}:{verified.head}")
 
 

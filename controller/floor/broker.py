@@ -86,6 +86,8 @@ async def connected(section: NatsSection, name: str) -> AsyncIterator[Broker]:
 
 
 def _explain(error: Exception) -> str:
+    if isinstance(error, NotFoundError):
+        return f"{error.description}: no table has published to it yet, or nats.stream is wrong"
     if isinstance(error, APIError) and error.description:
         return error.description
     if isinstance(error, NoRespondersError | NoStreamResponseError | ServiceUnavailableError):

@@ -54,13 +54,6 @@ class Metrics:
         ProcessCollector(namespace="tableside", registry=registry)
         registry.register(self._device)
         registry.register(self)
-        show = loop.on_view  # WIRING
-
-        def both(view: Reply) -> None:
-            show(view)
-            self.observe()
-
-        loop.on_view = both
 
     def observe(self) -> None:
         """On the table loop, whenever its view changes and at least once a second."""

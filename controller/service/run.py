@@ -12,6 +12,7 @@ from controller.bias.monitor import WheelMonitor
 from controller.config.model import Address, Config
 from controller.config.tls import check_tls
 from controller.display import NumberDisplay
+from controller.floor.settings import check_floor
 from controller.journal.lock import holding
 from controller.journal.records import Record
 from controller.journal.writer import Journal
@@ -21,6 +22,7 @@ from controller.monitoring.server import MetricsServer
 from controller.recorder.recorder import FlightRecorder
 from controller.service.loop import TableLoop
 from controller.service.notify import notify
+from controller.table.events import Reply
 from drivers.errors import UserError
 
 log = logging.getLogger(__name__)
@@ -28,6 +30,7 @@ log = logging.getLogger(__name__)
 
 def run_service(config: Config) -> None:
     check_tls(config.api)
+    check_floor(config.nats)
     sys.setswitchinterval(0.001)  # the longest that a busy API thread keeps the table loop waiting
     with ExitStack() as parts:
         parts.enter_context(logging_to_stderr())
@@ -42,7 +45,7 @@ def run_service(config: Config) -> None:
             signal.signal(number, lambda *_: engine.stop())
 
         api = ApiServer(loop, api_socket)
-        loop.on_view, loop.vital["API server"] = api.hub.show, lambda: api.alive
+        loop.vital["API server"] = lambda: api.alive
         engine.listeners.insert(0, api.hub.publish)
         metrics = Metrics(loop, recorder, _attach_display(config, loop, parts))
         engine.on_commit_time, loop.on_input_time = (
@@ -51,16 +54,23 @@ def run_service(config: Config) -> None:
         )
         engine.listeners += [metrics.count, log_records]
 
+        def show(view: Reply) -> None:
+            api.hub.show(view)
+            metrics.observe()
+
+        loop.on_view = show
+
         recorder.start()
         parts.callback(recorder.stop)
         engine.start()
         if config.wheel:
             _watch_wheel(config, loop, metrics, parts)
+        _join_floor(config, loop, metrics, parts)
         link.start(loop.inbox.wake)
         parts.callback(link.stop)
         api.start()
         parts.callback(api.stop)
-        MetricsServer(metrics_socket, metrics.registry, loop.health).start()
+        MetricsServer(metrics_socket, metrics.registry, metrics.health).start()
 
         log.info(
             "%s is running: API and screens at %s, journal at %s",
@@ -102,6 +112,17 @@ def _watch_wheel(config: Config, loop: TableLoop, metrics: Metrics, parts: ExitS
     metrics.registry.register(monitor)
     monitor.start()
     parts.callback(monitor.stop)
+
+
+def _join_floor(config: Config, loop: TableLoop, metrics: Metrics, parts: ExitStack) -> None:
+    if config.nats is None:
+        return
+    from controller.floor.publisher import Publisher  # nats-py is an extra
+
+    publisher = Publisher(config.nats, loop)
+    metrics.registry.register(publisher)
+    publisher.start()
+    parts.callback(publisher.stop)
 
 
 def _listen(key: str, address: Address) -> socket.socket:

@@ -1,0 +1,9 @@
+import pytest
+
+from tests.support.nats import Server
+
+
+@pytest.fixture
+def server(tmp_path):
+    with Server(tmp_path / "nats") as running:
+        yield running
