@@ -31,6 +31,7 @@ class WheelCroupier(Croupier):
         self.pockets = WHEELS[rig.referee.rules["roulette"]["wheel"]]
         self._zeros = [pocket for pocket in self.pockets if pocket in ZEROS]
         self._coming: list[Ball] = []
+        self._landed: Ball | None = None  # the dolly is for this one, even if another has been thrown since
         self._busy_until = 0.0
         self._disturbed_until = -math.inf
 
@@ -82,7 +83,7 @@ class WheelCroupier(Croupier):
                 self.throw()
 
     def _place_dolly(self) -> None:
-        ball = self.rig.truth.ball
+        ball = self._landed
         if self.rig.view["disputed"] and ball:
             self.rig.ask("dolly", "supervisor", pocket=ball.pocket, reason="seen on video")
         elif ball:
@@ -93,6 +94,8 @@ class WheelCroupier(Croupier):
             self.wheel.receive(data)
 
     def see(self, event: Event) -> None:
+        if event["type"] == "pocket_read":
+            self._landed = self.rig.truth.ball
         if event["type"] in ("result", "pocket_read") and not self._coming:
             self._busy_until = 0
 
