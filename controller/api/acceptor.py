@@ -22,6 +22,7 @@ FIRST_CLIENT_FILE = 384
 CLOSING_FILES = 128  # for connections that have made way and are not yet closed
 ACCEPTS_A_TURN = 32
 RETRY_SECONDS = 0.1
+TLS_RECEIVE_BUFFER_BYTES = 65_536
 SEND_BUFFER_BYTES = 131_072  # Linux would let it grow to 4 MB for a client that does not read
 
 
@@ -74,6 +75,8 @@ class Acceptor:
     def _next_client(self) -> socket.socket:
         with self._listener.accept()[0] as low:
             low.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER_BYTES)
+            if self._server.config.ssl:  # its buffers grow to the largest read, and stay that size
+                low.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, TLS_RECEIVE_BUFFER_BYTES)
             if option := getattr(socket, "TCP_USER_TIMEOUT", None):
                 # Linux then drops a client that has stopped reading or has vanished, whichever buffer fills.
                 low.setsockopt(socket.IPPROTO_TCP, option, int(limits.UNREAD_SECONDS * 1000))

@@ -50,6 +50,8 @@ class Connection(HttpToolsProtocol):
         self._unset_keepalive_if_required()
         self._crowd.leave(self._socket)
         super().connection_lost(exc)
+        # These refer back to the connection, whose buffers would then wait for the garbage collector.
+        self.app, self.cycle = self._routes, None  # type: ignore[assignment]
 
     def pause_writing(self) -> None:
         super().pause_writing()
@@ -63,10 +65,13 @@ class Connection(HttpToolsProtocol):
     def data_received(self, data: bytes) -> None:
         self._unset_keepalive_if_required()
         self._received += len(data)
-        if self._received > limits.MAX_RECEIVED_BYTES:
+        received = self._received
+        if received > limits.MAX_RECEIVED_BYTES:
             self.transport.abort()
         elif not self._deaf:
             self._parse(data)
+        if received > limits.FLOOD_BYTES and self.scheme == "https":
+            self._crowd.note_tls_flood(self._socket)
 
     def _parse(self, data: bytes) -> None:
         self._unparsed += len(data)

@@ -31,6 +31,7 @@ class Crowd:
         self._capacity = capacity
         self._spare: OrderedDict[socket.socket, None] = OrderedDict()
         self._stalled_downloads: OrderedDict[socket.socket, None] = OrderedDict()
+        self._floods: OrderedDict[socket.socket, None] = OrderedDict()
         self._public: set[socket.socket] = set()
         self._trusted: set[socket.socket] = set()
         self._requests: Counter[str] = Counter()  # by player
@@ -42,6 +43,10 @@ class Crowd:
             self._drop(next(iter(self._spare)))
 
     def leave(self, client: socket.socket) -> None:
+        self._floods.pop(client, None)
+        self._unseat(client)
+
+    def _unseat(self, client: socket.socket) -> None:
         self._spare.pop(client, None)
         self._stalled_downloads.pop(client, None)
         self._public.discard(client)
@@ -50,8 +55,14 @@ class Crowd:
     def rest(self, client: socket.socket) -> None:
         """Its request has been answered."""
         if client in self._public or client in self._spare:
-            self.leave(client)
+            self._unseat(client)
             self.arrive(client)
+
+    def note_tls_flood(self, client: socket.socket) -> None:
+        if client in self._spare:
+            self._floods[client] = None
+            if len(self._floods) > limits.MAX_TLS_FLOODS:
+                self._drop(next(iter(self._floods)))
 
     def stall_download(self, client: socket.socket) -> None:
         """Those who do not read may hold only half of the downloads."""

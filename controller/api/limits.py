@@ -23,6 +23,8 @@ MAX_SPARE_CONNECTIONS = 4096
 MAX_REQUESTS_A_PLAYER = 16
 MAX_BODY_BYTES_A_ROLE = 32_000_000
 SMALL_BODY_BYTES = 2048  # taken even when a role has used up its share
+FLOOD_BYTES = 32_768
+MAX_TLS_FLOODS = 64  # spare connections that sent more; each keeps large TLS buffers
 MAX_DOWNLOADS = 64  # each holds a file open
 # Requests that are worked on at once; the rest wait their turn. Together they fit in the table's queue.
 AT_ONCE = {"platform": 1024, "player": 256, "viewer": 256, "croupier": 128, "supervisor": 128}

@@ -168,10 +168,12 @@ def fuzz_game(schemathesis, game, seconds, folder):
 def main():
     schemathesis, seconds, out = Path(sys.argv[1]).absolute(), int(sys.argv[2]), Path(sys.argv[3]).absolute()
     out.mkdir(parents=True, exist_ok=True)
-    problems = []
-    for game in GAMES:
-        folder = Path(tempfile.mkdtemp(prefix=f"{game}-", dir=out))
-        problems += fuzz_game(schemathesis, game, seconds / len(GAMES), folder)
+
+    def fuzz(game):
+        return fuzz_game(schemathesis, game, seconds, Path(tempfile.mkdtemp(prefix=f"{game}-", dir=out)))
+
+    with ThreadPoolExecutor() as games:
+        problems = [problem for found in games.map(fuzz, GAMES) for problem in found]
     sys.exit("\n".join(problems) or 0)
 
 

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import resource
+import ssl
 import time
 import tty
 
@@ -12,7 +13,16 @@ from controller.api import limits
 from drivers.registry import SHOES, WHEELS
 from simulators.live import LiveTable, new_id, wait_until
 from simulators.shoes.server import SERIAL_DRIVERS
-from tests.support.api_clients import LONG_ROUNDS, connect, head, is_held, peak_mb, refusal, reply_on
+from tests.support.api_clients import (
+    LONG_ROUNDS,
+    connect,
+    head,
+    is_held,
+    make_certificate,
+    peak_mb,
+    refusal,
+    reply_on,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -47,6 +57,19 @@ def test_a_thousand_unfinished_bodies(table, who):
             held.enter_context(connect(table, request))
         table.buy_in("still served", 1)
     print(f"\n1,000 unfinished bodies from {who}", end=", ")
+
+
+def test_strangers_who_flood_over_tls(tmp_path):
+    pair = make_certificate(tmp_path)
+    trust = ssl.create_default_context(cafile=pair["tls_cert"])
+    with LiveTable(tmp_path, api=pair) as table, contextlib.ExitStack() as held:
+        request = head(table, None, "POST /v1/bets", "Content-Length: 2000000") + bytes(1_000_000)
+        for _ in range(500):
+            client = held.enter_context(trust.wrap_socket(connect(table), server_hostname="127.0.0.1"))
+            client.sendall(request)
+        table.buy_in("still served", 1)
+        print(f"\n500 unfinished bodies over TLS, peak {peak_mb(table.process):.0f} MB")
+        assert peak_mb(table.process) < MOST_MB / 2
 
 
 def test_thousands_of_terminals(table):
@@ -89,7 +112,7 @@ def test_an_endless_serial_line(tmp_path, driver):
         if game == "red_dog":
             table.open()
             table.wait_for("betting")
-        sent, slowest, refused_after, started = 0, 0.0, None, time.monotonic()
+        sent, slowest, misread_after, started = 0, 0.0, None, time.monotonic()
         while (now := time.monotonic()) < started + LINE_SECONDS:
             while time.monotonic() < now + 0.1:
                 try:
@@ -98,13 +121,14 @@ def test_an_endless_serial_line(tmp_path, driver):
                     time.sleep(0.001)
             asked, view = time.monotonic(), table.view
             slowest = max(slowest, time.monotonic() - asked)
-            if view.get("hold") == "misread" or not view["device"]["ready"]:
-                refused_after = refused_after or time.monotonic() - started
+            if view.get("hold") == "misread":
+                misread_after = misread_after or time.monotonic() - started
         peak = peak_mb(table.process)
-        print(f"\n{driver}: {sent / 1e6:.0f} MB, refused after {refused_after or -1:.1f} s", end=", ")
+        print(f"\n{driver}: {sent / 1e6:.0f} MB, {misread_after=}", end=", ")
         print(f"slowest reply {slowest:.2f} s, peak {peak:.0f} MB")
         assert (view["result"], view.get("cards", [])) == (None, [])
-        assert refused_after is not None
+        # A shoe's line is a misread. A wheel's never counts as hearing it, so the table cannot open.
+        assert misread_after or table.request("supervisor", "POST", "/v1/table/open").status_code == 409
         assert peak < MOST_MB
         os.close(ours)
         os.close(theirs)
