@@ -4,6 +4,7 @@ import { h, redraw, setText } from "../core/dom.js";
 
 const TICK_MS = 200;
 const HURRY_SECONDS = 5;
+const LONG_LINE = 20; // characters; such a line is set smaller
 
 /** `wording` turns the table's view into a line, a detail and a tone. */
 export function headline(link, wording) {
@@ -18,7 +19,7 @@ export function headline(link, wording) {
   link.watch((view) => {
     const said = wording(view);
     element.dataset.tone = said.tone;
-    element.classList.toggle("long", said.line.length > 20);
+    element.classList.toggle("long", said.line.length >= LONG_LINE);
     // A line that must wrap does so between its clauses.
     redraw(line, said.line, () =>
       said.line.split(/(?<=[:.]) /).map((clause, index) => [index > 0 && " ", h("span", {}, clause)]),

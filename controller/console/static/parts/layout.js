@@ -7,7 +7,7 @@ import { DEPTH, LENGTH, boxesOf, centreOf, isOnALine, linePatch } from "./layout
 import { gradient, label, points } from "./shapes.js";
 
 const WIDE = { along: 80, across: 70, chip: 0.95, dolly: 1 };
-const UPRIGHT = { along: 42, across: 91, chip: 0.8, dolly: 0.66 };
+const UPRIGHT = { along: 42, across: 91, chip: 0.76, dolly: 0.66 };
 const MARGIN = 4;
 
 export class Layout {
@@ -91,7 +91,7 @@ export class Layout {
   #put(shape, position, side, attributes) {
     const patch = this.#patchOf(position);
     const [x, y] = centreOf(patch);
-    const place = this.#point([patch.width > 1 ? x + side * patch.width * (this.#upright ? 0.4 : 0.36) : x, y]);
+    const place = this.#point([patch.width > 1 ? x + side * patch.width * 0.34 : x, y]);
     return svg("g", { transform: `translate(${place}) scale(${this.#size.chip})`, ...attributes }, shape);
   }
 

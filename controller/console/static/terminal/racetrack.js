@@ -16,7 +16,7 @@ const UPRIGHT = {
   straight: 310,
   radius: 106,
   band: 66,
-  names: { "jeu-zero": 192, voisins: 95, orphelins: -45, tiers: -165 },
+  names: { "jeu-zero": 203, voisins: 95, orphelins: -45, tiers: -165 },
 };
 const SAMPLES = 8; // to a pocket, along a curve
 // The stretches of track that each sector borders, in pockets clockwise from the middle of 26.
