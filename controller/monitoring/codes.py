@@ -12,7 +12,7 @@ _SELF_TESTS = [
 
 # By where they come from: every table, a game or a driver.
 FAULTS = {
-    "table": "restart shutdown device_lost disk_full journal_failed internal_error".split(),
+    "table": "restart restored shutdown device_lost disk_full journal_failed internal_error".split(),
     "roulette": "silent no_launch endless_spin".split(),
     "red_dog": "no_card too_many_copies too_many_scans".split(),
     "sensorhead": "head_restarted sensor_stuck".split(),
