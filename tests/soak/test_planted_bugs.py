@@ -18,8 +18,9 @@ def pay_twice_after_a_crash(monkeypatch):
     recover = Table.recover
 
     def recover_and_pay(table, house, cause):
-        if table.state.phase == "result" and cause is None:
-            for record in table.history.records_of_round(table.state.round, ("round_settled",)):
+        if cause is None:
+            last = table.state.round - table.state.in_round
+            for record in table.history.records_of_round(last, ("round_settled",)):
                 table.state.ledger.move_each(record.event["payouts"], "house", "free")
         recover(table, house, cause)
 
