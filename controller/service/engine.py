@@ -26,6 +26,7 @@ from controller.table.roulette_table import RouletteTable
 from controller.table.state import TableState
 from controller.table.table import AnyTable
 from controller.table.views import table_view
+from drivers.decoder import Cue
 from drivers.errors import ConfigError
 from drivers.links.link import LinkEvent, Received
 from drivers.readings import DeviceFault, Reading, Send
@@ -132,7 +133,8 @@ class Engine:
         table = self.table
         for event in inputs:
             self._route(self.device.handle(event), event.at if isinstance(event, Received) else table.now)
-        self._route(self.device.tick(table.now, table.cue), table.now)
+        # A ball launched now could not be recorded.
+        self._route(self.device.tick(table.now, Cue.RESET if self.outage else table.cue), table.now)
         if not self.outage:
             if self._stopping:
                 table.stop()

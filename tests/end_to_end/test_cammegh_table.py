@@ -100,6 +100,19 @@ def test_a_fault_gives_the_stakes_back_and_play_resumes(automatic, failure, code
     assert (results(automatic), automatic.balance("ann")) == (["17"], 4500)
 
 
+def test_no_ball_is_launched_while_the_journal_cannot_be_written(automatic):
+    automatic.wheel.plan("1", "short_spin")
+    automatic.wait_for("spinning")
+    while not automatic.events_of("no_spin"):
+        automatic.wait(0.1)
+    automatic.engine.journal.db.execute("PRAGMA query_only = ON")
+    with pytest.raises(Refusal):
+        automatic.buy_in("bob", 1)
+    launches = orders(automatic).count("*u 1")
+    automatic.wait(120)
+    assert (automatic.phase, orders(automatic).count("*u 1")) == ("fault", launches)
+
+
 def test_a_ball_in_flight_on_attaching_decides_nothing(tmp_path):
     with VirtualTable(tmp_path, wheel={"driver": "cammegh"}) as table:
         table.open()
