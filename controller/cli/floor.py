@@ -2,20 +2,18 @@
 
 import asyncio
 import json
-import tomllib
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 import typer
-from pydantic import ValidationError
+from pydantic import BaseModel
 from rich.console import Console
 
 from controller.cli.app import AsJson
-from controller.config.load import _describe, parse_config, read_config_text
-from controller.config.model import NatsSection
+from controller.config.load import parse_toml, read_config_text, validate
+from controller.config.model import Config, NatsSection
 from controller.floor.settings import check_floor, floor_section
-from drivers.errors import ConfigError
 
 FloorConfig = Annotated[
     Path, typer.Option("--config", "-c", metavar="FILE", help="A table's file, or one with only [nats].")
@@ -43,20 +41,14 @@ def floor(config: FloorConfig, once: Once = False, as_json: AsJson = False) -> N
         (console if console.is_terminal else Console(width=200)).print(board.board(rows))
 
 
+class _OnlyNats(BaseModel):
+    nats: NatsSection
+
+
 def _section(path: Path) -> NatsSection:
-    text = read_config_text(path)
-    try:
-        document = tomllib.loads(text)
-    except (ValueError, RecursionError):
-        document = {}  # parse_config says what is wrong with it
+    document = parse_toml(read_config_text(path), path)
     if document.keys() != {"nats"}:
-        return floor_section(parse_config(text, path))
-    try:
-        section = NatsSection.model_validate(document["nats"], context={"folder": path.absolute().parent})
-    except ValidationError as error:
-        problems = "".join(
-            f"\n  {_describe({**each, 'loc': ('nats', *each['loc'])})}" for each in error.errors()
-        )
-        raise ConfigError(f"{path}: bad configuration:{problems}") from None
+        return floor_section(validate(Config, document, path))
+    section = validate(_OnlyNats, document, path).nats
     check_floor(section)
     return section

@@ -16,6 +16,7 @@ from controller.config.load import load_config, parse_config, read_config_text
 from controller.config.model import token_digest
 from controller.config.template import first_config
 from controller.config.tls import check_tls
+from controller.floor.settings import check_floor
 from drivers.errors import UserError
 
 
@@ -62,10 +63,9 @@ def check(config: ConfigFile) -> None:
     """Validate the configuration, without opening the device or the journal."""
     loaded = load_config(config)
     check_tls(loaded.api)
-    table, device = loaded.table, loaded.device
-    print(
-        f"OK: {table.id} plays {table.game} with {device.driver} at {device.address}; users: {len(loaded.users)}."
-    )
+    check_floor(loaded.nats)
+    table, device, users = loaded.table, loaded.device, len(loaded.users)
+    print(f"OK: {table.id} plays {table.game} with {device.driver} at {device.address}; users: {users}.")
 
 
 def _replace(path: Path, text: str) -> None:

@@ -4,7 +4,7 @@ import difflib
 import hashlib
 import tomllib
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
@@ -15,6 +15,8 @@ from drivers.registry import SHOES, WHEELS
 from drivers.text import read_text
 
 MAX_CONFIG_BYTES = 1_000_000
+
+Model = TypeVar("Model", bound=BaseModel)
 
 
 def load_config(path: Path) -> Config:
@@ -30,13 +32,20 @@ def read_config_text(path: Path) -> str:
 
 def parse_config(text: str, path: Path) -> Config:
     """Relative paths in `text` are taken from the folder of `path`."""
+    return validate(Config, parse_toml(text, path), path)
+
+
+def parse_toml(text: str, path: Path) -> dict[str, Any]:
     try:
-        document = tomllib.loads(text.replace("\u00a0", " "))  # as pasted from a web page
+        return tomllib.loads(text.replace("\u00a0", " "))  # as pasted from a web page
     except (ValueError, RecursionError) as error:
         hint = 'Retype its curly quotes as ".' if set(text) & set("\u201c\u201d") else "Correct that line."
         raise ConfigError(f"{path}: is not valid TOML: {error}. {hint}") from None
+
+
+def validate(model: type[Model], document: dict[str, Any], path: Path) -> Model:
     try:
-        return Config.model_validate(document, context={"folder": path.absolute().parent})
+        return model.model_validate(document, context={"folder": path.absolute().parent})
     except ValidationError as error:
         problems = "".join(f"\n  {_describe(detail)}" for detail in error.errors())
         raise ConfigError(f"{path}: bad configuration:{problems}") from None

@@ -11,6 +11,7 @@ from controller.config.load import load_config
 from controller.config.model import Address, Config
 from controller.diagnosis.finding import Finding, fail, ok, warn
 from controller.diagnosis.patient import Patient
+from controller.floor.settings import check_floor
 from drivers.errors import ConfigError
 from drivers.settings import SerialSettings
 from drivers.shoes.cards import BUILT_IN, CardMap
@@ -76,6 +77,14 @@ def check_tls(patient: Patient) -> Iterator[Finding]:
     if ends and not patient.host.ask(*openssl, "-checkend", str(EXPIRY_NOTICE_DAYS * 86_400)):
         level = warn if patient.host.ask(*openssl, "-checkend", "0") else fail
         yield level("tls", f"the certificate's last day is {ends}", f"Renew it, then {patient.restart}.")
+
+
+def check_nats(patient: Patient) -> Iterator[Finding]:
+    """The settings only: a broker that is down is for the table's lag alert."""
+    try:
+        check_floor(patient.config.nats)
+    except ConfigError as error:
+        yield fail("nats", str(error), f"Correct the [nats] section, then {patient.restart}.")
 
 
 def check_neighbours(patient: Patient) -> Iterator[Finding]:

@@ -7,7 +7,7 @@ from controller.config.load import load_config
 from controller.diagnosis.check_device import check_devices
 from controller.diagnosis.check_machine import check_clock, check_disk, check_state_folder
 from controller.diagnosis.check_service import check_table, check_unit
-from controller.diagnosis.check_setup import check_config, check_neighbours, check_tls
+from controller.diagnosis.check_setup import check_config, check_nats, check_neighbours, check_tls
 from controller.diagnosis.finding import Finding, warn
 from controller.diagnosis.host import Host
 from controller.diagnosis.patient import Patient
@@ -16,6 +16,7 @@ from controller.diagnosis.patient import Patient
 CHECKS = (
     check_config,
     check_tls,
+    check_nats,
     check_neighbours,
     check_devices,
     check_state_folder,

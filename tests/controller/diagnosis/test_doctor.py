@@ -5,6 +5,8 @@ import time
 
 import pytest
 
+from controller.cli.setup import check
+from drivers.errors import ConfigError
 from tests.support.fake_host import BY_ID, BY_PATH, SHOE, WHEEL
 
 
@@ -21,6 +23,13 @@ def test_a_healthy_table_has_no_trouble(host, device):
     host.plug_scanner()
     host.configure(device)
     assert host.troubles() == []
+
+
+def test_check_and_doctor_refuse_the_nats_settings_that_run_refuses(host):
+    path = host.configure(f'{WHEEL}\n[nats]\nservers = ["http://127.0.0.1"]')
+    assert "nats.servers[1]" in sole(host, "fail", "nats")
+    with pytest.raises(ConfigError, match=r"nats\.servers"):
+        check(path)
 
 
 def test_a_getty_that_has_the_port_is_named(host):
