@@ -47,32 +47,11 @@ class UsbAddress(NamedTuple):
         return f"USB {self.id}" + (f" (serial {self.serial})" if self.serial else "")
 
 
-class UsbDevice(NamedTuple):
-    id: str
-    serial: str | None  # this and the product are None if it has none, or without permission to ask
-    product: str | None
-    kinds: tuple[HidKind, ...]  # what its interfaces could be; empty if it is no HID device
-
-
 def check_usb_id(text: str) -> str:
     parts = re.fullmatch(r"(?:0x)?([0-9a-f]{4}):(?:0x)?([0-9a-f]{4})", text.strip().lower())
     if not parts:
         raise ValueError('write the vendor and product ids as lsusb prints them, such as "05e0:1200"')
     return f"{parts[1]}:{parts[2]}"
-
-
-def list_usb_devices(backend: Any = None) -> list[UsbDevice]:
-    """Everything that is plugged in, with nothing claimed or detached. Raises LinkError."""
-    found = []
-    for device in _devices(backend):
-        serial = product = None
-        kinds: tuple[HidKind, ...] = ()
-        with contextlib.suppress(LinkError), _link_errors("A USB device", "cannot be asked"):
-            kinds = tuple(kind for kind in HidKind if _inputs(device[0], kind))
-            serial, product = _string(device, device.iSerialNumber), _string(device, device.iProduct)
-        found.append(UsbDevice(_id(device), serial, product, kinds))
-        _dispose(device)
-    return found
 
 
 class UsbPort:

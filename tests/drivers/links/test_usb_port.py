@@ -11,7 +11,7 @@ import pytest
 import usb.backend.libusb1
 
 from drivers.links.link import LinkError
-from drivers.links.usb_port import HidKind, UsbAddress, UsbDevice, UsbPort, list_usb_devices
+from drivers.links.usb_port import HidKind, UsbAddress, UsbPort
 from simulators.shoes.scanners import SCANNERS
 from simulators.shoes.usb_bus import UsbBus
 from tests.support.shoes import listening, outcomes, shoe_settings
@@ -107,16 +107,6 @@ def test_a_scanner_in_the_wrong_mode_is_left_alone():
     device = bus.plug("hid_keyboard")
     assert refusal(bus, kind=HidKind.POINT_OF_SALE) == "usb_wrong_mode"
     assert device.kernel_driver_attached
-
-
-def test_listing_claims_nothing_and_shows_what_it_may_not_open():
-    bus = UsbBus()
-    devices = [bus.plug("hid_keyboard", "S\x1b1"), bus.plug("hid_pos", "S2", open_errno=errno.EACCES)]
-    listed = list_usb_devices(bus)
-    assert listed[0] == UsbDevice(KEYBOARD, "S1", "Simulated scanner", (HidKind.KEYBOARD,))
-    assert listed[1][:3] == ("0c2e:0b07", None, None)
-    assert HidKind.POINT_OF_SALE in listed[1].kinds
-    assert all(device.kernel_driver_attached and not device.claimed_by for device in devices)
 
 
 def test_a_missing_libusb_is_explained(monkeypatch):
