@@ -15,7 +15,7 @@ settings.load_profile("seeded")
 
 @pytest.fixture
 def virtual(tmp_path):
-    """Makes open tables on a virtual clock, where `a` and `b` have 100,000 each. Each must verify at the end."""
+    """Makes open tables on a virtual clock, where `a` and `b` hold 100,000. Each must verify at the end."""
     numbers = itertools.count()
     tables = []
     with contextlib.ExitStack() as stack:

@@ -11,6 +11,7 @@ from fastapi.responses import JSONResponse
 from pydantic_core import to_json
 
 from controller.api.stream import EventHub
+from controller.bias.monitor import WheelMonitor
 from controller.journal.reader import JournalReader, reading
 from controller.service.engine import Request
 from controller.service.loop import TableLoop
@@ -30,6 +31,7 @@ class Json(JSONResponse):
 class Backend:
     loop: TableLoop
     hub: EventHub
+    wheel: WheelMonitor | None
 
     async def command(self, command: Command, by: Actor, weight: int = 10) -> Reply:
         """Returns once what it changed is on disk."""

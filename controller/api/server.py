@@ -13,17 +13,18 @@ from controller.api.access import Doorkeeper
 from controller.api.app import make_app
 from controller.api.backend import Backend
 from controller.api.stream import EventHub
+from controller.bias.monitor import WheelMonitor
 from controller.service.loop import TableLoop
 
 
 class ApiServer:
-    def __init__(self, table: TableLoop, listener: socket.socket) -> None:
+    def __init__(self, table: TableLoop, listener: socket.socket, wheel: WheelMonitor | None) -> None:
         config, engine = table.config, table.engine
         self._loop = uvloop.new_event_loop()
         self.hub = EventHub(self._loop, config.journal_path, engine.table.state.journal_id, engine.told)
         self._doorkeeper = Doorkeeper(config)
         settings = uvicorn.Config(
-            make_app(Backend(table, self.hub), self._doorkeeper),
+            make_app(Backend(table, self.hub, wheel), self._doorkeeper),
             ssl_certfile=config.api.tls_cert,
             ssl_keyfile=config.api.tls_key,
             lifespan="off",

@@ -59,11 +59,6 @@ class Metrics:
         """On the table loop, whenever its view changes and at least once a second."""
         self._device.observe(self._loop.engine.table.state, self._loop.last_turn)
 
-    def health(self) -> Reply:
-        """In whole seconds: each pulse wakes the loop, so a finer figure would time the wheel."""
-        health = self._loop.health()
-        return {**health, "loop_idle_seconds": int(health["loop_idle_seconds"])}
-
     def collect(self) -> Iterator[Metric]:
         yield from self._table(self._loop.view)
         yield from self._service()
@@ -103,7 +98,7 @@ class Metrics:
 
     def _service(self) -> Iterator[Metric]:
         loop = self._loop
-        idle = self.health()["loop_idle_seconds"]
+        idle = loop.health()["loop_idle_seconds"]
         yield _gauge("loop_idle_seconds", "Whole seconds since the table loop last turned.", idle)
         yield _gauge("requests_waiting", "Requests that the table loop has not taken yet.", len(loop.inbox))
         yield _gauge("journal_writable", "0 while the journal cannot be written.", loop.engine.outage is None)

@@ -51,7 +51,7 @@ class TableLoop:
         shown = ("id", "game", "phase", "round", "fault", "waiting_for", "device", "closing")
         return {
             "ok": idle < HUNG_SECONDS,
-            "loop_idle_seconds": round(idle, 1),
+            "loop_idle_seconds": int(idle),  # pulses wake the loop, so a finer figure would time the wheel
             **{key: self.view[key] for key in shown},
         }
 

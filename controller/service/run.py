@@ -44,7 +44,8 @@ def run_service(config: Config) -> None:
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: engine.stop())
 
-        api = ApiServer(loop, api_socket)
+        monitor = WheelMonitor(config) if config.wheel else None
+        api = ApiServer(loop, api_socket, monitor)
         loop.vital["API server"] = lambda: api.alive
         engine.listeners.insert(0, api.hub.publish)
         metrics = Metrics(loop, recorder, _attach_display(config, loop, parts))
@@ -63,14 +64,14 @@ def run_service(config: Config) -> None:
         recorder.start()
         parts.callback(recorder.stop)
         engine.start()
-        if config.wheel:
-            _watch_wheel(config, loop, metrics, parts)
+        if monitor:
+            _watch_wheel(monitor, loop, metrics, parts)
         _join_floor(config, loop, metrics, parts)
         link.start(loop.inbox.wake)
         parts.callback(link.stop)
         api.start()
         parts.callback(api.stop)
-        MetricsServer(metrics_socket, metrics.registry, metrics.health).start()
+        MetricsServer(metrics_socket, metrics.registry, loop.health).start()
 
         log.info(
             "%s is running: API and screens at %s, journal at %s",
@@ -106,8 +107,7 @@ def _attach_display(config: Config, loop: TableLoop, parts: ExitStack) -> Number
     return display
 
 
-def _watch_wheel(config: Config, loop: TableLoop, metrics: Metrics, parts: ExitStack) -> None:
-    monitor = WheelMonitor(config)
+def _watch_wheel(monitor: WheelMonitor, loop: TableLoop, metrics: Metrics, parts: ExitStack) -> None:
     loop.engine.listeners.append(monitor)
     metrics.registry.register(monitor)
     monitor.start()

@@ -44,9 +44,8 @@ class Narrator:
                 self.say(f"  Result: {describe_outcome(event['result'])}{laps}", "bold green")
             case "round_settled":
                 paid = ", ".join(f"{player} {_money(amount)}" for player, amount in event["payouts"].items())
-                self.say(
-                    f"  Round {event['round']} settled: {_money(event['staked'])} staked; paid {paid or 'nobody'}"
-                )
+                staked = _money(event["staked"])
+                self.say(f"  Round {event['round']} settled: {staked} staked; paid {paid or 'nobody'}")
             case "fault" | "round_void" | "resumed" | "round_corrected" | "table_closed":
                 self.say(f"  {describe(event)}", "bold red" if event["type"] == "fault" else "yellow")
 
