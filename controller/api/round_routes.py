@@ -13,7 +13,7 @@ from controller.api.guard import guarded_router
 from controller.journal.reader import JournalReader
 from controller.journal.statements import Statement
 from controller.table import commands
-from controller.table.events import PLAYER, Refusal, Reply
+from controller.table.events import PLAYER, Refusal
 from controller.table.history import PastRound
 
 router = guarded_router("rounds")
@@ -63,7 +63,9 @@ def list_rounds(
             numbers = journal.rounds_played_by(player, oldest, rounds[0].number, limit)
             rounds = [_find(journal, number) for number in numbers]
             searched_to = numbers[-1] if len(numbers) == limit else oldest
-        return Json({"rounds": list(map(_summary, rounds)), "next": searched_to if searched_to > 1 else None})
+        return Json(
+            {"rounds": [past.summary() for past in rounds], "next": searched_to if searched_to > 1 else None}
+        )
 
 
 @router.get("/rounds/{n}")
@@ -74,7 +76,7 @@ def read_round(by: Anyone, back: Back, n: Number) -> Json:
         events = list(filter(None, (shown_to(by, record) for record in journal.records_of_round(n, _STORY))))
         spin = next((event for event in events if event["type"] in ("pocket_read", "result")), {})
         facts = {key: spin[key] for key in ("rotations", "rotations_source", "evidence") if key in spin}
-        return Json({**_summary(past), **facts, "rules": journal.house_rules_of(n), "events": events})
+        return Json({**past.summary(), **facts, "rules": journal.house_rules_of(n), "events": events})
 
 
 @router.get("/rounds/{n}/bets")
@@ -112,14 +114,3 @@ def _find(journal: JournalReader, number: int) -> PastRound:
     if past is None:
         raise Refusal("unknown_round", f"There is no round {number}.", 404)
     return past
-
-
-def _summary(past: PastRound) -> Reply:
-    return {
-        "round": past.number,
-        "status": past.status,
-        "result": past.result,
-        "corrected": past.corrected,
-        "opened_at": past.opened_at,
-        "croupier": past.croupier,
-    }

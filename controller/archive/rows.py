@@ -28,12 +28,7 @@ def rounds(journal: JournalReader, span: Span) -> Iterator[Reply]:
     for past, currency, statements in _rounds_with_bets(journal, span):
         stood = [bet for bet in statements if bet["status"] != "withdrawn"]
         yield {
-            "round": past.number,
-            "status": past.status,
-            "result": past.result,
-            "corrected": past.corrected,
-            "opened_at": past.opened_at,
-            "croupier": past.croupier,
+            **past.summary(),
             "bets": len(stood),
             "staked": sum(bet["amount"] for bet in stood),
             "paid": None if past.status == "open" else sum(bet["payout"] or 0 for bet in stood),

@@ -33,6 +33,16 @@ class PastRound:
     opened_at: str
     croupier: str | None
 
+    def summary(self) -> Reply:
+        return {
+            "round": self.number,
+            "status": self.status,
+            "result": self.result,
+            "corrected": self.corrected,
+            "opened_at": self.opened_at,
+            "croupier": self.croupier,
+        }
+
 
 class History(Protocol):
     def answer(self, route: str, request_id: str) -> tuple[str, Reply] | None:
