@@ -55,9 +55,9 @@ def test_every_route_event_and_refusal_is_listed():
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
 def test_links_lead_somewhere(path):
-    for name, _, anchor in (
-        link.partition("#") for link in re.findall(r"\]\((?!http)(\S+?)\)", path.read_text())
-    ):
+    prose = re.sub(r"```.*?```|`[^`]*`", "", path.read_text(), flags=re.DOTALL)
+    for link in re.findall(r'(?:\]\(|src=")(?!http)([^\s")]+)', prose):
+        name, _, anchor = link.partition("#")
         target = path.parent / name if name else path
         assert target.exists(), name
         if anchor:

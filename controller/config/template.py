@@ -55,8 +55,7 @@ listen = "127.0.0.1:8750"    # beyond loopback it needs tls_cert and tls_key
 [metrics]
 listen = "127.0.0.1:9750"
 
-# [nats]                     # copies the journal to a JetStream broker
-# servers = ["nats://127.0.0.1:4222"]
+# [display] drives a number display, and [nats] copies the journal to a broker: see the manual.
 
 # `tableside add-user` adds users below.
 """
