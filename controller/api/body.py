@@ -39,7 +39,7 @@ def parse_json(raw: bytes) -> Any:
     if sum(map(skeleton.count, b",[{")) > limits.MAX_VALUES:
         raise _too_many_values()
     try:
-        parsed = from_json(raw, allow_inf_nan=False)
+        parsed = from_json(raw, allow_inf_nan=False, cache_strings="keys")
     except ValueError as error:
         raise Refusal("bad_json", f"The body is not JSON in UTF-8: {error}.", 422) from None
     brackets = skeleton.translate(_SQUARE, b",")

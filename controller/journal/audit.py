@@ -46,7 +46,7 @@ class Auditor:
                 batch = Batch(state)
                 for bet in event["bets"]:
                     _require(_is_amount(bet["stake"]), f"takes bet {bet['id']!r} for no positive whole stake")
-                    reason = batch.offer(bet, state.rules.known_wager(bet["on"]))
+                    reason = batch.offer(bet["player"], state.rules.known_wager(bet["on"]), bet["stake"])
                     _require(not reason, f"takes bet {bet['id']!r}, which the rules refuse: {reason}")
             case "bet_withdrawn":
                 on, stake = state.book.bets[event["player"]][event["bet"]]

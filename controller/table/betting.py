@@ -1,6 +1,6 @@
 """Taking and withdrawing bets, and players' choices."""
 
-import math
+from collections import defaultdict
 from functools import cache
 
 from typing_extensions import TypedDict
@@ -43,40 +43,38 @@ class Batch:
     """Judges bets in order, each as if those accepted before it were already on the table."""
 
     def __init__(self, state: TableState) -> None:
-        self._state = state
+        self._totals = state.book.totals
         self._free = state.ledger.balances["free"]
         self._staked = state.ledger.balances["staked"]
         self._limits = cache(state.rules.limits)
-        self._round_max = state.house.limits.round_max or math.inf
+        self._round_max = state.house.limits.round_max
+        self._room = MAX_BETS_A_ROUND - state.book.taken
         self._spent: dict[str, int] = {}
-        self._added: dict[tuple[str, str], int] = {}
-        self.accepted: list[BetSlip] = []
+        self._added: defaultdict[str, dict[str, int]] = defaultdict(dict)  # as the book's totals
 
-    def offer(self, slip: BetSlip, wager: Wager) -> str | None:
+    def offer(self, player: str, wager: Wager, stake: int) -> str | None:
         """Accepts the bet, or says why not."""
-        state, player, stake = self._state, slip["player"], slip["stake"]
-        if state.book.taken + len(self.accepted) >= MAX_BETS_A_ROUND:
+        if self._room <= 0:
             return "too_many_bets"
         for position, chips in wager.chips:
             least, most = self._limits(position)
             total = (
-                state.book.totals[position].get(player, 0)
-                + self._added.get((position, player), 0)
-                + stake * chips
+                self._totals[position].get(player, 0) + self._added[position].get(player, 0) + stake * chips
             )
             if not least <= total <= most:
                 return "below_minimum" if total < least else "above_maximum"
         spent = self._spent.get(player, 0) + stake * wager.chip_count
-        if self._staked.get(player, 0) + spent > self._round_max:
+        if self._round_max and self._staked.get(player, 0) + spent > self._round_max:
             return "above_round_maximum"
         free = self._free.get(player, 0)
         if not spent <= free <= MAX_BALANCE_TO_BET:
             return "insufficient_funds" if spent > free else "balance_too_large"
 
+        self._room -= 1
         self._spent[player] = spent
         for position, chips in wager.chips:
-            self._added[position, player] = self._added.get((position, player), 0) + stake * chips
-        self.accepted.append(slip if slip["on"] == wager.name else {**slip, "on": wager.name})
+            added = self._added[position]
+            added[player] = added.get(player, 0) + stake * chips
         return None
 
 
@@ -84,26 +82,37 @@ def take_bets(table: AnyTable, by: Actor, number: int, slips: list[BetSlip]) -> 
     state: TableState = table.state
     closed = _why_closed(table, number)
     known = table.history.known_bets([slip["id"] for slip in slips])
-    # Each used id's content, to tell a retry from another bet.
-    used = {bet.id: (bet.round, bet.player, bet.on, bet.stake) for bet in known.values()}
-    batch = Batch(state)
+    batch, wager_for = Batch(state), cache(state.rules.wager)
+    accepted: dict[str, BetSlip] = {}
     results: list[Reply] = []
     for slip in slips:
-        bet_id, wager = slip["id"], state.rules.wager(slip["on"])
-        content = (number, slip["player"], wager.name if wager else spell(slip["on"]), slip["stake"])
-        if earlier := used.get(bet_id):
-            reason = None if earlier == content else "id_conflict" if earlier[1] else "withdrawn"
+        bet_id, wager = slip["id"], wager_for(slip["on"])
+        if wager and wager.name != slip["on"]:
+            slip = {**slip, "on": wager.name}
+        if bet_id in known:
+            reason = _why_not_a_retry(known[bet_id], number, slip)
+        elif bet_id in accepted:
+            reason = None if accepted[bet_id] == slip else "id_conflict"
         elif wager is None:
             reason = "unknown_bet"
-        elif not (reason := closed or batch.offer(slip, wager)):
-            used[bet_id] = content
+        elif not (reason := closed or batch.offer(slip["player"], wager, slip["stake"])):
+            accepted[bet_id] = slip
         if reason:
             results.append({"id": bet_id, "status": "refused", "reason": reason, "message": REASONS[reason]})
         else:
             results.append({"id": bet_id, "status": "accepted", "reason": None})
-    if batch.accepted:
-        table.emit("bets_accepted", by=by.name, count=len(batch.accepted), bets=batch.accepted)
+    if accepted:
+        table.emit("bets_accepted", by=by.name, count=len(accepted), bets=list(accepted.values()))
     return results
+
+
+def _why_not_a_retry(bet: KnownBet, number: int, slip: BetSlip) -> str | None:
+    if bet.player is None:
+        return "withdrawn"
+    # The wheel may have changed since, so that the table no longer knows this spelling.
+    same_wager = bet.on in (slip["on"], spell(slip["on"]))
+    same = same_wager and (bet.round, bet.player, bet.stake) == (number, slip["player"], slip["stake"])
+    return None if same else "id_conflict"
 
 
 def withdraw(table: AnyTable, by: Actor, bet_id: str) -> Reply:

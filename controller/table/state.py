@@ -1,5 +1,6 @@
 """What the journal says of a table. It changes only by `apply`: live, in recovery and in `verify`."""
 
+from functools import cache
 from typing import Any
 
 from controller.games.catalogue import rules_for
@@ -123,8 +124,9 @@ class TableState:
 
     def _on_bets_accepted(self, event: Event) -> None:
         costs: dict[str, int] = {}
+        wager_for = cache(self.rules.known_wager)
         for bet in event["bets"]:
-            player, stake, wager = bet["player"], bet["stake"], self.rules.known_wager(bet["on"])
+            player, stake, wager = bet["player"], bet["stake"], wager_for(bet["on"])
             self.book.add(bet["id"], player, wager, stake)
             costs[player] = costs.get(player, 0) + stake * wager.chip_count
         self.ledger.move_each(costs, "free", "staked")
