@@ -58,9 +58,8 @@ class Batch:
             return "too_many_bets"
         for position, chips in wager.chips:
             least, most = self._limits(position)
-            total = (
-                self._totals[position].get(player, 0) + self._added[position].get(player, 0) + stake * chips
-            )
+            total = stake * chips + self._added[position].get(player, 0)
+            total += self._totals[position].get(player, 0)
             if not least <= total <= most:
                 return "below_minimum" if total < least else "above_maximum"
         spent = self._spent.get(player, 0) + stake * wager.chip_count

@@ -107,8 +107,8 @@ class SensorheadWheel:
             self._expect(draw.uniform(dropped_at + 0.5, rests_at), f"P{draw.randrange(3)}")
         if self._rotor.speed:
             self._carry("P", index / len(self._pockets), rests_at)
-            if not (self.noise or self._misplaced):  # three readings, and the zero after them
-                over_at = self._rotor.time(self._rotor.travel(rests_at) + 4 / 3) + HEARTBEAT_SECONDS
+            if not (self.noise or self._misplaced):  # four readings, and the zero after them
+                over_at = self._rotor.time(self._rotor.travel(rests_at) + 5 / 3) + HEARTBEAT_SECONDS
         return Spin(pocket, mishap, launched_at, over_at)
 
     def place(self, pocket: str) -> None:

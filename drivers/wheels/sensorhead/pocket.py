@@ -48,24 +48,25 @@ def sight(
     return sightings
 
 
-def find_rest(sightings: Sequence[Sighting], rotor_pace: float) -> list[Sighting]:
-    """Readings in a row that name one pocket from all three stations, or none.
+def find_rest(sightings: Sequence[Sighting], rotor_pace: float, quiet_seconds: float) -> list[Sighting]:
+    """The latest readings, if they name one pocket from all three stations for a whole turn.
 
-    Any three would not do: with pulses lost, a station out of place could agree with itself.
+    With pulses lost, a station out of place could agree with itself, so each must be heard. The stray
+    pulses of a bouncing ball can agree three times by chance, so three are enough only if the ring has been
+    quiet for a turn since: the ball was lifted, and went on to no other pocket.
     """
-    rest: list[Sighting] = []
+    longest_gap = _MAX_STEPS_APART * rotor_pace
     row: list[Sighting] = []
     for seen in sightings:
         if not seen.trusted:
             continue
-        if row and (seen.pocket != row[-1].pocket or seen.at - row[-1].at > _MAX_STEPS_APART * rotor_pace):
+        if row and (seen.pocket != row[-1].pocket or seen.at - row[-1].at > longest_gap):
             row = []
         row.append(seen)
-        if len({each.station for each in row}) == 3:
-            rest = row
-        elif len(row) > 1 and rest and seen.pocket != rest[0].pocket:
-            rest = []  # the ball has moved on
-    return rest
+    if len({seen.station for seen in row}) < 3:
+        return []
+    lifted = quiet_seconds > longest_gap and row[-1] is sightings[-1]
+    return row if len(row) > 3 or lifted else []
 
 
 def find_ride(ring: Sequence[Pulse], rotor: Track | None, ring_offsets: Offsets) -> Track | None:

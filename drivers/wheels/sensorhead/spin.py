@@ -201,7 +201,7 @@ class SpinReader:
         if rotor is None or rotor_during(run, rotor) != self._turning:
             return []
         sightings = self._sight(ring)
-        rest = find_rest(sightings, rotor.mean_pace)
+        rest = find_rest(sightings, rotor.mean_pace, quiet_seconds=rotor.end - ring[-1][0])
         if not rest or self._was_taken(rest[0].pocket, run):
             return []
         self.over = True

@@ -2,10 +2,13 @@
 
 import json
 
+import numpy as np
 import pytest
 
 from controller.table.spin import SpinJudge
 from drivers.wheels.sensorhead import SensorheadSettings
+from drivers.wheels.sensorhead.pocket import find_rest, sight
+from drivers.wheels.sensorhead.track import ROTOR, follow
 from simulators.wheels.sensorhead import SensorheadWheel
 from tests.support.sensorhead import WHEEL, Bench, measure, rim, rough_spins, simulated_spins, spin
 
@@ -34,6 +37,31 @@ def test_noise_rarely_lifts_a_spin_of_exactly_nine_passes_over_the_line(noise):
     ).results_from_invalid
     print(f"\nnine passes, noise {noise}: {counted} of 3000 counted")
     assert counted <= 6
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("strays", [3, 4, 6])
+def test_a_bouncing_ball_almost_never_passes_for_one_at_rest(strays):
+    draw, size, batches = np.random.default_rng(strays), 1_000_000, 20
+    by_three = by_our_rule = 0
+    for _ in range(batches):
+        times = np.sort(draw.uniform(0.5, draw.uniform(2, 6, (size, 1)), (size, strays)))
+        stations, turn = draw.integers(3, size=times.shape), draw.uniform(4.2, 5.5, (size, 1))
+        zero_at = -turn * draw.random((size, 1))  # when it passed station 0
+        pockets = np.sort(((stations / 3 - (times - zero_at) / turn) * 37).round() % 37)
+        for n in np.flatnonzero((pockets[:, 2:] == pockets[:, :-2]).any(axis=1)):  # the rest cannot agree
+            pace, level = turn[n, 0] / 3, (0, 0, 0)
+            rotor = follow([(zero_at[n, 0] + step * pace, step % 3) for step in range(10)], ROTOR, level)
+            seen = sight(
+                list(zip(times[n].tolist(), stations[n].tolist(), strict=True)), rotor, level, level, 37
+            )
+            so_far = [seen[:count] for count in range(3, strays + 1)]
+            by_three += any(find_rest(each, pace, quiet_seconds=99) for each in so_far)
+            by_our_rule += any(find_rest(each, pace, quiet_seconds=0) for each in so_far)
+    print(
+        f"\n{strays} strays, {size * batches:,} balls: {by_three} agree thrice, {by_our_rule} pass for rest"
+    )
+    assert by_our_rule <= 10 < by_three
 
 
 def reread(evidence):

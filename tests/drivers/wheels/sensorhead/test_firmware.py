@@ -54,9 +54,9 @@ def messages(sent, with_heartbeats=False):
 
 @pytest.mark.parametrize(("passes", "outcome"), [(10, "17"), (9, "too_few_rotations")])
 def test_a_spin_on_bouncy_pins_is_read_across_the_clocks_wrap(board, passes, outcome):
-    events = [event for event in spin(rim(passes, (0.6,), start=0.5)) if 0.1 < event[0] < 11.5]
+    events = [event for event in spin(rim(passes, (0.6,), start=0.5)) if 0.1 < event[0] < 13.5]
     edges = [edge for at, sensor in events for edge in pulse(at, sensor, WIDTH[sensor[0]], bouncy=True)]
-    sent, bench = board(edges, 12, clock=2**30 - 1_500_000), Bench()
+    sent, bench = board(edges, 14, clock=2**30 - 1_500_000), Bench()
     assert bench.feed(sent) == [outcome]
     assert bench.decoder.frames == {"ok": sent.count(b"\r\n")}
     assert messages(sent) == [((round(at * 1e6) - 1_500_000) % 2**30, text) for at, text in sorted(events)]

@@ -175,6 +175,18 @@ def test_two_readings_that_agree_are_not_rest():
     assert outcomes(rim(10) + carried("Z", 0) + hesitation + doubled) == ["ball_lost"]
 
 
+def test_three_strays_that_agree_by_chance_are_not_rest():
+    flight, strays = rim(10) + carried("Z", 0), riding("30", 9)[:3]
+    for settles in (0.3, 1, 2, 3):
+        assert outcomes(flight + strays + riding("0", strays[-1][0] + settles)) == ["0"]
+
+
+def test_a_ball_lifted_after_three_readings_stands_once_the_ring_stays_quiet():
+    events = rim(10) + carried("Z", 0) + riding("17", 9)[:3]
+    assert outcomes(events, until=events[-1][0] + 4) == []
+    assert outcomes(events) == ["17"]
+
+
 def test_the_last_ball_never_decides_the_next_spin():
     lifted = riding("5", 0, 9.9) + rim(10, start=10) + carried("Z", 0)
     assert outcomes(lifted) == ["ball_lost"]
