@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 
 CHECKPOINT_RECORDS = 2000
 RETRY_SECONDS = 60
+YIELD_SECONDS = 0.25  # after a result, so that its subscribers get the interpreter first
 REST_FACTOR = 4  # while catching up, it rests this many times as long as it has worked
 
 _NEWS = frozenset({"round_settled", "round_void", "round_corrected", "no_spin", "configured"})
@@ -91,6 +92,7 @@ class WheelMonitor:
             while not self._stopping.is_set():
                 self._catch_up(follower, JournalReader(db))
                 self._news.wait()
+                self._stopping.wait(YIELD_SECONDS)
                 self._news.clear()
         self._save(follower)
 

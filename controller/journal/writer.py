@@ -73,6 +73,8 @@ class Journal(JournalReader):
         )
         self.db.commit()
         self._bytes_since_snapshot = 0
+        # Left to itself, SQLite would do this in whichever commit filled the log, even a result's.
+        self.db.execute("PRAGMA wal_checkpoint(PASSIVE)")
 
     def load_state(self) -> TableState | None:
         """The state after the last record, from the snapshot and what follows it. None for a new journal."""

@@ -58,9 +58,7 @@ def test_a_bouncing_ball_almost_never_passes_for_one_at_rest(strays):
             so_far = [seen[:count] for count in range(3, strays + 1)]
             by_three += any(find_rest(each, pace, quiet_seconds=99) for each in so_far)
             by_our_rule += any(find_rest(each, pace, quiet_seconds=0) for each in so_far)
-    print(
-        f"\n{strays} strays, {size * batches:,} balls: {by_three} agree thrice, {by_our_rule} pass for rest"
-    )
+    print(f"\n{strays} strays, {size * batches:,} balls: {by_three} agree thrice, {by_our_rule} rest")
     assert by_our_rule <= 10 < by_three
 
 
