@@ -57,6 +57,7 @@ def bare_relay_seconds(folder: Path, samples: int, pause: float) -> list[float]:
         arguments = (os.ttyname(theirs), Path(own, "relay.db"), listener.getsockname())
         relay = multiprocessing.get_context("spawn").Process(target=_relay, args=arguments, daemon=True)
         relay.start()
+        listener.settimeout(60)
         times = []
         with listener.accept()[0] as connection:
             for _ in range(samples):

@@ -12,7 +12,8 @@ from statistics import median, quantiles
 from benchmarks import floors, long_journal, measures, workload
 
 FOLDER = Path("build/bench")  # on the checkout's disk: /tmp may be memory, where a commit costs nothing
-LATENCY_SAMPLES = 500
+BIG_ROUNDS = 7
+LATENCY_SAMPLES = 1000
 LONG_JOURNAL_ROUNDS = 1_000_000
 IDLE_ROUNDS = 10_000
 
@@ -44,6 +45,7 @@ def _p99(times: list[float]) -> float:
 class Benchmark:
     def __init__(self, scratch: Path) -> None:
         self._scratch = scratch
+        self._floors: list[float] = []
 
     def _folder(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self._scratch))
@@ -54,13 +56,17 @@ class Benchmark:
 
     @cached_property
     def _big_rounds(self) -> list[measures.BigRound]:
-        return [measures.big_round(self._folder()) for _ in range(3)]
+        """Each has F measured beside it, since a shared machine's speed drifts."""
+        rounds = []
+        for _ in range(BIG_ROUNDS):
+            self._floors.append(floors.sqlite_seconds(self._scratch))
+            rounds.append(measures.big_round(self._folder()))
+        return rounds
 
     def bets(self) -> Iterator[Row]:
-        floor = median(floors.sqlite_seconds(self._scratch) for _ in range(5))
+        rounds, floor = self._big_rounds, median(self._floors)
         yield "F: bare SQLite, 100,000 rows in 100 durable commits", _time(floor), "", ""
         yield _against("penny-ante, 100,000 payouts in memory", floors.penny_ante_seconds(), floor, "F")
-        rounds = self._big_rounds
         yield _against("Take 100,000 bets", median(each.take_seconds for each in rounds), floor, "F", 5)
         settle = median(each.settle_seconds for each in rounds)
         yield _against("Last sensor byte to `round_settled`", settle, floor, "F", 0.1)
