@@ -21,8 +21,10 @@ class Book:
         self.totals: defaultdict[str, dict[str, int]] = defaultdict(dict)  # position, player: amount
         self.choices: defaultdict[str, dict[str, str]] = defaultdict(dict)  # position, player: choice
         self.taken = 0  # withdrawn bets included
+        self._names: dict[str, str] = {}  # one copy of each, which stays in the processor's cache
 
     def add(self, bet_id: str, player: str, wager: Wager, stake: int) -> None:
+        player = self._names.setdefault(player, player)
         self.bets[player][bet_id] = (wager.name, stake)
         self.taken += 1
         for position, chips in wager.chips:
