@@ -13,4 +13,4 @@ async def read_wheel_health(by: Staff, back: Back) -> Json:
     """The bias tests as they stood after the last round, and each pocket's count in wheel order."""
     if back.wheel is None:
         raise Refusal("wrong_game", "This table has no wheel.", 404)
-    return Json(back.wheel.report)
+    return Json(back.wheel.latest())

@@ -29,7 +29,7 @@ _NEWS = frozenset({"round_settled", "round_void", "round_corrected", "no_spin", 
 
 
 class WheelMonitor:
-    """An engine's listener and a Prometheus collector. Any thread may read `report`."""
+    """An engine's listener and a Prometheus collector. Any thread may call `latest`."""
 
     def __init__(self, config: Config) -> None:
         self._config = config
@@ -42,6 +42,10 @@ class WheelMonitor:
     def __call__(self, records: list[Record]) -> None:
         if any(record.event["type"] in _NEWS for record in records):
             self._news.set()
+
+    def latest(self) -> Reply:
+        has_news = self._news.is_set()  # read first: it is cleared only once the report says so
+        return {**self.report, "catching_up": True} if has_news else self.report
 
     def start(self) -> None:
         self._thread.start()
@@ -93,6 +97,7 @@ class WheelMonitor:
                 self._catch_up(follower, JournalReader(db))
                 self._news.wait()
                 self._stopping.wait(YIELD_SECONDS)
+                self.report = {**self.report, "catching_up": True}
                 self._news.clear()
         self._save(follower)
 

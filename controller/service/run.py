@@ -108,7 +108,7 @@ def _attach_display(config: Config, loop: TableLoop, parts: ExitStack) -> Number
 
 
 def _watch_wheel(monitor: WheelMonitor, loop: TableLoop, metrics: Metrics, parts: ExitStack) -> None:
-    loop.engine.listeners.append(monitor)
+    loop.engine.listeners.insert(0, monitor)  # so that a screen told of a round finds it catching up
     metrics.registry.register(monitor)
     monitor.start()
     parts.callback(monitor.stop)

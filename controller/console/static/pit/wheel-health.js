@@ -6,6 +6,7 @@ import { colourOf } from "../core/games.js";
 import { plain, pocketName } from "../core/words.js";
 import { around, label, wedge } from "../parts/shapes.js";
 
+const AGAIN_MS = 500;
 const HUB = 52;
 const REACH = 164;
 const USUAL_DEVIATIONS = 2;
@@ -21,12 +22,15 @@ export function wheelHealth({ api, link }) {
     h("p", { class: "quiet" }, "The wheel's record has not been read yet."),
   );
   const alarm = h("p", { class: "warning", role: "alert", hidden: true });
+  let again; // the tests run a little behind the table
   const read = oneAtATime(async () => {
     const report = await api.get("/v1/wheel-health");
     const feedFault = report.feed_faults.some((fault) => fault.recent);
     alarm.hidden = !report.alarm && !feedFault;
     alarm.textContent = `${report.alarm ? "Bias alarm" : "Results have repeated"}: see Wheel health.`;
     redraw(element, report, () => [plot(report), findings(report)]);
+    clearTimeout(again);
+    if (report.catching_up) again = setTimeout(() => read().catch(console.warn), AGAIN_MS);
   });
   link.keepFresh(read, ({ type }) => CHANGES.includes(type));
   return { element, alarm };
