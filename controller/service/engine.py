@@ -112,6 +112,8 @@ class Engine:
     ) -> None:
         """Handles the device, then the timers, then the requests. `backlog` says that more input waits."""
         stalled_since = self._last_step if self.stalled else None
+        if self.device.has_unread_input and self.table.stalled_since is not None:
+            stalled_since = self.table.stalled_since  # what waited then has not all been read yet
         self._last_step = self._clock.monotonic()
         if self.outage and self._last_step >= self._retry_at:
             self._attempt(self._rebuild)

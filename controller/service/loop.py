@@ -66,7 +66,7 @@ class TableLoop:
         engine = self.engine
         requests = self.inbox.take()
         # Only now, with the requests in hand, is the device's input known to be no older than they are.
-        must_be_current = engine.stalled or any(request.by for request in requests)
+        must_be_current = engine.stalled or engine.device.backlog or any(request.by for request in requests)
         backlog = must_be_current and not self._link.catch_up()
         inputs = self._link.take()
         for event in inputs:

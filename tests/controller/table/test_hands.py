@@ -141,6 +141,22 @@ def test_after_a_stall_twins_that_arrive_together_are_not_taken_for_a_double_sca
     assert table.view["hold"] == "repeat_or_twin"
 
 
+@pytest.mark.parametrize("first_read", [0, 3])
+def test_a_stall_is_remembered_until_all_that_waited_has_been_read(virtual, first_read):
+    table = virtual("red_dog", table={"result_seconds": 0})
+    table.deal("5S", "6H")
+    again = b"".join(table.scanner.scan("6H"))
+    table.feed([again[:first_read]])
+    table.wait(3, frozen=True)
+    if first_read:
+        table.step()
+    else:
+        table.engine.step([], backlog=True)
+    table.feed([again[first_read:]])
+    table.step()
+    assert (table.view["round"], table.view["cards"], table.view["hold"]) == (2, [], "repeat_or_twin")
+
+
 def test_a_card_too_many_is_a_fault(red_dog):
     table = red_dog()
     table.deal("2S", "KH", "2S")
