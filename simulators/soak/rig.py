@@ -54,6 +54,7 @@ class Rig:
         self.running = False
         self.plugged, self.muted = True, False
         self.unread: list[bytes | LinkEvent] = []
+        self.behind = False  # the last step left input unread
         self.unanswered: list[Ask] = []
         self.answered: deque[Ask] = deque(maxlen=50)
         self.lately: deque[tuple[float, object]] = deque(maxlen=40)  # for the report of a violation
@@ -95,6 +96,7 @@ class Rig:
         """With `backlog`, the device's input is known to be waiting and cannot be had yet."""
         now = self.truth.now = self.clock.now
         inputs: list[LinkEvent] = []
+        self.behind = backlog
         if not backlog:
             inputs = [Received(each, now) if isinstance(each, bytes) else each for each in self.unread]
             self.unread = []

@@ -31,7 +31,6 @@ class WheelCroupier(Croupier):
         self.pockets = WHEELS[rig.referee.rules["roulette"]["wheel"]]
         self._zeros = [pocket for pocket in self.pockets if pocket in ZEROS]
         self._coming: list[Ball] = []
-        self._landed: Ball | None = None  # the dolly is for this one, even if another has been thrown since
         self._busy_until = 0.0
         self._disturbed_until = -math.inf
 
@@ -64,6 +63,7 @@ class WheelCroupier(Croupier):
         if rig.muted or not (rig.plugged and rig.running):
             self._disturbed_until = max(self._disturbed_until, now + AFTERMATH_SECONDS)
         while self._coming and self._coming[0].launched_at <= now + 1e-9:
+            truth.unheard = truth.ball if rig.behind else None
             truth.ball = self._coming.pop(0)
         if truth.ball and now - seconds < self._disturbed_until:
             truth.ball.disturbed = True
@@ -83,7 +83,7 @@ class WheelCroupier(Croupier):
                 self.throw()
 
     def _place_dolly(self) -> None:
-        ball = self._landed
+        ball = self.rig.truth.read  # even if another has been thrown since
         if self.rig.view["disputed"] and ball:
             self.rig.ask("dolly", "supervisor", pocket=ball.pocket, reason="seen on video")
         elif ball:
@@ -94,8 +94,6 @@ class WheelCroupier(Croupier):
             self.wheel.receive(data)
 
     def see(self, event: Event) -> None:
-        if event["type"] == "pocket_read":
-            self._landed = self.rig.truth.ball
         if event["type"] in ("result", "pocket_read") and not self._coming:
             self._busy_until = 0
 

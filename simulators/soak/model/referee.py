@@ -244,8 +244,10 @@ class Referee:
 
     # Results
 
-    def _true_pocket(self) -> str:
-        ball, progress = self.truth.ball, self._progress
+    def _true_pocket(self, claimed: str) -> str:
+        ball, earlier, progress = self.truth.ball, self.truth.unheard, self._progress
+        if ball and earlier and ball.pocket != claimed == earlier.pocket:
+            ball = earlier  # the first valid spin decides, though the croupier has thrown again
         if ball is None or ball.pocket is None or ball.spent:
             raise Violation(f"a result came from no valid spin: {ball}")
         excused = ball.unseen_seconds + DISTURBED_SECONDS * ball.disturbed
@@ -253,7 +255,7 @@ class Referee:
         require(early <= INSTANT + excused * ball.disturbed, "a ball launched before the round decided it")
         require(progress.last_bet_at <= ball.launched_at + excused, "a bet came after the deciding launch")
         require(progress.no_spins < 3, "a round went on after three no spins")
-        ball.spent = True
+        ball.spent, self.truth.read = True, ball
         return ball.pocket
 
     def _on_no_spin(self, event: Event) -> None:
@@ -262,7 +264,7 @@ class Referee:
             self.truth.ball.spent = True
 
     def _on_pocket_read(self, event: Event) -> None:
-        self._progress.pocket_read = self._true_pocket()
+        self._progress.pocket_read = self._true_pocket(event["pocket"])
 
     def _on_result(self, event: Event) -> None:
         playing = self._playing(event)
@@ -271,7 +273,7 @@ class Referee:
             require(paytables.is_whole_hand(self.truth.hand), "a result came from half a hand")
             playing.result = {"cards": list(self.truth.hand)}
         elif playing.rules["roulette"]["dolly"] == "auto":
-            playing.result = {"pocket": self._true_pocket()}
+            playing.result = {"pocket": self._true_pocket(event["result"]["pocket"])}
         else:
             require("request" in event, "a result came without the croupier's dolly")
             playing.result = {"pocket": self._progress.pocket_read}

@@ -37,5 +37,7 @@ class Ball:
 class Truth:
     now: float = 0.0
     ball: Ball | None = None  # the last one launched
+    unheard: Ball | None = None  # the one before it, if a stalled controller had yet to hear of that
+    read: Ball | None = None  # the last that gave a pocket
     hand: list[str] = field(default_factory=list)  # the cards dealt in this round, without burns
     card_shown: bool = False  # since betting or deciding opened
