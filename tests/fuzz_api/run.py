@@ -129,7 +129,8 @@ def fuzz_role(schemathesis, table, staff, role, seconds, folder):
         issued = table.post("platform", "/v1/player-tokens", player=PLAYER)
         who, staff.id_prefix = issued["token"], issued["id_prefix"]
     (folder / "openapi.json").write_text(json.dumps(routes_for(table, role)))
-    command = [schemathesis, "run", "openapi.json", "--url", table.url, "--max-time", str(seconds), *OPTIONS]
+    command = [schemathesis, "--config-file", Path(__file__).with_name("schemathesis.toml"), "run"]
+    command += ["openapi.json", "--url", table.url, "--max-time", str(seconds), *OPTIONS]
     command += ["--header", f"Authorization: {table.headers(who)['Authorization']}"]
     hooks = str(Path(__file__).with_name("hooks.py"))
     environment = {**os.environ, "SCHEMATHESIS_HOOKS": hooks, "FUZZ_FOLDER": str(folder), "NO_PROXY": "*"}
