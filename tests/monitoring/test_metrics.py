@@ -96,6 +96,7 @@ def test_nothing_about_the_wheel_moves_while_bets_are_open(table):
         return changing()
 
     table.get("/v1/players/a")  # a turn of the loop, so that the round's opening has been counted
+    wait_until(lambda: not table.get("/v1/wheel-health")["catching_up"], "earlier rounds to be tested")
     first = wait_for_the_rotor()
     assert [wait_for_the_rotor() for _ in range(5)] == [first] * 5
 
