@@ -54,7 +54,6 @@ class EventHub:
         self, loop: asyncio.AbstractEventLoop, journal_path: Path, journal_id: str, head: int
     ) -> None:
         self.head = head
-        self.subscribers = 0
         self._loop = loop
         self._journal_path = journal_path
         self._journal_id = journal_id
@@ -81,7 +80,6 @@ class EventHub:
     ) -> AsyncIterator[bytes]:
         alarm = asyncio.Event()
         self._sleepers[alarm] = with_table
-        self.subscribers += 1
         table_frame = b""
         try:
             yield b"retry: 1000\n\n"
@@ -98,7 +96,6 @@ class EventHub:
                         break
                     await alarm.wait()
         finally:
-            self.subscribers -= 1
             del self._sleepers[alarm]
 
     async def _entries_after(self, seq: int) -> list[_Entry]:
