@@ -65,12 +65,7 @@ def _check_kind(backup: Path) -> None:
 
 
 def _check_table(config: Config, verified: Verified) -> None:
-    state = verified.state
-    for key, value in (
-        ("id", state.table_id),
-        ("game", state.house.game),
-        ("currency", state.house.currency),
-    ):
+    for key, value in verified.state.identity.items():
         if (configured := getattr(config.table, key)) != value:
             raise JournalError(f"it is another table's: its table.{key} is {value!r}, not {configured!r}.")
 

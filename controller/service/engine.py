@@ -270,8 +270,7 @@ def _device_for(config: Config) -> Device:
 
 
 def _check_identity(config: Config, state: TableState) -> None:
-    recorded = {"id": state.table_id, "game": state.house.game, "currency": state.house.currency}
-    for key, value in recorded.items():
+    for key, value in state.identity.items():
         if getattr(config.table, key) != value:
             raise ConfigError(
                 f"table.{key}: the journal in {config.table.state_dir} was begun with {value!r}, "

@@ -46,6 +46,11 @@ class TableState:
         return self.machine.phase
 
     @property
+    def identity(self) -> dict[str, str]:
+        """The keys of `[table]` that are fixed for a journal's life."""
+        return {"id": self.table_id, "game": self.house.game, "currency": self.house.currency}
+
+    @property
     def in_round(self) -> bool:
         return self.phase not in BETWEEN_ROUNDS
 
