@@ -1,7 +1,8 @@
 """What decoders report. A reading is a measurement; the table judges it.
 
 A spin reads `Launched`, any number of `Lap`, at most one `Flight`, then exactly one of `Landed` and
-`Lost` before the next `Launched`. Only a `DeviceFault` may cut that short. `Landed` needs a `Flight`.
+`Lost` before the next `Launched`. Only a `DeviceFault` may cut that short. `Landed` needs a `Flight`, and
+so does `LikelyPocket`, which may come before it.
 """
 
 from dataclasses import dataclass
@@ -43,6 +44,14 @@ class Flight:
 
 
 @dataclass(frozen=True, slots=True)
+class LikelyPocket:
+    """The ball seems to rest in this pocket. Too few readings say so to pay on them without a witness."""
+
+    pocket: str
+    evidence: Evidence
+
+
+@dataclass(frozen=True, slots=True)
 class Landed:
     """The ball rests in this pocket."""
 
@@ -56,6 +65,7 @@ class Lost:
 
     reason: Literal["ball_lost", "unreadable"]
     evidence: Evidence
+    suspects: tuple[str, ...] = ()  # the sensors most likely at fault, where the pulses point to any
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,4 +107,5 @@ class Send:
     data: bytes
 
 
-Reading = Heard | Launched | Lap | Flight | Landed | Lost | Scanned | Misread | DeviceFault | Notice | Send
+SpinReading = Launched | Lap | Flight | LikelyPocket | Landed | Lost
+Reading = Heard | SpinReading | Scanned | Misread | DeviceFault | Notice | Send

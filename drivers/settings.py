@@ -76,7 +76,15 @@ class WheelSettings(SerialSettings, DeviceSettings):
     @classmethod
     @abstractmethod
     def reread(cls, evidence: Evidence, pockets: Sequence[str]) -> list[Reading]:
-        """Decodes a spin again from the raw data in its evidence. Raises ValueError if that is malformed."""
+        """Decodes a spin again from the raw data in its evidence, with the reader that wrote that evidence.
+
+        Raises ValueError if the evidence is malformed.
+        """
+
+    @classmethod
+    def second_look(cls, evidence: Evidence, pockets: Sequence[str]) -> list[Reading] | None:
+        """What today's reader makes of a spin that an earlier reader judged. None if today's judged it."""
+        return None
 
 
 class ShoeSettings(DeviceSettings):
