@@ -11,7 +11,7 @@ from controller.api.rates import Rates, unauthorized
 from controller.config.model import Config, token_digest
 from controller.journal.reader import JournalReader
 from controller.journal.schema import open_for_reading
-from controller.table.events import PLAYER, Actor, Refusal, timestamp
+from controller.table.events import PLAYER, WITNESS, Actor, Refusal, timestamp
 
 STAFF = ("viewer", "platform", "croupier", "supervisor")
 
@@ -69,6 +69,8 @@ class Allow:
 
 
 Anyone = Annotated[Actor, Depends(Allow(*STAFF, PLAYER))]
+Onlooker = Annotated[Actor, Depends(Allow(*STAFF, PLAYER, WITNESS))]
+Witness = Annotated[Actor, Depends(Allow(WITNESS))]
 Staff = Annotated[Actor, Depends(Allow(*STAFF))]
 Supervisor = Annotated[Actor, Depends(Allow("supervisor"))]
 Croupier = Annotated[Actor, Depends(Allow("croupier", "supervisor"))]

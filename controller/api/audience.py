@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from controller.journal.records import Record
-from controller.table.events import PLAYER, SUPERVISOR, Actor, Event
+from controller.table.events import PLAYER, SUPERVISOR, WITNESS, Actor, Event, Reply
 
 _NEVER = frozenset({"request", "token_sha256", "salt"})
 _SUPERVISORS_ONLY = frozenset({"evidence"})  # sensor timings and cards that were not dealt
@@ -21,6 +21,16 @@ _PUBLIC_TYPES = frozenset(
 _PUBLIC_FIELDS = frozenset(
     "seq type round at closes_at cause reason rotations card result previous code message".split()
 )
+
+
+def table_for(role: str, view: Reply) -> Reply:
+    return {**view, "reading": None} if role == WITNESS else view
+
+
+def for_witness(record: Record) -> Event | None:
+    event = record.event
+    public = {key: value for key, value in event.items() if key in _PUBLIC_FIELDS}
+    return public if event["type"] in _PUBLIC_TYPES else None
 
 
 def for_staff(record: Record, role: str, detail: bool) -> Event:

@@ -27,7 +27,7 @@ FLOOD_BYTES = 32_768
 MAX_TLS_FLOODS = 64  # spare connections that sent more; each keeps large TLS buffers
 MAX_DOWNLOADS = 64  # each holds a file open
 # Requests that are worked on at once; the rest wait their turn. Together they fit in the table's queue.
-AT_ONCE = {"platform": 1024, "player": 256, "viewer": 256, "croupier": 128, "supervisor": 128}
+AT_ONCE = {"platform": 1024, "player": 256, "viewer": 256, "croupier": 128, "supervisor": 128, "witness": 16}
 
 # How often
 RATE_SECONDS = 60.0

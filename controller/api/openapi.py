@@ -9,7 +9,9 @@ from pydantic import TypeAdapter
 from controller.api import replies
 
 _STREAM = "GET /v1/events"
-_CALLS = "void card no-more-bets no-spin repeat-or-twin exposed-card cut-card shuffle".split()
+_CALLS = (
+    "void card no-more-bets no-spin repeat-or-twin exposed-card cut-card shuffle witness unread-card".split()
+)
 REPLIES: dict[str, Any] = {
     "GET /v1/me": replies.Me,
     "GET /v1/table": replies.Table,

@@ -70,6 +70,8 @@ class RouletteView(TypedDict, total=False):
     no_spins: int
     reading: str | None
     disputed: bool
+    unread: bool
+    witnessed: str | None
 
 
 class RedDogView(TypedDict, total=False):

@@ -23,7 +23,8 @@ ROUNDS_SEARCHED = 10_000  # for one page of a player's rounds
 # A round's story, without the events that there is one of for each bet or player.
 _STORY = tuple(
     (
-        "round_opened bets_closed ball_launched no_spin pocket_read dolly_disputed card card_burnt "
+        "round_opened bets_closed ball_launched no_spin pocket_read pocket_unread witnessed "
+        "dolly_disputed card card_burnt "
         "card_exposed card_refused misread double_scan twin_queried twin_answered decisions_opened "
         "decisions_closed result round_settled round_void croupier_changed notice"
     ).split()
@@ -74,7 +75,9 @@ def read_round(by: Anyone, back: Back, n: Number) -> Json:
     with back.journal() as journal:
         past = _find(journal, n)
         events = list(filter(None, (shown_to(by, record) for record in journal.records_of_round(n, _STORY))))
-        spin = next((event for event in events if event["type"] in ("pocket_read", "result")), {})
+        landings = [event for event in events if event["type"] in ("pocket_read", "pocket_unread", "result")]
+        spin = next((event for event in reversed(landings) if "evidence" in event), None)
+        spin = spin or next(reversed(landings), {})
         facts = {key: spin[key] for key in ("rotations", "rotations_source", "evidence") if key in spin}
         return Json({**past.summary(), **facts, "rules": journal.house_rules_of(n), "events": events})
 

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from pydantic_core import to_json
 
-from controller.api.audience import details_by_player, for_player, for_staff
+from controller.api.audience import details_by_player, for_player, for_staff, for_witness, table_for
 from controller.journal.reader import reading
 from controller.journal.records import Record
-from controller.table.events import PLAYER, Actor, Event, Reply
+from controller.table.events import PLAYER, WITNESS, Actor, Event, Reply
 
 RECENT_RECORDS = 256  # kept in memory; a subscriber further behind reads the journal
 RECORDS_A_READ = 64
@@ -32,6 +32,8 @@ class _Entry:
     def frame(self, actor: Actor, detail: bool) -> bytes:
         if actor.role == PLAYER:
             return self._encode(for_player(self._record, actor.name, self._details))
+        if actor.role == WITNESS:
+            return self._encode(for_witness(self._record))
         audience = (actor.role, detail)
         if audience not in self._staff_frames:
             self._staff_frames[audience] = self._encode(for_staff(self._record, *audience))
@@ -58,7 +60,7 @@ class EventHub:
         self._journal_path = journal_path
         self._journal_id = journal_id
         self._recent: deque[_Entry] = deque(maxlen=RECENT_RECORDS)
-        self._table_frame = b""
+        self._table_frame = self._witness_frame = b""
         self._sleepers: dict[
             asyncio.Event, bool
         ] = {}  # each subscriber's alarm, and whether it wants the table
@@ -89,7 +91,8 @@ class EventHub:
                 parts = [entry.frame(actor, detail) for entry in entries]
                 after += len(entries)
                 if after >= self.head and with_table and table_frame is not self._table_frame:
-                    parts.append(table_frame := self._table_frame)
+                    table_frame = self._table_frame
+                    parts.append(self._witness_frame if actor.role == WITNESS else table_frame)
                 yield b"".join(parts) or b":\n\n"
                 if after >= self.head:
                     if self._closed:
@@ -118,6 +121,7 @@ class EventHub:
 
     def _set_table(self, view: Reply) -> None:
         self._table_frame = b"event: table\ndata: %s\n\n" % to_json(view)
+        self._witness_frame = b"event: table\ndata: %s\n\n" % to_json(table_for(WITNESS, view))
         for alarm, wants_table in self._sleepers.items():
             if wants_table:
                 alarm.set()

@@ -6,7 +6,8 @@ from typing import Annotated
 from fastapi import Header, Query, Request
 from fastapi.responses import StreamingResponse
 
-from controller.api.access import Anyone, Croupier, Supervisor, id_prefix
+from controller.api.access import Croupier, Onlooker, Supervisor, Witness, id_prefix
+from controller.api.audience import table_for
 from controller.api.backend import Back, Json
 from controller.api.guard import guarded_router
 from controller.table import commands, views
@@ -17,20 +18,20 @@ VERSION = version("tableside")
 
 
 @router.get("/me")
-async def whoami(by: Anyone) -> Json:
+async def whoami(by: Onlooker) -> Json:
     """Who this token is. A player's token must start every id with `id_prefix`."""
     prefix = id_prefix(by.name) if by.role == PLAYER else ""
     return Json({"name": by.name, "role": by.role, "id_prefix": prefix, "version": VERSION})
 
 
 @router.get("/table")
-async def read_table(by: Anyone, back: Back) -> Json:
+async def read_table(by: Onlooker, back: Back) -> Json:
     """The phase, round, fault, limits and rules."""
-    return Json(await back.ask(lambda table: back.loop.engine.view()))
+    return Json(table_for(by.role, await back.ask(lambda table: back.loop.engine.view())))
 
 
 @router.get("/wagers")
-async def list_wagers(by: Anyone, back: Back) -> Json:
+async def list_wagers(by: Onlooker, back: Back) -> Json:
     """Every bet on offer, with the chips that it puts on each position."""
     return Json(await back.ask(views.wagers_view))
 
@@ -39,7 +40,7 @@ async def list_wagers(by: Anyone, back: Back) -> Json:
     "/events", response_class=StreamingResponse, responses={200: {"content": {"text/event-stream": {}}}}
 )
 async def stream_events(
-    by: Anyone,
+    by: Onlooker,
     back: Back,
     request: Request,
     last_event_id: Annotated[int | None, Header(ge=0, le=commands.MAX_INTEGER)] = None,
@@ -114,6 +115,18 @@ async def call_no_spin(by: Croupier, back: Back, body: commands.CallNoSpin) -> J
 @router.post("/table/dolly")
 async def place_dolly(by: Croupier, back: Back, body: commands.PlaceDolly) -> Json:
     """Roulette: confirms the pocket. Another number gives `disputed`, and then a supervisor enters it."""
+    return Json(await back.command(body, by))
+
+
+@router.post("/table/witness")
+async def witness_pocket(by: Witness, back: Back, body: commands.WitnessPocket) -> Json:
+    """Roulette: the pocket in which a second reader saw the ball. One word for each ball."""
+    return Json(await back.command(body, by))
+
+
+@router.post("/table/unread-card")
+async def call_unread_card(by: Croupier, back: Back, body: commands.CallUnreadCard) -> Json:
+    """Red Dog: a card came out and the scanner missed it. The hand holds, as for a misread."""
     return Json(await back.command(body, by))
 
 

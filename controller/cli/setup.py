@@ -30,6 +30,7 @@ class Role(StrEnum):
     platform = "platform"
     croupier = "croupier"
     supervisor = "supervisor"
+    witness = "witness"
 
 
 def init(config: ConfigFile = Path("tableside.toml"), game: Game = Game.roulette) -> None:

@@ -40,6 +40,11 @@ def verify(config: ConfigFile, head: Heads = None, floor: WithFloor = False) -> 
         f"In minor units of {state.house.currency}: {-ledger.balance('cage')} bought in and not cashed out"
         f" = {held} held for players + {ledger.balance('house')} won by the house."
     )
+    if verified.doubtful:
+        print(
+            f"Worth a look at the video: round {', '.join(map(str, verified.doubtful))}. "
+            "The reader of that day gave a pocket which today's reader would not give."
+        )
     for remark in remarks:
         print(remark)
     print(f"head {verified.records}:{verified.head}")

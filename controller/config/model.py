@@ -12,7 +12,7 @@ from controller.games.settings import HouseRules, Limits, RedDogSettings, Roulet
 from drivers.registry import SHOES, WHEELS
 from drivers.settings import DeviceSettings, FilePath, Section, SerialSettings, ShoeSettings, WheelSettings
 
-StaffRole = Literal["viewer", "platform", "croupier", "supervisor"]
+StaffRole = Literal["viewer", "platform", "croupier", "supervisor", "witness"]
 
 
 class Address(NamedTuple):

@@ -31,7 +31,8 @@ _GAMES = {
 # wheel = "single_zero"      # or "double_zero"
 # zero_rule = "lose"         # or "la_partage", "en_prison"
 # min_rotations = 3
-# dolly = "auto"             # "croupier": a reading becomes the result only once it is confirmed
+# dolly = "auto"             # "croupier" or "witness": a reading is the result only once they confirm it
+unread = "supervisor"        # who enters a pocket that the sensors missed; "no_spin" spins it again
 
 [wheel]                      # `tableside devices` prints this section for what is plugged in
 driver = "sensorhead"        # or "cammegh"

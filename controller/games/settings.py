@@ -34,7 +34,8 @@ class RouletteSettings(Section):
     wheel: WheelKind = "single_zero"
     zero_rule: Literal["lose", "la_partage", "en_prison"] = "lose"
     min_rotations: int = Field(default=3, ge=3, le=20)
-    dolly: Literal["auto", "croupier"] = "auto"
+    dolly: Literal["auto", "croupier", "witness"] = "auto"
+    unread: Literal["no_spin", "supervisor"] = "no_spin"
 
 
 class PayTable(Section):

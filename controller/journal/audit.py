@@ -12,7 +12,7 @@ from controller.table.roulette_table import NO_SPINS_TO_VOID
 from controller.table.settlement import halves, settle
 from controller.table.spin import NoSpin, SpinJudge, ValidSpin, Verdict
 from controller.table.state import TableState
-from drivers.readings import Launched
+from drivers.readings import Launched, Reading
 from drivers.registry import WHEELS
 
 
@@ -23,6 +23,7 @@ class Objection(Exception):
 class Auditor:
     def __init__(self, history: History) -> None:
         self._history = history
+        self.doubtful: list[int] = []
 
     def examine(self, state: TableState, event: Event) -> None:
         if event["type"] != "round_corrected":
@@ -30,6 +31,8 @@ class Auditor:
         self._money(state, event)
         if isinstance(state, RouletteState):
             _roulette(state, event)
+            if _is_doubtful_today(state, event):
+                self.doubtful.append(state.round)
         elif isinstance(state, RedDogState):
             _red_dog(state, event)
 
@@ -79,22 +82,33 @@ def _decision(state: TableState, event: Event) -> None:
 
 
 def _roulette(state: RouletteState, event: Event) -> None:
+    settings = state.house.roulette
     match event["type"]:
         case "ball_launched":
             _require(state.no_spins < NO_SPINS_TO_VOID, "spins again after the third no spin")
         case "no_spin" if event["reason"] == "croupier":
             _require(event["by"], "names no croupier")
-        case "no_spin":
+            _require(state.reading is None or state.unread, "cancels a spin whose pocket was read")
+        case "no_spin" | "pocket_unread":
             verdict = _judge_again(state, event)
             _require(isinstance(verdict, NoSpin) and verdict.reason == event["reason"], _differs(verdict))
+            waits = isinstance(verdict, NoSpin) and verdict.flew_well and settings.unread == "supervisor"
+            _require(waits == (event["type"] == "pocket_unread"), "does not follow the unread setting")
+        case "witnessed":
+            _require(settings.dolly == "witness" and state.witnessed is None, "was not asked of a witness")
+        case "result" if state.reading and settings.dolly == "witness" and not state.disputed:
+            agreed = event["result"]["pocket"] == state.reading["pocket"] == state.witnessed
+            _require(agreed, "is not the pocket that both the sensors and the witness gave")
         case "result" if state.reading:
             overruled = event["result"]["pocket"] != state.reading["pocket"]
             _require(event["by"], "names nobody who placed the dolly")
             _require(not overruled or (state.disputed and event["manual"]), "is not the pocket that was read")
+            _require(not state.unread or event["reason"], "gives no reason for a pocket that was not read")
         case "result" | "pocket_read":
-            confirmed_later = state.house.roulette.dolly == "croupier"
+            confirmed_later = settings.dolly != "auto"
             _require(confirmed_later == (event["type"] == "pocket_read"), "does not follow the dolly setting")
-            pocket = event["pocket"] if confirmed_later else event["result"]["pocket"]
+            pocket = _pocket_in(event)
+            _require(not event.get("early") or pocket == state.witnessed, "is early, and no witness agrees")
             verdict = _judge_again(state, event)
             same = isinstance(verdict, ValidSpin) and (verdict.pocket, verdict.rotations) == (
                 pocket,
@@ -103,11 +117,31 @@ def _roulette(state: RouletteState, event: Event) -> None:
             _require(same, _differs(verdict))
 
 
+def _pocket_in(event: Event) -> object:
+    return event["pocket"] if event["type"] == "pocket_read" else event["result"]["pocket"]
+
+
 def _judge_again(state: TableState, event: Event) -> Verdict | None:
-    settings, evidence = state.house.roulette, event["evidence"]
-    judge = SpinJudge(settings.min_rotations)
-    readings = WHEELS[evidence["driver"]].reread(evidence, POCKETS[settings.wheel])
-    return next(filter(None, map(judge.read, [Launched(), *readings])), None)
+    evidence = event["evidence"]
+    readings = WHEELS[evidence["driver"]].reread(evidence, POCKETS[state.house.roulette.wheel])
+    return _verdict(state, readings, event.get("early", False))
+
+
+def _is_doubtful_today(state: TableState, event: Event) -> bool:
+    if event["type"] not in ("result", "pocket_read") or "evidence" not in event:
+        return False
+    evidence = event["evidence"]
+    readings = WHEELS[evidence["driver"]].second_look(evidence, POCKETS[state.house.roulette.wheel])
+    if readings is None:
+        return False
+    verdict = _verdict(state, readings, early=True)
+    return not isinstance(verdict, ValidSpin) or verdict.pocket != _pocket_in(event)
+
+
+def _verdict(state: TableState, readings: list[Reading], early: bool) -> Verdict | None:
+    judge = SpinJudge(state.house.roulette.min_rotations)
+    verdict = next(filter(None, map(judge.read, [Launched(), *readings])), None)
+    return verdict or (judge.likely if early else None)
 
 
 def _differs(verdict: Verdict | None) -> str:

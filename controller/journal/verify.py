@@ -23,6 +23,7 @@ class Verified:
     records: int
     head: str
     state: TableState
+    doubtful: list[int]  # rounds that an earlier reader judged, and today's would not
 
 
 def verify_journal(path: Path, noted: dict[int, str] | None = None) -> Verified:
@@ -50,7 +51,7 @@ def verify_journal(path: Path, noted: dict[int, str] | None = None) -> Verified:
                 count + 1, f"is missing: the journal once reached record {expected}, so its tail is cut"
             )
         _check_derived(journal.db, scratch)
-        return Verified(count, head, state)
+        return Verified(count, head, state, auditor.doubtful)
 
 
 def _check(
@@ -77,7 +78,9 @@ def _check(
 
 
 def _check_snapshot(state: TableState, record: Record, stored_hash: str, body: bytes) -> None:
-    if chain(record.hash, body) != stored_hash or from_json(body) != from_json(to_json(state.snapshot())):
+    stored, right = from_json(body), from_json(to_json(state.snapshot()))
+    in_use = stored.keys() == right.keys()  # a start passes over another release's
+    if chain(record.hash, body) != stored_hash or (in_use and stored != right):
         raise BadRecord(record.seq, "has a start-up snapshot that is not the state the records lead to")
 
 

@@ -92,6 +92,8 @@ class Journal(JournalReader):
             return 0, None
         snapshot = from_json(row[2])
         state = new_state(snapshot["rules"], snapshot["phase"])
+        if snapshot.keys() != state.snapshot().keys():  # another release wrote it
+            return 0, None
         state.restore(snapshot)
         return row[0], state
 

@@ -13,7 +13,7 @@ _SELF_TESTS = [
 # By where they come from: every table, a game or a driver.
 FAULTS = {
     "table": "restart restored shutdown device_lost disk_full journal_failed internal_error".split(),
-    "roulette": "silent no_launch endless_spin".split(),
+    "roulette": "silent no_launch endless_spin unread_spins".split(),
     "red_dog": "no_card too_many_copies too_many_scans".split(),
     "sensorhead": "head_restarted sensor_stuck".split(),
     "cammegh": [

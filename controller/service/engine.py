@@ -84,9 +84,7 @@ class Engine:
 
     def start(self) -> None:
         """Ends whatever the last run left unfinished."""
-        (last,) = self.journal.records_after(self.told - 1)
-        restored = last.event["type"] == "journal_restored"
-        self._attempt(lambda: self._recover(faults.RESTORED if restored else None))
+        self._attempt(lambda: self._recover(None))
 
     def stop(self) -> None:
         self._stopping = True

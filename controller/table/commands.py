@@ -217,6 +217,21 @@ class PlaceDolly(InRound):
         return {**_as(RouletteTable, table).place_dolly(by, self.pocket, self.reason), **_position(table)}
 
 
+class WitnessPocket(InRound):
+    route = "witness"
+    pocket: Annotated[str, Field(max_length=8)]
+
+    def act(self, table: AnyTable, by: Actor) -> None:
+        _as(RouletteTable, table).witness(by, self.pocket)
+
+
+class CallUnreadCard(InRound):
+    route = "unread-card"
+
+    def act(self, table: AnyTable, by: Actor) -> None:
+        _as(RedDogTable, table).call_unread(by, self.reason)
+
+
 class RepeatOrTwin(InRound):
     route = "repeat-or-twin"
     answer: Literal["repeat", "twin"]

@@ -10,6 +10,7 @@ Reply = dict[str, Any]
 
 SUPERVISOR = "supervisor"
 PLAYER = "player"
+WITNESS = "witness"
 
 
 @dataclass(frozen=True, slots=True)

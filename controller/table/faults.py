@@ -32,6 +32,17 @@ ENDLESS_SPIN = Fault(
     "A spin had no outcome after two minutes, usually because a sensor keeps firing or the launcher jams.",
     "Look at the wheel, clean its sensors and make a test spin, then resume.",
 )
+
+
+def unread_spins(suspects: list[str]) -> Fault:
+    cause = f"The likely sensor is {', '.join(suspects)}." if suspects else "No one sensor stands out."
+    return Fault(
+        "unread_spins",
+        f"Three spins running gave no pocket, usually because a sensor is dirty, dead or knocked. {cause}",
+        "Clean the sensor, check its wiring, calibrate if it has moved, make a test spin, then resume.",
+    )
+
+
 NO_CARD = Fault(
     "no_card",
     "Bets stayed closed for two minutes and no card was read: nobody dealt, or the scanner is blind.",

@@ -8,18 +8,32 @@ from controller.games.settings import HouseRules
 from controller.table.events import Event
 from controller.table.state import TableState
 
+UNREAD = ("unreadable", "ball_lost")
+
 
 class RouletteState(TableState):
+    LASTING = (*TableState.LASTING, "unread_run")
+
     def __init__(self, house: HouseRules, phase: str = "closed") -> None:
         super().__init__(house, phase)
         self.no_spins = 0
         self.no_spin: dict[str, Any] | None = None  # the latest, until the ball is spun again
-        self.reading: dict[str, Any] | None = None  # the pocket that waits for the croupier's dolly
+        self.reading: dict[str, Any] | None = None  # what waits for the dolly; its pocket is None if unread
         self.disputed = False
+        self.witnessed: str | None = None  # the pocket that the witness saw this ball in
+        self.unread_run: list[list[str]] = []  # the suspect sensors of each unread spin since one was read
 
     def _on_round_opened(self, event: Event) -> None:
         super()._on_round_opened(event)
-        self.no_spins, self.no_spin, self.reading, self.disputed = 0, None, None, False
+        self.no_spins, self.no_spin = 0, None
+        self._forget_ball()
+
+    @property
+    def unread(self) -> bool:
+        return self.reading is not None and self.reading["pocket"] is None
+
+    def _forget_ball(self) -> None:
+        self.reading, self.disputed, self.witnessed = None, False, None
 
     def _on_ball_launched(self, event: Event) -> None:
         self.no_spin = None
@@ -27,9 +41,34 @@ class RouletteState(TableState):
     def _on_no_spin(self, event: Event) -> None:
         self.no_spins += 1
         self.no_spin = {"reason": event["reason"], "rotations": event["rotations"]}
+        self._forget_ball()
+        if event["reason"] in UNREAD:
+            self._count_unread(event)
+
+    def _on_pocket_unread(self, event: Event) -> None:
+        self.reading = {"pocket": None, **{key: event[key] for key in ("rotations", "rotations_source")}}
+        self.disputed = True
+        self._count_unread(event)
+
+    def _count_unread(self, event: Event) -> None:
+        self.unread_run = [*self.unread_run[-2:], event.get("suspects", [])]
+
+    def _on_witnessed(self, event: Event) -> None:
+        self.witnessed = event["pocket"]
+
+    def _on_result(self, event: Event) -> None:
+        super()._on_result(event)
+        if "evidence" in event:
+            self.unread_run = []
+
+    def _on_fault(self, event: Event) -> None:
+        super()._on_fault(event)
+        if event["code"] == "unread_spins":
+            self.unread_run = []
 
     def _on_pocket_read(self, event: Event) -> None:
         self.reading = {key: event[key] for key in ("pocket", "rotations", "rotations_source")}
+        self.unread_run = []
 
     def _on_dolly_disputed(self, event: Event) -> None:
         self.disputed = True

@@ -28,7 +28,7 @@ _EVERY_TABLE = (
     Step("bets_closed", "betting", "no_more_bets"),
     Step("decided", "deciding", None),
     Step("round_settled", "settling", "result"),
-    Step("fault", "waiting result", "fault"),
+    Step("fault", "closed waiting result fault", "fault"),
     Step("resumed", "fault", "waiting"),
     Step("table_closed", "waiting result fault", "closed"),
 )
@@ -37,9 +37,11 @@ STEPS = {
     "roulette": (
         *_EVERY_TABLE,
         Step("ball_launched", "no_more_bets", "spinning"),
-        Step("no_spin", "no_more_bets spinning", "no_more_bets"),
+        Step("no_spin", "no_more_bets spinning confirming", "no_more_bets"),
         Step("result", "spinning confirming", "settling", enough_rotations),
         Step("pocket_read", "spinning", "confirming", enough_rotations),
+        Step("pocket_unread", "spinning", "confirming", enough_rotations),
+        Step("witnessed", "spinning confirming", None),
         Step("dolly_disputed", "confirming", None),
         Step("decisions_opened", "settling", "deciding"),
         Step("decisions_closed", "deciding", "settling"),

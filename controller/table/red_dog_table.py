@@ -154,6 +154,14 @@ class RedDogTable(Table[RedDogState]):
         for scan, when in held_back:
             self._scanned(scan, when)
 
+    def call_unread(self, by: Actor, reason: str | None) -> None:
+        if not self.state.in_round or self.state.queried:
+            raise Refusal("wrong_phase", "A card is called unread during a hand, before the next is scanned.")
+        if self.state.misread:
+            raise Refusal("already_held", "The hand is already held: scan that card, or call the supervisor.")
+        self._end_play("misread")
+        self.emit("misread", by=by.name, reason=reason)
+
     def call_exposed(self, by: Actor, reason: str | None) -> None:
         if not self.state.in_round or self.state.queried:
             raise Refusal("wrong_phase", "An exposed card is called during a hand, before it is scanned.")

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from drivers.readings import Evidence, Flight, Landed, Launched, Lost, Reading
+from drivers.readings import Evidence, Flight, Landed, Launched, LikelyPocket, Lost, Reading
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +17,8 @@ class NoSpin:
     reason: str
     rotations: int | None
     evidence: Evidence
+    flew_well: bool = False  # only the pocket is missing
+    suspects: tuple[str, ...] = ()  # the sensors that may be why
 
 
 Verdict = ValidSpin | NoSpin
@@ -27,11 +29,12 @@ class SpinJudge:
         self._min_rotations = min_rotations
         self._awaiting_verdict = False
         self._flight: Flight | None = None
+        self.likely: ValidSpin | None = None  # on too few readings to be a verdict
 
     def read(self, reading: Reading) -> Verdict | None:
         """The spin's verdict, from the reading that first makes it known."""
         if isinstance(reading, Launched):
-            self._awaiting_verdict, self._flight = True, None
+            self._awaiting_verdict, self._flight, self.likely = True, None, None
             return None
         verdict = self._judge(reading) if self._awaiting_verdict else None
         if verdict:
@@ -44,13 +47,17 @@ class SpinJudge:
                 self._flight = reading
                 reason = self._flaw(reading)
                 return NoSpin(reason, reading.rotations, reading.evidence) if reason else None
+            case LikelyPocket() if self._flight:
+                self.likely = ValidSpin(reading.pocket, self._flight.rotations, reading.evidence)
             case Landed() if self._flight:
                 return ValidSpin(reading.pocket, self._flight.rotations, reading.evidence)
             case Landed():
                 return NoSpin("unreadable", None, reading.evidence)
             case Lost():
                 rotations = self._flight.rotations if self._flight else None
-                return NoSpin(reading.reason, rotations, reading.evidence)
+                return NoSpin(
+                    reading.reason, rotations, reading.evidence, bool(self._flight), reading.suspects
+                )
         return None
 
     def _flaw(self, flight: Flight) -> str | None:

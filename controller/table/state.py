@@ -20,7 +20,7 @@ class TableState:
     # Plain JSON attributes that outlast a round, and so belong in a snapshot.
     LASTING: tuple[str, ...] = (
         *("journal_id", "table_id", "round", "result", "prison"),
-        *("fault", "closing", "croupier", "recent", "void_reason"),
+        *("fault", "closing", "croupier", "recent", "void_reason", "just_restored"),
     )
 
     def __init__(self, house: HouseRules, phase: str = "closed") -> None:
@@ -37,6 +37,7 @@ class TableState:
         self.void_reason: str | None = None
         self.open_choices = 0
         self.fault: dict[str, Any] | None = None
+        self.just_restored = False  # and the table has not yet been locked for it
         self.closing = False
         self.croupier: str | None = None
         self.recent: list[dict[str, Any]] = []  # newest first
@@ -93,7 +94,7 @@ class TableState:
         self.table_id = event["table"]
 
     def _on_journal_restored(self, event: Event) -> None:
-        self.journal_id = event["journal_id"]
+        self.journal_id, self.just_restored = event["journal_id"], True
 
     def _on_configured(self, event: Event) -> None:
         self.house = HouseRules.model_validate(event["rules"])
@@ -112,6 +113,7 @@ class TableState:
 
     def _on_fault(self, event: Event) -> None:
         self.fault = {key: event[key] for key in ("code", "message", "remedy", "needs_supervisor", "at")}
+        self.just_restored &= event["code"] != "restored"
 
     def _on_resumed(self, event: Event) -> None:
         self.fault = None
@@ -154,6 +156,7 @@ class TableState:
         self.round = event["round"]
         self.book = Book()
         self.result = self.void_reason = None
+        self.just_restored = False  # release 0.1.0 could play on without that fault
 
     def _on_result(self, event: Event) -> None:
         self.result = event["result"]

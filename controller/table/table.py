@@ -129,8 +129,14 @@ class Table(ABC, Generic[State]):
         """What keeps the next round from opening."""
         return self.device.trouble
 
+    def unfit_to_play(self) -> DeviceFault | None:
+        """A fault that has waited for the round to end."""
+        return None
+
     def _next_round(self) -> None:
-        if self.state.closing:
+        if cause := self.unfit_to_play():
+            self.fault(cause, needs_supervisor=True)
+        elif self.state.closing:
             self.close()
         elif self._stop_by is None and not self.waiting_for() and self.device.is_steady(self.now):
             if self.has_room():
@@ -181,11 +187,15 @@ class Table(ABC, Generic[State]):
     # Faults
 
     def fault(self, cause: DeviceFault, needs_supervisor: bool = False) -> None:
-        """Ends the round, by its result if it has one, and locks the table. The first fault is kept."""
-        state = self.state
-        if state.phase in ("closed", "fault"):
+        """The first fault is kept, and a closed table stays closed."""
+        if self.state.phase in ("closed", "fault"):
             self.notice(cause.code, cause.message)
-            return
+        else:
+            self._lock(cause, needs_supervisor)
+
+    def _lock(self, cause: DeviceFault, needs_supervisor: bool) -> None:
+        """Ends the round, by its result if it has one, and stops play."""
+        state = self.state
         if state.in_round and state.result:
             self.close_decisions("fault")
         elif state.in_round:
@@ -209,10 +219,11 @@ class Table(ABC, Generic[State]):
     def recover(self, house: HouseRules, cause: DeviceFault | None) -> None:
         """Ends any round that the journal left open, under its own rules, and then takes up `house`."""
         state = self.state
+        if state.just_restored:
+            self._lock(faults.RESTORED, needs_supervisor=True)
         if cause:
             # The record that failed may have been the one that closed the bets.
-            stakes_in_doubt = state.has_stakes and not state.result
-            self.fault(cause, needs_supervisor=stakes_in_doubt or cause is faults.RESTORED)
+            self.fault(cause, needs_supervisor=state.has_stakes and not state.result)
         elif state.in_round and state.result:
             self.close_decisions("restart")
         elif state.has_stakes:

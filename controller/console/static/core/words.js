@@ -61,6 +61,14 @@ export const noSpinCause = ({ reason, rotations }) =>
     ? count(rotations, "rotation")
     : (NO_SPINS[reason] ?? reason.replaceAll("_", " "));
 
+/** Why a spin waits for a supervisor. */
+export function doubtAbout({ reading, witnessed, rules }) {
+  const wheel = reading ? `The wheel read ${pocketName(reading)}` : "The wheel could not read the pocket";
+  if (witnessed) return `${wheel}, and the witness saw ${pocketName(witnessed)}.`;
+  if (rules.dolly === "witness") return `${wheel}, and the witness said nothing.`;
+  return reading ? `${wheel}, and that was not confirmed.` : `${wheel}.`;
+}
+
 /** The reason is a code, or a supervisor's own words. */
 export const voidCause = (reason) => (Object.hasOwn(VOIDS, reason) ? VOIDS[reason] : plain(reason));
 
@@ -119,7 +127,11 @@ export function announcement(view) {
       return say(
         "stop",
         "Checking the number",
-        view.disputed ? "A supervisor has been called." : "The croupier confirms it with the dolly.",
+        view.disputed
+          ? "A supervisor has been called."
+          : view.reading
+            ? "The croupier confirms it with the dolly."
+            : "A second reader confirms it.",
       );
     case "deciding":
       return result

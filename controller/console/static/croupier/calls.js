@@ -24,7 +24,7 @@ export function callsFor(view, api) {
 
   offer(phase === "betting", "No more bets", () => send("no-more-bets"), true);
   if (view.game === "roulette") {
-    const confirming = phase === "confirming" && !view.disputed;
+    const confirming = phase === "confirming" && !view.disputed && rules.dolly === "croupier";
     offer(
       (phase === "no_more_bets" || phase === "spinning") && !view.no_spin,
       "No spin",
@@ -51,6 +51,14 @@ export function callsFor(view, api) {
   offer(queried, "Repeat: one card", () => send("repeat-or-twin", { answer: "repeat" }), true);
   offer(queried, "Twin: two cards", () => send("repeat-or-twin", { answer: "twin" }), true);
   offer(toCutCard && view.shuffle_due && !inRound(view), "Shoe is shuffled", () => send("shuffle"), true);
+  offer(
+    inRound(view) && !view.hold,
+    "Card not read",
+    withReason("Call a card not read", "The hand holds until that card is scanned or entered.", "unread-card", [
+      "No beep",
+      "Not on the screen",
+    ]),
+  );
   offer(
     inRound(view) && !queried,
     "Exposed card",

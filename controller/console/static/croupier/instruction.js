@@ -1,6 +1,6 @@
 // What the croupier should do now.
 
-import { announcement, count, gist, noSpinCause, pocketName, say, voidCause } from "../core/words.js";
+import { announcement, count, doubtAbout, gist, noSpinCause, pocketName, say, voidCause } from "../core/words.js";
 
 const BETWEEN_ROUNDS = ["closed", "waiting", "result", "fault"];
 const ORDINALS = ["first", "second", "third"];
@@ -29,17 +29,18 @@ function atTheWheel(view) {
     return say(
       "alarm",
       "Leave the ball: call the supervisor",
-      `The wheel read ${pocketName(view.reading)}, and that was not confirmed.`,
+      doubtAbout(view),
     );
   switch (view.phase) {
     case "no_more_bets":
       return say("stop", "No more bets", "Spin the ball.");
     case "confirming":
+      if (!view.reading) return say("stop", "Leave the ball", "The witness is confirming the number.");
       return say("result", `${pocketName(view.reading)}: place the dolly`, "Look at the ball, then confirm.");
     case "result":
       return say(
         "result",
-        `${pocketName(view.result.pocket)}: ${view.rules.dolly === "auto" ? "place the dolly" : "confirmed"}`,
+        `${pocketName(view.result.pocket)}: ${view.rules.dolly === "croupier" ? "confirmed" : "place the dolly"}`,
         "All bets are settled.",
       );
   }

@@ -47,6 +47,12 @@ function actionsFor(view, api) {
       primary: true,
       send: (reason, pocket) => inRound("dolly", { reason, pocket }),
     },
+    view.unread && {
+      label: "No spin",
+      note: "Only if the ball did not come to rest in a pocket. Bets stand, and it is spun again.",
+      usual: ["Ball left the wheel", "Ball stayed on the rim"],
+      send: (reason) => inRound("no-spin", { reason }),
+    },
     view.game === "red_dog" &&
       AWAITING_A_CARD.includes(phase) &&
       view.hold !== "repeat_or_twin" && {

@@ -17,6 +17,8 @@ function particulars(event) {
   switch (event.type) {
     case "no_spin":
       return [noSpinCause(event), event.note];
+    case "pocket_unread":
+      return [noSpinCause(event)];
     case "round_void":
       return [voidCause(event.reason)];
     case "round_corrected":

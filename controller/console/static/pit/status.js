@@ -1,14 +1,14 @@
 // How the table and its device are, and what has happened that a supervisor should know of.
 
 import { facts, h, redraw } from "../core/dom.js";
-import { announcement, capital, gist, pocketName, say, timeOf, voidCause } from "../core/words.js";
+import { announcement, capital, doubtAbout, gist, say, timeOf, voidCause } from "../core/words.js";
 import { headline } from "../parts/headline.js";
 import { resultBadge } from "../parts/results.js";
 import { describe } from "./events.js";
 
 const NOTABLE = (
   "fault resumed notice no_spin misread round_void round_corrected dolly_disputed card_exposed croupier_changed " +
-  "table_opened table_closed close_requested close_cancelled buy_in_requested player_left"
+  "pocket_unread table_opened table_closed close_requested close_cancelled buy_in_requested player_left"
 ).split(" ");
 const MOST_ENTRIES = 30;
 
@@ -17,8 +17,8 @@ function situation(view) {
   if (view.disputed)
     return say(
       "alarm",
-      "Number disputed",
-      `The wheel read ${pocketName(view.reading)}. Look at the ball, then enter the number or void the round.`,
+      view.unread ? "Number not read" : "Number disputed",
+      `${doubtAbout(view)} Look at the ball, then enter the number or void the round.`,
     );
   if (view.hold === "misread")
     return say("alarm", "Card misread", "The croupier scans it again, or you enter it.");
