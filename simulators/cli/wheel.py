@@ -15,7 +15,7 @@ import typer
 from controller.games.wheels import POCKETS
 from drivers.errors import UserError
 from simulators.wheels.cammegh import CammeghWheel
-from simulators.wheels.sensorhead import SensorheadWheel
+from simulators.wheels.sensorhead import MAX_STIFFNESS, SensorheadWheel
 from simulators.wheels.server import WheelServer
 from simulators.wheels.typed import HELP, MAX_NOISE, TypedCroupier
 from simulators.wheels.wheel import SimulatedWheel
@@ -39,17 +39,23 @@ def wheel(
     pause: Annotated[float, typer.Option(help="The wheel's seconds before each spin of its own.")] = 20.0,
     manual: Annotated[bool, typer.Option("--manual", help="Spin only on a typed command.")] = False,
     noise: Annotated[float, typer.Option(help="The share each of lost, false and corrupt pulses.")] = 0.0,
+    hands: Annotated[float, typer.Option(help="The share of its own spins with a hand on the wheel.")] = 0.0,
+    stiffness: Annotated[float, typer.Option(help="The share of its speed the rotor loses a second.")] = 0.0,
 ) -> None:
     """Serve a simulated wheel on a pty. It spins by itself, and takes typed commands: try `help`."""
     for option, value, least, most in (
         ("--speed", speed, 0.01, 10_000),
         ("--pause", pause, 0, 86_400),
         ("--noise", noise, 0, MAX_NOISE),
+        ("--hands", hands, 0, 1),
+        ("--stiffness", stiffness, 0, MAX_STIFFNESS),
     ):
         if not least <= value <= most:
             raise UserError(f"{option} must be from {least} to {most}")
+    if driver is not Driver.SENSORHEAD and (hands or stiffness):
+        raise UserError(f"{'--hands' if hands else '--stiffness'} works only with the sensorhead wheel")
     pockets = POCKETS["double_zero" if double_zero else "single_zero"]
-    simulated = _make_wheel(driver, seed, pockets, noise)
+    simulated = _make_wheel(driver, seed, pockets, noise, stiffness)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     signal.signal(signal.SIGTTIN, signal.SIG_IGN)  # as a background job, go on without a keyboard
     with (
@@ -58,14 +64,16 @@ def wheel(
     ):
         try:
             print(f'[wheel]\ndriver = "{driver.value}"\nport = "{server.path}"\n\n{HELP}\n', flush=True)
-            _serve(TypedCroupier(server, pockets, None if manual else pause))
+            _serve(TypedCroupier(server, pockets, None if manual else pause, hands, seed))
         except KeyboardInterrupt:
             pass
 
 
-def _make_wheel(driver: Driver, seed: int, pockets: Sequence[str], noise: float) -> SimulatedWheel:
+def _make_wheel(
+    driver: Driver, seed: int, pockets: Sequence[str], noise: float, stiffness: float
+) -> SimulatedWheel:
     if driver is Driver.SENSORHEAD:
-        return SensorheadWheel(seed, pockets, noise)
+        return SensorheadWheel(seed, pockets, noise, stiffness=stiffness)
     if noise:
         raise UserError("--noise disturbs pulses, and only the sensorhead wheel sends those")
     return CammeghWheel(seed, pockets=pockets)

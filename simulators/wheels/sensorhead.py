@@ -3,11 +3,13 @@
 import heapq
 import random
 from binascii import crc_hqx
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from math import expm1, log1p, pow
+from functools import partial
+from math import exp, expm1, inf, log1p, pow
 
 from controller.games.wheels import POCKETS
+from simulators.wheels.hands import Action, Hand, pushes
 from simulators.wheels.wheel import Mishap, Spin
 
 # Median seconds a lap in filmed spins, up to the drop.
@@ -16,10 +18,12 @@ ROTOR_DRAG = 0.009  # the share of its speed that the rotor loses in a turn
 HEARTBEAT_SECONDS = 0.25
 LAUNCH_DELAY_SECONDS = 1.0  # from lifting the ball and reversing the rotor
 GIVE_UP_SECONDS = 30.5  # from the last pass, by when a controller has stopped waiting for the ball
+MAX_STIFFNESS = 0.5
 SENSORS = tuple(kind + station for kind in "RZP" for station in "012")
 _MESSAGES = {sensor: ",".join(sensor).encode() for sensor in SENSORS}
 _ONCE = -1.0  # in place of the rotor's travel, for a pulse that does not come round again
 _NOISE = -2.0  # likewise, for a pulse that is itself noise
+_HAND = "hand"  # in place of a sensor, for a moment when somebody does something
 
 
 @dataclass(frozen=True)
@@ -30,11 +34,22 @@ class _Rotor:
     angle: float  # of the zero, when pushed
     sign: int
     speed: float  # turns a second, when pushed
+    stiffness: float = 0.0
+
+    def velocity(self, at: float) -> float:
+        if self.stiffness:
+            return self.sign * self.speed * exp(-self.stiffness * (at - self.pushed_at))
+        return self.sign * self.speed * exp(-ROTOR_DRAG * self.travel(at))
 
     def travel(self, at: float) -> float:
+        if self.stiffness:
+            return -self.speed * expm1(-self.stiffness * (at - self.pushed_at)) / self.stiffness
         return log1p(ROTOR_DRAG * self.speed * (at - self.pushed_at)) / ROTOR_DRAG
 
     def time(self, travel: float) -> float:
+        if self.stiffness:
+            spent = travel * self.stiffness / self.speed
+            return self.pushed_at - log1p(-spent) / self.stiffness if spent < 1 else inf
         return self.pushed_at + expm1(ROTOR_DRAG * travel) / (ROTOR_DRAG * self.speed)
 
 
@@ -42,7 +57,8 @@ class SensorheadWheel:
     """`noise` is the share, each, of pulses lost, false and doubled and of lines corrupted.
 
     `laps` is the range of a valid spin's rotations. `misplaced` moves sensors clockwise, in pockets.
-    `noise` and `laps` may be changed between spins.
+    `stiffness` is the share of its speed that a stiff bearing takes from the rotor in a second.
+    `noise`, `laps` and `stiffness` may be changed between spins.
     """
 
     def __init__(
@@ -52,15 +68,23 @@ class SensorheadWheel:
         noise: float = 0.0,
         laps: tuple[int, int] = (6, 23),
         misplaced: Mapping[str, float] | None = None,
+        stiffness: float = 0.0,
     ) -> None:
         self.now = 0.0
         self.noise = noise
         self.laps = laps
+        self.stiffness = stiffness
+        self.blinded: set[str] = set()
+        self.seen_at_rest = 0  # the passes of the ball in its first pocket that reached the host intact
         self._pockets = pockets
         self._misplaced = dict(misplaced or {})
         self._places = {s: int(s[1]) / 3 + self._misplaced.get(s, 0) / len(pockets) for s in SENSORS}
         self._random = random.Random(seed)
         self._chance = random.Random(f"noise {seed}").random  # apart, so that noise changes no spin
+        self._whim = random.Random(f"hands {seed}")  # likewise
+        self._deeds: list[Callable[[float], None]] = []  # what hands will do, each given its time
+        self._ball: tuple[int, float] | None = None  # the pocket that it rides in, and from when
+        self._moved = False
         # A head that has been on for a while, so both counters wrap sooner or later.
         self._sequence = self._random.randrange(1 << 16)
         self._clock_ahead = self._random.randrange(1 << 30)
@@ -75,23 +99,33 @@ class SensorheadWheel:
         coming = self._coming
         while coming and coming[0][0] <= self.now:
             at, sensor, travel = heapq.heappop(coming)
+            if sensor == _HAND:
+                self._deeds[int(travel)](at)
+                continue
             if travel >= 0:
                 heapq.heappush(coming, (self._rotor.time(travel + 1), sensor, travel + 1))
             self._beat_until(at)
-            if not (self.noise and travel != _NOISE and self._disturb(at, sensor)):
-                self._send(at, _MESSAGES[sensor])
+            lost = self.noise and travel != _NOISE and self._disturb(at, sensor)
+            if not lost and sensor not in self.blinded:
+                intact = self._send(at, _MESSAGES[sensor])
+                self.seen_at_rest += intact and sensor[0] == "P" and travel >= 0 and not self._moved
         self._beat_until(self.now)
         sent = b"".join(self._unsent)
         self._unsent.clear()
         return sent
 
     def spin(
-        self, pocket: str | None = None, mishap: Mishap | None = None, passes: int | None = None
+        self,
+        pocket: str | None = None,
+        mishap: Mishap | None = None,
+        passes: int | None = None,
+        hand: Hand | None = None,
     ) -> Spin:
         """`passes` sets exactly how often the ball passes a station in the track."""
         draw = self._random
         pocket = draw.choice(self._pockets) if pocket is None else pocket
         index = self._index(pocket)
+        moved_to = self._another(pocket, hand.pocket) if hand and hand.action == "move_ball" else None
         if passes is None:
             short = mishap == "short_spin"
             passes = draw.randint(3, 7) if short else 3 * draw.randint(*self.laps) + draw.randint(1, 3)
@@ -101,21 +135,43 @@ class SensorheadWheel:
         dropped_at = self._throw(launched_at, sign, passes)
         over_at = dropped_at + GIVE_UP_SECONDS
         if mishap == "ball_out":
+            if hand and hand.action not in ("move_ball", "drop_in"):
+                self._plan(max(launched_at, dropped_at + hand.after_rest), partial(self._handle, hand.action))
             return Spin(None, mishap, launched_at, over_at)
         rests_at = dropped_at + draw.uniform(2, 6)
+        if hand and hand.action == "drop_in":
+            rests_at = max(dropped_at + 0.5, rests_at + hand.after_rest)
+        elif hand and moved_to:
+            self._plan(rests_at + max(0, hand.after_rest), partial(self._lift, moved_to, hand.hasty))
+        elif hand:
+            self._plan(max(launched_at, rests_at + hand.after_rest), partial(self._handle, hand.action))
         for _ in range(draw.randint(0, 3)):
             self._expect(draw.uniform(dropped_at + 0.5, rests_at), f"P{draw.randrange(3)}")
-        if self._rotor.speed:
-            self._carry("P", index / len(self._pockets), rests_at)
-            if not (self.noise or self._misplaced):  # four readings, and the zero after them
-                over_at = self._rotor.time(self._rotor.travel(rests_at) + 5 / 3) + HEARTBEAT_SECONDS
-        return Spin(pocket, mishap, launched_at, over_at)
+        self._put(index, rests_at)
+        troubled = self.noise or self._misplaced or self.stiffness or self.blinded or hand
+        if self._rotor.speed and not troubled:  # four readings, and the zero after them
+            over_at = self._rotor.time(self._rotor.travel(rests_at) + 5 / 3) + HEARTBEAT_SECONDS
+        return Spin(pocket, mishap, launched_at, over_at, rests_at, moved_to)
+
+    def touch(self, action: Action) -> None:
+        """A hand does this to the rotor now. The last spin's `over_at` does not allow for it."""
+        if action in ("move_ball", "drop_in"):
+            raise ValueError(f"{action} is part of a spin")
+        self._handle(Hand(action).action, self.now)
+
+    def blind(self, sensor: str) -> None:
+        """The sensor gives no pulse until it is unblinded."""
+        self.blinded.add(_known(sensor))
+
+    def unblind(self, sensor: str | None = None) -> None:
+        """All of them, unless one is named."""
+        self.blinded -= {_known(sensor)} if sensor else set(SENSORS)
 
     def place(self, pocket: str) -> None:
         """Puts the ball in a pocket by hand and pushes the rotor the other way, as for calibration."""
         index = self._index(pocket)
         self._push_rotor(turning=True)
-        self._carry("P", index / len(self._pockets), self.now)
+        self._put(index, self.now)
 
     def reboot(self) -> None:
         """The head loses power for an instant, and its clock and counter begin again."""
@@ -132,16 +188,58 @@ class SensorheadWheel:
 
     def _push_rotor(self, turning: bool) -> None:
         """Lifts the ball, and reverses or stops the rotor."""
-        old = self._rotor
         speed = 1 / self._random.uniform(4.2, 5.5) if turning else 0.0
-        self._rotor = _Rotor(self.now, (old.angle + old.sign * old.travel(self.now)) % 1, -old.sign, speed)
         self._coming.clear()
-        if turning:
-            self._carry("Z", 0.0, self.now)
+        self._deeds.clear()
+        self._ball, self._moved, self.seen_at_rest = None, False, 0
+        self._turn(-self._rotor.sign * speed, self.now)
+
+    def _another(self, pocket: str, named: str | None) -> str:
+        if named is not None:
+            return self._pockets[self._index(named)]
+        return self._whim.choice([other for other in self._pockets if other != pocket])
+
+    def _plan(self, at: float, deed: Callable[[float], None]) -> None:
+        heapq.heappush(self._coming, (at, _HAND, len(self._deeds)))
+        self._deeds.append(deed)
+
+    def _handle(self, action: Action, at: float) -> None:
+        for delay, velocity in pushes(action, self._rotor.velocity(at), self._whim):
+            self._plan(at + delay, partial(self._turn, velocity))
+
+    def _lift(self, moved_to: str, hasty: bool, at: float) -> None:
+        if self.seen_at_rest < 2 and not hasty:
+            self._plan(at + HEARTBEAT_SECONDS, partial(self._lift, moved_to, hasty))
+            return
+        self._moved = True
+        self._forget("P")
+        self._put(self._index(moved_to), at + self._whim.uniform(0.3, 4))
+
+    def _turn(self, velocity: float, at: float) -> None:
+        old = self._rotor
+        sign = -old.sign if velocity == 0 else 1 if velocity > 0 else -1
+        self._rotor = _Rotor(
+            at, (old.angle + old.sign * old.travel(at)) % 1, sign, abs(velocity), self.stiffness
+        )
+        self._forget("ZP")
+        self._carry("Z", 0.0, at)
+        if self._ball:
+            self._put(self._ball[0], max(at, self._ball[1]))
+
+    def _put(self, index: int, at: float) -> None:
+        self._ball = index, at
+        self._carry("P", index / len(self._pockets), at)
+
+    def _forget(self, kinds: str) -> None:
+        """Drops the pulses that the rotor was going to bring."""
+        self._coming[:] = [each for each in self._coming if each[1][0] not in kinds or each[2] < 0]
+        heapq.heapify(self._coming)
 
     def _carry(self, kind: str, from_zero: float, since: float) -> None:
         """From `since` on, the rotor carries something past the three sensors of this kind."""
         rotor = self._rotor
+        if not rotor.speed:
+            return
         travelled = rotor.travel(since)
         for sensor in (kind + station for station in "012"):
             ahead = (rotor.sign * (self._places[sensor] - from_zero - rotor.angle) - travelled) % 1
@@ -176,9 +274,10 @@ class SensorheadWheel:
         while self._last_sent_at + HEARTBEAT_SECONDS <= at:
             self._send(self._last_sent_at + HEARTBEAT_SECONDS, b"H")
 
-    def _send(self, at: float, message: bytes) -> None:
+    def _send(self, at: float, message: bytes) -> bool:
+        """False if noise damaged the line."""
         body = b"%d,%d,%b" % (self._sequence, (round(at * 1e6) + self._clock_ahead) % (1 << 30), message)
-        line = b"$%b*%04X\r\n" % (body, crc_hqx(body, 0xFFFF))
+        line = whole = b"$%b*%04X\r\n" % (body, crc_hqx(body, 0xFFFF))
         if self.noise and self._chance() < self.noise:
             damaged = bytearray(line)
             damaged[int(self._chance() * (len(line) - 2))] ^= 1 + int(self._chance() * 255)
@@ -186,6 +285,13 @@ class SensorheadWheel:
         self._unsent.append(line)
         self._sequence = (self._sequence + 1) % (1 << 16)
         self._last_sent_at = at
+        return line == whole
+
+
+def _known(sensor: str) -> str:
+    if sensor.upper() not in SENSORS:
+        raise ValueError(f"the sensors are {', '.join(SENSORS)}")
+    return sensor.upper()
 
 
 def _lap_seconds(laps_before_drop: float) -> float:

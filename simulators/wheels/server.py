@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Self
 
 from simulators.pty_port import PtyPort
+from simulators.wheels.hands import Action, Hand
+from simulators.wheels.sensorhead import SensorheadWheel
 from simulators.wheels.wheel import Mishap, SimulatedWheel, Spin
 
 TICK_SECONDS = 0.005
@@ -40,9 +42,28 @@ class WheelServer:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def spin(self, pocket: str | None = None, mishap: Mishap | None = None) -> Spin:
+    def spin(self, pocket: str | None = None, mishap: Mishap | None = None, hand: Hand | None = None) -> Spin:
         with self._changed:
-            return self.wheel.spin(pocket, mishap)
+            return self.head.spin(pocket, mishap, hand=hand) if hand else self.wheel.spin(pocket, mishap)
+
+    @property
+    def head(self) -> SensorheadWheel:
+        """The wheel, for what only a sensor head's can do. ValueError if it is another."""
+        if not isinstance(self.wheel, SensorheadWheel):
+            raise ValueError("only the sensorhead wheel can")
+        return self.wheel
+
+    def touch(self, action: Action) -> None:
+        with self._changed:
+            self.head.touch(action)
+
+    def blind(self, sensor: str) -> None:
+        with self._changed:
+            self.head.blind(sensor)
+
+    def unblind(self, sensor: str | None = None) -> None:
+        with self._changed:
+            self.head.unblind(sensor)
 
     @contextlib.contextmanager
     def paused(self) -> Iterator[None]:

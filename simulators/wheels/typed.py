@@ -1,21 +1,31 @@
 """Works a served wheel from typed commands, and spins it by itself between them."""
 
+import random
 from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import get_args
 
 from drivers.errors import UserError
-from simulators.wheels.sensorhead import SensorheadWheel
+from simulators.wheels.hands import ACTIONS, STIFF_BEARING, Action, Hand, random_hand
+from simulators.wheels.sensorhead import MAX_STIFFNESS
 from simulators.wheels.server import WheelServer
 from simulators.wheels.wheel import Mishap, Spin
 
 MAX_NOISE = 0.5
 MAX_WAITING_COMMANDS = 10_000
 MISHAPS: dict[str, Mishap] = {mishap: mishap for mishap in get_args(Mishap)}
+HANDS: dict[str, Action] = {action: action for action in ACTIONS}
 HELP = f"""Commands, one a line:
   spin [POCKET]       a valid spin, once the last is over
   {", ".join(MISHAPS)}
                       a spin that must not count
+  spin [POCKET] HAND [SECONDS]
+                      sensorhead: with a hand on the wheel, so long after the ball rests (default 2)
+                      HAND is {", ".join(ACTIONS)}
+  touch HAND          sensorhead: do that to the rotor now
+  stiff [SHARE]       sensorhead: from the next spin the rotor loses this much speed a second
+  blind SENSOR, unblind [SENSOR]
+                      sensorhead: a sensor, such as P1, gives no pulses
   wait                hold later commands until the spin is over
   unplug, plug        the port goes away, and comes back
   mute, unmute        the port stays, but nothing arrives
@@ -26,9 +36,21 @@ HELP = f"""Commands, one a line:
 
 
 class TypedCroupier:
-    """`pause` is the wheel's seconds before a spin of its own; None for never."""
+    """`pause` is the wheel's seconds before a spin of its own; None for never.
 
-    def __init__(self, server: WheelServer, pockets: Sequence[str], pause: float | None) -> None:
+    `hands` is the share of its own spins that get a hand on the wheel, drawn from `seed`.
+    """
+
+    def __init__(
+        self,
+        server: WheelServer,
+        pockets: Sequence[str],
+        pause: float | None,
+        hands: float = 0.0,
+        seed: int = 1,
+    ) -> None:
+        self._hands = hands
+        self._draw = random.Random(seed)
         self.finished = False
         self._server = server
         self._pockets = pockets
@@ -58,7 +80,14 @@ class TypedCroupier:
                 yield f"cannot {' '.join(words)[:40]!r}: {error}"
         due = self._pause is not None and self._server.wheel.now >= self._idle_since + self._pause
         if due and not self._spin and not self.finished:
-            yield self._obey(["spin"])
+            hand = random_hand(self._draw) if self._draw.random() < self._hands else None
+            yield self._throw(None, None, hand)
+
+    def _throw(self, pocket: str | None, mishap: Mishap | None, hand: Hand | None) -> str:
+        self._spin = self._server.spin(None if pocket is None else self._pocket(pocket), mishap, hand)
+        return (
+            f"spinning, with {hand.action} at {hand.after_rest:+.1f} s from the rest" if hand else "spinning"
+        )
 
     def _obey(self, words: list[str]) -> str:
         server = self._server
@@ -69,20 +98,28 @@ class TypedCroupier:
             "unmute": server.unmute,
         }
         match words:
-            case [verb, *named] if (verb == "spin" or verb in MISHAPS) and len(named) < 2:
-                self._spin = server.spin(self._pocket(named[0]) if named else None, MISHAPS.get(verb))
-                return "spinning"
+            case [verb, *rest] if verb == "spin" or verb in MISHAPS:
+                named = rest[0] if rest and rest[0] not in HANDS else None
+                return self._throw(named, MISHAPS.get(verb), _hand(rest[1:] if named else rest))
+            case ["touch", action] if action in HANDS:
+                server.touch(HANDS[action])
+            case ["stiff", *share] if len(share) < 2:
+                server.head.stiffness = _share(share[0], MAX_STIFFNESS) if share else STIFF_BEARING
+            case ["blind", sensor]:
+                server.blind(sensor)
+            case ["unblind", *sensors] if len(sensors) < 2:
+                server.unblind(*sensors)
             case [verb] if verb in switches:
                 switches[verb]()
             case ["noise", share]:
-                self._head().noise = _share(share)
+                server.head.noise = _share(share, MAX_NOISE)
             case ["place", pocket]:
                 with server.paused():
-                    self._head().place(self._pocket(pocket))
+                    server.head.place(self._pocket(pocket))
                 self._spin, self._idle_since = None, server.wheel.now
             case ["reboot"]:
                 with server.paused():
-                    self._head().reboot()
+                    server.head.reboot()
             case ["help"]:
                 return HELP
             case ["quit"]:
@@ -98,17 +135,24 @@ class TypedCroupier:
             raise ValueError("this wheel has no such pocket")
         return name
 
-    def _head(self) -> SensorheadWheel:
-        if not isinstance(self._server.wheel, SensorheadWheel):
-            raise ValueError("only the sensorhead wheel can")
-        return self._server.wheel
+
+def _hand(words: list[str]) -> Hand | None:
+    if not words:
+        return None
+    if words[0] not in HANDS or len(words) > 2:
+        raise ValueError("type `help` for the commands")
+    try:
+        seconds = [float(word.replace("_", "-")) for word in words[1:]]  # a minus was read as a hyphen
+    except ValueError:
+        raise ValueError("give the seconds as a number, such as 2 or -1.5") from None
+    return Hand(HANDS[words[0]], seconds[0]) if seconds else Hand(HANDS[words[0]])
 
 
-def _share(text: str) -> float:
+def _share(text: str, most: float) -> float:
     try:
         share = float(text[:-1]) / 100 if text.endswith("%") else float(text)
     except ValueError:
         share = -1
-    if not 0 <= share <= MAX_NOISE:
-        raise ValueError(f"give a share from 0 to {MAX_NOISE}")
+    if not 0 <= share <= most:
+        raise ValueError(f"give a share from 0 to {most}")
     return share

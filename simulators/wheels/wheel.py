@@ -10,10 +10,12 @@ Mishap = Literal["short_spin", "same_direction", "rotor_stopped", "ball_out"]
 class Spin:
     """The truth about one spin, in the wheel's own seconds."""
 
-    pocket: str | None  # where the ball ends; None if it leaves the wheel
+    pocket: str | None  # where the ball first comes to rest; None if it leaves the wheel
     mishap: Mishap | None  # None for a valid spin
     launched_at: float
     over_at: float  # by then the wheel has sent all that a controller needs for its verdict
+    rests_at: float | None = None  # when it first comes to rest, if the wheel knows
+    moved_to: str | None = None  # where a hand puts it afterwards
 
 
 class SimulatedWheel(Protocol):

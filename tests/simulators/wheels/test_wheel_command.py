@@ -52,7 +52,14 @@ def test_it_spins_by_itself_with_no_keyboard_until_it_is_stopped(tmp_path, drive
 
 @pytest.mark.parametrize(
     "options",
-    [{"speed": 0}, {"speed": float("nan")}, {"pause": -1}, {"noise": 0.1, "driver": Driver.CAMMEGH}],
+    [
+        {"speed": 0},
+        {"speed": float("nan")},
+        {"pause": -1},
+        {"hands": 2},
+        {"stiffness": 0.03, "driver": Driver.CAMMEGH},
+        {"noise": 0.1, "driver": Driver.CAMMEGH},
+    ],
 )
 def test_a_bad_option_is_named(options):
     with pytest.raises(UserError, match=f"--{next(iter(options))}"):
