@@ -1,5 +1,6 @@
 """Judges a capture with the live decoder and the live spin judge, on the capture's own clock."""
 
+import contextlib
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,6 +12,7 @@ from controller.table.faults import SILENT
 from controller.table.spin import NoSpin, SpinJudge, ValidSpin
 from drivers.errors import ConfigError
 from drivers.links.capture import Capture, Entry, Event
+from drivers.links.opening import STALE_INPUT, is_blank
 from drivers.readings import DeviceFault, Heard, Misread, Notice, Reading, Scanned
 from drivers.settings import WheelSettings
 
@@ -96,6 +98,7 @@ class _Replayer:
     def _start_afresh(self) -> None:
         self._decoder = self._setup.decoder()
         self._heard_at: float | None = None
+        self._told_of_stale_input = False
         self._forget_spin()
 
     def _forget_spin(self) -> None:
@@ -113,6 +116,8 @@ class _Replayer:
         if event.name in ("connected", "disconnected"):
             self._connected = event.name == "connected"
             self._start_afresh()
+        if event.name == "discarded":
+            self._discarded(event)
         if event.name == "opened" and self._only_round is not None:
             # All before was lead-in, and a ball launched in it never decides the round.
             self._findings.clear()
@@ -121,6 +126,15 @@ class _Replayer:
             self._in_round = event.name == "opened"
             self._check_silence(event.t)
             self._findings.append((event.t, event))
+
+    def _discarded(self, event: Event) -> None:
+        with contextlib.suppress(ValueError):
+            if is_blank(bytes.fromhex(str(event.details.get("data")))):
+                return
+        self._decoder.follow_discarded_input(event.t)
+        if not (self._told_of_stale_input or isinstance(self._setup.device, WheelSettings)):
+            self._told_of_stale_input = True
+            self._read([STALE_INPUT], event.t)
 
     def _pass_time(self, until: float) -> None:
         start = until if self._now is None else self._now

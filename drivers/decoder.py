@@ -37,6 +37,10 @@ class Decoder(ABC):
     def feed(self, data: bytes, now: float) -> list[Reading]:
         """Takes one read: any cut of a serial stream, or one USB report."""
 
+    def follow_discarded_input(self, now: float) -> None:
+        """Says that input before this decoder's first was thrown away, in case the device sends it again."""
+        return
+
     def tick(self, now: float) -> list[Reading]:
         """Lets time pass. Called after waiting input has been fed, about ten times a second."""
         return []

@@ -9,6 +9,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationIn
 
 from drivers.decoder import Decoder
 from drivers.links.link import Link
+from drivers.links.opening import DISCARD_SECONDS, Opening
 from drivers.links.serial_port import SerialPort, check_port_name
 from drivers.readings import Evidence, Reading
 
@@ -38,6 +39,7 @@ class Section(BaseModel):
 
 class DeviceSettings(Section):
     driver: str
+    discard_seconds: float = Field(default=DISCARD_SECONDS, ge=0.1, le=30)
 
     @property
     @abstractmethod
@@ -47,6 +49,10 @@ class DeviceSettings(Section):
     @abstractmethod
     def link(self) -> Link:
         """A link to the device, not yet started."""
+
+    @abstractmethod
+    def opening(self) -> Opening:
+        """Says how much of a new connection's input is not to be believed."""
 
 
 class SerialSettings(Section):
@@ -69,6 +75,9 @@ class WheelSettings(SerialSettings, DeviceSettings):
     # The most rotations that the wheel's word stands for; None where the driver counts them.
     vouches_for: ClassVar[int | None] = None
 
+    def opening(self) -> Opening:
+        return Opening.of_wheel(self.discard_seconds, networked="://" in self.port)
+
     @abstractmethod
     def decoder(self, pockets: Sequence[str]) -> Decoder:
         """A decoder for a wheel with these pockets, clockwise from zero."""
@@ -88,6 +97,9 @@ class WheelSettings(SerialSettings, DeviceSettings):
 
 
 class ShoeSettings(DeviceSettings):
+    def opening(self) -> Opening:
+        return Opening.of_shoe(self.discard_seconds)
+
     @abstractmethod
     def decoder(self) -> Decoder:
         """A decoder that knows this shoe's card codes."""

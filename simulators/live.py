@@ -29,6 +29,7 @@ from simulators.wheels.wheel import Mishap, Spin
 USERS = {"supervisor": "pit-1", "croupier": "croupier-1", "platform": "platform-1", "viewer": "display-1"}
 PATIENCE_SECONDS = 60
 POLL_SECONDS = 0.02
+DISCARD_SECONDS = 0.1  # a simulator's pty keeps no old bytes, so tests need not wait the usual second
 
 Found = TypeVar("Found")
 
@@ -64,7 +65,9 @@ class LiveTable:
             for role, name in USERS.items()
         ]
         api, metrics = ({"listen": f"127.0.0.1:{port}"} for port in free_ports(2))
-        self.config = write_config(folder, game, {"api": api, "metrics": metrics, "users": users}, sections)
+        device = {"wheel" if game == "roulette" else "shoe": {"discard_seconds": DISCARD_SECONDS}}
+        defaults: Sections = {"api": api, "metrics": metrics, "users": users, **device}
+        self.config = write_config(folder, game, defaults, sections)
         self.config_path = folder / "table.toml"
         self.log_path = folder / "controller.log"
         self.url = self.config.api.url

@@ -72,6 +72,7 @@ class VirtualTable:
         self._inputs: list[LinkEvent] = [Connected()] if self.plugged else []
         journal = Journal(self.config.journal_path)
         self.engine = Engine(self.config, journal, self.clock, self._receive, lambda: self.free_bytes)
+        self.engine.device.new_opening = self.config.device.opening
         self.engine.listeners.append(self._collect)
         self.engine.start()
         self.step()

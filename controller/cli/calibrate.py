@@ -14,7 +14,7 @@ from controller.cli.app import ConfigFile
 from controller.config.load import load_config
 from controller.games.wheels import POCKETS
 from drivers.errors import ConfigError, UserError
-from drivers.links.link import Disconnected, Received
+from drivers.links.link import Connected, Disconnected, Received
 from drivers.wheels.sensorhead import SensorheadSettings
 from drivers.wheels.sensorhead.calibration import MIN_PULSES, Calibration, CalibrationError
 from drivers.wheels.sensorhead.calibration import calibrate as fit
@@ -47,20 +47,26 @@ def calibrate(
 def _listen(wheel: SensorheadSettings) -> Generator[tuple[int, str], None, None]:
     wire = Wire(Counter())
     news = threading.Event()
-    link = wheel.link()
+    link, opening, is_live = wheel.link(), wheel.opening(), False
     link.start(news.set)
     try:
-        heard_at = time.monotonic()
-        while time.monotonic() - heard_at < SILENT_SECONDS:
+        heard_at, connected = time.monotonic(), False
+        while not is_live or time.monotonic() - heard_at < SILENT_SECONDS:
             news.wait(0.2)
             news.clear()
             for event in link.take():
                 if isinstance(event, Disconnected):
                     busy = event.error.code == "port_busy"
                     raise UserError(f"{event.error}{' Stop the table before calibrating.' if busy else ''}")
-                if isinstance(event, Received) and (messages := wire.feed(event.data)):
+                connected |= isinstance(event, Connected)
+                if isinstance(event, Received) and not is_live:
+                    opening.discard(event.data)  # the ball may have lain in another pocket then
+                elif isinstance(event, Received) and (messages := wire.feed(event.data)):
                     heard_at = time.monotonic()
                     yield from messages
+            if connected and not is_live:
+                heard_at = time.monotonic()
+                is_live = opening.is_over(heard_at)
     finally:
         link.stop()
 

@@ -18,6 +18,7 @@ from controller.cli.app import ConfigFile
 from controller.config.load import parse_config, read_config_text
 from drivers.errors import ConfigError, UserError
 from drivers.links.link import Connected, Disconnected
+from drivers.links.opening import STALE_INPUT, Opening
 from drivers.readings import Misread, Notice, Reading, Scanned, Send
 from drivers.shoes.card_file import load_card_map
 from drivers.shoes.cards import DECK, card_name
@@ -91,8 +92,9 @@ def _check(file: Path, scanner: ScannerSettings) -> None:
 
 
 def _listen(scanner: ScannerSettings) -> Iterator[Connected | Scanned | Misread | str]:
-    """Connections, scans and typed words, until "q" is typed."""
+    """Connections that are ready for a scan, scans and typed words, until "q" is typed."""
     link, decoder, woken = scanner.link(), scanner.decoder(), threading.Event()
+    opening: Opening | None = None
     link.start(woken.set)
     try:
         while "q" not in (typed := _typed_words()):
@@ -103,12 +105,20 @@ def _listen(scanner: ScannerSettings) -> Iterator[Connected | Scanned | Misread 
             readings: list[Reading] = []
             for event in link.take():
                 if isinstance(event, Connected):
-                    decoder = scanner.decoder()
-                    yield event
+                    decoder, opening = scanner.decoder(), scanner.opening()
                 elif isinstance(event, Disconnected):
+                    opening = None
                     _say(f"Waiting for the scanner. {event.error}")
+                elif opening:
+                    opening.discard(event.data)
                 else:
                     readings += decoder.feed(event.data, event.at)
+            if opening and opening.is_over(now):
+                if opening.discarded:
+                    decoder.follow_discarded_input(now)
+                    _say(STALE_INPUT.message)
+                opening = None
+                yield Connected()
             for reading in readings + decoder.tick(now):
                 if isinstance(reading, Send):
                     link.send(reading.data)

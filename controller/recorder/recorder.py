@@ -84,6 +84,10 @@ class FlightRecorder:
                 details = {"code": error.code, "message": error.message}
                 self._queue(Event(self._clock(), "disconnected", details))
 
+    def discarded(self, received: Received) -> None:
+        """Keeps input that the table did not believe, as an event, so that no replay takes it for a read."""
+        self._queue(Event(received.at, "discarded", {"data": received.data.hex()}))
+
     def sent(self, data: bytes, at: float) -> None:
         self._queue(Traffic(at, "tx", data))
 

@@ -14,7 +14,7 @@ from controller.service.inbox import Inbox
 from controller.service.notify import notify
 from controller.table.events import Reply
 from drivers.errors import UserError
-from drivers.links.link import Link, Received
+from drivers.links.link import Connected, Link, LinkEvent, Received
 
 log = logging.getLogger(__name__)
 
@@ -32,6 +32,7 @@ class TableLoop:
         self.config = config
         self.inbox = Inbox()
         self.engine = Engine(config, journal, time, self._send, self.free_bytes)
+        self.engine.device.new_opening = config.device.opening
         self.engine.listeners.append(self._mark_rounds)
         self.view = self.engine.view()
         self.last_turn = time.monotonic()
@@ -66,17 +67,26 @@ class TableLoop:
         engine = self.engine
         requests = self.inbox.take()
         # Only now, with the requests in hand, is the device's input known to be no older than they are.
-        must_be_current = engine.stalled or engine.device.backlog or any(request.by for request in requests)
+        behind = engine.stalled or engine.device.backlog or engine.device.discarding
+        must_be_current = behind or any(request.by for request in requests)
         backlog = must_be_current and not self._link.catch_up()
         inputs = self._link.take()
-        for event in inputs:
-            self._recorder.record(event)
+        self._record(inputs)
         told = engine.told
         engine.step(inputs, requests, backlog)
         self.last_turn = time.monotonic()
         if engine.told > told and not requests and inputs and isinstance(inputs[-1], Received):
             self.on_input_time(self.last_turn - inputs[-1].at)
         self._show()
+
+    def _record(self, inputs: list[LinkEvent]) -> None:
+        discarding = self.engine.device.discarding
+        for event in inputs:
+            discarding |= isinstance(event, Connected)
+            if discarding and isinstance(event, Received):
+                self._recorder.discarded(event)
+            else:
+                self._recorder.record(event)
 
     def _show(self) -> None:
         before, self.view = self.view, self.engine.view()

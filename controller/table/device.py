@@ -7,6 +7,7 @@ from collections.abc import Callable
 from controller.table import faults
 from drivers.decoder import Cue, Decoder
 from drivers.links.link import Connected, Disconnected, LinkError, LinkEvent, Received
+from drivers.links.opening import STALE_INPUT, Opening
 from drivers.readings import DeviceFault, Heard, Reading
 
 PAUSE_AFTER_SECONDS = 1.5
@@ -25,6 +26,8 @@ class Device:
         self.last_heard: float | None = None  # on this connection
         self.ball_in_flight = False
         self.backlog = False  # input is waiting that the table has not seen
+        self.new_opening: Callable[[], Opening] = Opening.of_wheel if has_heartbeat else Opening.of_shoe
+        self._opening: Opening | None = None
         self._has_heartbeat = has_heartbeat
         self._new_decoder = new_decoder
         self._decoder = new_decoder()
@@ -34,8 +37,17 @@ class Device:
         self._past_pulses: Counter[tuple[str, str]] = Counter()
 
     @property
+    def discarding(self) -> bool:
+        """Whether the connection is so new that its input may be old. Only `tick` ends that."""
+        return self._opening is not None
+
+    @property
     def present(self) -> bool:
-        return self.connected and (self.last_heard is not None or not self._has_heartbeat)
+        return (
+            self.connected
+            and not self.discarding
+            and (self.last_heard is not None or not self._has_heartbeat)
+        )
 
     @property
     def trouble(self) -> DeviceFault | None:
@@ -44,6 +56,10 @@ class Device:
             return self._decoder.fault
         if self.present:
             return None
+        if self.discarding:
+            message = f"The {self.name} has just been connected, and what it sends at first may be old."
+            remedy = "Wait a moment. If this lasts, it never stops sending: check the driver and baud rate."
+            return DeviceFault("connecting", message, remedy)
         if self.connected:
             message = f"The {self.name}'s port is open, but the {self.name} has not been heard."
             return DeviceFault(
@@ -69,15 +85,19 @@ class Device:
 
     def handle(self, event: LinkEvent) -> list[Reading]:
         match event:
+            case Received() if self._opening is not None:
+                return self._discard(self._opening, event.data)
             case Received():
                 return self._note(self._decoder.feed(event.data, event.at), event.at)
             case Connected():
                 self.connected, self._link_error = True, None
                 self.connections += 1
+                self._forget()
+                self._opening = self.new_opening()
                 return []
             case Disconnected():
                 was_present = self.present
-                self.connected, self._link_error = False, event.error
+                self.connected, self._link_error, self._opening = False, event.error, None
                 self._forget()
                 message = f"The {self.name} was lost: {event.error.message}"
                 return [DeviceFault("device_lost", message, event.error.remedy)] if was_present else []
@@ -85,10 +105,22 @@ class Device:
     def tick(self, now: float, cue: Cue) -> list[Reading]:
         if not self.connected:
             return []
+        if self._opening is not None:
+            if self.backlog or not self._opening.is_over(now):
+                return []
+            if self._opening.discarded:
+                self._decoder.follow_discarded_input(now)
+            self._opening = None
         if self.last_heard is not None and now - self.last_heard >= FAULT_AFTER_SECONDS:
             self._forget()
             return [faults.SILENT]
         return self._note([*self._decoder.tick(now), *self._decoder.follow(cue, now)], now)
+
+    def _discard(self, opening: Opening, data: bytes) -> list[Reading]:
+        """A wheel will say it all again. A shoe will not, and this may have been a real card."""
+        already_told = opening.discarded
+        opening.discard(data)
+        return [STALE_INPUT] if opening.discarded and not (already_told or self._has_heartbeat) else []
 
     def _note(self, readings: list[Reading], at: float) -> list[Reading]:
         for reading in readings:

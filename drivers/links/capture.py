@@ -33,7 +33,7 @@ class Traffic:
 @dataclass(frozen=True, slots=True)
 class Event:
     t: float
-    name: str  # "connected", "disconnected", "dropped", "opened" or "ended"; others are passed over
+    name: str  # "connected", "discarded", "disconnected", "dropped", "opened" or "ended"; others are ignored
     details: Mapping[str, Any] = field(default_factory=dict)
 
 

@@ -14,11 +14,12 @@ import typer
 from controller.recorder.setup import Setup
 from drivers.errors import UserError
 from drivers.links.capture import Capture, Entry, Event
+from drivers.links.opening import DISCARD_SECONDS
 from drivers.settings import SerialSettings
 from simulators.pty_port import PtyPort
 
 MIN_SPEED, MAX_SPEED = 0.01, 10_000
-OPENING_SECONDS = 0.3  # a program that opens a port sets it up first, and then discards its input
+OPENING_SECONDS = DISCARD_SECONDS + 0.7  # a table sets its port up, and then discards the first input
 LINGER_SECONDS = 1.0  # closing a pty discards what its reader has not taken
 
 

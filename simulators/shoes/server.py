@@ -19,7 +19,7 @@ RESEND_SECONDS = 2.0
 class ShoeServer:
     """Plugged in from the start of its `with` block to the end. Any thread may call its methods.
 
-    Opening a port discards what is waiting in it, so scan only once the table has the device.
+    A table discards what comes just after it opens the port, so scan only once the device is ready.
     """
 
     def __init__(

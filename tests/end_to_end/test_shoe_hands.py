@@ -151,7 +151,8 @@ def test_through_pyusb_a_hand_pays_and_an_unplug_gives_back_ante_and_raise(tmp_p
                 bus.send(device, table.scanner.scan(card))
             pump_until(lambda: table.view["cards"][-1:] == [cards[-1]])
 
-        pump_until(lambda: device.claimed_by)
+        table.unplug()  # the link will say when it has the scanner
+        pump_until(lambda: table.view["device"]["connected"])
         begin(table)
         table.bet("ann", "ante", 500, "first")
         deal("2S", "KH")
@@ -164,7 +165,7 @@ def test_through_pyusb_a_hand_pays_and_an_unplug_gives_back_ante_and_raise(tmp_p
         assert (table.view["fault"]["code"], table.balance("ann")) == ("device_lost", BUY_IN)
 
         device = bus.plug(driver)
-        pump_until(lambda: table.view["device"]["ready"])
+        pump_until(lambda: table.view["device"]["connected"])
         table.resume()
         table.wait_for("betting")
         table.bet("ann", "ante", 500, "second")

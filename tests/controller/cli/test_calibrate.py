@@ -18,6 +18,7 @@ state_dir = "state"
 [wheel]
 driver = "sensorhead"
 port = "{port}"
+discard_seconds = 0.1
 """
 
 

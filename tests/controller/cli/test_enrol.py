@@ -21,7 +21,7 @@ def write_config(folder, driver, more=""):
     config = folder / "table.toml"
     config.write_text(
         '[table]\nid = "t"\ngame = "red_dog"\ncurrency = "EUR"\nstate_dir = "state"\n'
-        f'[shoe]\ndriver = "{driver}"\nport = "{folder / "shoe"}"\n{more}'
+        f'[shoe]\ndriver = "{driver}"\nport = "{folder / "shoe"}"\ndiscard_seconds = 0.1\n{more}'
     )
     return config
 
