@@ -1,7 +1,7 @@
 """Judges a capture with the live decoder and the live spin judge, on the capture's own clock."""
 
 import contextlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -49,10 +49,10 @@ def replay_capture(path: Path, config: Config | None = None) -> Replay:
     # A wheel that names its own numbers can be read without knowing its kind, unless it names "00".
     guess = config is None and "roulette" not in capture.header and _names_its_numbers(setup)
     entries = list(capture.entries()) if guess else capture.entries()
-    replay = _Replayer(setup, capture.header.get("round")).run(entries)
+    replay = _Replayer(setup, capture.header).run(entries)
     if guess and any(outcome.get("reason") == "wrong_wheel" for outcome in replay.outcomes):
         setup = replace(setup, roulette=setup.roulette.model_copy(update={"wheel": "double_zero"}))
-        return _Replayer(setup, capture.header.get("round")).run(entries)
+        return _Replayer(setup, capture.header).run(entries)
     return replay
 
 
@@ -76,9 +76,10 @@ def _setup(capture: Capture, config: Config | None) -> Setup:
 
 
 class _Replayer:
-    def __init__(self, setup: Setup, only_round: object) -> None:
+    def __init__(self, setup: Setup, header: Mapping[str, object]) -> None:
         self._setup = setup
-        self._only_round = only_round
+        self._only_round = header.get("round")
+        self._discard_seconds = header.get("discard_seconds")  # absent if the table discarded nothing
         self._findings: list[tuple[float, Finding]] = []
         self._now: float | None = None
         self._connected = False
@@ -116,6 +117,8 @@ class _Replayer:
         if event.name in ("connected", "disconnected"):
             self._connected = event.name == "connected"
             self._start_afresh()
+        if event.name == "connected" and isinstance(self._discard_seconds, float):
+            self._decoder.distrust_resends(event.t + self._discard_seconds)
         if event.name == "discarded":
             self._discarded(event)
         if event.name == "opened" and self._only_round is not None:
@@ -131,7 +134,7 @@ class _Replayer:
         with contextlib.suppress(ValueError):
             if is_blank(bytes.fromhex(str(event.details.get("data")))):
                 return
-        self._decoder.follow_discarded_input(event.t)
+        self._decoder.distrust_resends(event.t)
         if not (self._told_of_stale_input or isinstance(self._setup.device, WheelSettings)):
             self._told_of_stale_input = True
             self._read([STALE_INPUT], event.t)

@@ -37,8 +37,8 @@ class Decoder(ABC):
     def feed(self, data: bytes, now: float) -> list[Reading]:
         """Takes one read: any cut of a serial stream, or one USB report."""
 
-    def follow_discarded_input(self, now: float) -> None:
-        """Says that input before this decoder's first was thrown away, in case the device sends it again."""
+    def distrust_resends(self, now: float) -> None:
+        """Says that all that the device sent until now was missed or discarded. It may send some again."""
         return
 
     def tick(self, now: float) -> list[Reading]:

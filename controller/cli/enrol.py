@@ -114,8 +114,8 @@ def _listen(scanner: ScannerSettings) -> Iterator[Connected | Scanned | Misread 
                 else:
                     readings += decoder.feed(event.data, event.at)
             if opening and opening.is_over(now):
+                decoder.distrust_resends(now)
                 if opening.discarded:
-                    decoder.follow_discarded_input(now)
                     _say(STALE_INPUT.message)
                 opening = None
                 yield Connected()

@@ -57,7 +57,7 @@ def _explain(finding: Finding, needed: int) -> str:
         case Scanned(card, resent):
             return f"Card: {card}, the {card_name(card)}{', sent again by the scanner' if resent else ''}."
         case Misread(text):
-            return f'Misread: "{text}" is not the whole code of a card.'
+            return f'Misread: "{text}" was not taken for a card.'
         case DeviceFault(code, message, remedy):
             return f"Fault ({code}): {message} {remedy}".rstrip()
         case Notice(code, message):

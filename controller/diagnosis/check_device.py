@@ -1,8 +1,10 @@
 """Whether the wheel, shoe and display are there, allowed and free. Judged without opening them."""
 
+import contextlib
 import fnmatch
 import os
 import re
+import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -33,6 +35,11 @@ def _check_serial(patient: Patient, name: str) -> Iterator[Finding]:
         return
     ports = serial_devices(patient.host)
     path = Path(os.path.realpath(patient.host.path(name)))
+    if folder := _closed_folder(patient, patient.host.path(name), path):
+        account = patient.account.name
+        remedy = f"Let {account} enter it (chmod o+x {shlex.quote(str(folder))}), or move the port."
+        yield fail("permissions", f"{account} may not enter {folder}, on the way to {name} (EACCES)", remedy)
+        return
     if not path.exists():
         yield _missing_port(patient, name, ports)
         return
@@ -49,6 +56,16 @@ def _check_serial(patient: Patient, name: str) -> Iterator[Finding]:
     yield _check_port_permission(patient, path, port)
     if port:
         yield from _check_sandbox(patient, port.node, _device_class(patient, port.number))
+
+
+def _closed_folder(patient: Patient, *paths: Path) -> Path | None:
+    """Such a folder hides the port, and no group or udev rule for the port itself helps."""
+    for path in paths:
+        with contextlib.suppress(OSError):  # a folder that is not there is reported as a missing port
+            nearest = next(folder for folder in path.parents if os.path.isdir(folder))  # noqa: PTH112
+            if folder := patient.account.obstacle(nearest, os.X_OK):
+                return folder
+    return None
 
 
 def _use(name: str) -> str:

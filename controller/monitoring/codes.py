@@ -31,7 +31,8 @@ NOTICES = {
     ).split(),
     "zebra_ssi": ["ssi_raw_text"],
     "beetek": "shoe_warning shoe_message".split(),
-    "hid_keyboard": ["keyboard_layout"],
+    "barcode": "scan_no_ending scan_only_nuls".split(),
+    "hid_keyboard": "keyboard_layout keyboard_alt_keypad scan_no_ending".split(),
 }
 
 

@@ -56,6 +56,7 @@ class FlightRecorder:
     @classmethod
     def for_table(cls, config: Config, clock: Callable[[], float] = time.monotonic) -> Self:
         header = {"table": config.table.id, **Setup(config.device, config.roulette).as_header()}
+        header["discard_seconds"] = config.device.discard_seconds
         max_bytes = config.recorder.max_mb * 1_000_000
         return cls(captures_folder(config), config.device.driver, max_bytes, header, clock)
 

@@ -16,7 +16,12 @@ from drivers.shoes.cards import BUILT_IN, DECK, CardMap
 from drivers.shoes.settings import ScannerSettings, UsbSettings
 
 # Where the device is plugged in changes nothing about its bytes, and stays out of captures.
-_CONNECTION_KEYS = {*DeviceSettings.model_fields, *SerialSettings.model_fields, *UsbSettings.model_fields}
+_CONNECTION_KEYS = {
+    *DeviceSettings.model_fields,
+    *SerialSettings.model_fields,
+    *UsbSettings.model_fields,
+    "rts",
+}
 _NOWHERE = {"port": "capture", "usb": "0000:0000"}
 
 

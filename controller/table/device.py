@@ -108,8 +108,7 @@ class Device:
         if self._opening is not None:
             if self.backlog or not self._opening.is_over(now):
                 return []
-            if self._opening.discarded:
-                self._decoder.follow_discarded_input(now)
+            self._decoder.distrust_resends(now)
             self._opening = None
         if self.last_heard is not None and now - self.last_heard >= FAULT_AFTER_SECONDS:
             self._forget()

@@ -27,6 +27,10 @@ _PORT_ERRORS = (OSError, termios.error, ValueError)
 
 _LOST = ("port_lost", "Check the cable, the adapter and the power.")
 _BUSY = ("port_busy", "Another program holds it: run `tableside doctor` to see which.")
+_NO_CONTROL_LINES = (
+    "port_no_control_lines",
+    "The server does not confirm its control lines, or has none: add ?ign_set_control to the port's URL.",
+)
 _REMEDIES = {
     errno.ENOENT: ("port_missing", "Plug it in, or run `tableside devices` to find its name."),
     errno.EACCES: ("port_permission", "Add the service's account to the dialout group."),
@@ -43,8 +47,23 @@ def check_port_name(name: str) -> str:
     return name
 
 
+def closed_folder(path: str | Path) -> Path | None:
+    """The first folder on the way to this path, or to where it leads, that this process may not enter."""
+    for route in (Path(path).absolute(), Path(os.path.realpath(path))):
+        for folder in reversed(route.parents):
+            try:
+                os.stat(f"{folder}/.")  # noqa: PTH116 (pathlib drops the dot, which is what needs entry)
+            except PermissionError:
+                return folder
+            except OSError:
+                break
+    return None
+
+
 class SerialPort:
-    def __init__(self, name: str, baud: int, parity: str = "none", data_bits: int = 8) -> None:
+    def __init__(
+        self, name: str, baud: int, parity: str = "none", data_bits: int = 8, rts: bool = True
+    ) -> None:
         self._name = name
         self._inspected_at = time.monotonic()
         if os.path.realpath(name).startswith("/dev/pts/"):
@@ -56,6 +75,7 @@ class SerialPort:
             )
             if not name.lower().startswith("rfc2217://"):  # which refuses a write timeout
                 self._serial.write_timeout = 1
+            self._serial.rts = rts
             self._serial.open()
             self._bell, self._bell_push = socket.socketpair()
         self._bell_push.setblocking(False)
@@ -168,4 +188,8 @@ class SerialPort:
                 remedy += (
                     " If it is plugged in, udev has not made the link: use its /dev/serial/by-path name."
                 )
+            elif code == "port_permission" and (folder := closed_folder(self._name)):
+                remedy = f"The service's account may not enter {folder}: allow that, or move the port."
+            elif "option 'control'" in str(error):  # pyserial gives this no type or number of its own
+                code, remedy = _NO_CONTROL_LINES
             raise LinkError(code, f"{self._name} {what}: {error}.", remedy) from None

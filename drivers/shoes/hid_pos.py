@@ -14,20 +14,24 @@ FLAGS_AT = 63
 MORE_FOLLOWS = 0x01
 AIM_BYTES = 3
 BARE_DATA_AT = 2
-REPLIES = (b"]X0", b"]Z6")  # answers to commands, which share the scans' report
+# Answers to commands share the scans' report. Some bear "]X0", but so do real scans, and we send no command.
+REPLY = b"]Z6"
 
 
 def _data_start(report: bytes) -> int:
     """Makers differ in where the AIM identifier stands, and Newland leaves it out."""
     for aim_at in (2, 3):
         if report[aim_at] == ord("]"):
-            return aim_at + AIM_BYTES
+            start, length = aim_at + AIM_BYTES, report[1]
+            # A length that reaches into the empty rest of the report has counted the identifier as data.
+            in_data = length > AIM_BYTES and not any(report[BARE_DATA_AT + length : start + length])
+            return BARE_DATA_AT if in_data and report[BARE_DATA_AT] else start
     return BARE_DATA_AT
 
 
 class HidPosDecoder(ScanDecoder):
     def __init__(self, judge: Judge) -> None:
-        super().__init__(lambda text: judge(text.rstrip("\r\n")))
+        super().__init__(judge)
         self._start = BARE_DATA_AT
 
     def feed(self, data: bytes, now: float) -> list[Reading]:
@@ -42,7 +46,7 @@ class HidPosDecoder(ScanDecoder):
         if not self._scanning:
             self._start = _data_start(data)
         start, end = self._start, self._start + data[1]
-        if data[0] != SCAN_REPORT or (start > BARE_DATA_AT and data[start - AIM_BYTES : start] in REPLIES):
+        if data[0] != SCAN_REPORT or (start > BARE_DATA_AT and data[start - AIM_BYTES : start] == REPLY):
             self.frames["unknown"] += 1
             return readings
         readings += self._add(data[start:end].decode("latin-1"), now, spoilt=end > FLAGS_AT)

@@ -1,5 +1,6 @@
 """What the shoe drivers share: gathering one scan's text, and judging it."""
 
+import math
 import re
 from collections.abc import Callable
 
@@ -10,7 +11,11 @@ from drivers.shoes.cards import CardMap
 MAX_SCAN_CHARS = 256
 PAUSE_SECONDS = 0.5  # a scan takes milliseconds, so one that stops for this long has lost its end
 
-_AIM_IDENTIFIER = re.compile(r"\][A-Za-z][0-9A-Za-z]")
+ARROW_KEY = r"\x1b[\[O][A-D]"  # as a terminal sends it
+
+_AIM_IDENTIFIER = r"(?:\][A-Za-z][0-9A-Za-z])?"
+# What scanners can be set to put around a code. No card map may hold any of it.
+_PADDING = rf"(?:[\0\x02\x03\t\n\r]|{ARROW_KEY})*"
 
 Judge = Callable[[str], Reading]
 
@@ -22,13 +27,13 @@ def misread(text: str) -> Misread:
 
 
 def code_judge(card_map: CardMap, prefix: str) -> Judge:
-    """Judges a scanner's text: the prefix, perhaps an AIM symbology identifier, then an exact code."""
+    """Judges a scanner's text: the prefix and an exact code, perhaps with an AIM identifier and padding."""
+    before = f"{_PADDING}{_AIM_IDENTIFIER}{re.escape(prefix)}{_AIM_IDENTIFIER}"
+    form = re.compile(f"{before}{_PADDING}(.*?){_PADDING}", re.DOTALL)
 
     def judge(text: str) -> Reading:
-        if text.startswith(prefix):
-            identifier = _AIM_IDENTIFIER.match(text, len(prefix))
-            if card := card_map.card_for(text[identifier.end() if identifier else len(prefix) :]):
-                return Scanned(card)
+        if (parts := form.fullmatch(text)) and (card := card_map.card_for(parts[1])):
+            return Scanned(card)
         return misread(text)
 
     return judge
@@ -43,6 +48,7 @@ class ScanDecoder(Decoder):
         self._text: str | None = None  # None between scans
         self._spoilt = False
         self._heard_at = 0.0
+        self._ended_at = -math.inf
         self._refused_at: float | None = None  # when this scan was reported for its length
 
     def tick(self, now: float) -> list[Reading]:
@@ -56,6 +62,9 @@ class ScanDecoder(Decoder):
     @property
     def _scanning(self) -> bool:
         return self._text is not None
+
+    def _just_ended(self, now: float) -> bool:
+        return now - self._ended_at < PAUSE_SECONDS
 
     def _add(self, text: str, now: float, spoilt: bool = False) -> list[Reading]:
         whole = (self._text or "") + text
@@ -73,6 +82,9 @@ class ScanDecoder(Decoder):
         # A line that ran on long after it was refused may hide a later card, so it is reported again.
         if text is None or (refused_at is not None and now - refused_at < PAUSE_SECONDS):
             return []
+        if text and not spoilt and self._just_ended(now) and re.fullmatch(_PADDING, text):
+            return []  # the last scan's suffix, in a packet of its own
+        self._ended_at = now
         reading = misread(text) if spoilt else self._judge(text)
         self.frames["corrupt" if spoilt else "unknown" if isinstance(reading, Misread) else "ok"] += 1
         return [reading]

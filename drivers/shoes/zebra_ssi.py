@@ -4,7 +4,13 @@ A packet is its length, an opcode, a source, a status, data and a checksum. Ther
 after a bad packet nothing is believed until the line has been quiet.
 """
 
+import math
+from typing import Literal
+
 from drivers.decoder import Decoder
+from drivers.links.link import Link
+from drivers.links.opening import STALE_INPUT
+from drivers.links.serial_port import SerialPort
 from drivers.readings import Notice, Reading, Scanned, Send
 from drivers.settings import SerialSettings
 from drivers.shoes.scan import MAX_SCAN_CHARS, Judge, ScanDecoder, misread
@@ -12,6 +18,7 @@ from drivers.shoes.settings import ScannerSettings
 
 QUIET_SECONDS = 0.2
 RESEND_SECONDS = 10.0  # resends come after 2 s and 4 s; a later one is of a scan that never arrived
+LAST_RESEND_SECONDS = 4.5
 WAKE_SECONDS = 0.05
 NOISE_REPORT_SECONDS = 1.0
 
@@ -54,6 +61,10 @@ class ZebraSsiDecoder(ScanDecoder):
         self._more_due = False  # the last part said that it is continued
         self._last_scan: Reading | None = None
         self._may_repeat = False  # the scan being gathered began as a timely resend
+        self._old_until = -math.inf  # until then, a resend may be of a scan from before this connection
+
+    def distrust_resends(self, now: float) -> None:
+        self._old_until = max(self._old_until, now + LAST_RESEND_SECONDS)
 
     @property
     def mid_scan(self) -> bool:
@@ -113,7 +124,12 @@ class ZebraSsiDecoder(ScanDecoder):
             return self._again(self._last_scan)
         if not self._scanning:
             self._may_repeat = resent
-        readings = self._add(part.decode("latin-1"), now, spoilt=headless)
+        if not status & RESENT:
+            self._old_until = -math.inf
+        may_be_old = now < self._old_until
+        readings = self._add(part.decode("latin-1"), now, spoilt=headless or may_be_old)
+        if may_be_old:
+            readings.append(STALE_INPUT)
         if continued:
             return readings
         earlier, ended = self._last_scan, self._end(now)
@@ -128,7 +144,7 @@ class ZebraSsiDecoder(ScanDecoder):
 
     def _report_noise(self, now: float) -> list[Reading]:
         """A bad packet was most likely a card, and betting must end before its resend comes."""
-        self._noise_reported_at = now
+        self._noise_reported_at, self._old_until = now, -math.inf
         self.frames["corrupt"] += 1
         return [misread(self._bytes.decode("latin-1"))]
 
@@ -144,5 +160,12 @@ class ZebraSsiDecoder(ScanDecoder):
 
 
 class ZebraSsiSettings(SerialSettings, ScannerSettings):
+    # The scanner's Host RTS Line State. To it, any other level means that the host is about to send.
+    rts: Literal["low", "high"] = "low"
+
+    def link(self) -> Link:
+        line = (self.port, self.baud, self.parity, self.data_bits)
+        return Link(self.port, lambda: SerialPort(*line, rts=self.rts == "high"))
+
     def decoder(self) -> Decoder:
         return ZebraSsiDecoder(self.judge)

@@ -92,7 +92,13 @@ class SerialScanner(Scanner):
 
 class BarcodeScanner(SerialScanner):
     def _pick_habits(self) -> None:
-        self._form = self._random.choice(["{}\r", "{}\n", "{}\r\n", "\x02{}\x03", "]C0{}\r"])
+        plain = ["{}\r", "{}\n", "{}\r\n", "{}\t", "\x02{}\x03", "]C0{}\r"]
+        padded = ["\0{}\r\0", "{}\0\r\n", "{}\r\x1b[B", "{}\x1b[C"]  # with NULs or an arrow key
+        self._form = self._random.choice(plain + padded)
+
+    def unended(self, card: str) -> list[bytes]:
+        """A scan by a scanner that has no suffix set."""
+        return self._cut(self._codes[card].encode())
 
     def _encode(self, text: str) -> bytes:
         return self._form.format(text).encode()
@@ -118,6 +124,7 @@ class ZebraScanner(SerialScanner):
     def _pick_habits(self) -> None:
         self.sends_packets = True  # false, as from the factory, it sends plain text until told otherwise
         self._status = self._random.choice([0x00, 0x08])
+        self._suffix = self._random.choice(["", "", "\r\n", "\t"])
         self._unacknowledged = ""
         self._resends_left = 0
         self._from_host = b""
@@ -171,7 +178,7 @@ class ZebraScanner(SerialScanner):
         return self._cut(bytes(packet))
 
     def _scan_packet(self, text: str, status: int) -> bytes:
-        return self._packet(struct.pack("4B", 0xF3, 0, status, 3) + text.encode())
+        return self._packet(struct.pack("4B", 0xF3, 0, status, 3) + (text + self._suffix).encode())
 
     @staticmethod
     def _packet(content: bytes) -> bytes:
@@ -189,19 +196,35 @@ class KeyboardScanner(Scanner):
         self._report_id = self._random.choice([b"", b"\x02"])
         self._shift = self._random.choice([0x02, 0x20])
         self._releases_each_key = self._random.random() < 0.5
-        self._ending = self._random.choice([0x28, 0x2B, 0x58])
+        enter, tab, keypad_enter, down, ctrl_j = (0, 0x28), (0, 0x2B), (0, 0x58), (0, 0x51), (0x01, 0x0D)
+        endings = [[enter], [tab], [keypad_enter], [enter, ctrl_j], [enter, down], [down]]
+        self._ending = self._random.choice(endings)
+        self.uses_alt_keypad = self._random.random() < 0.2
 
     def send(self, text: str) -> list[bytes]:
-        return self._type([*map(self._key, text), (0, self._ending)])
+        return self._type([*self._keys(text), *self._ending])
+
+    def unended(self, card: str) -> list[bytes]:
+        """A scan by a scanner that has no suffix set."""
+        return self._type(self._keys(self._codes[card]))
 
     def _half(self, code: str) -> list[bytes]:
-        return self._type([*map(self._key, code[: self._random.randrange(1, len(code))])])
+        return self._type(self._keys(code[: self._random.randrange(1, len(code))]))
 
     def _noise(self, code: str) -> list[bytes]:
         """The right code, with a rollover, F1 or Delete somewhere in it."""
         keys = [*map(self._key, code)]
         keys.insert(self._random.randint(0, len(keys)), (0, self._random.choice([0x01, 0x3A, 0x4C])))
-        return self._type([*keys, (0, self._ending)])
+        return self._type([*keys, *self._ending])
+
+    def _keys(self, text: str) -> list[tuple[int, int]]:
+        if not self.uses_alt_keypad:
+            return [*map(self._key, text)]
+        keys = []
+        for character in text:
+            keys += [(0x04, 0x59 + (int(digit) - 1) % 10) for digit in f"{ord(character):03}"]
+            keys.append((0, 0))  # letting go of Alt types the character
+        return keys
 
     def _key(self, character: str) -> tuple[int, int]:
         if character.isdigit():
@@ -217,7 +240,7 @@ class KeyboardScanner(Scanner):
         for (modifiers, usage), (_, following) in zip(keys, [*keys[1:], keys[-1]], strict=True):
             reports.append(struct.pack("BxB5x", modifiers, usage))
             if self._releases_each_key or following == usage:
-                reports.append(bytes(8))
+                reports.append(struct.pack("B7x", modifiers & 0x04))  # Alt stays down between digits
         return [self._report_id + report for report in reports]
 
 
@@ -225,8 +248,8 @@ class PointOfSaleScanner(Scanner):
     usb_id = "0c2e:0b07"
 
     def _pick_habits(self) -> None:
-        self._before_data = self._random.choice([b"]C0", b"", b"\0]C0"])
-        self._ending = self._random.choice(["", "\r"])
+        self._before_data = self._random.choice([b"]C0", b"]X0", b"", b"\0]C0", b"\0]X0"])
+        self._ending = self._random.choice(["", "\r", "\r\n", "\t", "\0"])
 
     def send(self, text: str) -> list[bytes]:
         data = (text + self._ending).encode()

@@ -86,6 +86,12 @@ def test_eacces_is_cured_by_a_group_and_not_by_the_unit(host):
     assert "usermod -aG" in said
 
 
+@pytest.mark.parametrize("folder", ["/dev/serial", "/dev"])
+def test_a_closed_folder_is_cured_by_neither_group_nor_rule(host, folder):
+    host.path(folder).chmod(0o700)
+    assert f"chmod o+x {host.path(folder)})" in sole(host, "fail", "permissions")
+
+
 def test_a_port_closed_to_its_own_group_needs_a_rule(host):
     host.path("/dev/ttyUSB0").chmod(0o600)
     assert 'GROUP="dialout", MODE="0660"' in sole(host, "fail", "permissions")

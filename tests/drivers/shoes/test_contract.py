@@ -11,7 +11,7 @@ from simulators.shoes.deck import CARDS, LETTER_CODES
 from simulators.shoes.scanners import FAULTS, SCANNERS
 from tests.support.shoes import feed, outcomes, shoe_settings
 
-SEEDS = range(20)  # enough to meet each of the simulators' habits
+SEEDS = range(40)  # enough to meet each of the simulators' habits
 SERIAL = [driver for driver in SHOES if SCANNERS[driver].usb_id is None]
 MAPPED = [driver for driver in SHOES if "card_map" in SHOES[driver].model_fields]
 

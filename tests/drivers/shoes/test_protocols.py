@@ -166,7 +166,11 @@ def report(start, more=0):
         (report(b"\x02\x041010"), [Scanned("AS")]),
         (report(b"\x02\x04\x00]C01010", more=0xFE), [Scanned("AS")]),
         (report(b"\x02\x03]C01010"), [Misread("101")]),
-        (report(b"\x02\x04]X01010"), []),
+        (report(b"\x02\x04]X01010"), [Scanned("AS")]),
+        (report(b"\x02\x04\x00]X01010"), [Scanned("AS")]),
+        (report(b"\x02\x07]X01010"), [Scanned("AS")]),  # the identifier is part of the data
+        (report(b"\x02\x07]X0]X01010"), [Scanned("AS")]),  # it is in both places
+        (report(b"\x02\x02]X0NR"), [Misread("NR")]),
         (report(b"\x02\x04\x00]Z61010"), []),
         (report(b"\x03\x041010"), []),
     ],
