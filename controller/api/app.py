@@ -12,6 +12,7 @@ from controller.api import money_routes, round_routes, table_routes, wheel_route
 from controller.api.access import Doorkeeper
 from controller.api.backend import Backend, Json
 from controller.api.openapi import describe
+from controller.api.stopping import RefuseWhenCutShort
 from controller.console.routes import add_screens
 from controller.journal.records import JournalError
 from controller.table.events import Refusal
@@ -34,6 +35,7 @@ def make_app(backend: Backend, doorkeeper: Doorkeeper) -> FastAPI:
     add_screens(app)
     for kind in (Refusal, RequestValidationError, HTTPException, JournalError, Exception):
         app.add_exception_handler(kind, _error_reply)
+    app.add_middleware(RefuseWhenCutShort)
     describe(app)
     return app
 

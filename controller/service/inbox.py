@@ -11,10 +11,18 @@ MAX_WAITING = 2048
 MAX_WEIGHT_A_STEP = 1000  # one full batch of bets, so that the device never waits behind more
 
 
+def stopping() -> Refusal:
+    return Refusal(
+        "stopping", "The controller is stopping. Send the same request again once it is back.", 503
+    )
+
+
 class Inbox:
     def __init__(self) -> None:
         self._waiting: deque[tuple[Request, int]] = deque()
         self._woken = threading.Event()
+        self._closed = False
+        self._closing = threading.Lock()  # so that nothing slips in behind `close`
 
     def __len__(self) -> int:
         return len(self._waiting)
@@ -24,9 +32,20 @@ class Inbox:
             raise Refusal(
                 "busy", f"{MAX_WAITING} requests are already waiting. Send this one again shortly.", 503
             )
-        self._waiting.append((request, weight))
+        with self._closing:
+            if self._closed:
+                raise stopping()
+            self._waiting.append((request, weight))
         self.wake()
         return request.answer
+
+    def close(self) -> None:
+        """Refuses all that waits and all that comes later, once the table loop will take no more."""
+        with self._closing:
+            self._closed = True
+        while self._waiting:
+            for request in self.take():
+                request.answer.set_exception(stopping())
 
     def wake(self) -> None:
         self._woken.set()

@@ -71,6 +71,7 @@ def run_service(config: Config) -> None:
         parts.callback(link.stop)
         api.start()
         parts.callback(api.stop)
+        parts.callback(loop.inbox.close)  # runs first, while the API can still deliver the refusals
         MetricsServer(metrics_socket, metrics.registry, loop.health).start()
 
         log.info(
