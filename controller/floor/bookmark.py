@@ -15,7 +15,7 @@ class Bookmark(BaseModel, frozen=True):
     journal_id: str = ""
     seq: int = 0
     hash: str = ""
-    stream_created: str = ""  # tells a stream from a later one of the same name
+    stream_mark: str | None = None  # empty if the stream had none; None in a bookmark from before marks
     stream_seq: int = 0
 
     @classmethod

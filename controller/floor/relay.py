@@ -11,6 +11,7 @@ from controller.config.model import NatsSection
 from controller.floor.bookmark import Bookmark
 from controller.floor.broker import Broker, BrokerError
 from controller.floor.history import Era, eras_backwards
+from controller.floor.mark import has_aged_out, mark_of, new_description
 from controller.floor.messages import HASH, Message, Subjects, messages_for, seq_of
 from controller.journal.reader import JournalReader
 from controller.journal.records import Record
@@ -33,10 +34,10 @@ class Relay:
         subjects: Subjects,
         journal: JournalReader,
         journal_id: str,
-        mark: Bookmark,
+        bookmark: Bookmark,
     ) -> None:
-        self.bookmark = mark
-        self.published = mark.seq if journal.hash_at(mark.seq) == mark.hash else 0
+        self.bookmark = bookmark
+        self.published = bookmark.seq if journal.hash_at(bookmark.seq) == bookmark.hash else 0
         self._subjects, self._journal, self._journal_id = subjects, journal, journal_id
         self._wanted = StreamConfig(
             name=subjects.stream,
@@ -50,15 +51,17 @@ class Relay:
         self._era_id = journal_id  # of the record after `published`
         self._part_offset = 0  # how much of that record the stream has in parts
         self._last_on: dict[str, int] = {}  # by subject, the stream's number for its last message
-        self._stream_created = ""
+        self._stream_mark = ""
         self._max_bytes = 0
 
     async def locate(self, broker: Broker) -> None:
         """Asks the stream how far it has got."""
-        info = await broker.stream(self._wanted)
+        info = await broker.stream(self._wanted.evolve(description=new_description()))
         limits = (broker.client.max_payload, info.config.max_msg_size or 0)
         self._max_bytes = min(limit for limit in limits if limit > 0)
-        self._stream_created, self._last_on = str(info.created), {}
+        # An operator's update may drop the description and put it back, so the last mark seen is kept.
+        self._stream_mark = mark_of(info) or self.bookmark.stream_mark or ""
+        self._last_on = {}
         if held := await self._last_held(broker, info, self._journal_id):
             if self._journal.hash_at(held[0]) != held[1]:
                 raise Diverged(
@@ -80,11 +83,13 @@ class Relay:
         return 0, self._eras[-1].journal_id
 
     async def _last_held(self, broker: Broker, info: StreamInfo, journal_id: str) -> tuple[int, str] | None:
-        subject, mark = self._subjects.events(journal_id), self.bookmark
+        subject, saved = self._subjects.events(journal_id), self.bookmark
         last = await broker.message(self._subjects.stream, subject)
         if last is None:
-            ours = (mark.journal_id, mark.stream_created) == (journal_id, self._stream_created)
-            return (mark.seq, mark.hash) if ours and info.state.first_seq > mark.stream_seq else None
+            if saved.journal_id != journal_id or not has_aged_out(saved, info):
+                return None
+            self._remember(journal_id, saved.seq, saved.hash, saved.stream_seq)
+            return saved.seq, saved.hash
         seq = seq_of(last.headers)
         if seq is None or last.headers is None or last.seq is None:
             raise Diverged(
@@ -138,6 +143,6 @@ class Relay:
             journal_id=journal_id,
             seq=seq,
             hash=record_hash,
-            stream_created=self._stream_created,
+            stream_mark=self._stream_mark,
             stream_seq=stream_seq,
         )

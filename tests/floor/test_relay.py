@@ -4,6 +4,7 @@ import asyncio
 import json
 import shutil
 import sqlite3
+import subprocess
 import time
 import uuid
 from contextlib import closing
@@ -154,22 +155,89 @@ def test_a_message_that_arrives_late_is_not_stored_twice(table, server):
 
 def test_a_stream_that_was_deleted_is_filled_again(table, server):
     bookmark = publish(table)
-    ask([server.url], lambda jetstream: jetstream.delete_stream("TABLESIDE"))
+    delete_stream(server)
     publish(table, bookmark)
     assert stored([server.url]) == journalled(table.config)
 
 
-def test_records_that_the_stream_let_expire_are_not_sent_again(table, server, tmp_path):
-    make_stream(server, max_age=0.2, duplicate_window=0.1)
-    publish(table).save(tmp_path / "bookmark")
+def stream_info(server):
+    return ask([server.url], lambda jetstream: jetstream.stream_info("TABLESIDE"))
 
-    def state():
-        return ask([server.url], lambda jetstream: jetstream.stream_info("TABLESIDE")).state
 
-    wait_until(lambda: state().messages == 0, "the messages to expire")
+def let_everything_expire(server, **changes):
+    config = stream_info(server).config.evolve(max_age=0.2, duplicate_window=0.1, **changes)
+    ask([server.url], lambda jetstream: jetstream.update_stream(config))
+    wait_until(lambda: stream_info(server).state.messages == 0, "the messages to expire")
+
+
+def restart(server):
+    server.process.terminate()
+    server.process.wait()
+    server.start()
+
+
+def delete_stream(server):
+    ask([server.url], lambda jetstream: jetstream.delete_stream("TABLESIDE"))
+
+
+def as_first_released(bookmark):
+    """With a time that the server no longer reports."""
+    fields = bookmark.model_dump(exclude={"stream_mark"})
+    return json.dumps(fields | {"stream_created": "2026-01-15 08:00:01.250000+00:00"})
+
+
+@pytest.mark.parametrize("written", [Bookmark.model_dump_json, as_first_released])
+@pytest.mark.parametrize("stream", ["made by a table", "made by hand", "with its description replaced"])
+def test_records_that_the_stream_let_expire_are_not_sent_again(table, server, tmp_path, stream, written):
+    if stream == "made by hand":
+        make_stream(server, description="Ask the pit before you touch this")
+    (tmp_path / "bookmark").write_text(written(publish(table)))
+    restart(server)  # some servers report another time of creation after a restart, an update and a restart
+    let_everything_expire(server, **({"description": "Ours"} if "replaced" in stream else {}))
+    restart(server)
+    bookmark = publish(table, Bookmark.load(tmp_path / "bookmark"))
+    assert bookmark.stream_mark is not None
     table.buy_in("a", 1)
-    publish(table, Bookmark.load(tmp_path / "bookmark"))
-    assert state().last_seq == len(journalled(table.config))
+    publish(table, bookmark)
+    assert stream_info(server).state.last_seq == len(journalled(table.config))
+
+
+@pytest.mark.parametrize("first_by_hand", [False, True])
+def test_a_new_stream_that_has_aged_past_the_bookmark_is_filled_again(table, server, tmp_path, first_by_hand):
+    if first_by_hand:
+        make_stream(server)
+    bookmark = publish(table)
+    delete_stream(server)
+    with open_table(tmp_path / "other", server) as other:
+        other.spin("17")
+        publish(other)
+    let_everything_expire(server)
+    before = stream_info(server).state
+    assert before.first_seq > bookmark.stream_seq
+    publish(table, bookmark)
+    assert stream_info(server).state.last_seq == before.last_seq + len(journalled(table.config))
+
+
+@pytest.mark.parametrize("written", [Bookmark.model_dump_json, as_first_released])
+@pytest.mark.parametrize("numbered_from", [None, 1000])
+def test_a_stream_that_was_made_anew_by_hand_is_filled_again(table, server, written, numbered_from):
+    if numbered_from and b"v2.9." in subprocess.check_output(["nats-server", "--version"]):
+        pytest.skip("a stream's first number can be chosen from nats-server 2.10 on")
+    make_stream(server)
+    bookmark = Bookmark.model_validate_json(written(publish(table)))
+    delete_stream(server)
+    make_stream(server, first_seq=numbered_from)
+    publish(table, bookmark)
+    assert stored([server.url]) == journalled(table.config)
+
+
+def test_the_rights_in_the_manual_are_enough_to_mark_a_stream(tmp_path):
+    api = [f"$JS.API.STREAM.{verb}.*" for verb in ("INFO", "MSG.GET", "CREATE")]
+    rights = json.dumps({"publish": ["tableside.t.>", "tableside_status.t", *api], "subscribe": ["_INBOX.>"]})
+    users = f"authorization {{ users: [{{user: t, password: p, permissions: {rights}}}] }}\nno_auth_user: t"
+    with Server(tmp_path / "nats", users) as server, open_table(tmp_path, server, table={"id": "t"}) as table:
+        mark = publish(table).stream_mark
+        assert mark and stream_info(server).config.description == f"tableside-mark:{mark}"
 
 
 @pytest.mark.parametrize("acks", [None, 0, 5])
