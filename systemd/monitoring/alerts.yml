@@ -1,5 +1,55 @@
 # Each alert has an entry in docs/runbook.md, and a test: promtool test rules alerts_test.yml
 groups:
+  # Use tableside:counted:10m{counter="NAME"} in place of increase(NAME[10m]), here and in the dashboards.
+  # increase() misses what was counted before a start's first scrape, and a restart that brings a counter back to
+  # its old value. So each run of the service gets series of its own, told apart by the label `started`.
+  - name: tableside-counts
+    interval: 5s # a run is seen only if these rules are evaluated while it lasts
+    rules:
+      - record: tableside:start
+        expr: >-
+          count_values without () ("started", tableside_process_start_time_seconds)
+          * ignoring (started) group_left tableside_process_start_time_seconds
+      # The second half keeps the counters of a system that does not report when a process started.
+      - record: tableside:count_by_start
+        expr: >-
+          label_replace({__name__=~"tableside_.+_total"}, "counter", "$1", "__name__", "(.+)")
+            * on (job, instance, table) group_left (started)
+            count_values without () ("started", tableside_process_start_time_seconds)
+          or ignoring (started) label_replace({__name__=~"tableside_.+_total"}, "counter", "$1", "__name__", "(.+)")
+      # All that a run has counted is new if it began within the window: by its own clock, or, since that may be
+      # wrong, because an earlier run was seen there. For an older run, increase() is right.
+      - record: tableside:counted:10m
+        expr: >-
+          sum without (started) (
+            max_over_time(tableside:count_by_start[10m]) and on (job, instance, table, started) (
+              max_over_time(tableside:start[10m]) > time() - 600
+              or max_over_time(tableside:start[10m])
+                > ignoring (started) group_left min_over_time(tableside_process_start_time_seconds[10m])
+            )
+            or increase(tableside:count_by_start[10m])
+          )
+      - record: tableside:counted:15m
+        expr: >-
+          sum without (started) (
+            max_over_time(tableside:count_by_start[15m]) and on (job, instance, table, started) (
+              max_over_time(tableside:start[15m]) > time() - 900
+              or max_over_time(tableside:start[15m])
+                > ignoring (started) group_left min_over_time(tableside_process_start_time_seconds[15m])
+            )
+            or increase(tableside:count_by_start[15m])
+          )
+      - record: tableside:counted:30m
+        expr: >-
+          sum without (started) (
+            max_over_time(tableside:count_by_start[30m]) and on (job, instance, table, started) (
+              max_over_time(tableside:start[30m]) > time() - 1800
+              or max_over_time(tableside:start[30m])
+                > ignoring (started) group_left min_over_time(tableside_process_start_time_seconds[30m])
+            )
+            or increase(tableside:count_by_start[30m])
+          )
+
   - name: tableside-service
     rules:
       - alert: TablesideDown
@@ -52,23 +102,27 @@ groups:
           summary: "{{ $labels.table }} has an open port, but its device is silent or faulty."
           runbook: docs/runbook.md#tablesidedevicenotready
       - alert: TablesideLinkFlapping
-        expr: increase(tableside_link_connections_total[15m]) > 3
+        expr: >- # each start opens the port once, which is no flapping
+          sum without (counter) (tableside:counted:15m{counter="tableside_link_connections_total"}) > 3
+          unless sum without (counter) (tableside:counted:15m{counter="tableside_link_connections_total"})
+            - changes(tableside_process_start_time_seconds[15m]) <= 3
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.table }} keeps losing and finding its device."
           runbook: docs/runbook.md#tablesidelinkflapping
       - alert: TablesideLineNoisy
         expr: >-
-          sum without (status) (increase(tableside_frames_total{status=~"corrupt|lost"}[15m]))
-          > 10 + 0.01 * sum without (status) (increase(tableside_frames_total[15m]))
+          sum without (counter, status) (tableside:counted:15m{counter="tableside_frames_total",status=~"corrupt|lost"})
+          > 10 + 0.01 * sum without (counter, status) (tableside:counted:15m{counter="tableside_frames_total"})
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.table }} loses over 1% of its device's messages."
           runbook: docs/runbook.md#tablesidelinenoisy
       - alert: TablesideSensorFailing
         expr: >-
-          increase(tableside_pulses_total{status=~"missed|false"}[30m])
-          > ignoring (status) group_left 10 + 0.05 * increase(tableside_pulses_total{status="seen"}[30m])
+          sum without (counter) (tableside:counted:30m{counter="tableside_pulses_total",status=~"missed|false"})
+          > ignoring (status) group_left ()
+          10 + 0.05 * sum without (counter) (tableside:counted:30m{counter="tableside_pulses_total",status="seen"})
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.table }} has over 5% {{ $labels.status }} pulses at sensor {{ $labels.sensor }}."
@@ -97,13 +151,14 @@ groups:
           summary: "{{ $labels.table }} had a fault after bets had closed, and needs a supervisor."
           runbook: docs/runbook.md#tablesidevoidafterbetsclosed
       - alert: TablesideRepeatedFaults
-        expr: sum without (code) (increase(tableside_faults_total[30m])) >= 3
+        expr: sum without (counter, code) (tableside:counted:30m{counter="tableside_faults_total"}) >= 3
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.table }} has had three faults in half an hour."
           runbook: docs/runbook.md#tablesiderepeatedfaults
       - alert: TablesideNotice
-        expr: increase(tableside_notices_total{code!~"unshuffled|self_test_passed"}[10m]) > 0
+        expr: >-
+          sum without (counter) (tableside:counted:10m{counter="tableside_notices_total",code!~"unshuffled|self_test_passed"}) > 0
         labels: { severity: info }
         annotations:
           summary: "{{ $labels.table }} gave the notice {{ $labels.code }}."
@@ -115,35 +170,35 @@ groups:
           summary: "{{ $labels.table }} waits for a supervisor to settle the dolly."
           runbook: docs/runbook.md#tablesidedollydisputed
       - alert: TablesideResultCorrected
-        expr: increase(tableside_corrections_total[15m]) > 0
+        expr: sum without (counter) (tableside:counted:15m{counter="tableside_corrections_total"}) > 0
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.table }} had a result corrected."
           runbook: docs/runbook.md#tablesideresultcorrected
       - alert: TablesideManualEntry
-        expr: increase(tableside_manual_entries_total[15m]) > 0
+        expr: sum without (counter) (tableside:counted:15m{counter="tableside_manual_entries_total"}) > 0
         labels: { severity: info }
         annotations:
           summary: "{{ $labels.table }} had a card or a pocket typed in."
           runbook: docs/runbook.md#tablesidemanualentry
       - alert: TablesideManyNoSpins
         expr: >-
-          sum without (reason) (increase(tableside_no_spins_total[30m]))
-          > 3 + 0.1 * sum without (status) (increase(tableside_rounds_total[30m]))
+          sum without (counter, reason) (tableside:counted:30m{counter="tableside_no_spins_total"})
+          > 3 + 0.1 * sum without (counter, status) (tableside:counted:30m{counter="tableside_rounds_total"})
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.table }} has a no spin in over a tenth of its rounds."
           runbook: docs/runbook.md#tablesidemanynospins
       - alert: TablesideManyMisreads
         expr: >-
-          increase(tableside_misreads_total[30m])
-          > 3 + 0.05 * sum without (use) (increase(tableside_cards_total[30m]))
+          sum without (counter) (tableside:counted:30m{counter="tableside_misreads_total"})
+          > 3 + 0.05 * sum without (counter, use) (tableside:counted:30m{counter="tableside_cards_total"})
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.table }} misreads over 5% of its cards."
           runbook: docs/runbook.md#tablesidemanymisreads
       - alert: TablesideUnshuffled
-        expr: increase(tableside_notices_total{code="unshuffled"}[10m]) > 0
+        expr: sum without (counter) (tableside:counted:10m{counter="tableside_notices_total",code="unshuffled"}) > 0
         labels: { severity: critical }
         annotations:
           summary: "{{ $labels.table }} deals cards in a new deck's order."
@@ -191,7 +246,7 @@ groups:
           summary: "{{ $labels.table }} waits over 250 ms for its disk."
           runbook: docs/runbook.md#tablesideslowcommits
       - alert: TablesideRecorderDropping
-        expr: increase(tableside_recorder_dropped_total[15m]) > 0
+        expr: sum without (counter) (tableside:counted:15m{counter="tableside_recorder_dropped_total"}) > 0
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.table }} has gaps in its flight recording."

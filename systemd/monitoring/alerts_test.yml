@@ -1,6 +1,8 @@
 # In each test one table is sick and one, which comes close, is well. Exactly one alert may fire.
 rule_files: [alerts.yml]
 evaluation_interval: 1m
+# The counts come first, so that no alert lags a whole step behind them.
+group_eval_order: [tableside-counts, tableside-service, tableside-device, tableside-play, tableside-storage, tableside-floor]
 tests:
   - name: TablesideDown
     interval: 1m

@@ -18,6 +18,7 @@ def eventually(condition, what):
 
 def wait_for_every_panel(server, table):
     eventually(lambda: server.query("rate(tableside_input_latency_seconds_count[5m]) > 0"), "play to be seen")
+    eventually(lambda: server.query("tableside:counted:10m"), "the recording rules")
     assert server.queries_without_data(table) == []
     assert server.broken_rules() == []
 
@@ -50,6 +51,34 @@ def test_dashboards_have_data_and_unplugging_the_wheel_fires_its_alert(tmp_path)
 
         table.plug()
         eventually(lambda: "TablesideLinkDown" not in server.firing(), "the alert to end")
+
+
+@pytest.mark.slow
+def test_faults_from_before_the_first_scrape_of_each_start_are_counted(tmp_path):
+    def crash_in_a_round():
+        table.wait_for("betting")
+        table.bet("a", "17", 100)
+        table.kill()
+        table.start()
+        table.wait_for("fault")
+
+    def faults():
+        found = server.query('tableside:counted:30m{counter="tableside_faults_total",code="restart"}')
+        return [float(series["value"][1]) for series in found]
+
+    with LiveTable(tmp_path / "table", table={"betting_seconds": 600}) as table:
+        table.open()
+        table.buy_in("a", 1000)
+        crash_in_a_round()
+        with prometheus(tmp_path, {"roulette-1": str(table.config.metrics.listen)}) as server:
+            eventually(lambda: faults() == [1], "the first fault")
+            for count in (2, 3):
+                table.resume()
+                crash_in_a_round()
+                eventually(lambda count=count: faults() == [count], "the next fault")
+            eventually(lambda: "TablesideRepeatedFaults" in server.firing(), "the alert")
+            assert server.query("sum(increase(tableside_faults_total[30m])) == 0")
+            assert server.broken_rules() == []
 
 
 @pytest.mark.slow

@@ -34,7 +34,7 @@ def wait_for_metric(table, name, value):
 
 def alert_rules():
     groups = yaml.safe_load((SHIPPED / "alerts.yml").read_text())["groups"]
-    return [rule for group in groups for rule in group["rules"]]
+    return [rule for group in groups for rule in group["rules"] if "alert" in rule]
 
 
 def dashboard_queries():
