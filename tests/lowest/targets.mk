@@ -1,0 +1,15 @@
+# Runs the product on the lowest version of each direct dependency that pyproject.toml allows.
+# What those depend on is as new as they allow, which is what an installer would choose.
+LOWEST := .venv-lowest
+UV := .venv-uv/bin/uv
+
+.PHONY: test-lowest
+test-lowest: $(UV)
+	$(UV) venv --quiet --clear --python $(PYTHON) $(LOWEST)
+	$(UV) pip install --quiet --python $(LOWEST) --compile-bytecode --resolution lowest-direct \
+		-r pyproject.toml --extra nats -r tests/lowest/requirements.txt -e .
+	$(LOWEST)/bin/pytest -q --noconftest tests/lowest/check_lowest.py
+
+$(UV):
+	$(PYTHON) -m venv .venv-uv
+	.venv-uv/bin/pip install --quiet --disable-pip-version-check 'uv>=0.8'
