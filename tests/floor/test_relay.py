@@ -313,7 +313,7 @@ def test_the_stream_exposes_a_journal_that_was_cut_or_rewritten(table, server):
 
     put_back(table, copy_journal(table), renew=True)
     publish(table)
-    assert [event["type"] for event in stored([server.url])[len(before) :]] == ["journal_restored", "notice"]
+    assert [event["type"] for event in stored([server.url])[len(before) :]] == ["journal_restored", "fault"]
     with pytest.raises(BadRecord, match=f"record {seq}: differs"):
         verify_with_floor(table)
 
