@@ -2,6 +2,7 @@
 
 import secrets
 import threading
+from html import escape
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from importlib.resources import files
@@ -10,6 +11,7 @@ from string import Template
 import httpx
 
 from simulators.demo.croupier import Croupier
+from simulators.demo.narrator import Narrator
 from simulators.demo.platform import Platform
 from simulators.live import LiveTable
 
@@ -17,11 +19,12 @@ _ROLES = {"croupier": "croupier", "display": "viewer", "pit": "supervisor"}
 
 
 class Lobby(ThreadingHTTPServer):
-    def __init__(self, table: LiveTable, platform: Platform, croupier: Croupier) -> None:
+    def __init__(self, table: LiveTable, platform: Platform, croupier: Croupier, narrator: Narrator) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)
         self.table = table
         self.platform = platform
         self.croupier = croupier
+        self.narrator = narrator
         self.root = f"/{secrets.token_urlsafe(6)}/"  # it hands out tokens, so its address is not guessable
         self.url = f"http://127.0.0.1:{self.server_port}{self.root}"
         threading.Thread(target=self.serve_forever, name="lobby", daemon=True).start()
@@ -29,11 +32,11 @@ class Lobby(ThreadingHTTPServer):
     def page(self) -> bytes:
         template = Template(files(__package__).joinpath("lobby.html").read_text(encoding="utf-8"))
         device = "wheel" if self.table.config.wheel else "shoe"
-        values = {
-            "api": self.table.url,
-            "metrics": self.table.metrics_url,
-            "mishap": self.croupier.mishap_name,
-        }
+        buttons = "\n  ".join(
+            f'<button value="{name}" data-then="{escape(trouble.promise)}">{escape(trouble.label)}</button>'
+            for name, trouble in self.croupier.troubles.items()
+        )
+        values = {"api": self.table.url, "metrics": self.table.metrics_url, "buttons": buttons}
         return template.substitute(values, device=device).encode()
 
 
@@ -44,6 +47,9 @@ class _Handler(BaseHTTPRequestHandler):
         lobby, screen = self.server, self.path.removeprefix(self.server.root)
         if screen == "":
             self._reply(HTTPStatus.OK, {"Content-Type": "text/html; charset=utf-8"}, lobby.page())
+        elif screen == "story":
+            story = "\n".join(lobby.narrator.lately.copy())
+            self._reply(HTTPStatus.OK, {"Content-Type": "text/plain; charset=utf-8"}, story.encode())
         elif screen in _ROLES:
             self._enter(screen, lobby.table.tokens[_ROLES[screen]])
         elif screen == "terminal":
@@ -55,12 +61,9 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_error(HTTPStatus.NOT_FOUND, "Use the whole address that the demo printed")
 
     def do_POST(self) -> None:
-        croupier = self.server.croupier
-        trouble = {"mishap": croupier.mishap, "unplug": croupier.unplug}.get(
-            self.path.removeprefix(self.server.root)
-        )
+        trouble = self.server.croupier.troubles.get(self.path.removeprefix(self.server.root))
         if trouble:
-            trouble.set()
+            trouble.pressed.set()
         self._reply(HTTPStatus.NO_CONTENT if trouble else HTTPStatus.NOT_FOUND, {})
 
     def _enter(self, screen: str, token: str) -> None:

@@ -1,6 +1,6 @@
-"""Tells the demo's rounds in the terminal, from the event stream."""
+"""Tells the demo's rounds in the terminal and the lobby, from the event stream."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 
 from rich.console import Console
 
@@ -10,15 +10,24 @@ from controller.table.events import Event
 _NO_SPINS = {
     "too_few_rotations": "the ball made fewer than three rotations",
     "same_direction": "the ball ran with the rotor",
+    "croupier": "it was called off",
 }
+LINES_KEPT = 14
 
 
 class Narrator:
     def __init__(self) -> None:
         self._console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+        self.lately: deque[str] = deque(maxlen=LINES_KEPT)  # for the lobby, without the players' doings
 
     def say(self, text: str, style: str = "") -> None:
         self._console.print(text, style=style)
+        if text.startswith(("  ", "\n")) and style != "dim":
+            self.lately.append(text.lstrip("\n"))
+
+    def aside(self, text: str) -> None:
+        """What really happened, which the table is never told."""
+        self.say(f"  ({text})", "italic cyan")
 
     def tell(self, event: Event) -> None:
         match event["type"]:
@@ -33,12 +42,22 @@ class Narrator:
             case "no_spin":
                 reason = _NO_SPINS.get(event["reason"], event["reason"])
                 self.say(f"  NO SPIN: {reason}. The bets stay; spin again", "bold yellow")
+            case "pocket_unread":
+                self.say(
+                    "  UNREAD: the table does not trust its sensors on this ball. "
+                    "Enter the pocket from the pit, or wait for the supervisor",
+                    "bold yellow",
+                )
             case "card":
                 self.say(f"  Card {event['card']}")
             case "misread":
                 self.say("  MISREAD: the hand holds until the card is scanned again", "bold yellow")
             case "decided":
                 self.say(f"  {event['player']} chooses {event['choice']} on {event['on']}", "dim")
+            case "result" if event.get("manual"):
+                self.say(
+                    f"  Result: {describe_outcome(event['result'])}, entered by a supervisor", "bold green"
+                )
             case "result":
                 laps = f", after {event['rotations']} rotations" if event.get("rotations") else ""
                 self.say(f"  Result: {describe_outcome(event['result'])}{laps}", "bold green")
@@ -46,7 +65,7 @@ class Narrator:
                 paid = ", ".join(f"{player} {_money(amount)}" for player, amount in event["payouts"].items())
                 staked = _money(event["staked"])
                 self.say(f"  Round {event['round']} settled: {staked} staked; paid {paid or 'nobody'}")
-            case "fault" | "round_void" | "resumed" | "round_corrected" | "table_closed":
+            case "fault" | "notice" | "round_void" | "resumed" | "round_corrected" | "table_closed":
                 self.say(f"  {describe(event)}", "bold red" if event["type"] == "fault" else "yellow")
 
     def _tell_bets(self, event: Event) -> None:

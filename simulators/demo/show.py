@@ -25,14 +25,18 @@ def run_demo(
     timings = {"betting_seconds": BETTING_SECONDS, "decision_seconds": 10, "result_seconds": 4}
     sections: dict[str, Sections] = {"table": {key: seconds / pace for key, seconds in timings.items()}}
     if game == "roulette":
-        sections["roulette"] = {"zero_rule": "en_prison"}
+        sections["roulette"] = {"zero_rule": "en_prison", "unread": "supervisor"}
     if metrics_port:
         sections["metrics"] = {"listen": f"127.0.0.1:{metrics_port}"}
 
     with LiveTable(folder, game, seed, WHEEL_SPEED * pace, **sections) as table:
         narrator, platform = Narrator(), Platform(table, seed)
-        croupier = RouletteCroupier(table, pace) if game == "roulette" else RedDogCroupier(table, pace, seed)
-        with Lobby(table, platform, croupier) as lobby:
+        croupier = (
+            RouletteCroupier(table, narrator, pace)
+            if game == "roulette"
+            else RedDogCroupier(table, narrator, pace, seed)
+        )
+        with Lobby(table, platform, croupier, narrator) as lobby:
             narrator.say(f"Watch and play at {lobby.url}", "bold cyan")
             narrator.say(
                 f"The controller is a real `tableside run --config {table.config_path}`. Ctrl-C stops it."
@@ -57,6 +61,7 @@ def _play(
         croupier.act()
         with suppress(queue.Empty):
             event = events.get(timeout=0.05)
+            croupier.see(event)
             narrator.tell(event)
             platform.react(event)
             if event["type"] in ("round_settled", "round_void") and event["round"] == rounds:

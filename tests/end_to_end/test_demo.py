@@ -2,6 +2,7 @@ import os
 import re
 import signal
 import subprocess
+from contextlib import contextmanager
 
 import httpx
 import pytest
@@ -9,37 +10,71 @@ import pytest
 from tests.support.commands import BIN, tableside
 
 
+class Demo:
+    def __init__(self, process, browser):
+        self.process, self.browser = process, browser
+        self.lobby = re.search(r"http://\S+", self.read_until("http://"))[0]
+
+    def read_until(self, words):
+        lines = [self.process.stdout.readline()]
+        while lines[-1] and words not in lines[-1]:
+            lines.append(self.process.stdout.readline())
+        assert lines[-1], "".join(lines)
+        return "".join(lines)
+
+    def get(self, path=""):
+        return self.browser.get(self.lobby + path)
+
+    def press(self, button):
+        assert f'<button value="{button}"' in self.get().text
+        assert self.browser.post(self.lobby + button).is_success
+
+
+@contextmanager
+def running_demo(folder, game):
+    """Ctrl-C must end it cleanly, with nothing left running and a journal that verifies."""
+    command = [BIN / "tableside-sim", "demo", game, "--speed", "10", "--seed", "1", "--keep", folder]
+    with (
+        subprocess.Popen(
+            command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, process_group=0
+        ) as process,
+        httpx.Client(trust_env=False, timeout=60) as browser,
+    ):
+        try:
+            yield Demo(process, browser)
+        finally:
+            os.killpg(process.pid, signal.SIGINT)
+        assert "Traceback" not in process.stdout.read()
+    assert process.returncode == 0
+    with pytest.raises(ProcessLookupError):
+        os.killpg(process.pid, 0)
+    tableside("verify", "--config", folder / "table.toml")
+
+
 @pytest.mark.parametrize(("game", "mishap"), [("roulette", "NO SPIN"), ("red-dog", "MISREAD")])
 def test_the_demo_plays_lets_a_visitor_in_and_leaves_nothing_running(tmp_path, game, mishap):
-    command = [BIN / "tableside-sim", "demo", game, "--speed", "10", "--seed", "1", "--keep", tmp_path]
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, process_group=0
-    ) as demo:
+    with running_demo(tmp_path, game) as demo:
+        assert mishap in demo.read_until("Round 2 settled")
+        assert "Result: " in demo.get("story").text
+        for screen, role in [("terminal", "player"), ("pit", "supervisor")]:
+            page, token = demo.get(screen).headers["Location"].split("#token=")
+            me = demo.browser.get(page.replace(screen, "v1/me"), headers={"Authorization": f"Bearer {token}"})
+            assert me.json()["role"] == role
+        demo.press("unplug")
+        assert "FAULT device_lost" in demo.read_until("resumed")
 
-        def read_until(words):
-            lines = [demo.stdout.readline()]
-            while lines[-1] and words not in lines[-1]:
-                lines.append(demo.stdout.readline())
-            assert lines[-1], "".join(lines)
-            return "".join(lines)
 
-        try:
-            lobby = re.search(r"http://\S+", read_until("http://"))[0]
-            assert mishap in read_until("Round 2 settled")
-            with httpx.Client(trust_env=False, timeout=60) as browser:
-                assert "Unplug" in browser.get(lobby).text
-                for screen, role in [("terminal", "player"), ("pit", "supervisor")]:
-                    page, token = browser.get(lobby + screen).headers["Location"].split("#token=")
-                    me = browser.get(
-                        page.replace(screen, "v1/me"), headers={"Authorization": f"Bearer {token}"}
-                    )
-                    assert me.json()["role"] == role
-                browser.post(lobby + "unplug")
-            assert "FAULT device_lost" in read_until("resumed")
-        finally:
-            os.killpg(demo.pid, signal.SIGINT)  # as Ctrl-C does
-        assert "Traceback" not in demo.stdout.read()
-    assert demo.returncode == 0
-    with pytest.raises(ProcessLookupError):
-        os.killpg(demo.pid, 0)
-    tableside("verify", "--config", tmp_path / "table.toml")
+@pytest.mark.slow
+def test_the_lobby_reverses_the_rotor_and_blinds_a_sensor_and_play_goes_on(tmp_path):
+    with running_demo(tmp_path, "roulette") as demo:
+        demo.press("reverse")
+        pocket = re.search(r"came to rest in (\d+), and a hand", demo.read_until("reversed the rotor"))[1]
+        assert f"Result: {pocket} " in demo.read_until("settled")
+
+        demo.press("blind")
+        story = demo.read_until("FAULT unread_spins")
+        entered = re.findall(r"rest in (\d+), with P1 blind\)\s+UNREAD.*\s+Result: (\d+) .*supervisor", story)
+        assert entered
+        assert all(true == paid for true, paid in entered)
+        assert "wiped clean" in demo.read_until("resumed")
+        assert "supervisor" not in demo.read_until("settled")
