@@ -34,7 +34,7 @@ def code_judge(card_map: CardMap, prefix: str) -> Judge:
     def judge(text: str) -> Reading:
         if (parts := form.fullmatch(text)) and (card := card_map.card_for(parts[1])):
             return Scanned(card)
-        return misread(text)
+        return misread(text.rstrip("\0\t\n\r"))
 
     return judge
 
