@@ -75,6 +75,9 @@ class SerialPort:
             )
             if not name.lower().startswith("rfc2217://"):  # which refuses a write timeout
                 self._serial.write_timeout = 1
+            if name.lower().startswith(("socket://", "rfc2217://")):
+                # Opening would drop a server's backlog unseen. Readers discard it, and can then say so.
+                self._serial.reset_input_buffer = lambda: None  # type: ignore[method-assign]
             self._serial.rts = rts
             self._serial.open()
             self._bell, self._bell_push = socket.socketpair()

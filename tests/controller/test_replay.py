@@ -150,6 +150,14 @@ def test_a_bad_header_is_refused(path, header, complaint):
         replay_capture(write_capture(path, [], **header))
 
 
+def test_a_capture_keeps_its_start_and_only_what_the_table_discarded_is_passed_over(path):
+    old = {"event": "discarded", "data": b"1020\r".hex()}
+    write_capture(
+        path, [{"event": "connected"}, b"1050\r", {"event": "connected"}, old, b"2060\r"], "barcode"
+    )
+    assert [each["card"] for each in replay_capture(path).outcomes] == ["5S", "6H"]
+
+
 @pytest.mark.parametrize(
     ("expected", "status"),
     [

@@ -62,7 +62,7 @@ def test_old_cards_and_a_banner_are_recorded_and_never_dealt(tmp_path, server):
                 first = next(each for each in events if each["type"] != "journal_created")
             assert first["code"] == "stale_input"
             discarded, replay = recording(table)
-        assert discarded.endswith(b"1020\r2130\r")
+        assert discarded == GREETING + b"1020\r2130\r"
         assert [each.get("card") for each in replay.outcomes if each["outcome"] != "fault"] == ["5S", "6H"]
         assert "stale_input" in [getattr(finding, "code", None) for _, finding in replay.findings]
 
@@ -88,5 +88,5 @@ def test_old_spins_that_take_two_seconds_to_drain_give_no_result(tmp_path, serve
             client.sendall(b"".join(live))
             assert table.wait_for_round(1)["result"] == {"pocket": "4"}
             discarded, replay = recording(table)
-        assert old * 60 in discarded
+        assert discarded.startswith(GREETING + old * 60)
         assert [each["pocket"] for each in replay.outcomes if each["outcome"] == "result"] == ["4"]

@@ -62,7 +62,8 @@ def read_from(port, size: int) -> bytes:
 class SerialServer:
     """Serves one client at a time, as `socket://` or with pyserial's own `rfc2217://` server."""
 
-    def __init__(self, scheme: str) -> None:
+    def __init__(self, scheme: str, backlog: bytes = b"") -> None:
+        self._backlog = backlog
         self._scheme = scheme
         self._listener = socket.create_server(("127.0.0.1", 0))
         self.url = f"{scheme}://127.0.0.1:{self._listener.getsockname()[1]}"
@@ -98,6 +99,7 @@ class SerialServer:
             self._client = None
 
     def _serve(self, client: socket.socket) -> None:
+        client.sendall(self._backlog)
         telnet = None
         if self._scheme == "rfc2217":
             telnet = serial.rfc2217.PortManager(self.line, client.makefile("wb", buffering=0))

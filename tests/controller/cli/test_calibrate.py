@@ -1,5 +1,7 @@
 """`tableside calibrate`, against a simulated head on a pty."""
 
+import contextlib
+
 import pytest
 
 from controller.cli.calibrate import calibrate
@@ -7,6 +9,7 @@ from controller.config.load import load_config
 from drivers.errors import ConfigError, UserError
 from simulators.wheels.sensorhead import SensorheadWheel
 from simulators.wheels.server import WheelServer
+from tests.support.links import SerialServer
 from tests.support.sensorhead import Bench, listening
 
 CONFIG = """
@@ -77,6 +80,17 @@ def test_a_busy_silent_or_missing_port_is_explained(config, server, monkeypatch)
     server.unplug()
     with pytest.raises(UserError, match="cannot be opened"):
         calibrate(config, "17")
+
+
+def test_a_device_servers_old_pulses_are_not_measured(config, tmp_path, monkeypatch):
+    wheel = SensorheadWheel(1)
+    wheel.place("17")
+    monkeypatch.setattr("controller.cli.calibrate.SILENT_SECONDS", 0.2)
+    with contextlib.closing(SerialServer("socket", backlog=wheel.advance(60))) as server:
+        text = config.read_text().replace(str(tmp_path / "wheel"), server.url)
+        config.write_text(text.replace("discard_seconds = 0.1", ""))
+        with pytest.raises(UserError, match="no sensor head was heard"):
+            calibrate(config, "17")
 
 
 def test_other_wheels_need_none(config):

@@ -13,6 +13,7 @@ from drivers.shoes.card_file import load_card_map
 from drivers.shoes.enrolment import Enrolment
 from simulators.shoes.deck import CARDS
 from simulators.shoes.server import ShoeServer
+from tests.support.links import SerialServer
 
 CODES = {card: f"0{number}7" for number, card in enumerate(CARDS, 500)}
 
@@ -83,6 +84,18 @@ def test_a_deck_is_enrolled_through_mistakes_and_an_interruption(tmp_path):
             type_line(process, "q")
             assert process.wait() == 0
         assert (tmp_path / "deck.csv").read_bytes() == written
+
+
+def test_a_device_servers_old_scan_is_not_enrolled(tmp_path):
+    with contextlib.closing(SerialServer("socket", backlog=b"Port 1\r\n9990\r")) as server:
+        config = write_config(tmp_path, "barcode")
+        text = config.read_text().replace(str(tmp_path / "shoe"), server.url)
+        config.write_text(text.replace("discard_seconds = 0.1", ""))
+        with enrolling(tmp_path) as process:
+            expect(process, "That may be old")
+            expect(process, "Scan the ace of spades")
+            server.write(b"7770\r")
+            expect(process, "7770 is the ace of spades")
 
 
 def test_codes_that_a_map_may_not_hold_are_not_taken(tmp_path):

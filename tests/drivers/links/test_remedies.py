@@ -10,7 +10,7 @@ import serial.rfc2217
 
 from drivers.links.link import LinkError
 from drivers.links.serial_port import SerialPort
-from tests.support.links import SerialServer, Watched
+from tests.support.links import SerialServer, Watched, watching
 from tests.support.shoes import shoe_settings
 
 NOBODY = 65534
@@ -48,6 +48,16 @@ def test_a_server_without_control_lines_is_told_apart_and_the_remedy_works(serve
         SerialPort(f"{server.url}?timeout=1", 9600)
     assert raised.value.code == "port_no_control_lines"
     SerialPort(f"{server.url}?ign_set_control", 9600).close()
+
+
+@pytest.mark.parametrize("scheme", ["socket", "rfc2217"])
+def test_a_servers_backlog_reaches_the_reader_who_must_report_it(scheme):
+    with (
+        contextlib.closing(SerialServer(scheme, backlog=b"1010\r")) as server,
+        watching(server.url) as watched,
+    ):
+        watched.until(lambda: watched.data)
+        assert watched.data == b"1010\r"
 
 
 @contextlib.contextmanager
