@@ -4,6 +4,8 @@
 
 expected.json maps a capture's name to {"results": [pockets], "fault": true, false or null for either}.
 A capture that it does not name must replay without an error, and give no result and no card.
+
+If a folder named `faults` lies beside FOLDER, its captures are checked too, against FAULTS below.
 """
 
 import json
@@ -12,8 +14,22 @@ from pathlib import Path
 
 from controller.replay import replay_capture
 from drivers.errors import UserError
+from drivers.readings import Notice
 
 NOTHING = {"results": [], "fault": None}
+
+
+# Each is a capture that once gave a wrong answer. Its outcomes must be one of those listed, where "no_spin"
+# stands for any reason. With "notice", it must also give a notice whose message holds that text.
+UNTOUCHED_OR_NOTHING = {"outcomes": [["17"], ["no_spin"], []]}
+FAULTS = {
+    "rotor-reversed": UNTOUCHED_OR_NOTHING,
+    "ball-put-back": UNTOUCHED_OR_NOTHING,
+    "stiff-bearing": {"outcomes": [["17"], ["unreadable"]], "notice": ""},
+    "keyboard-ctrl-j": {"outcomes": [["5S"]]},
+    "keyboard-alt-keypad": {"outcomes": [["5S"]]},
+    "barcode-no-ending": {"outcomes": [["misread", "6H"]], "notice": "no ending"},
+}
 
 
 def problem(path: Path, expected: dict) -> str | None:
@@ -32,10 +48,31 @@ def problem(path: Path, expected: dict) -> str | None:
     return None
 
 
+def fault_problem(path: Path) -> str | None:
+    if path.stem not in FAULTS:
+        return "has no known answer: add it to FAULTS"
+    try:
+        replay = replay_capture(path)
+    except UserError as error:
+        return str(error)
+    expected = FAULTS[path.stem]
+    vague = [each.get("pocket") or each.get("card") or each["outcome"] for each in replay.outcomes]
+    exact = [each.get("reason", word) for each, word in zip(replay.outcomes, vague, strict=True)]
+    if vague not in expected["outcomes"] and exact not in expected["outcomes"]:
+        return f"gave {exact}, and should give one of {expected['outcomes']}"
+    notices = [finding.message for _, finding in replay.findings if isinstance(finding, Notice)]
+    if "notice" in expected and not any(expected["notice"] in message for message in notices):
+        return f"lacks its notice, and gave {notices}"
+    return None
+
+
 def main(folder: Path) -> int:
     expected = json.loads((folder / "expected.json").read_text())
     names = sorted({*expected, *(path.stem for path in folder.glob("*.jsonl"))})
     problems = {name: problem(folder / f"{name}.jsonl", expected.get(name, NOTHING)) for name in names}
+    if (faults := folder.resolve().with_name("faults")).is_dir():
+        for name in sorted({*FAULTS, *(path.stem for path in faults.glob("*.jsonl"))}):
+            problems[f"faults/{name}"] = fault_problem(faults / f"{name}.jsonl")
     for name, found in problems.items():
         print(f"FAILED {name}: {found}" if found else f"ok     {name}")
     return 1 if any(problems.values()) or not names else 0

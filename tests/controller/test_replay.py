@@ -173,3 +173,18 @@ def test_a_folder_is_checked_against_its_answers(path, expected, status):
     write_capture(path, game(1, "", "17"))
     (path.parent / "expected.json").write_text(json.dumps(expected))
     assert replay_captures.main(path.parent) == status
+
+
+@pytest.mark.parametrize(
+    ("reads", "complaint"),
+    [
+        ([b"1050", 2, b"2060\t"], None),
+        ([b"10", 2, b"2060\t"], "lacks its notice"),
+        ([b"2060\t"], "should give"),
+    ],
+)
+def test_a_capture_of_an_old_fault_is_held_to_its_answer(tmp_path, reads, complaint):
+    found = replay_captures.fault_problem(
+        write_capture(tmp_path / "barcode-no-ending.jsonl", reads, "barcode")
+    )
+    assert found is None if complaint is None else complaint in found
