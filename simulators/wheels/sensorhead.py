@@ -178,6 +178,10 @@ class SensorheadWheel:
         self._sequence, self._clock_ahead = 0, -round(self.now * 1e6)
         self._send(self.now, b"B")
 
+    def clock(self, at: float) -> int:
+        """What the head's clock shows at this time of the wheel's."""
+        return (round(at * 1e6) + self._clock_ahead) % (1 << 30)
+
     def receive(self, data: bytes) -> None:
         """The head does not listen."""
 
@@ -276,7 +280,7 @@ class SensorheadWheel:
 
     def _send(self, at: float, message: bytes) -> bool:
         """False if noise damaged the line."""
-        body = b"%d,%d,%b" % (self._sequence, (round(at * 1e6) + self._clock_ahead) % (1 << 30), message)
+        body = b"%d,%d,%b" % (self._sequence, self.clock(at), message)
         line = whole = b"$%b*%04X\r\n" % (body, crc_hqx(body, 0xFFFF))
         if self.noise and self._chance() < self.noise:
             damaged = bytearray(line)

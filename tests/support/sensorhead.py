@@ -132,12 +132,12 @@ def rough_spins(count: int, noise: float, seed: int = 1, short: tuple[int, int] 
                 (draw.uniform(drop, rest), f"P,{draw.randrange(3)}") for _ in range(draw.randint(0, 5))
             ]
             events += riding(pocket, max(rest, pushed), until, draw.uniform(-0.2, 0.2), **rotor)
-        sent = lines(_disturbed(events, noise, until, draw), until, sequence, micros)
+        sent = lines(disturbed(events, noise, until, draw), until, sequence, micros)
         sequence, micros = sequence + len(sent), micros + round((until + draw.uniform(0, 100)) * 1e6)
-        yield b"".join(_damaged(each, noise, draw) for each in sent), None if mishap else pocket
+        yield b"".join(damaged(each, noise, draw) for each in sent), None if mishap else pocket
 
 
-def _disturbed(events: list[Event], noise: float, until: float, draw: random.Random) -> list[Event]:
+def disturbed(events: list[Event], noise: float, until: float, draw: random.Random) -> list[Event]:
     heard, lost = [], False
     for at, message in sorted(events):
         lost = draw.random() < (4 * noise if lost else noise)
@@ -150,7 +150,7 @@ def _disturbed(events: list[Event], noise: float, until: float, draw: random.Ran
     return heard
 
 
-def _damaged(sent: bytes, noise: float, draw: random.Random) -> bytes:
+def damaged(sent: bytes, noise: float, draw: random.Random) -> bytes:
     if draw.random() >= noise:
         return sent
     cut = draw.randrange(len(sent))

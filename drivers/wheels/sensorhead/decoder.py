@@ -1,12 +1,13 @@
-"""The sensor head's decoder: finds each launch, hands its pulses to a SpinReader, and minds the head."""
+"""The sensor head's decoder: finds each launch, hands its pulses to a Reader, and minds the head."""
 
 from collections import deque
 from collections.abc import Mapping, Sequence
 
 from drivers.decoder import Decoder
-from drivers.readings import DeviceFault, Heard, Launched, Lost, Notice, Reading
+from drivers.readings import DeviceFault, Heard, Launched, Notice, Reading
 from drivers.wheels.sensorhead.flight import SURE_PASSES, find_run
-from drivers.wheels.sensorhead.spin import RIM_QUIET_SECONDS, Launch, SpinReader
+from drivers.wheels.sensorhead.reader import Reader
+from drivers.wheels.sensorhead.spin import RIM_QUIET_SECONDS, Launch
 from drivers.wheels.sensorhead.stuck import StuckSensors
 from drivers.wheels.sensorhead.track import BALL
 from drivers.wheels.sensorhead.wire import BOOT, HEARTBEAT, PULSES, SECOND, STUCK, Wire
@@ -32,7 +33,7 @@ class SensorheadDecoder(Decoder):
         self._offsets = offsets
         self._wire = Wire(self.frames)
         self._stuck = StuckSensors()
-        self._spin: SpinReader | None = None
+        self._spin: Reader | None = None
         self._recent: deque[tuple[int, str]] = deque(maxlen=64)  # pulses that a launch would claim
         self._clock = 0
         self._known_from = _LISTEN_FIRST  # when we can say whether a ball is in the track
@@ -114,7 +115,7 @@ class SensorheadDecoder(Decoder):
         self._recent.clear()
         self._unclaimed_rim = False
         launch = Launch(min(pulses)[0], self._clock, self._rim_is_noisy())
-        self._spin = spin = SpinReader(self._pockets, self._offsets, launch)
+        self._spin = spin = Reader(self._pockets, self._offsets, launch)
         readings: list[Reading] = [Launched()]
         for clock, sensor in pulses:
             readings += spin.pulse(clock, sensor)
@@ -126,7 +127,7 @@ class SensorheadDecoder(Decoder):
     def _rim_is_noisy(self) -> bool:
         return self._false_rim_within(_NOISY_RIM_MEMORY) >= _NOISY_RIM_PULSES
 
-    def _from_spin(self, spin: SpinReader, readings: list[Reading]) -> list[Reading]:
+    def _from_spin(self, spin: Reader, readings: list[Reading]) -> list[Reading]:
         if not spin.over:
             return readings
         self._spin = None
@@ -142,7 +143,7 @@ class SensorheadDecoder(Decoder):
         if dead:
             message = f"No pulse from {', '.join(dead)} in a whole spin. Clean it and check its wiring."
             readings.append(Notice("sensor_silent", message))
-        elif spin.ride and len(spin.ride.passes) >= 9 and isinstance(readings[-1], Lost):
+        elif spin.stations_disagree:
             message = (
                 "The ball rode the rotor, but the stations named no one pocket. Run `tableside calibrate`."
             )

@@ -1,18 +1,22 @@
 """The `[wheel]` section for a sensor head."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
 from drivers.decoder import Decoder
-from drivers.readings import Evidence, Launched, Reading
+from drivers.readings import Evidence, Landed, Launched, Reading
 from drivers.settings import WheelSettings
 from drivers.wheels.sensorhead.decoder import SensorheadDecoder
+from drivers.wheels.sensorhead.first_reader import FirstReader
+from drivers.wheels.sensorhead.reader import Reader
 from drivers.wheels.sensorhead.spin import Launch, SpinReader
 
 CALIBRATED_SENSORS = ("Z0", "Z1", "Z2", "P0", "P1", "P2")
 MAX_OFFSET_DEGREES = 45
+_READERS: dict[int, type[SpinReader]] = {FirstReader.version: FirstReader, Reader.version: Reader}
+_R = TypeVar("_R", bound=SpinReader)
 
 
 def _check_sensors(offsets: dict[str, float]) -> dict[str, float]:
@@ -34,6 +38,7 @@ class _RawSpin(BaseModel):
 
     model_config = ConfigDict(strict=True, allow_inf_nan=False)
 
+    reader: int = 1
     offsets: SensorOffsets
     pulses: str = Field(pattern=r"^([RZP][012]@[0-9]{1,12}( |$))+$", max_length=10_000)
     launched: int = Field(ge=0, lt=10**12)
@@ -51,19 +56,44 @@ class SensorheadSettings(WheelSettings):
 
     @classmethod
     def reread(cls, evidence: Evidence, pockets: Sequence[str]) -> list[Reading]:
-        try:
-            raw = _RawSpin.model_validate(evidence)
-        except ValidationError as error:
-            problem = error.errors()[0]
-            key = ".".join(map(str, problem["loc"]))
-            raise ValueError(f"the sensor evidence is malformed: {key}: {problem['msg']}") from None
-        spin = SpinReader(pockets, raw.offsets, Launch(0, raw.launched, raw.noisy_rim))
-        readings: list[Reading] = [Launched()]
-        pulses = [(int(pulse[3:]), pulse[:2]) for pulse in raw.pulses.split()]
-        for clock, sensor in pulses:
-            readings += spin.advance(clock)
-            readings += spin.pulse(clock, sensor)
-        readings += spin.advance(raw.until)
-        if raw.given_up and not spin.over:
-            readings += spin.give_up()
+        raw = _parse(evidence)
+        return _play(_READERS[raw.reader], raw, pockets)[1]
+
+    @classmethod
+    def second_look(cls, evidence: Evidence, pockets: Sequence[str]) -> list[Reading] | None:
+        """If the earlier reader named a pocket, this holds either `Landed` or `Lost`."""
+        raw = _parse(evidence)
+        if raw.reader == Reader.version:
+            return None
+        spin, readings = _play(Reader, raw, pockets)
+        if not spin.over and isinstance(cls.reread(evidence, pockets)[-1], Landed):
+            readings += spin.cut_short()
         return readings
+
+
+def _parse(evidence: Evidence) -> _RawSpin:
+    try:
+        raw = _RawSpin.model_validate(evidence)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        key = ".".join(map(str, problem["loc"]))
+        raise ValueError(f"the sensor evidence is malformed: {key}: {problem['msg']}") from None
+    if raw.reader not in _READERS:
+        raise ValueError(
+            f"the sensor evidence is from reader {raw.reader}, and this release has only readers "
+            f"{' and '.join(map(str, _READERS))}: use the release that wrote it, or a later one"
+        )
+    return raw
+
+
+def _play(reader: type[_R], raw: _RawSpin, pockets: Sequence[str]) -> tuple[_R, list[Reading]]:
+    spin = reader(pockets, raw.offsets, Launch(0, raw.launched, raw.noisy_rim))
+    readings: list[Reading] = [Launched()]
+    pulses = [(int(pulse[3:]), pulse[:2]) for pulse in raw.pulses.split()]
+    for clock, sensor in pulses:
+        readings += spin.advance(clock)
+        readings += spin.pulse(clock, sensor)
+    readings += spin.advance(raw.until)
+    if raw.given_up and not spin.over:
+        readings += spin.give_up()
+    return spin, readings

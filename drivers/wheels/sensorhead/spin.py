@@ -2,15 +2,20 @@
 
 What it reports depends on the pulses and on how far the clock has run, never on which heartbeats
 arrived. So its evidence, read again, gives the same readings.
+
+Every reader follows the flight with this code, `flight` and `track`. Stored records depend on what they
+do, so a change in behaviour needs a new reader's number, with the old behaviour kept for the old ones.
 """
 
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import inf
-from typing import Any
+from typing import Any, ClassVar
 
-from drivers.readings import Direction, Evidence, Flight, Landed, Lap, Lost, Reading
+from drivers.readings import Direction, Evidence, Flight, Lap, Lost, Reading
+from drivers.wheels.sensorhead.diagnosis import stiffness
 from drivers.wheels.sensorhead.flight import (
     SURE_PASSES,
     count_rotations,
@@ -19,7 +24,7 @@ from drivers.wheels.sensorhead.flight import (
     lap_seconds,
     rotor_during,
 )
-from drivers.wheels.sensorhead.pocket import Sighting, find_rest, find_ride, sight
+from drivers.wheels.sensorhead.pocket import Sighting
 from drivers.wheels.sensorhead.track import ROTOR, Offsets, Pulse, Track, follow
 from drivers.wheels.sensorhead.wire import SECOND
 
@@ -39,11 +44,16 @@ class Launch:
     noisy_rim: bool  # the rim sensors have been giving false pulses
 
 
-class SpinReader:
+class SpinReader(ABC):
+    """Reads the flight. Each reader finds the pocket in its own way."""
+
+    version: ClassVar[int]
+
     def __init__(self, pockets: Sequence[str], offsets: Mapping[str, float], launch: Launch) -> None:
         self.over = False
         self.run: Track | None = None  # set once the run is over
         self.ride: Track | None = None  # set at the end, if the ball was seen riding the rotor
+        self.stations_disagree = False  # set at the end, if a sensor seems out of place
         self.next_throw: list[tuple[int, str]] = []  # its pulses, if another ball cut this spin short
         self._pockets = pockets
         self._offsets = offsets
@@ -89,9 +99,10 @@ class SpinReader:
         if len(pulses) >= MAX_PULSES[kind]:
             self._summary["chattering"] = kind
             self.over = True
-            return [Lost("unreadable", self._evidence())]
+            busiest = Counter(station for _, station in pulses).most_common(1)[0][0]
+            return [Lost("unreadable", self._evidence(), (f"{kind}{busiest}",))]
         if self.run:
-            return self._look_for_rest(self.run) if kind == "Z" else []
+            return self._look_for_rest(self.run, kind)
         if kind != "P" and self._pulses["R"]:  # the run has grown, or the rotor may be known now
             last_pass = max(self._pulses["R"][-1][0], (self._launch.known_at - self._origin) / SECOND)
             self._due = last_pass + RIM_QUIET_SECONDS
@@ -100,27 +111,35 @@ class SpinReader:
     def give_up(self) -> list[Reading]:
         """Ends the spin without a pocket: its time is up, or another ball is in the track."""
         self.over = True
-        if self.run:
-            self._rotor = self._follow_rotor(self.run)
-            ring = self._ring_after(self.run)
-            self.ride = find_ride(ring, self._rotor, self._ring_offsets)
-            self._note_sightings(self._sight(ring))
-        evidence = self._evidence() | {"given_up": True}
-        return [Lost("unreadable" if self.ride else "ball_lost", evidence)]
+        return (
+            self._no_rest(self.run)
+            if self.run
+            else [Lost("ball_lost", self._evidence() | {"given_up": True})]
+        )
+
+    @abstractmethod
+    def _look_for_rest(self, run: Track, kind: str) -> list[Reading]:
+        """Called when the run is over, and after each later pulse, with its kind."""
+
+    @abstractmethod
+    def _no_rest(self, run: Track) -> list[Reading]:
+        """Says why no pocket was found."""
 
     def flaws(self) -> Counter[tuple[str, str]]:
         """The passes that each sensor missed and the false pulses that it gave, where a track shows them."""
-        flaws: Counter[tuple[str, str]] = Counter()
-        for kind, track in (("R", self.run), ("Z", self._rotor), ("P", self.ride)):
-            if track is None:
-                continue
-            for station in track.missed_stations():
-                flaws[f"{kind}{station}", "missed"] += 1
-            used = {seen[:2] for seen in track.passes}
-            start, end = track.start, track.end
-            for pulse in self._pulses[kind]:
-                if pulse not in used and start <= pulse[0] <= end:
-                    flaws[f"{kind}{pulse[1]}", "false"] += 1
+        return (
+            self._flaws_in("R", self.run) + self._flaws_in("Z", self._rotor) + self._flaws_in("P", self.ride)
+        )
+
+    def _flaws_in(self, kind: str, track: Track | None) -> Counter[tuple[str, str]]:
+        if track is None:
+            return Counter()
+        flaws = Counter((f"{kind}{station}", "missed") for station in track.missed_stations())
+        used = {seen[:2] for seen in track.passes}
+        start, end = track.start, track.end
+        for pulse in self._pulses[kind]:
+            if pulse not in used and start <= pulse[0] <= end:
+                flaws[f"{kind}{pulse[1]}", "false"] += 1
         return flaws
 
     def false_rim_pulses(self) -> int:
@@ -134,6 +153,9 @@ class SpinReader:
             for at, station in ignored
             if at <= passes[-1].at
         )
+
+    def stiffness(self) -> float:
+        return stiffness(self._rotor) if self._rotor else 0.0
 
     def gave_pulse(self, sensor: str) -> bool:
         return any(station == int(sensor[1]) for _, station in self._pulses[sensor[0]])
@@ -174,7 +196,7 @@ class SpinReader:
             self._due = max(self._due, run.start + _ROTOR_SECONDS)
         if now < self._due:
             return []
-        return [self._report_run(run, rotor), *self._look_for_rest(run)]
+        return [self._report_run(run, rotor), *self._look_for_rest(run, "Z")]
 
     def _report_run(self, run: Track, rotor: Track | None) -> Flight:
         self.run, self._rotor, self._turning = run, rotor, rotor_during(run, rotor)
@@ -192,32 +214,6 @@ class SpinReader:
         }
         return Flight(rotations, run.direction, self._turning, self._evidence())
 
-    def _look_for_rest(self, run: Track) -> list[Reading]:
-        ring = self._ring_after(run)
-        if len({station for _, station in ring}) < 3:
-            return []
-        self._rotor = rotor = self._follow_rotor(run)
-        # With more pulses in hand, the rotor must still tell the story that the flight was judged on.
-        if rotor is None or rotor_during(run, rotor) != self._turning:
-            return []
-        sightings = self._sight(ring)
-        rest = find_rest(sightings, rotor.mean_pace, quiet_seconds=rotor.end - ring[-1][0])
-        if not rest or self._was_taken(rest[0].pocket, run):
-            return []
-        self.over = True
-        self.ride = follow(
-            [seen[:2] for seen in sightings if seen.at >= rest[0].at], ROTOR, self._ring_offsets
-        )
-        self._note_sightings(sightings)
-        return [Landed(self._pockets[rest[0].pocket], self._evidence())]
-
-    def _was_taken(self, index: int, run: Track) -> bool:
-        """True if something rode in this pocket while the ball was still in the track."""
-        during = [pulse for pulse in self._pulses["P"] if run.start < pulse[0] <= run.end]
-        return (
-            len(during) > 1 and sum(seen.trusted and seen.pocket == index for seen in self._sight(during)) > 1
-        )
-
     def _follow_rotor(self, run: Track) -> Track | None:
         start = run.start  # before that, the croupier may have been reversing it
         return follow([pulse for pulse in self._pulses["Z"] if pulse[0] >= start], ROTOR, self._zero_offsets)
@@ -225,11 +221,6 @@ class SpinReader:
     def _ring_after(self, run: Track) -> list[Pulse]:
         end = run.end
         return [pulse for pulse in self._pulses["P"] if pulse[0] > end]
-
-    def _sight(self, ring: Sequence[Pulse]) -> list[Sighting]:
-        if self._rotor is None:
-            return []
-        return sight(ring, self._rotor, self._zero_offsets, self._ring_offsets, len(self._pockets))
 
     def _note_sightings(self, sightings: Sequence[Sighting]) -> None:
         self._summary["pocket_readings"] = [
@@ -241,6 +232,7 @@ class SpinReader:
     def _evidence(self) -> Evidence:
         return {
             "driver": "sensorhead",
+            **({"reader": self.version} if self.version > 1 else {}),
             **self._summary,
             "offsets": dict(self._offsets),
             "pulses": " ".join([f"{sensor}@{clock - self._origin}" for clock, sensor in self._raw]),

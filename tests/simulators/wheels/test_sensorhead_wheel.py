@@ -28,7 +28,7 @@ def test_a_seed_gives_the_same_bytes_however_time_is_cut():
 
 @pytest.mark.parametrize("laps", [(3, 3), (6, 23)])
 def test_every_spin_is_decided_by_the_time_it_is_over(laps):
-    wheel, bench = SensorheadWheel(3, POCKETS["double_zero"], laps=laps), Bench(POCKETS["double_zero"])
+    wheel, bench = SensorheadWheel(4, POCKETS["double_zero"], laps=laps), Bench(POCKETS["double_zero"])
     for mishap in [None, *REASONS, None, None] * 30:
         spin = wheel.spin(mishap=mishap)
         assert bench.feed(wheel.advance(spin.over_at - wheel.now)) == [REASONS.get(mishap, spin.pocket)]

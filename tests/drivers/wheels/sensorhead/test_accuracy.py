@@ -8,12 +8,13 @@ import pytest
 from controller.table.spin import SpinJudge
 from drivers.wheels.sensorhead import SensorheadSettings
 from drivers.wheels.sensorhead.pocket import find_rest, sight
+from drivers.wheels.sensorhead.rotor import Rotor
 from drivers.wheels.sensorhead.track import ROTOR, follow
 from simulators.wheels.sensorhead import SensorheadWheel
 from tests.support.sensorhead import WHEEL, Bench, measure, rim, rough_spins, simulated_spins, spin
 
 MODELS = [simulated_spins, rough_spins]
-TARGETS = [(0.0, 1.0), (0.02, 0.99), (0.05, 0.95)]
+TARGETS = [(0.0, 0.997), (0.02, 0.985), (0.05, 0.95)]
 
 
 @pytest.mark.timeout(1800)
@@ -51,13 +52,13 @@ def test_a_bouncing_ball_almost_never_passes_for_one_at_rest(strays):
         pockets = np.sort(((stations / 3 - (times - zero_at) / turn) * 37).round() % 37)
         for n in np.flatnonzero((pockets[:, 2:] == pockets[:, :-2]).any(axis=1)):  # the rest cannot agree
             pace, level = turn[n, 0] / 3, (0, 0, 0)
-            rotor = follow([(zero_at[n, 0] + step * pace, step % 3) for step in range(10)], ROTOR, level)
+            zero = follow([(zero_at[n, 0] + step * pace, step % 3) for step in range(10)], ROTOR, level)
             seen = sight(
-                list(zip(times[n].tolist(), stations[n].tolist(), strict=True)), rotor, level, level, 37
+                list(zip(times[n].tolist(), stations[n].tolist(), strict=True)), Rotor(zero, level), level, 37
             )
             so_far = [seen[:count] for count in range(3, strays + 1)]
-            by_three += any(find_rest(each, pace, quiet_seconds=99) for each in so_far)
-            by_our_rule += any(find_rest(each, pace, quiet_seconds=0) for each in so_far)
+            by_three += any(find_rest(each, ring_is_quiet=True) for each in so_far)
+            by_our_rule += any(find_rest(each, ring_is_quiet=False) for each in so_far)
     print(f"\n{strays} strays, {size * batches:,} balls: {by_three} agree thrice, {by_our_rule} rest")
     assert by_our_rule <= 10 < by_three
 

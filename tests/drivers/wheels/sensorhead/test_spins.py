@@ -2,7 +2,7 @@
 
 import pytest
 
-from drivers.readings import Flight, Heard, Landed, Lap, Launched, Lost
+from drivers.readings import Flight, Heard, Landed, Lap, Launched, LikelyPocket, Lost
 from tests.support.sensorhead import WHEEL, Bench, carried, lines, riding, rim, spin
 
 
@@ -114,7 +114,7 @@ def test_readings_follow_the_contract_and_the_ball_is_in_flight_until_it_lands()
             word = reading.ball_in_flight if isinstance(reading, Heard) else type(reading)
             if word is not Lap and story[-1:] != [word]:
                 story.append(word)
-    assert story == [False, True, Launched, True, Flight, True, Landed, False]
+    assert story == [False, True, Launched, True, Flight, True, LikelyPocket, True, Landed, False]
 
 
 @pytest.mark.parametrize(
@@ -170,7 +170,8 @@ def test_a_reading_far_off_centre_is_no_reading(off_centre, outcome):
 
 def test_two_readings_that_agree_are_not_rest():
     hesitation = riding("5", 9)[:2]
-    assert outcomes(rim(10) + carried("Z", 0) + hesitation + riding("24", 12.5)) == ["24"]
+    assert outcomes(rim(10) + carried("Z", 0) + hesitation + riding("24", 12.5)) == ["unreadable"]
+    assert outcomes(rim(10) + carried("Z", 0) + hesitation[:1] + riding("24", 12.5)) == ["24"]
     doubled = [(at + 0.01, message) for at, message in hesitation]
     assert outcomes(rim(10) + carried("Z", 0) + hesitation + doubled) == ["ball_lost"]
 
@@ -178,7 +179,7 @@ def test_two_readings_that_agree_are_not_rest():
 def test_three_strays_that_agree_by_chance_are_not_rest():
     flight, strays = rim(10) + carried("Z", 0), riding("30", 9)[:3]
     for settles in (0.3, 1, 2, 3):
-        assert outcomes(flight + strays + riding("0", strays[-1][0] + settles)) == ["0"]
+        assert outcomes(flight + strays + riding("0", strays[-1][0] + settles)) == ["unreadable"]
 
 
 def test_a_ball_lifted_after_three_readings_stands_once_the_ring_stays_quiet():
@@ -200,7 +201,7 @@ def test_a_ball_thrown_again_ends_the_spin_before_it(pause):
     bench = Bench()
     assert bench.play(rim(7, (2.1,)) + spin(rim(16, (0.7,), 6.2 + pause))) == ["too_few_rotations", "17"]
     story = [type(r) for r in bench.readings if not isinstance(r, Lap | Heard)]
-    assert story == [Launched, Flight, Lost, Launched, Flight, Landed]
+    assert story == [Launched, Flight, Lost, Launched, Flight, LikelyPocket, Landed]
 
 
 @pytest.mark.parametrize("pause", [0.3, 0.9, 1.7, 3, 6, 20])

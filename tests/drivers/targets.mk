@@ -1,0 +1,11 @@
+HANDS_SPINS ?= 100000
+HANDS_SEED ?= 1
+MEASURE_HANDS := $(DEV)/bin/python -m tests.drivers.wheels.sensorhead.measure_hands --seed $(HANDS_SEED)
+
+.PHONY: test-hands wheel-delays
+
+test-hands: $(DEV)/.installed
+	$(MEASURE_HANDS) --spins $(HANDS_SPINS)
+
+wheel-delays: $(DEV)/.installed
+	$(MEASURE_HANDS) --spins 2000 --untouched

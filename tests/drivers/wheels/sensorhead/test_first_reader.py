@@ -1,0 +1,36 @@
+"""A record is judged by the reader of its day. Release e969e2a wrote these from simulated spins."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from controller.table.spin import SpinJudge, ValidSpin
+from drivers.readings import Landed, Lost
+from drivers.wheels.sensorhead import SensorheadSettings
+from tests.support.sensorhead import WHEEL
+
+RECORDS = [json.loads(line) for line in (Path(__file__).parent / "reader-1.jsonl").read_text().splitlines()]
+
+
+@pytest.mark.parametrize("record", RECORDS)
+def test_old_evidence_gives_the_verdict_of_its_day_even_a_wrong_one(record):
+    readings = SensorheadSettings.reread(record["evidence"], WHEEL)
+    (verdict,) = filter(None, map(SpinJudge(3).read, readings))
+    assert (verdict.pocket if isinstance(verdict, ValidSpin) else verdict.reason) == record["verdict"]
+    assert verdict.evidence == record["evidence"]
+
+
+@pytest.mark.parametrize("record", [record for record in RECORDS if record["verdict"] in WHEEL])
+def test_a_second_look_keeps_the_right_pockets_and_refuses_the_wrong(record):
+    ending = SensorheadSettings.second_look(record["evidence"], WHEEL)[-1]
+    if record["verdict"] == record["first_rest"]:
+        assert isinstance(ending, Landed) and ending.pocket == record["verdict"]
+    else:
+        assert isinstance(ending, Lost)
+
+
+@pytest.mark.parametrize("read", [SensorheadSettings.reread, SensorheadSettings.second_look])
+def test_evidence_from_an_unknown_reader_is_refused_by_name(read):
+    with pytest.raises(ValueError, match="from reader 3, and this release has only readers 1 and 2"):
+        read(RECORDS[0]["evidence"] | {"reader": 3}, WHEEL)
