@@ -31,6 +31,10 @@ class Croupier(ABC):
         """Does what the screen asks for, mostly."""
 
     @abstractmethod
+    def play_unheard(self) -> None:
+        """In place of `act`, while nobody listens to the device: a test spin, or a test card."""
+
+    @abstractmethod
     def make_noise(self) -> bool:
         """In place of `act`. False if there can be none just now."""
 

@@ -4,6 +4,7 @@ from random import Random
 from typing import Any
 
 from simulators.shoes.scanners import SCANNERS
+from simulators.soak.device_server import DeviceServer
 from simulators.soak.model.books import Rules
 
 # The share of seeds for each device. A spin under a sensor head costs the most to simulate.
@@ -12,6 +13,11 @@ DEVICES = {"sensorhead": 15, "cammegh": 20, "cammegh_automatic": 10, **dict.from
 
 def draw_device(random: Random) -> str:
     return random.choices(list(DEVICES), list(DEVICES.values()))[0]
+
+
+def draw_server(random: Random, device: str) -> DeviceServer | None:
+    is_usb = device in SCANNERS and SCANNERS[device].usb_id
+    return DeviceServer(random) if not is_usb and random.random() < 0.6 else None
 
 
 def draw_rules(random: Random, device: str, earlier: Rules | None = None) -> Rules:
@@ -51,6 +57,7 @@ def draw_rules(random: Random, device: str, earlier: Rules | None = None) -> Rul
             "wheel": earlier["roulette"]["wheel"] if earlier else pick(["single_zero"] * 2 + ["double_zero"]),
             "zero_rule": pick(["lose", "la_partage", "en_prison", "en_prison"]),
             "min_rotations": pick([3, 3, 4]) if driver == "sensorhead" else 3,
-            "dolly": pick(["auto", "auto", "croupier"]),
+            "dolly": pick(["auto", "auto", "croupier", "witness"]),
+            "unread": pick(["no_spin", "supervisor"]),
         }
     return rules

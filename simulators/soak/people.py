@@ -64,7 +64,7 @@ class People:
         if self._bet_ids and self._slips(0.005):
             choice = random.choice(["raise", "call", "half", "prison"])
             rig.ask("decide", "platform", bet=random.choice(self._bet_ids), choice=choice)
-        if self._slips(0.004):
+        if self._slips(0.004) and not rig.referee.unreconciled:
             rig.ask("cash-out", "platform", player=random.choice(PLAYERS))
 
     def _bet(self) -> None:
@@ -99,6 +99,8 @@ class People:
 
     def _supervisor(self) -> None:
         rig, random, view = self._rig, self._random, self._rig.view
+        if rig.referee.unreconciled and random.random() < 0.8:
+            return  # still comparing the books
         if view["phase"] == "closed" and random.random() < 0.5:
             rig.ask("open", "supervisor")
         elif view["phase"] == "fault" and random.random() < 0.4:

@@ -23,13 +23,14 @@ class ShoeCroupier(Croupier):
         self._shoe: list[str] = []
         self._last_card: str | None = None  # drawn in this hand
         self._not_on_screen = 0  # cards drawn in this hand that the table has yet to take
+        self._unread_card: str | None = None  # it came out, and the scanner said nothing
         self._bounced: str | None = None  # the card that the scanner is about to read a second time
 
     def pause(self) -> float:
         return 0.2 if self._bounced else 1.0
 
     def pass_time(self, seconds: float) -> None:
-        if not (self.rig.running and self.rig.plugged):
+        if not self.rig.connected:
             self._bounced = None
         elif seconds > RESEND_SECONDS and self.rig.unread:
             self.rig.send(self.scanner.resend())
@@ -37,8 +38,8 @@ class ShoeCroupier(Croupier):
     def act(self) -> None:
         rig, view = self.rig, self.rig.view
         bounced, self._bounced = self._bounced, None
-        if rig.unread or not rig.plugged:
-            return  # the screen is behind
+        if not self._can_scan():
+            return
         if bounced:
             rig.send(self.scanner.scan(bounced))
         elif view["phase"] in IN_HAND:
@@ -48,11 +49,20 @@ class ShoeCroupier(Croupier):
         elif self._shoe and self.slips(0.02):
             rig.send(self.scanner.scan(self._shoe.pop()))
 
+    def _can_scan(self) -> bool:
+        """The screen is not behind, and says that the shoe is ready."""
+        return self.rig.connected and not self.rig.unread and self.rig.view["device"]["ready"]
+
+    def play_unheard(self) -> None:
+        self.rig.send(self.scanner.scan(self.random.choice(CARDS)))
+
     def _play_hand(self) -> None:
         rig, view, chance = self.rig, self.rig.view, self.random.random()
         has_cut_card = rig.referee.rules["red_dog"]["shuffle"] == "cut_card"
         if view["hold"] == "repeat_or_twin":
             rig.ask("repeat-or-twin", "croupier", answer="twin" if self._not_on_screen else "repeat")
+        elif self._unread_card:
+            self._present_again(self._unread_card, by_hand=chance < 0.3 and view["phase"] in WANTS_A_CARD)
         elif view["hold"] == "misread" and view["phase"] in WANTS_A_CARD and chance < 0.3:
             rig.ask("card", "supervisor", card=self._draw(), reason="it will not scan")
         elif has_cut_card and len(self._shoe) <= CARDS_BEHIND_THE_CUT and not view["shuffle_due"]:
@@ -64,9 +74,24 @@ class ShoeCroupier(Croupier):
         elif view["phase"] == "betting" and chance < 0.1:
             rig.ask("no-more-bets", "croupier")
         elif view["phase"] in WANTS_A_CARD or self._deals_early():
-            card = self._draw()
+            self._deal(self._draw())
+
+    def _deal(self, card: str) -> None:
+        rig = self.rig
+        if self.slips(0.02):
+            self._unread_card = card
+            rig.ask("unread-card", "croupier")
+            rig.tally.counts["cards that came out unread"] += 1
+        else:
             rig.send(self.scanner.scan(card))
             self._bounced = card if self.slips(0.02) else None
+
+    def _present_again(self, card: str, by_hand: bool) -> None:
+        self._unread_card = None
+        if by_hand:
+            self.rig.ask("card", "supervisor", card=card, reason="it came out unread")
+        else:
+            self.rig.send(self.scanner.scan(card))
 
     def _deals_early(self) -> bool:
         playing = self.rig.referee.books.playing
@@ -94,7 +119,7 @@ class ShoeCroupier(Croupier):
 
     def make_noise(self) -> bool:
         rig = self.rig
-        if rig.unread or self._bounced or not rig.plugged:
+        if self._bounced or not self._can_scan():
             return False
         rig.send(self.scanner.fault(self.random.choice(FAULTS), self.random.choice(CARDS)))
         rig.truth.card_shown = True
@@ -106,7 +131,7 @@ class ShoeCroupier(Croupier):
     def see(self, event: Event) -> None:
         match event["type"]:
             case "round_opened":
-                self._last_card, self._not_on_screen = None, 0
+                self._last_card, self._unread_card, self._not_on_screen = None, None, 0
                 if self.rig.referee.rules["red_dog"]["shuffle"] == "every_hand":
                     self._shuffle()
             case "shuffled":

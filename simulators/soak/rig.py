@@ -9,9 +9,10 @@ from pathlib import Path
 from controller.journal.records import Record
 from controller.service.engine import Engine, Request
 from controller.table import commands
-from controller.table.events import Event, Refusal, Reply
+from controller.table.events import Actor, Event, Refusal, Reply
 from drivers.links.link import Connected, Disconnected, LinkError, LinkEvent, Received
 from simulators.setup import write_config
+from simulators.soak.device_server import DeviceServer
 from simulators.soak.disk import COMMIT_FAULTS, Crash, Disk, FailingJournal
 from simulators.soak.model.books import Rules
 from simulators.soak.model.referee import Referee
@@ -19,7 +20,7 @@ from simulators.soak.model.truth import Ask, Truth, require
 from simulators.soak.tally import Tally
 from simulators.virtual import CROUPIER, PLATFORM, SUPERVISOR, VirtualClock
 
-ACTORS = {actor.role: actor for actor in (CROUPIER, PLATFORM, SUPERVISOR)}
+ACTORS = {actor.role: actor for actor in (CROUPIER, PLATFORM, SUPERVISOR, Actor("camera-1", "witness"))}
 COMMANDS: dict[str, type[commands.Command]] = {
     "open": commands.Open,
     "close": commands.Close,
@@ -30,6 +31,8 @@ COMMANDS: dict[str, type[commands.Command]] = {
     "no-more-bets": commands.NoMoreBets,
     "no-spin": commands.CallNoSpin,
     "dolly": commands.PlaceDolly,
+    "witness": commands.WitnessPocket,
+    "unread-card": commands.CallUnreadCard,
     "repeat-or-twin": commands.RepeatOrTwin,
     "exposed-card": commands.CallExposedCard,
     "cut-card": commands.CallCutCard,
@@ -44,7 +47,7 @@ UNPLUGGED = LinkError("port_lost", "It was unplugged.", "Plug it in.")
 
 
 class Rig:
-    def __init__(self, folder: Path, rules: Rules, tally: Tally) -> None:
+    def __init__(self, folder: Path, rules: Rules, tally: Tally, server: DeviceServer | None) -> None:
         self.clock = VirtualClock()
         self.truth = Truth()
         self.referee = Referee(self.truth, rules)
@@ -53,6 +56,8 @@ class Rig:
         self.view: Reply = {"phase": "closed"}  # as of the controller's last step
         self.running = False
         self.plugged, self.muted = True, False
+        self.server = server
+        self.greeting_due = False  # the server has a new connection, and has yet to send what it kept
         self.unread: list[bytes | LinkEvent] = []
         self.behind = False  # the last step left input unread
         self.unanswered: list[Ask] = []
@@ -68,7 +73,8 @@ class Rig:
         self._configure(rules)
 
     def _configure(self, rules: Rules) -> None:
-        self.config = write_config(self._folder, "roulette" if "wheel" in rules else "red_dog", rules)
+        game = "roulette" if "wheel" in rules else "red_dog"
+        self.config = write_config(self._folder, game, {"table": {"min_free_mb": 1}}, rules)
         self.config.table.state_dir.mkdir(exist_ok=True)
 
     # The process
@@ -78,10 +84,13 @@ class Rig:
             self._configure(rules)
         self.truth.now = self.clock.now
         self.referee.restarting(rules)
-        self.unread = [Connected()] if self.plugged else []
+        self.unread = []
+        if self.plugged:
+            self.plug()
         journal = FailingJournal(self.config.journal_path, self.disk)
         require(journal.head()[0] == self.referee.seq, "the disk does not hold exactly what was committed")
         self.engine = Engine(self.config, journal, self.clock, self.to_device, self.disk.free_bytes)
+        self.engine.device.new_opening = self.config.device.opening
         self.engine.listeners.append(lambda records: self._to_judge.append(partial(self._told, records)))
         self.running, self._last_told = True, journal.head()[0]
         self._run(self.engine.start)
@@ -120,8 +129,8 @@ class Rig:
 
     # The disk
 
-    def strike(self, fault: str) -> None:
-        self.tally.faults[fault, self.view["phase"]] += 1
+    def strike(self, fault: str, phase: str | None = None) -> None:
+        self.tally.faults[fault, phase or self.view["phase"]] += 1
         self.lately.append((self.clock.now, fault))
 
     def _failed(self, fault: str) -> None:
@@ -131,9 +140,9 @@ class Rig:
             self._to_judge.append(self.referee.commit_failed)
 
     def _written(self, records: list[Record]) -> None:
-        self._to_judge.append(partial(self._judge_records, records))
+        self._to_judge.append(partial(self.judge_records, records))
 
-    def _judge_records(self, records: list[Record]) -> None:
+    def judge_records(self, records: list[Record]) -> None:
         for record in records:
             self.lately.append((self.clock.now, record.event))
             self.referee.recorded(record.event)
@@ -146,9 +155,19 @@ class Rig:
 
     # The cable
 
+    @property
+    def connected(self) -> bool:
+        return self.plugged and self.running and not self.greeting_due
+
     def send(self, reads: Iterable[bytes]) -> None:
-        if self.plugged and self.running and not self.muted:
-            self.unread += filter(None, reads)
+        if self.muted:
+            return
+        for data in filter(None, reads):
+            if self.connected:
+                self.unread.append(data)
+                self.truth.heard_live = True
+            elif self.server:
+                self.server.keep(data)
 
     def unplug(self) -> None:
         self.plugged = False
@@ -157,7 +176,7 @@ class Rig:
             self.referee.system_failed()
 
     def plug(self) -> None:
-        self.plugged = True
+        self.plugged, self.greeting_due = True, self.server is not None
         self.unread.append(Connected())
 
     # Requests
@@ -179,6 +198,12 @@ class Rig:
         if ask not in self._asks:
             self.referee.asked(ask)
             self._asks.append(ask)
+
+    def forget_requests(self, but: list[Ask]) -> None:
+        """After a restore the platform reconciles, and repeats only what the backup has answered."""
+        self._asks, self.unanswered = [], []
+        self.answered.clear()
+        self.answered.extend(but)
 
     def _request(self, ask: Ask) -> Request:
         command, by = COMMANDS[ask.route](**ask.body), ACTORS[ask.role]

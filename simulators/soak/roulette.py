@@ -6,15 +6,22 @@ from random import Random
 from typing import Any, get_args
 
 from controller.table.events import Event
+from simulators.soak.camera import Camera
 from simulators.soak.croupier import Croupier
 from simulators.soak.model.paytables import WHEELS, ZEROS
 from simulators.soak.model.truth import Ball
 from simulators.soak.rig import Rig
 from simulators.wheels.cammegh import CammeghWheel, Failure, Timing
-from simulators.wheels.sensorhead import SensorheadWheel
+from simulators.wheels.hands import STIFF_BEARING, random_hand
+from simulators.wheels.sensorhead import SENSORS, SensorheadWheel
 from simulators.wheels.wheel import Mishap, SimulatedWheel, Spin
 
 ZERO_SHARE = 0.15  # far above a true wheel's, or prison would hardly be tried
+HAND_SHARE = 0.3  # of valid spins under a sensor head
+ONE_PASS_SHORT = 0.02
+STIFF_SHARE = 0.06
+BLINDING_SHARE = 0.015
+BLINDINGS = (*((sensor,) for sensor in SENSORS), ("P0", "P1"), *[("P0", "P1", "P2")] * 3)
 NOISE = 0.03
 NOISE_SECONDS = 10
 AFTERMATH_SECONDS = 6  # for which a launch may still be hidden by a disturbance that has ended
@@ -30,6 +37,7 @@ class WheelCroupier(Croupier):
         super().__init__(rig, random)
         self.pockets = WHEELS[rig.referee.rules["roulette"]["wheel"]]
         self._zeros = [pocket for pocket in self.pockets if pocket in ZEROS]
+        self._camera = Camera(rig, random, self.pockets, self.slips)
         self._coming: list[Ball] = []
         self._busy_until = 0.0
         self._disturbed_until = -math.inf
@@ -48,7 +56,11 @@ class WheelCroupier(Croupier):
 
     def _thrown(self, spin: Spin, long_enough: bool = True) -> None:
         valid = long_enough and spin.mishap is None
-        self._coming.append(Ball(spin.pocket if valid else None, spin.launched_at, self.unseen_seconds))
+        ball = Ball(spin.pocket if valid else None, spin.launched_at, self.unseen_seconds)
+        ball.left_the_wheel = spin.mishap == "ball_out"
+        self._coming.append(ball)
+        if spin.pocket:  # a camera does not judge the flight
+            self._camera.watch(spin.pocket, spin.rests_at or spin.over_at - BRIEF.result)
         self._busy_until = spin.over_at
 
     def pause(self) -> float:
@@ -60,7 +72,7 @@ class WheelCroupier(Croupier):
         rig, truth = self.rig, self.rig.truth
         rig.send([self.wheel.advance(seconds)])
         now = self.wheel.now
-        if rig.muted or not (rig.plugged and rig.running):
+        if rig.muted or not rig.connected:
             self._disturbed_until = max(self._disturbed_until, now + AFTERMATH_SECONDS)
         while self._coming and self._coming[0].launched_at <= now + 1e-9:
             truth.unheard = truth.ball if rig.behind else None
@@ -70,6 +82,7 @@ class WheelCroupier(Croupier):
 
     def act(self) -> None:
         rig, phase = self.rig, self.rig.view["phase"]
+        self._camera.act(self.wheel.now)
         if phase == "confirming":
             self._place_dolly()
         elif phase == "spinning":
@@ -82,19 +95,27 @@ class WheelCroupier(Croupier):
             if on_time or self.slips(0.01):
                 self.throw()
 
+    def play_unheard(self) -> None:
+        if self.wheel.now >= self._busy_until:
+            self.throw()
+
     def _place_dolly(self) -> None:
-        ball = self.rig.truth.read  # even if another has been thrown since
-        if self.rig.view["disputed"] and ball:
-            self.rig.ask("dolly", "supervisor", pocket=ball.pocket, reason="seen on video")
-        elif ball:
-            self.rig.ask("dolly", "croupier", pocket=self._any_pocket() if self.slips(0.05) else ball.pocket)
+        rig, ball = self.rig, self.rig.truth.read  # even if another has been thrown since
+        if rig.view["disputed"] and self.slips(0.1):  # only a supervisor may
+            rig.ask("dolly", "croupier", pocket=self._any_pocket(), reason="I saw it")
+        elif ball is None:
+            rig.ask(self.random.choice(["no-spin", "void"]), "supervisor", reason="no pocket on video")
+        elif rig.view["disputed"]:
+            rig.ask("dolly", "supervisor", pocket=ball.pocket, reason="seen on video")
+        else:  # which must not count where the table waits for a witness
+            rig.ask("dolly", "croupier", pocket=self._any_pocket() if self.slips(0.05) else ball.pocket)
 
     def receive(self, data: bytes) -> None:
         if self.rig.plugged:
             self.wheel.receive(data)
 
     def see(self, event: Event) -> None:
-        if event["type"] in ("result", "pocket_read") and not self._coming:
+        if event["type"] in ("result", "pocket_read", "pocket_unread") and not self._coming:
             self._busy_until = 0
 
 
@@ -107,6 +128,7 @@ class SensorheadCroupier(WheelCroupier):
         super().__init__(rig, random)
         self.wheel = SensorheadWheel(random.getrandbits(32), self.pockets)
         self._noisy_until = 0.0
+        self._blind_spins_left = 0
 
     def throw(self) -> None:
         # One rotation is four passes, and each further one three more. Most throws are near the least.
@@ -116,12 +138,40 @@ class SensorheadCroupier(WheelCroupier):
         if mishap == "short_spin":
             passes = self.random.randrange(3, least)
         else:
-            passes = least - 1 if self.slips(0.02) else least + self.random.choice([0, 1, 2, 3, 4, 5, 6, 25])
-        spin = self.wheel.spin(self._any_pocket(), mishap, passes)
+            passes = (
+                least - 1
+                if self.slips(ONE_PASS_SHORT)
+                else least + self.random.choice([0, 1, 2, 3, 4, 5, 6, 25])
+            )
+        hand = random_hand(self.random) if mishap is None and self.slips(HAND_SHARE) else None
+        if hand:
+            self.rig.tally.counts[f"hands: {hand.action}"] += 1
+        self._wear()
+        spin = self.wheel.spin(self._any_pocket(), mishap, passes, hand)
+        what = (
+            f"{spin}, {passes} passes, {hand}, stiffness {self.wheel.stiffness}, blind {self.wheel.blinded}"
+        )
+        self.rig.lately.append((self.rig.clock.now, what))
         self._thrown(spin, passes >= least)
+
+    def _wear(self) -> None:
+        """Settles the state of the bearing and the sensors for the coming spin."""
+        wheel, random, counts = self.wheel, self.random, self.rig.tally.counts
+        wheel.stiffness = STIFF_BEARING * random.choice([0.3, 1, 1, 3]) if self.slips(STIFF_SHARE) else 0.0
+        self._blind_spins_left -= 1
+        if self._blind_spins_left <= 0 or self.careful:
+            wheel.unblind()
+        if not wheel.blinded and self.slips(BLINDING_SHARE):
+            self._blind_spins_left = random.randint(1, 6)
+            for sensor in random.choice(BLINDINGS):
+                wheel.blind(sensor)
+        counts["spins on a stiff bearing"] += bool(wheel.stiffness)
+        counts["spins with a blind sensor"] += bool(wheel.blinded)
 
     def pass_time(self, seconds: float) -> None:
         self.wheel.noise = NOISE if self.wheel.now < self._noisy_until else 0.0
+        if any(sensor.startswith("R") for sensor in self.wheel.blinded):  # it may hide a launch
+            self._disturbed_until = max(self._disturbed_until, self.wheel.now + seconds)
         super().pass_time(seconds)
 
     def make_noise(self) -> bool:

@@ -12,9 +12,11 @@ from controller.journal.records import JournalError
 from controller.journal.statements import Statement
 from controller.journal.verify import verify_journal
 from controller.table.events import Event
+from simulators.soak.backups import Backup, restore, take_backup
 from simulators.soak.croupier import Croupier
+from simulators.soak.device_server import BURST_SECONDS, DeviceServer
 from simulators.soak.disk import COMMIT_FAULTS
-from simulators.soak.house import draw_device, draw_rules
+from simulators.soak.house import draw_device, draw_rules, draw_server
 from simulators.soak.model.truth import Violation, require
 from simulators.soak.people import PLAYERS, People
 from simulators.soak.red_dog import ShoeCroupier
@@ -35,9 +37,11 @@ FAULT_CHANCE = 0.012  # in a turn
 # Short phases get more than their share, and trouble comes in runs so that recovery itself is struck.
 RARE_PHASES = {"closed": 5, "waiting": 2, "confirming": 2, "fault": 2}
 AFTER_A_FAULT = 12
-WEIGHTS = [
-    {"stall": 4, "noise": 4, "croupier_away": 0.15, "disk_full": 0.5}.get(fault, 1) for fault in FAULTS
-]
+UNEVEN = {"stall": 4, "noise": 4, "croupier_away": 0.15, "disk_full": 0.5, "long_outage": 0.5, "restore": 0.3}
+WEIGHTS = [UNEVEN.get(fault, 1) for fault in FAULTS]
+BACKUP_OF_A_FAULT = 0.06  # the further chance, each time that the table locks
+STOP_AFTER_A_RESTORE = 0.15  # in a turn, until the supervisor resumes
+LAST_BACKUP_ROUND = 1000  # a backup and a restore each verify the whole journal
 
 COUNTED = {
     "round_settled": "rounds settled",
@@ -46,6 +50,7 @@ COUNTED = {
     "bet_withdrawn": "bets withdrawn",
     "configured": "changes of rules",
     "no_spin": "no spins",
+    "pocket_unread": "unread spins sent to a supervisor",
     "misread": "misreads",
     "double_scan": "double scans",
     "twin_queried": "repeat-or-twin holds",
@@ -60,13 +65,15 @@ class Session:
         self._random = random = Random(seed)
         self.device = draw_device(random)
         self.tally = Tally()
-        self.rig = rig = Rig(folder, draw_rules(random, self.device), self.tally)
+        rules, server = draw_rules(random, self.device), draw_server(random, self.device)
+        self.rig = rig = Rig(folder, rules, self.tally, server)
         self._croupier = CROUPIERS.get(self.device, ShoeCroupier)(rig, random)
         self._people = People(rig, random, self._croupier)
         self._repairs: list[tuple[float, int, Callable[[], None]]] = []  # a heap, by time
         self._order = itertools.count()
+        self._to_restore: list[Backup] = []
         self._away_until = 0.0
-        self._just_struck = False
+        self._just_struck = self._just_locked = False
         rig.on_event = self._see
 
     def play(self, rounds: int) -> None:
@@ -95,20 +102,32 @@ class Session:
             self.tally.rounds[self.device] += 1
         elif kind == "decided":
             counts[f"choices: {event['choice']}"] += 1
+        elif kind == "fault":
+            self._just_locked = True
+            counts["faults for three unread spins"] += event["code"] == "unread_spins"
+        elif kind == "result" and event.get("manual"):
+            counts["pockets entered by a supervisor"] += 1
         self._croupier.see(event)
 
     # Time
 
     def _turn(self, fault: str | None = None) -> None:
         rig, away = self.rig, self.rig.clock.now < self._away_until
+        if self._to_restore:
+            restore(rig, self._to_restore.pop())
         if not rig.running:
             self._restart()
+            return
+        if rig.server and rig.greeting_due and rig.plugged:
+            self._greet(rig.server)
             return
         if fault:
             self._inject(fault)
         self._wait(4 if away else self._croupier.pause())
         if fault == "noise" and self._croupier.make_noise():
             rig.strike(fault)
+        elif not rig.connected and self._croupier.slips(0.3):
+            self._croupier.play_unheard()
         elif not away:
             self._croupier.act()
         self._people.act()
@@ -121,6 +140,22 @@ class Session:
         if rig.running and rig.engine.stopped:
             rig.kill()
 
+    def _greet(self, server: DeviceServer) -> None:
+        """The old bytes take most of a second, in which the supervisor and the players do not wait."""
+        rig = self.rig
+        rig.step()
+        rig.truth.heard_live = False
+        self.tally.counts["reconnections with old input"] += bool(server.kept)
+        for burst in server.connect():
+            if rig.running:
+                self._wait(BURST_SECONDS)
+                rig.lately.append((rig.clock.now, f"old bytes: {burst!r}"))
+                rig.unread += filter(None, [burst])
+                self._people.act()
+                rig.step()
+        rig.greeting_due = False
+        rig.send([server.flush()])
+
     def _wait(self, seconds: float) -> None:
         clock = self.rig.clock
         clock.now += seconds
@@ -130,15 +165,23 @@ class Session:
 
     def _restart(self) -> None:
         rig, random = self.rig, self._random
+        if self._croupier.slips(0.3):
+            self._croupier.play_unheard()
         self._wait(random.choice([1, 2, 5, 20]))
         if self._croupier.slips(0.15):
             rig.disk.trap, rig.disk.commits_before_trap = random.choice(COMMIT_FAULTS), 0
         rules = rig.referee.rules
+        self.tally.counts["starts after a restore"] += rig.referee.unreconciled
         rig.start(draw_rules(random, self.device, rules) if random.random() < 0.3 else rules)
 
     # Faults
 
     def _draw_fault(self) -> str | None:
+        if self.rig.referee.unreconciled and self._random.random() < STOP_AFTER_A_RESTORE:
+            return self._random.choice(["crash_when_idle", "sigterm"])
+        just_locked, self._just_locked = self._just_locked, False
+        if just_locked and self._random.random() < BACKUP_OF_A_FAULT:
+            return "restore"
         boost = AFTER_A_FAULT if self._just_struck else RARE_PHASES.get(self.rig.view["phase"], 1)
         self._just_struck = self._random.random() < FAULT_CHANCE * boost
         return self._random.choices(FAULTS, WEIGHTS)[0] if self._just_struck else None
@@ -159,6 +202,12 @@ class Session:
             case "unplug" if rig.plugged:
                 rig.unplug()
                 self._after(random.choice([0, 2, 6]), rig.plug)
+            case "long_outage" if rig.plugged:
+                rig.unplug()
+                self._after(random.choice([15, 40]), rig.plug)
+            case "restore" if rig.view["round"] <= LAST_BACKUP_ROUND:
+                self._after(random.choice([0, 5, 20, 90]), partial(self._to_restore.append, take_backup(rig)))
+                return
             case "sigterm":
                 rig.engine.stop()
             case "clock_step":
@@ -188,7 +237,11 @@ class Session:
     def _calm(self) -> None:
         rig, referee = self.rig, self.rig.referee
         rig.disk.trap, self._croupier.careful = None, True
-        self._until(lambda: rig.running and not self._repairs, "the controller did not start", self._turn)
+        self._until(
+            lambda: rig.connected and not (self._repairs or self._to_restore),
+            "the controller did not start",
+            self._turn,
+        )
         paid = referee.paid_rounds + bool(referee.books.playing)  # a whole round, from its opening
         self._until(lambda: referee.paid_rounds > paid and rig.running, "play did not resume", self._turn)
         self._croupier.careful = False
@@ -201,8 +254,8 @@ class Session:
         self._croupier.careful = True
 
         def close() -> None:
-            if not rig.running:
-                self._restart()
+            while not rig.connected:
+                self._turn()
             self._wait(self._croupier.pause())
             self._croupier.act()
             rig.ask("close", "supervisor")

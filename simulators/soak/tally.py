@@ -10,6 +10,7 @@ FAULTS = (
     *("crash_before_commit", "crash_after_commit", "crash_when_idle", "sigterm"),
     *("commit_lost", "commit_in_doubt", "disk_full", "disk_low"),
     *("unplug", "silence", "noise", "stall", "clock_step", "croupier_away"),
+    *("long_outage", "restore"),
 )
 # A shoe has no heartbeat that could fall silent.
 IMPOSSIBLE = {("silence", "dealing"), ("silence", "drawing")}

@@ -73,6 +73,7 @@ def test_the_lobby_reverses_the_rotor_and_blinds_a_sensor_and_play_goes_on(tmp_p
 
         demo.press("blind")
         story = demo.read_until("FAULT unread_spins")
+        assert "The likely sensor is P1" in story
         entered = re.findall(r"rest in (\d+), with P1 blind\)\s+UNREAD.*\s+Result: (\d+) .*supervisor", story)
         assert entered
         assert all(true == paid for true, paid in entered)

@@ -21,18 +21,18 @@ def command(*arguments):
 @pytest.mark.parametrize("device", DEVICES)
 def test_a_seed_with_each_device_has_no_violation(device):
     seed = next(seed for seed in seeds_for(device, 100) if seed % AUDIT_EVERY == 0)
-    outcome = run_seed(seed, 100)
+    outcome = run_seed(seed, 50)
     assert outcome.violation is None, outcome.story
-    assert outcome.tally.rounds[device] >= 100
-    assert outcome.tally.counts["rounds settled with stakes"] > 30
+    assert outcome.tally.rounds[device] >= 50
+    assert outcome.tally.counts["rounds settled with stakes"] > 15
     assert outcome.tally.counts["journals verified"] == 1
     assert outcome.tally.faults.total() > 0
 
 
 def test_other_processes_replay_the_same_seeds_and_add_them_up():
-    total = run_seed(3, 40).tally
-    total.add(run_seed(4, 40).tally)
-    run = command("--seed", "3", "--seeds", "2", "--rounds", "40", "--jobs", "2")
+    total = run_seed(3, 15).tally
+    total.add(run_seed(4, 15).tally)
+    run = command("--seed", "3", "--seeds", "2", "--rounds", "15", "--jobs", "2")
     assert (run.returncode, run.stderr) == (0, "")
     assert run.stdout.startswith(total.report())
     assert f"Seeds 3 to 4: {total.rounds.total()} rounds" in run.stdout

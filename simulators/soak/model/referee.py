@@ -4,19 +4,26 @@ A record only tells it that a request was carried out. What was asked for, it ta
 """
 
 import math
+import pickle
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NewType
 
 from simulators.soak.model import paytables
 from simulators.soak.model.books import Bet, Books, Round, Rules
 from simulators.soak.model.truth import Ask, Truth, Violation, require
 
 Event = Mapping[str, Any]
+Memory = NewType("Memory", bytes)
 
 INSTANT = 1e-6
 # Bets go on for 1.5 s after a wheel was last heard, and passes lost to noise hide a launch for longer.
 DISTURBED_SECONDS = 2.0
+# What the referee knows from the world and not from the journal. A restore takes none of it back.
+NOT_ROLLED_BACK = ("truth", "rules", "_slips", "_withdrawals", "_asks")
+# Whenever a device closes bets, one of these comes with it.
+DEVICE_RECORDS = ("ball_launched", "card", "card_burnt", "card_refused", "misread", "twin_queried")
+UNREAD_SPINS_TO_STOP = 3
 
 
 @dataclass
@@ -29,6 +36,9 @@ class _Progress:
     record_lost: bool = False  # and it may have been the one that closed the bets
     choices_until: float = -math.inf
     pocket_read: str | None = None
+    unread: bool = False  # the ball waits for a supervisor
+    disputed: bool = False
+    witnessed: str | None = None
     no_spins: int = 0
 
 
@@ -40,8 +50,10 @@ class Referee:
         self.seq = 0
         self.bets: dict[str, Bet] = {}
         self.paid_rounds = 0  # settled, with stakes on them
+        self.unreconciled = False  # restored from a backup, and no supervisor has resumed since
         self._wheel: str | None = rules["roulette"]["wheel"] if "roulette" in rules else None
         self._progress = _Progress(0)
+        self._unread_run = 0
         self._slips: dict[str, tuple[int, Mapping[str, Any]]] = {}
         self._withdrawals: set[str] = set()  # asked for
         self._withdrawn: set[str] = set()  # ids that were blocked count too
@@ -74,6 +86,14 @@ class Referee:
         playing = self.books.playing
         self.rules, self._progress.record_lost = rules, False
         self._fault_owed = bool(playing and playing.totals and not playing.result)
+
+    def remember(self) -> Memory:
+        """All that a backup made now must bring back."""
+        return Memory(pickle.dumps({key: it for key, it in vars(self).items() if key not in NOT_ROLLED_BACK}))
+
+    def restored(self, memory: Memory) -> None:
+        vars(self).update(pickle.loads(memory))
+        self.unreconciled = True
 
     def check_accounts(self, accounts: Mapping[Any, Mapping[str, int]]) -> None:
         if accounts != (right := self.books.accounts()):
@@ -110,6 +130,8 @@ class Referee:
     def recorded(self, event: Event) -> None:
         require(event["seq"] == self.seq + 1, "a record is missing or was written twice")
         self.seq += 1
+        if not self.truth.heard_live and event["type"] in DEVICE_RECORDS and "by" not in event:
+            raise Violation(f"{event['type']} came from old or foreign bytes")
         if request := event.get("request"):
             require(request["id"] not in self._done, "a request was carried out twice")
             self._done.add(request["id"])
@@ -132,6 +154,7 @@ class Referee:
     def _on_cashed_out(self, event: Event) -> None:
         body, cash = self._body(event), self.books.cash
         self._cashed[body["id"]] = amount = max(0, self.books.free(body["player"]))
+        require(not (amount and self.unreconciled), "money left after a restore, before a supervisor resumed")
         cash[body["player"]] = cash.get(body["player"], 0) - amount
 
     def _on_table_opened(self, event: Event) -> None:
@@ -140,20 +163,28 @@ class Referee:
     def _on_table_closed(self, event: Event) -> None:
         require(self.books.playing is None, "the table closed in mid-round")
         self._open = self._locked = self._needs_supervisor = self._fault_owed = False
+        self.unreconciled &= "by" not in event  # a supervisor who closes it has taken charge too
         self.books.close_table()
 
     def _on_fault(self, event: Event) -> None:
         require(self.books.playing is None, "a fault left a round open")
         self._locked, self._fault_owed = True, False
+        if event["code"] == "unread_spins":
+            require(self._unread_run >= UNREAD_SPINS_TO_STOP, "the sensors were blamed too soon")
+            self._unread_run, self._needs_supervisor = 0, True
+        self._open |= self.unreconciled  # a restore locks even a closed table, and resuming opens it
 
     def _on_resumed(self, event: Event) -> None:
         may_itself = self.rules["table"]["resume"] == "auto" and not self._needs_supervisor
         require("by" in event or may_itself, "the table resumed without the supervisor it needed")
-        self._locked = self._needs_supervisor = False
+        require("by" in event or not self.unreconciled, "the table resumed by itself after a restore")
+        self._locked = self._needs_supervisor = self.unreconciled = False
 
     def _on_round_opened(self, event: Event) -> None:
         require(self.books.playing is None, "a round opened before the last had ended")
         require(event["round"] == len(self.books.finished) + 1, "a round's number is out of order")
+        require(not self.unreconciled, "a round opened after a restore, before a supervisor resumed")
+        require(self._unread_run < UNREAD_SPINS_TO_STOP, "a round opened after three unread spins")
         require(self._open and not (self._locked or self._fault_owed), "a round opened on a locked table")
         self.books.playing, self._progress = Round(event["round"], self.rules), _Progress(self.truth.now)
         self.truth.hand, self.truth.card_shown = [], False
@@ -244,7 +275,7 @@ class Referee:
 
     # Results
 
-    def _true_pocket(self, claimed: str) -> str:
+    def _true_pocket(self, claimed: str | None) -> str:
         ball, earlier, progress = self.truth.ball, self.truth.unheard, self._progress
         if ball and earlier and ball.pocket != claimed == earlier.pocket:
             ball = earlier  # the first valid spin decides, though the croupier has thrown again
@@ -258,13 +289,50 @@ class Referee:
         ball.spent, self.truth.read = True, ball
         return ball.pocket
 
+    def _on_ball_launched(self, event: Event) -> None:
+        require(self._unread_run < UNREAD_SPINS_TO_STOP, "a round went on after three unread spins")
+
     def _on_no_spin(self, event: Event) -> None:
-        self._progress.no_spins += 1
+        progress = self._progress
+        progress.no_spins += 1
+        progress.unread, progress.disputed, progress.witnessed = False, False, None
+        self._unread_run += event["reason"] in ("unreadable", "ball_lost")
         if "by" in event and self.truth.ball:
             self.truth.ball.spent = True
 
     def _on_pocket_read(self, event: Event) -> None:
-        self._progress.pocket_read = self._true_pocket(event["pocket"])
+        self._progress.pocket_read = pocket = self._true_pocket(event["pocket"])
+        require(event["pocket"] == pocket, f"the pocket read is {event['pocket']}, and the truth is {pocket}")
+        self._unread_run = 0
+
+    def _on_pocket_unread(self, event: Event) -> None:
+        truth, progress, ball = self.truth, self._progress, self.truth.ball
+        asked_for = self._playing(event).rules["roulette"]["unread"] == "supervisor"
+        require(asked_for, "an unread spin went to a supervisor, against the rules")
+        self._unread_run += 1
+        progress.unread, progress.disputed, progress.pocket_read, truth.read = True, True, None, None
+        # With two balls on the video, or one that left the wheel, the supervisor has no pocket to enter.
+        if not (truth.unheard or (ball and ball.left_the_wheel)):
+            progress.pocket_read = self._true_pocket(None)
+
+    def _on_witnessed(self, event: Event) -> None:
+        require(self._progress.witnessed is None, "a witness had two tries at one ball")
+        self._progress.witnessed = self._body(event)["pocket"]
+
+    def _on_dolly_disputed(self, event: Event) -> None:
+        self._progress.disputed = True
+
+    def _confirmed_pocket(self, event: Event, dolly: str) -> str | None:
+        progress = self._progress
+        ask = self._asks[event["request"]["id"]] if "request" in event else None
+        if progress.disputed:
+            require(ask and ask.role == "supervisor", "a doubtful spin had a result without a supervisor")
+        elif dolly == "witness":
+            require(progress.witnessed == progress.pocket_read, "a result came without the witness's word")
+        else:
+            require(ask, "a result came without the croupier's dolly")
+        require(event["manual"] == progress.unread, "a result is wrongly marked as manual, or as not")
+        return progress.pocket_read
 
     def _on_result(self, event: Event) -> None:
         playing = self._playing(event)
@@ -272,11 +340,11 @@ class Referee:
         if self._wheel is None:
             require(paytables.is_whole_hand(self.truth.hand), "a result came from half a hand")
             playing.result = {"cards": list(self.truth.hand)}
-        elif playing.rules["roulette"]["dolly"] == "auto":
+        elif playing.rules["roulette"]["dolly"] == "auto" and not self._progress.unread:
             playing.result = {"pocket": self._true_pocket(event["result"]["pocket"])}
+            self._unread_run = 0
         else:
-            require("request" in event, "a result came without the croupier's dolly")
-            playing.result = {"pocket": self._progress.pocket_read}
+            playing.result = {"pocket": self._confirmed_pocket(event, playing.rules["roulette"]["dolly"])}
         if event["result"] != playing.result:
             raise Violation(f"the result is {event['result']}, and the truth is {playing.result}")
 

@@ -24,12 +24,13 @@ class Ask:
 
 @dataclass(slots=True)
 class Ball:
-    pocket: str | None  # None for any spin that is not valid
+    pocket: str | None  # where it first came to rest; None for any spin that is not valid
     launched_at: float
     # How long after the launch a controller can be excused for not knowing of it.
     unseen_seconds: float
     # On a line that was cut or noisy it may be missed altogether, and then it must decide nothing.
     disturbed: bool = False
+    left_the_wheel: bool = False  # after a flight that may have been a good one
     spent: bool = False  # it has given a result, or the croupier has called it off
 
 
@@ -38,6 +39,7 @@ class Truth:
     now: float = 0.0
     ball: Ball | None = None  # the last one launched
     unheard: Ball | None = None  # the one before it, if a stalled controller had yet to hear of that
-    read: Ball | None = None  # the last that gave a pocket
+    read: Ball | None = None  # the last that gave a pocket, or that waits for a supervisor to enter one
     hand: list[str] = field(default_factory=list)  # the cards dealt in this round, without burns
+    heard_live: bool = True  # false while all that came on this connection is a device server's old bytes
     card_shown: bool = False  # since betting or deciding opened
