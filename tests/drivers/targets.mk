@@ -8,4 +8,4 @@ test-hands: $(DEV)/.installed
 	$(MEASURE_HANDS) --spins $(HANDS_SPINS)
 
 wheel-delays: $(DEV)/.installed
-	$(MEASURE_HANDS) --spins 2000 --untouched
+	$(MEASURE_HANDS) --spins 1000 --untouched

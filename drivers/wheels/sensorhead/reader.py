@@ -111,7 +111,7 @@ class Reader(SpinReader):
         flawless = not (
             self._launch.noisy_rim or self._flaws_in("R", run) or self._flaws_in("Z", rotor.track)
         )
-        return was_moved(sightings, row, rotor, self._ring_offsets, len(self._pockets), run.end, flawless)
+        return was_moved(sightings, row, rotor, self._ring_offsets, len(self._pockets), run, flawless)
 
     def _was_taken(self, index: int, run: Track, rotor: Rotor) -> bool:
         """True if something rode in this pocket while the ball was still in the track."""

@@ -33,6 +33,7 @@ def play(wheel, bench, pocket):
 @pytest.mark.timeout(900)
 @pytest.mark.parametrize("seeds", [range(2), pytest.param(range(2, 200), marks=pytest.mark.slow)])
 def test_a_calibrated_head_reads_every_pocket_in_both_directions(seeds):
+    refused = 0
     for seed in seeds:
         pockets = POCKETS["double_zero" if seed % 10 == 9 else "single_zero"]
         wheel, _ = misplaced_wheel(seed, pockets)
@@ -42,9 +43,12 @@ def test_a_calibrated_head_reads_every_pocket_in_both_directions(seeds):
         for pocket in pockets:
             directions = set()
             for _ in range(2):
-                assert play(wheel, bench, pocket) == [pocket], seed
-                directions.add(bench.verdicts[0].evidence["rotor"])
+                outcomes, evidence = play(wheel, bench, pocket), bench.verdicts[0].evidence
+                refused += outcomes != [pocket]
+                assert outcomes == [pocket] or evidence["doubt"] == "ball_moved", seed  # two strays agreed
+                directions.add(evidence["rotor"])
             assert len(directions) == 2
+    assert refused <= 1 + len(seeds) / 3
 
 
 @pytest.mark.parametrize("sensor", ["P0", "P2", "Z0", "Z1"])

@@ -118,3 +118,10 @@ def test_the_evidence_of_each_reading_read_again_ends_in_that_reading(model):
                 assert SensorheadSettings.second_look(stored, WHEEL) is None
                 kinds.add(type(reading))
     assert len(kinds) == 3
+
+
+def test_a_false_last_pass_does_not_make_a_resting_ball_seem_too_early_to_count():
+    first = riding("6", 13)[:2]
+    false_pass = [(12.0, "R,1")]  # in order and in pace, two steps after the last true one
+    assert first[0][0] < 13.5
+    assert Bench().play(FLIGHT + false_pass + first + riding("8", 18)) == ["unreadable"]
