@@ -25,7 +25,7 @@ FAULTS = {
 }
 NOTICES = {
     "red_dog": "misread_between_hands stale_input unshuffled".split(),
-    "sensorhead": "head_started sensor_covered sensor_silent stations_disagree".split(),
+    "sensorhead": "head_started sensor_covered sensor_silent stations_disagree stiff_bearing".split(),
     "cammegh": (
         "wrong_direction launch_retrying self_test_passed wheel_unchecked wheel_speed_change wheel_threshold"
     ).split(),

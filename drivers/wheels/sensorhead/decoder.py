@@ -148,6 +148,9 @@ class SensorheadDecoder(Decoder):
                 "The ball rode the rotor, but the stations named no one pocket. Run `tableside calibrate`."
             )
             readings.append(Notice("stations_disagree", message))
+        if loss := spin.stiffness():
+            message = f"The rotor loses {loss:.0%} of its speed a second. Have its bearing looked at."
+            readings.append(Notice("stiff_bearing", message))
         return readings + self._launch(spin.next_throw) if spin.next_throw else readings
 
     def _restart(self) -> Reading:

@@ -5,7 +5,7 @@ from statistics import median
 
 import pytest
 
-from drivers.readings import Landed, LikelyPocket, Lost
+from drivers.readings import Landed, LikelyPocket, Lost, Notice
 from drivers.wheels.sensorhead import SensorheadSettings
 from simulators.wheels.sensorhead import SensorheadWheel
 from tests.support.hands import passing, rough_hands, simulated_hands, tally
@@ -75,6 +75,7 @@ def test_a_stiff_bearing_loses_no_ball(stiffness):
         spin = wheel.spin()
         outcomes = bench.feed(wheel.advance(spin.over_at - wheel.now))
         assert outcomes == [spin.pocket] or (outcomes == ["unreadable"] and stiffness > 0.03)
+        assert [each.code for each in bench.readings if isinstance(each, Notice)] == ["stiff_bearing"]
 
 
 @pytest.mark.parametrize(
