@@ -9,6 +9,7 @@ from drivers.wheels.sensorhead.track import ROTOR, Offsets, Pulse, Track, follow
 
 MAX_OFF_CENTRE = 0.35  # pockets
 MAX_STEPS_APART = 3.5  # between two readings in a row
+_CLOSE = 0.2  # pockets, across the readings of a resting ball
 
 
 class Sighting(NamedTuple):
@@ -75,13 +76,16 @@ def find_rest(sightings: Sequence[Sighting], ring_is_quiet: bool) -> list[Sighti
 
     With pulses lost, a station out of place could agree with itself, so each must be heard. The stray
     pulses of a bouncing ball can agree three times by chance, so three are enough only if the ring has been
-    quiet for a turn since: the ball was lifted, and went on to no other pocket.
+    quiet for a turn since: the ball was lifted, and went on to no other pocket. Strays that agree lie
+    anywhere in their pocket, so four readings that are not close together need a fifth.
     """
     placed = [seen for seen in sightings if not (seen.foreseen or seen.doubled)]
     row = latest_row(placed)
     if len({seen.station for seen in row}) < 3:
         return []
-    return row if len(row) > 3 or (ring_is_quiet and row[-1] is placed[-1]) else []
+    off_centres = [seen.off_centre for seen in row]
+    enough = 4 if max(off_centres) - min(off_centres) <= _CLOSE else 5
+    return row if len(row) >= enough or (ring_is_quiet and row[-1] is placed[-1]) else []
 
 
 def find_ride(ring: Sequence[Pulse], rotor: Track | None, ring_offsets: Offsets) -> Track | None:

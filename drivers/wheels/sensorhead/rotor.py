@@ -7,7 +7,7 @@ shows that the pulse was false, since a hand leaves it early, late or turning th
 from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import pairwise
-from math import exp, log
+from math import exp, log, sqrt
 from statistics import median
 from typing import NamedTuple
 
@@ -21,6 +21,7 @@ _MAX_STEPS = 6  # five passes in a row may be missed
 _MAX_MISFITS = 3  # with no clean step among them; one more is a hand
 _MAX_SLOWING = 0.25
 _MAX_BEND = 0.4  # slowing times steps squared: past this, the way between two passes is guesswork
+_OUTLIER = 5  # times the median error
 _TIMETABLES = 3  # one of the flight's last passes may itself be false, so each of them starts one
 
 
@@ -106,10 +107,13 @@ class Rotor:
         return (self._times[last] - self._times[first]) / (self._travels[last] - self._travels[first])
 
     def jitter(self) -> float:
-        """How far a pass usually lies from midway between its neighbours, in steps."""
+        """The standard deviation of a pass's time, in steps. A pulse that is far out counts only in part."""
         changes = [log(later / earlier) for earlier, later in pairwise(self._paces)]
         usual = median(changes)
-        return median(abs(change - usual) for change in changes) / 2
+        errors = [abs(change - usual) for change in changes]
+        most = _OUTLIER * median(errors)
+        # Each change holds the errors of three passes, the middle one twice over: 1 + 4 + 1.
+        return sqrt(sum(min(error, most) ** 2 for error in errors) / max(1, len(errors) - 1) / 6)
 
     def _single(self, index: int) -> bool:
         return self.passes[index].travel - self.passes[index - 1].travel == 1

@@ -14,7 +14,10 @@ from simulators.wheels.sensorhead import SensorheadWheel
 from tests.support.sensorhead import WHEEL, Bench, measure, rim, rough_spins, simulated_spins, spin
 
 MODELS = [simulated_spins, rough_spins]
-TARGETS = [(0.0, 0.995), (0.02, 0.98), (0.05, 0.95)]
+TARGETS = [(0.0, 1.0), (0.02, 0.99), (0.05, 0.95)]
+# Two strays that agree are the same pulses as a ball that was moved, so a long run has a few refusals.
+# The second model has more strays, and its jitter lets them agree more easily.
+STRAYS_AGREE = {simulated_spins: 0.0005, rough_spins: 0.003}
 
 
 @pytest.mark.timeout(1800)
@@ -25,7 +28,7 @@ def test_noise_costs_a_few_spins_and_never_gives_a_wrong_result(model, noise, sh
     accuracy = measure(model(count, noise))
     print(f"\n{model.__name__}, noise {noise}: {accuracy.read / accuracy.valid:.2%} read; {accuracy}")
     assert (accuracy.wrong_pockets, accuracy.results_from_invalid) == (0, 0)
-    assert accuracy.read >= int(share_read * accuracy.valid)
+    assert accuracy.read + int(STRAYS_AGREE[model] * accuracy.valid) >= share_read * accuracy.valid
 
 
 @pytest.mark.slow
@@ -60,7 +63,7 @@ def test_a_bouncing_ball_almost_never_passes_for_one_at_rest(strays):
             by_three += any(find_rest(each, ring_is_quiet=True) for each in so_far)
             by_our_rule += any(find_rest(each, ring_is_quiet=False) for each in so_far)
     print(f"\n{strays} strays, {size * batches:,} balls: {by_three} agree thrice, {by_our_rule} rest")
-    assert by_our_rule <= 10 < by_three
+    assert by_our_rule <= 2 < by_three
 
 
 def reread(evidence):

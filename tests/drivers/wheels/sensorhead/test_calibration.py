@@ -48,7 +48,8 @@ def test_a_calibrated_head_reads_every_pocket_in_both_directions(seeds):
                 assert outcomes == [pocket] or evidence["doubt"] == "ball_moved", seed  # two strays agreed
                 directions.add(evidence["rotor"])
             assert len(directions) == 2
-    assert refused <= 1 + len(seeds) / 3
+    print(f"\n{len(seeds)} calibrated heads: {refused} spins refused")
+    assert refused <= len(seeds) // 40
 
 
 @pytest.mark.parametrize("sensor", ["P0", "P2", "Z0", "Z1"])

@@ -1,6 +1,7 @@
 """Whatever a hand does, the result is the pocket in which the ball first came to rest, or there is none."""
 
 import json
+import random
 from statistics import median
 
 import pytest
@@ -126,3 +127,57 @@ def test_a_false_last_pass_does_not_make_a_resting_ball_seem_too_early_to_count(
     false_pass = [(12.0, "R,1")]  # in order and in pace, two steps after the last true one
     assert first[0][0] < 13.5
     assert Bench().play(FLIGHT + false_pass + first + riding("8", 18)) == ["unreadable"]
+
+
+def test_two_strays_in_the_second_pocket_do_not_hide_the_first_rest():
+    strays, first = riding("8", 12.5)[:2], riding("17", 16)[:3]
+    assert Bench().play(FLIGHT + strays + first + riding("8", 23)) == ["unreadable"]
+
+
+@pytest.mark.parametrize("seen", [2, 3])
+def test_a_late_zero_does_not_hide_a_move_to_the_next_pocket(seen):
+    first = riding("17", 14)[:seen]
+    for late in carried("Z", 12, 19):
+        flight = [(at + 0.08 * ((at, message) == late), message) for at, message in FLIGHT]
+        for second in ("25", "34"):
+            assert Bench().play(flight + first + riding(second, 21)) == ["unreadable"], (late, second)
+
+
+def test_the_quickest_hand_is_noticed_although_the_ball_is_on_time():
+    first = riding("17", 12.5)[:2]
+    for second in set(WHEEL) - {"17"}:
+        assert Bench().play(FLIGHT + first + riding(second, first[1][0] + 0.2), 30) == ["unreadable"], second
+
+
+@pytest.mark.parametrize(("delay", "outcome"), [(-0.7, "8"), (0.7, "8"), (1.2, "unreadable")])
+def test_a_stray_sooner_than_a_hand_could_drop_the_ball_shows_a_bounce(delay, outcome):
+    pair = riding("17", 12.5)[:2]
+    assert Bench().play([*FLIGHT, *pair, (pair[1][0] + delay, "P,1"), *riding("8", 16.5)]) == [outcome]
+
+
+@pytest.mark.parametrize(("jitter", "outcome"), [(0, "8"), (0.003, "unreadable")])
+def test_two_readings_must_agree_as_closely_as_the_head_measures(jitter, outcome):
+    draw = random.Random(1)
+    zero = [(at + draw.gauss(0, jitter), message) for at, message in carried("Z", 0)]
+    pair = [riding("17", 12.5)[0], riding("17", 12.5, off_centre=0.05)[1]]
+    assert Bench().play(RUN + zero + pair + riding("8", 16.5)) == [outcome]
+
+
+def test_four_readings_that_are_scattered_over_the_pocket_need_a_fifth():
+    ride = [riding("17", 14, off_centre=off)[n] for n, off in enumerate((0.15, -0.15, 0, 0, 0))]
+    assert Bench().play(FLIGHT + ride, until=ride[4][0]) == []
+    assert Bench().play(FLIGHT + ride, until=ride[4][0] + 1.5) == ["17"]
+
+
+def test_a_late_zero_on_a_precise_head_does_not_hide_a_quick_hand():
+    """The ball rests in 2 for P1 and P0, just after a Z1 that was lost and whose double came 33 ms late."""
+    pulses = (
+        "Z0@0 P1@1447091 Z0@3502734 Z1@7057632 Z0@8843096 Z2@10633924 R2@10926560 R0@11601880 "
+        "R1@12295985 Z1@12430132 R2@13005330 R0@13718000 Z0@14231737 R1@14473622 R2@15253439 R0@16028965 "
+        "P0@17046178 Z1@17881805 P2@18232666 P1@18734902 Z0@19669096 P0@20555450 Z2@21492451 Z1@23321284 "
+        "P2@23568844 Z0@25155611 Z2@26995450 P0@27244501 Z1@28840817 P2@29090616 Z0@30691728 P1@30942278 "
+        "Z2@32548201 "
+    )
+    events = [(int(pulse[3:]) / 1e6, ",".join(pulse[:2])) for pulse in pulses.split()]
+    (lost,) = read(events, Lost | Landed)
+    assert lost.evidence["doubt"] == "ball_moved"

@@ -1,0 +1,36 @@
+"""Prints how often each reader reads the same untouched spins. Exits with 1 if today's was ever wrong."""
+
+import argparse
+import sys
+from unittest.mock import patch
+
+from drivers.wheels.sensorhead import decoder
+from drivers.wheels.sensorhead.first_reader import FirstReader
+from tests.support.sensorhead import measure, rough_spins, simulated_spins
+
+
+def compare(spins: int, seed: int) -> int:
+    wrong = 0
+    for noise in (0.0, 0.02, 0.05):
+        for name, model in (("simulator", simulated_spins), ("second model", rough_spins)):
+            trials = list(model(spins, noise, seed))
+            today = measure(trials)
+            with patch.object(decoder, "Reader", FirstReader):
+                first = measure(trials)
+            wrong += today.wrong_pockets + today.results_from_invalid
+            print(
+                f"{name}, noise {noise}: of {today.valid} valid spins, "
+                f"reader 1 read {first.read} ({first.read / first.valid:.2%}) "
+                f"and reader 2 {today.read} ({today.read / today.valid:.2%}); "
+                f"{today.wrong_pockets} wrong pockets, {today.results_from_invalid} from invalid spins",
+                flush=True,
+            )
+    return wrong
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--spins", type=int, default=10_000, help="for each row")
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    sys.exit(bool(compare(options.spins, options.seed)))
