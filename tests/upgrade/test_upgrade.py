@@ -1,0 +1,153 @@
+"""The last release plays and stores; the working tree must open it all, agree with it and carry on.
+
+Run by `make test-upgrade`, which installs the release and names its interpreter in RELEASED_PYTHON.
+"""
+
+import json
+import os
+import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from simulators.testing import SimulatedTable
+from tests.support.commands import tableside
+from tests.upgrade.as_a_user import TABLES
+
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif("RELEASED_PYTHON" not in os.environ, reason="run `make test-upgrade`"),
+]
+
+ROOT = Path(__file__).parents[2]
+RELEASE = None  # in place of a tree of source
+# Advice to people may be reworded. Codes may not.
+WORDING = {"message", "remedy"}
+
+
+def use(tree, *words):
+    python = sys.executable if tree else os.environ["RELEASED_PYTHON"]
+    done = subprocess.run(
+        [python, Path(__file__).with_name("as_a_user.py"), *words],
+        cwd=Path(python).parent,  # where `python -m controller...` finds no source tree
+        env={**os.environ, "PYTHONPATH": str(tree or "")},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout or "null")
+
+
+def lost(old, new, path=""):
+    """All that `old` holds and `new` lacks or gives otherwise. An object may gain keys."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        for key in old.keys() - WORDING:
+            yield from lost(old[key], new[key], f"{path}/{key}") if key in new else [f"{path}/{key} is gone"]
+    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        for place, pair in enumerate(zip(old, new, strict=True)):
+            yield from lost(*pair, f"{path}/{place}")
+    elif old != new or isinstance(old, bool) != isinstance(new, bool):
+        yield f"{path} was {old!r:.200} and is {new!r:.200}"
+
+
+def records(folder):
+    with closing(sqlite3.connect(f"file:{folder}/state/journal.db?mode=ro", uri=True)) as db:
+        return db.execute("SELECT body, hash FROM events ORDER BY seq").fetchall()
+
+
+def stored_fields(folder):
+    """For each table and type of event: each field with the kinds of value that it held, and all the money."""
+    found = {}
+    for name in TABLES:
+        for event in (json.loads(body) for body, _ in records(folder / name)):
+            fields = found.setdefault(f"{name} {event['type']}", {})
+            for key, value in event.items():
+                fields.setdefault(key, {})[type(value).__name__] = True
+            money = {
+                key: event[key] for key in ("amount", "cost", "paid", "staked", "payouts") if key in event
+            }
+            fields.setdefault("money", []).extend([money] if money else [])
+    return found
+
+
+def changed_tree(folder, path, old, new):
+    for package in ("controller", "drivers", "simulators"):
+        shutil.copytree(ROOT / package, folder / package)
+    source = (folder / path).read_text()
+    assert old in source
+    (folder / path).write_text(source.replace(old, new))
+    return folder
+
+
+@pytest.fixture(scope="module")
+def stored(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("release") / "stored"
+    use(RELEASE, "play", folder)
+    return folder
+
+
+@pytest.fixture
+def copy(stored, tmp_path):
+    return shutil.copytree(stored, tmp_path / "copy", symlinks=True)
+
+
+def test_commands_flags_and_python_names_stay():
+    assert list(lost(use(RELEASE, "surface"), use(ROOT, "surface"))) == []
+
+
+def test_every_command_and_route_makes_the_same_of_what_the_release_stored(stored, copy, tmp_path):
+    released = use(RELEASE, "read", shutil.copytree(stored, tmp_path / "its-own", symlinks=True))
+    assert all(retry for name in TABLES for retry in released[name]["retried"])
+    assert list(lost(released, use(ROOT, "read", copy))) == []
+
+
+def test_the_same_play_stores_the_same_fields_and_money(stored, tmp_path):
+    use(ROOT, "play", tmp_path / "today")
+    assert list(lost(stored_fields(stored), stored_fields(tmp_path / "today"))) == []
+
+
+@pytest.mark.parametrize("from_backup", [False, True])
+@pytest.mark.parametrize("name", TABLES)
+def test_play_goes_on(copy, name, from_backup):
+    folder, (game, sections) = copy / name, TABLES[name]
+    config = ("-c", folder / "table.toml")
+    if from_backup:
+        tableside("restore", folder / "backup.db", *config)
+    before = records(folder)
+    with SimulatedTable(folder, game, **sections) as table:
+        platform = table.client("platform")
+        ann = platform.get("/v1/players/ann").json()
+        slip = {"id": "new", "player": "ann", "on": "ante" if game == "red_dog" else "17", "stake": 500}
+        platform.post("/v1/bets", json={"round": table.state["round"], "bets": [slip]})
+        if game == "red_dog":
+            table.deal(*["KD"] * table.state["burns_due"], "7S", "7H", "7D")
+        else:
+            table.spin("17")
+        if table.state["phase"] == "confirming":
+            dolly = {"id": "new", "round": table.state["round"], "pocket": "17"}
+            table.client("croupier").post("/v1/table/dolly", json=dolly)
+        won = platform.get("/v1/players/ann").json()["balance"] - ann["balance"]
+    assert ann["in_prison"] == (505 if name == "sensorhead" else 0)
+    assert won == 500 * (11 if game == "red_dog" else 35) + ann["in_prison"]
+    assert records(folder)[: len(before)] == before
+    assert "video" not in tableside("verify", *config).stdout
+
+
+def test_a_removed_flag_is_noticed(tmp_path):
+    tree = changed_tree(tmp_path, "controller/cli/export.py", '"--output", "-o"', '"--output"')
+    assert list(lost(use(RELEASE, "surface"), use(tree, "surface"))) == [
+        "/commands/controller/export/-o is gone"
+    ]
+
+
+def test_a_changed_stored_field_is_noticed(stored, tmp_path):
+    changed = 'previous: str | None = field(name="before")'
+    tree = changed_tree(tmp_path / "tree", "controller/core/events.py", "previous: str | None", changed)
+    use(tree, "play", tmp_path / "today")
+    assert "/cammegh croupier_changed/previous is gone" in lost(
+        stored_fields(stored), stored_fields(tmp_path / "today")
+    )
