@@ -3,7 +3,7 @@ DEV := .venv
 RUN := .venv-demo
 GAME ?= roulette
 
-.PHONY: demo test test-slow lint diagrams lock clean
+.PHONY: demo test test-slow lint docs diagrams lock clean
 
 demo: $(RUN)/.installed
 	exec $(RUN)/bin/tableside-sim demo $(GAME)
@@ -20,8 +20,9 @@ lint: $(DEV)/.installed
 	$(DEV)/bin/mypy
 	$(DEV)/bin/lint-imports
 
-diagrams: $(DEV)/.installed
-	$(DEV)/bin/python -m controller.table.diagram docs/table.md
+# Redraws the parts of the manual that come from the code's own declarations.
+docs diagrams: $(DEV)/.installed
+	$(DEV)/bin/python -m tests.support.generated_docs
 
 define install
 	$(PYTHON) -m venv $(@D)
@@ -45,4 +46,4 @@ clean:
 	rm -rf .venv .venv-* build dist
 
 # The long runs keep their targets beside their code.
--include benchmarks/targets.mk tests/*/targets.mk
+-include $(shell find benchmarks tests -name targets.mk)

@@ -14,9 +14,9 @@ from pathlib import Path
 from pydantic_core import to_json
 
 from benchmarks import workload
-from controller.config.model import Address
-from controller.games.wheels import POCKETS
-from controller.table.betting import BetSlip
+from controller.core.events import BetSlip
+from controller.games.roulette.wheels import POCKETS
+from controller.runtime.settings import Address
 from drivers.readings import Reading
 from drivers.wheels.sensorhead import SensorheadSettings
 from simulators.live import LiveTable

@@ -4,8 +4,8 @@ import random
 import uuid
 from collections.abc import Iterator
 
-from controller.games import layout
-from controller.table.betting import BetSlip
+from controller.core.events import BetSlip
+from controller.games.roulette import layout
 
 BETS = 100_000
 PLAYERS = 2000

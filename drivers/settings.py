@@ -103,3 +103,11 @@ class ShoeSettings(DeviceSettings):
     @abstractmethod
     def decoder(self) -> Decoder:
         """A decoder that knows this shoe's card codes."""
+
+
+def decoder_for(device: DeviceSettings, pockets: Sequence[str]) -> Decoder:
+    if isinstance(device, WheelSettings):
+        return device.decoder(pockets)
+    if isinstance(device, ShoeSettings):
+        return device.decoder()
+    raise TypeError(f"{device.driver} is neither a wheel nor a shoe")

@@ -9,24 +9,29 @@ import subprocess
 import sys
 import time
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Self, TypeVar
 from urllib.parse import quote
 
 import httpx
 
-from controller.config.model import token_digest
-from controller.games.wheels import POCKETS
-from controller.table.events import Event, Reply
+from controller.core.actors import token_digest
+from controller.games import GAMES
 from drivers.errors import UserError
 from simulators.setup import Sections, write_config
 from simulators.shoes.server import ShoeServer
-from simulators.virtual import WHEELS
+from simulators.virtual import WHEELS, Json
 from simulators.wheels.server import WheelServer
 from simulators.wheels.wheel import Mishap, Spin
 
-USERS = {"supervisor": "pit-1", "croupier": "croupier-1", "platform": "platform-1", "viewer": "display-1"}
+USERS = {
+    "supervisor": "pit-1",
+    "croupier": "croupier-1",
+    "platform": "platform-1",
+    "viewer": "display-1",
+    "witness": "camera-1",
+}
 PATIENCE_SECONDS = 60
 POLL_SECONDS = 0.02
 DISCARD_SECONDS = 0.1  # a simulator's pty keeps no old bytes, so tests need not wait the usual second
@@ -56,6 +61,8 @@ class LiveTable:
     `speed` is the wheel's seconds in a real one.
     """
 
+    program: Sequence[str] = ("-m", "controller.cli.main")
+
     def __init__(
         self, folder: Path, game: str = "roulette", seed: int = 0, speed: float = 50, **sections: Sections
     ) -> None:
@@ -65,7 +72,7 @@ class LiveTable:
             for role, name in USERS.items()
         ]
         api, metrics = ({"listen": f"127.0.0.1:{port}"} for port in free_ports(2))
-        device = {"wheel" if game == "roulette" else "shoe": {"discard_seconds": DISCARD_SECONDS}}
+        device: Sections = {GAMES[game].device: {"discard_seconds": DISCARD_SECONDS}}
         defaults: Sections = {"api": api, "metrics": metrics, "users": users, **device}
         self.config = write_config(folder, game, defaults, sections)
         self.config_path = folder / "table.toml"
@@ -92,7 +99,7 @@ class LiveTable:
     def _attach_device(self, parts: contextlib.ExitStack) -> None:
         device = self.config.device
         if self.config.wheel:
-            wheel = WHEELS[device.driver](self._seed, POCKETS[self.config.roulette.wheel])
+            wheel = WHEELS[device.driver](self._seed, self.config.game_settings.pockets)
             self.wheel = parts.enter_context(WheelServer(wheel, device.address, self._speed))
         else:
             self.shoe = parts.enter_context(ShoeServer(device.address, device.driver, self._seed))
@@ -100,7 +107,7 @@ class LiveTable:
     # The process
 
     def start(self) -> None:
-        command = [sys.executable, "-m", "controller.cli.main", "run", "--config", str(self.config_path)]
+        command = [sys.executable, *self.program, "run", "--config", str(self.config_path)]
         with self.log_path.open("ab") as log:
             self.process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stderr=log)
         wait_until(self._answers, "the controller to start")
@@ -131,16 +138,16 @@ class LiveTable:
     def request(self, who: str, method: str, path: str, **options: Any) -> httpx.Response:
         return self.http.request(method, path, headers=self.headers(who), **options)
 
-    def get(self, path: str, who: str = "supervisor") -> Reply:
+    def get(self, path: str, who: str = "supervisor") -> Json:
         return _successful(self.request(who, "GET", path))
 
-    def post(self, who: str, path: str, **body: Any) -> Reply:
+    def post(self, who: str, path: str, **body: Any) -> Json:
         return _successful(self.request(who, "POST", path, json=body))
 
     @contextlib.contextmanager
     def events(
         self, who: str = "supervisor", after: int | None = None, **query: Any
-    ) -> Iterator[Iterator[Event]]:
+    ) -> Iterator[Iterator[Json]]:
         headers = self.headers(who) | ({} if after is None else {"Last-Event-ID": str(after)})
         with self.http.stream("GET", "/v1/events", headers=headers, params=query) as response:
             response.raise_for_status()
@@ -149,20 +156,20 @@ class LiveTable:
     # Play
 
     @property
-    def view(self) -> Reply:
+    def view(self) -> Json:
         return self.get("/v1/table")
 
-    def wait_for(self, phase: str, round: int | None = None) -> Reply:
-        def reached() -> Reply | None:
+    def wait_for(self, phase: str, round: int | None = None) -> Json:
+        def reached() -> Json | None:
             view = self.view
             return view if view["phase"] == phase and round in (None, view["round"]) else None
 
         return wait_until(reached, f"the phase {phase}")
 
-    def wait_for_round(self, number: int) -> Reply:
+    def wait_for_round(self, number: int) -> Json:
         """Until that round is settled or void."""
 
-        def ended() -> Reply | None:
+        def ended() -> Json | None:
             recalled = self.get(f"/v1/rounds/{number}")
             return recalled if recalled["status"] != "open" else None
 
@@ -182,9 +189,9 @@ class LiveTable:
     def buy_in(self, player: str, amount: int) -> None:
         self.post("platform", "/v1/buy-ins", id=new_id(), player=player, amount=amount)
 
-    def bet(self, player: str, on: str, stake: int, id: str | None = None) -> Reply:
+    def bet(self, player: str, on: str, stake: int, id: str | None = None) -> Json:
         slip = {"id": id or new_id(), "player": player, "on": on, "stake": stake}
-        result: Reply = self.post("platform", "/v1/bets", round=self.view["round"], bets=[slip])["results"][0]
+        result: Json = self.post("platform", "/v1/bets", round=self.view["round"], bets=[slip])["results"][0]
         return result
 
     def balance(self, player: str) -> int:
@@ -207,9 +214,9 @@ def new_id() -> str:
     return uuid.uuid4().hex
 
 
-def _successful(response: httpx.Response) -> Reply:
+def _successful(response: httpx.Response) -> Json:
     if not response.is_success:
         message = f"{response.request.method} {response.url.path}: {response.status_code} {response.text}"
         raise httpx.HTTPStatusError(message, request=response.request, response=response)
-    reply: Reply = response.json()
+    reply: Json = response.json()
     return reply

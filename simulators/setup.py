@@ -7,13 +7,18 @@ from typing import Any
 
 from controller.config.load import load_config
 from controller.config.model import Config
+from controller.games import GAMES
 
 Sections = Mapping[str, Any]
 
 
 def write_config(folder: Path, game: str, *layers: Sections) -> Config:
     """Writes `table.toml` from each layer of sections in turn, later keys over earlier ones."""
-    device = {"wheel": {"driver": "sensorhead"}} if game == "roulette" else {"shoe": {"driver": "barcode"}}
+    device = (
+        {"wheel": {"driver": "sensorhead"}}
+        if GAMES[game].device == "wheel"
+        else {"shoe": {"driver": "barcode"}}
+    )
     table = {"id": f"{game.replace('_', '-')}-1", "game": game, "currency": "XXX", "state_dir": "state"}
     document: dict[str, Any] = {}
     for layer in ({"table": table, **device}, *layers):

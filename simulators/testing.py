@@ -10,16 +10,15 @@ from typing import Any, Self
 
 import httpx
 
-from controller.games.red_dog import parse_card
-from controller.games.wheels import POCKETS
-from controller.table.red_dog_table import DOUBLE_SCAN_SECONDS
+from controller.games import GAMES
+from controller.games.cards.deck import parse_card
+from controller.games.cards.table import DOUBLE_SCAN_SECONDS
 from simulators.live import PATIENCE_SECONDS, LiveTable, new_id, wait_until
 
 __all__ = ["SimulatedTable"]
 
 Json = dict[str, Any]
 
-GAMES = ("roulette", "red_dog")
 # No timer runs out under a slow test, and the next round opens at once.
 UNHURRIED = {"betting_seconds": 3600, "decision_seconds": 3600, "result_seconds": 0}
 _TAKES_A_BALL = ("betting", "no_more_bets")
@@ -89,15 +88,15 @@ class SimulatedTable:
 
     def spin(self, pocket: str) -> Json:
         """Spins the ball into this pocket. Returns the round, as `GET /v1/rounds/{n}` gives it."""
-        number = self._round_for("roulette", _TAKES_A_BALL)["round"]
-        if str(pocket) not in POCKETS[self._live.config.roulette.wheel]:
+        number = self._round_for("wheel", _TAKES_A_BALL)["round"]
+        if str(pocket) not in self._live.config.game_settings.pockets:
             raise ValueError(f"this wheel has no pocket {pocket!r}")
         self._live.spin(str(pocket))
         return self._after(number, "deciding", "confirming")
 
     def no_spin(self) -> Json:
         """Throws the ball too feebly. Bets stay closed for the next spin; the third voids the round."""
-        before = self._round_for("roulette", _TAKES_A_BALL)
+        before = self._round_for("wheel", _TAKES_A_BALL)
         self._live.spin(mishap="short_spin")
         self._wait_for_change(before, "round", "no_spins")
         return self._after(before["round"], "no_more_bets")
@@ -107,7 +106,7 @@ class SimulatedTable:
         if not cards:
             raise ValueError('name the cards to deal, such as deal("2S", "TH")')
         for card in [parse_card(card) for card in cards]:
-            before = self._round_for("red_dog", _TAKES_A_CARD)
+            before = self._round_for("shoe", _TAKES_A_CARD)
             self._scan(card, before)
             played = self._after(before["round"], *_TAKES_A_CARD)
         return played
@@ -141,10 +140,10 @@ class SimulatedTable:
 
     # The croupier's own work
 
-    def _round_for(self, game: str, phases: tuple[str, ...]) -> Json:
+    def _round_for(self, device: str, phases: tuple[str, ...]) -> Json:
         state = self.state
-        if state["game"] != game:
-            raise ValueError(f"that is part of {game}, and this table plays {state['game']}")
+        if state["device"]["name"] != device:
+            raise ValueError(f"that takes a {device}, and this table plays {state['game']}")
         if state["phase"] not in phases:
             cause = f": {state['fault']['message']}" if state["fault"] else ""
             raise RuntimeError(f"the table is in the phase {state['phase']}{cause}")

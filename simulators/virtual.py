@@ -1,17 +1,20 @@
 """A whole table in this process, on a virtual clock: the real driver, machine and journal, fed real bytes."""
 
 import itertools
+import json
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, Self
 
-from controller.games.wheels import POCKETS
+from controller.core import views
+from controller.core.actors import Actor
+from controller.core.commands import Command, Reply
+from controller.core.money_commands import BuyIn, Decide, PlaceBets
+from controller.core.staff_commands import Open, Resume
+from controller.core.statements import Statement
 from controller.journal.records import Record
-from controller.journal.statements import Statement
 from controller.journal.writer import Journal
-from controller.service.engine import Engine, Request
-from controller.table import commands, views
-from controller.table.events import Actor, Event, Reply
+from controller.runtime.engine import Engine, Request
 from drivers.links.link import Connected, Disconnected, LinkError, LinkEvent, Received
 from simulators.setup import Sections, write_config
 from simulators.shoes.scanners import SCANNERS
@@ -22,6 +25,8 @@ from simulators.wheels.wheel import Mishap, SimulatedWheel, Spin
 SUPERVISOR = Actor("pit-1", "supervisor")
 CROUPIER = Actor("croupier-1", "croupier")
 PLATFORM = Actor("platform-1", "platform")
+
+Json = dict[str, Any]  # an event as it is stored
 
 STEP_SECONDS = 0.25
 WHEELS: dict[str, Callable[..., SimulatedWheel]] = {"sensorhead": SensorheadWheel, "cammegh": CammeghWheel}
@@ -49,13 +54,13 @@ class VirtualTable:
         self.config = write_config(folder, game, sections)
         self.config.table.state_dir.mkdir(exist_ok=True)
         self.clock = VirtualClock()
-        self.events: list[Event] = []
+        self.events: list[Json] = []
         self.free_bytes = 2**40
         self.plugged = True
         self.muted = False
         driver = self.config.device.driver
         if self.config.wheel:
-            self.wheel = WHEELS[driver](seed, POCKETS[self.config.roulette.wheel])
+            self.wheel = WHEELS[driver](seed, self.config.game_settings.pockets)
         else:
             self.scanner = SCANNERS[driver](seed)
         self._start()
@@ -72,8 +77,7 @@ class VirtualTable:
         self._inputs: list[LinkEvent] = [Connected()] if self.plugged else []
         journal = Journal(self.config.journal_path)
         self.engine = Engine(self.config, journal, self.clock, self._receive, lambda: self.free_bytes)
-        self.engine.device.new_opening = self.config.device.opening
-        self.engine.listeners.append(self._collect)
+        self.engine.on_commit = self._collect
         self.engine.start()
         self.step()
 
@@ -89,7 +93,7 @@ class VirtualTable:
         self.engine.step(inputs, requests)
 
     def _collect(self, records: list[Record]) -> None:
-        self.events += [record.event for record in records]
+        self.events += [json.loads(record.body) for record in records]
 
     # Time and the device
 
@@ -163,32 +167,33 @@ class VirtualTable:
 
     # People
 
-    def do(self, kind: type[commands.Command], by: Actor = SUPERVISOR, **fields: Any) -> Reply:
+    def do(self, kind: type[Command], by: Actor = SUPERVISOR, **fields: Any) -> Reply:
         """Sends a command, filling in a fresh id and the present round. Raises Refusal."""
         defaults = {"id": f"request-{next(self._ids)}", "round": self.view["round"]}
-        command = kind(**{key: defaults[key] for key in defaults.keys() & kind.model_fields.keys()} | fields)
-        request = Request(lambda table: command.run(table, by), by)
+        request = Request(
+            kind(**{key: defaults[key] for key in defaults.keys() & kind.model_fields} | fields), by
+        )
         self.step(request)
         return request.answer.result()
 
     def open(self) -> None:
         self.wait_for_device()
-        self.do(commands.Open)
+        self.do(Open)
 
     def resume(self) -> None:
         self.wait_for_device()
-        self.do(commands.Resume)
+        self.do(Resume)
 
     def buy_in(self, player: str, amount: int) -> None:
-        self.do(commands.BuyIn, PLATFORM, player=player, amount=amount)
+        self.do(BuyIn, PLATFORM, player=player, amount=amount)
 
     def bet(self, player: str, on: str, stake: int, id: str | None = None) -> Reply:
         slip = {"id": id or f"bet-{next(self._ids)}", "player": player, "on": on, "stake": stake}
-        result: Reply = self.do(commands.PlaceBets, PLATFORM, bets=[slip])["results"][0]
+        result: Reply = self.do(PlaceBets, PLATFORM, bets=[slip])["results"][0]
         return result
 
     def decide(self, bet_id: str, choice: str) -> Reply:
-        return self.do(commands.Decide, PLATFORM, bet=bet_id, choice=choice)
+        return self.do(Decide, PLATFORM, bet=bet_id, choice=choice)
 
     # Looking
 
@@ -201,7 +206,7 @@ class VirtualTable:
         return str(self.view["phase"])
 
     def player(self, name: str) -> Reply:
-        return views.player_view(self.engine.table, name)
+        return views.player_view(self.engine.table.state, name)
 
     def balance(self, name: str) -> int:
         return int(self.player(name)["balance"])
@@ -211,5 +216,5 @@ class VirtualTable:
         bet = journal.known_bets([bet_id])[bet_id]
         return Statement(journal, next(journal.rounds_from(bet.round))).describe(bet)
 
-    def events_of(self, kind: str) -> list[Event]:
+    def events_of(self, kind: str) -> list[Json]:
         return [event for event in self.events if event["type"] == kind]

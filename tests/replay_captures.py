@@ -12,7 +12,7 @@ import json
 import sys
 from pathlib import Path
 
-from controller.replay import replay_capture
+from controller.tools.replay import replay_capture
 from drivers.errors import UserError
 from drivers.readings import Notice
 

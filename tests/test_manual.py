@@ -4,14 +4,16 @@ import re
 from pathlib import Path
 
 import pytest
+from controller.core.diagram import redrawn
 from pydantic import BaseModel
 
-from controller.api import money_routes, round_routes, table_routes, wheel_routes
+from controller.adapters.http import money_routes, round_routes, table_routes, wheel_routes
+from controller.adapters.http.settings import User
+from controller.adapters.nats.settings import NatsSection
 from controller.cli.main import COMMANDS
-from controller.config.model import Config, NatsSection, User
-from controller.games.settings import PayTable
-from controller.table.betting import REASONS
-from controller.table.diagram import redrawn
+from controller.config.model import Config
+from controller.core.betting import REASONS
+from controller.games.red_dog.settings import PayTable
 from drivers.registry import SHOES, WHEELS
 from simulators.cli.main import COMMANDS as SIMULATOR_COMMANDS
 

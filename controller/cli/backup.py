@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from controller.archive.backup import back_up
-from controller.archive.restore import restore_backup
 from controller.cli.app import ConfigFile
 from controller.config.load import load_config
+from controller.tools.archive.backup import back_up
+from controller.tools.archive.restore import restore_backup
 from drivers.errors import UserError
 
 

@@ -7,17 +7,19 @@ from typing import Annotated
 
 import typer
 
-from controller.bias.follower import Follower
-from controller.bias.health import WheelHealth
-from controller.bias.report import report, staff_details
-from controller.bias.results_file import read_results
+from controller.adapters.wheel_health import read_on
 from controller.cli.app import AsJson, OptionalConfigFile
 from controller.config.load import load_config
 from controller.config.model import Config
-from controller.diagnosis.finding import printable
-from controller.games.wheels import WheelKind
+from controller.core.commands import Reply
+from controller.games.roulette.bias.health import WheelHealth
+from controller.games.roulette.bias.history import FOLLOWED, WheelHistory
+from controller.games.roulette.bias.report import report, staff_details
+from controller.games.roulette.bias.results_file import read_results
+from controller.games.roulette.wheels import WheelKind
+from controller.journal.feed import Feed
 from controller.journal.reader import reading
-from controller.table.events import Reply
+from controller.tools.diagnosis.finding import printable
 from drivers.errors import UserError
 
 FEW_SPINS = 5000
@@ -49,11 +51,11 @@ def bias(
     """Test a wheel for bias, and its feed for repeats. Exits 0 with or without an alarm."""
     table = load_config(config) if config else None
     if table and not table.wheel:
-        raise UserError(f"{config}: is a Red Dog table, which has no wheel to test.")
+        raise UserError(f"{config}: plays {table.game.title}, so it has no wheel to test.")
     if file:
         if from_round:
             raise UserError("--from-round is for a journal. Leave it out, or leave out FILE.")
-        kind = table.roulette.wheel if table else None
+        kind = WheelHistory.of(table.game_settings).health.wheel if table else None
         if wheel:
             kind = "double_zero" if wheel is Wheel.double_zero else "single_zero"
         found = _test_list(file, kind, column)
@@ -79,11 +81,12 @@ def _test_list(path: Path, wheel: WheelKind | None, column: str | None) -> Reply
 
 def _test_journal(config: Config, first_round: int) -> Reply:
     """From the records alone: the service's checkpoint is not trusted here."""
-    follower = Follower(WheelHealth(config.roulette.wheel), first_round)
+    history = WheelHistory.of(config.game_settings, first_round)
     with reading(config.journal_path) as journal:
-        while follower.read_page(journal):
-            pass
-    return {**report(follower.health, "round"), **staff_details(follower.health), "notes": []}
+        tail = Feed(config.journal_path, journal.head()[0]).follow(0, FOLLOWED)
+    while read_on(history, tail):
+        pass
+    return {**report(history.health, "round"), **staff_details(history.health), "notes": []}
 
 
 def _describe(found: Reply) -> list[str]:

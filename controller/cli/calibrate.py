@@ -12,7 +12,6 @@ import typer
 
 from controller.cli.app import ConfigFile
 from controller.config.load import load_config
-from controller.games.wheels import POCKETS
 from drivers.errors import ConfigError, UserError
 from drivers.links.link import Connected, Disconnected, Received
 from drivers.wheels.sensorhead import SensorheadSettings
@@ -34,10 +33,10 @@ def calibrate(
     table = load_config(config)
     if not isinstance(table.wheel, SensorheadSettings):
         raise ConfigError('wheel.driver: only driver = "sensorhead" needs calibration')
-    pockets = POCKETS[table.roulette.wheel]
+    pockets = table.game_settings.pockets
     pocket = pocket.strip()
     if pocket not in pockets:
-        raise UserError(f"--pocket: a {table.roulette.wheel} wheel has no pocket {pocket!r}")
+        raise UserError(f"--pocket: this wheel has no pocket {pocket!r}")
     print(f"Leave the ball in {pocket} and let the rotor turn, for about half a minute.", file=sys.stderr)
     with closing(_listen(table.wheel)) as messages:
         measured = _measure(messages, pockets.index(pocket), len(pockets))

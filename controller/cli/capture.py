@@ -6,11 +6,11 @@ from typing import Annotated
 
 import typer
 
+from controller.adapters.recorder import captures_folder
+from controller.adapters.recorder.export import export_round
+from controller.adapters.recorder.ring import open_private
 from controller.cli.app import ConfigFile
 from controller.config.load import load_config
-from controller.recorder import captures_folder
-from controller.recorder.export import export_round
-from controller.recorder.ring import open_private
 from drivers.errors import UserError
 
 

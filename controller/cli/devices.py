@@ -4,8 +4,8 @@ import dataclasses
 import json
 
 from controller.cli.app import AsJson
-from controller.diagnosis.host import Host
-from controller.diagnosis.inventory import candidates
+from controller.tools.diagnosis.host import Host
+from controller.tools.diagnosis.inventory import candidates
 
 
 def devices(as_json: AsJson = False) -> None:

@@ -7,9 +7,9 @@ from pathlib import Path
 import typer
 
 from controller.cli.app import AsJson, OptionalConfigFile
-from controller.diagnosis.examine import examine
-from controller.diagnosis.finding import Finding, fail, printable
-from controller.diagnosis.host import Host
+from controller.tools.diagnosis.examine import examine
+from controller.tools.diagnosis.finding import Finding, fail, printable
+from controller.tools.diagnosis.host import Host
 from drivers.errors import ConfigError
 
 COLOURS = {"ok": "green", "warn": "yellow", "fail": "red"}

@@ -10,12 +10,12 @@ from typing import Annotated, TextIO
 
 import typer
 
-from controller.archive import formats, rows
-from controller.archive.files import new_file
 from controller.cli.app import ConfigFile
 from controller.config.load import load_config
-from controller.journal.reader import JournalReader
-from controller.journal.schema import open_for_reading, unusable
+from controller.journal.reader import JournalReader, open_reader
+from controller.journal.schema import unusable
+from controller.tools.archive import formats, rows
+from controller.tools.archive.files import new_file
 from drivers.errors import UserError
 
 LAST_ROUND = 2**53
@@ -59,11 +59,11 @@ def export(
     path, span = load_config(config).journal_path, rows.Span(from_round, to_round)
     named_json = output is not None and output.suffix.lower() in (".jsonl", ".ndjson", ".json")
     as_json = chosen is Format.jsonl if chosen else named_json
-    with closing(open_for_reading(path)) as db, _opened(output, path) as out:
-        try:
-            _write(JournalReader(db), subject, span, evidence, as_json, out)
-        except sqlite3.Error as error:
-            raise unusable(path, error) from None
+    try:
+        with closing(open_reader(path)) as journal, _opened(output, path) as out:
+            _write(journal, subject, span, evidence, as_json, out)
+    except sqlite3.Error as error:
+        raise unusable(path, error) from None
 
 
 def _write(

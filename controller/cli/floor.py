@@ -10,10 +10,10 @@ import typer
 from pydantic import BaseModel
 from rich.console import Console
 
+from controller.adapters.nats.settings import NatsSection, check_floor, floor_section
 from controller.cli.app import AsJson
 from controller.config.load import parse_toml, read_config_text, validate
-from controller.config.model import Config, NatsSection
-from controller.floor.settings import check_floor, floor_section
+from controller.config.model import config_model
 
 FloorConfig = Annotated[
     Path, typer.Option("--config", "-c", metavar="FILE", help="A table's file, or one with only [nats].")
@@ -26,7 +26,7 @@ Once = Annotated[
 def floor(config: FloorConfig, once: Once = False, as_json: AsJson = False) -> None:
     """Show every table's phase, last results and faults, from the broker."""
     section = _section(config)
-    from controller.floor import board  # only now is nats-py known to be there
+    from controller.tools.floor import board  # only now is nats-py known to be there
 
     console = Console()
     if console.is_terminal and not (once or as_json):
@@ -48,7 +48,7 @@ class _OnlyNats(BaseModel):
 def _section(path: Path) -> NatsSection:
     document = parse_toml(read_config_text(path), path)
     if document.keys() != {"nats"}:
-        return floor_section(validate(Config, document, path))
+        return floor_section(validate(config_model(), document, path).nats)
     section = validate(_OnlyNats, document, path).nats
     check_floor(section)
     return section

@@ -25,7 +25,7 @@ COMMANDS = {
 
 
 def main() -> None:
-    run_command("tableside", "Runs a live roulette or Red Dog table.", COMMANDS)
+    run_command("tableside", "Runs a live casino table.", COMMANDS)
 
 
 if __name__ == "__main__":

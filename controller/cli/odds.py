@@ -4,13 +4,13 @@ import json
 
 from controller.cli.app import AsJson, ConfigFile
 from controller.config.load import load_config
-from controller.games.catalogue import rules_for
-from controller.table.odds import house_edges
+from controller.core.odds import house_edges
 
 
 def odds(config: ConfigFile, as_json: AsJson = False) -> None:
     """Print the exact house edge of each kind of bet, from the code that settles."""
-    edges = house_edges(rules_for(load_config(config).house_rules))
+    table = load_config(config)
+    edges = house_edges(table.game.read_rules(table.stored_rules))
     if as_json:
         print(json.dumps({kind: str(edge) for kind, edge in edges.items()}))
         return

@@ -6,6 +6,6 @@ from controller.config.load import load_config
 
 def run(config: ConfigFile) -> None:
     """Run the table until SIGTERM or Ctrl-C."""
-    from controller.service.run import run_service  # `--help` need not wait for the web framework
+    from controller.cli.service import run_service  # `--help` need not wait for the web framework
 
     run_service(load_config(config))

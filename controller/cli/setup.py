@@ -11,29 +11,21 @@ from typing import Annotated
 
 import typer
 
+from controller.adapters.http.settings import check_tls
+from controller.adapters.nats.settings import check_floor
 from controller.cli.app import ConfigFile
 from controller.config.load import load_config, parse_config, read_config_text
-from controller.config.model import token_digest
 from controller.config.template import first_config
-from controller.config.tls import check_tls
-from controller.floor.settings import check_floor
+from controller.core.actors import USER_ROLES, token_digest
+from controller.games import GAMES
 from drivers.errors import UserError
 
-
-class Game(StrEnum):
-    roulette = "roulette"
-    red_dog = "red_dog"
-
-
-class Role(StrEnum):
-    viewer = "viewer"
-    platform = "platform"
-    croupier = "croupier"
-    supervisor = "supervisor"
-    witness = "witness"
+Game = StrEnum("Game", list(GAMES))  # type: ignore[misc]
+Role = StrEnum("Role", USER_ROLES)  # type: ignore[misc]
+FIRST_GAME = next(iter(Game))
 
 
-def init(config: ConfigFile = Path("tableside.toml"), game: Game = Game.roulette) -> None:
+def init(config: ConfigFile = Path("tableside.toml"), game: Game = FIRST_GAME) -> None:
     """Write a commented configuration. The table takes its id from the file's name."""
     text = first_config(config, game.value)
     try:

@@ -9,9 +9,9 @@ import typer
 from controller.cli.app import AsJson, OptionalConfigFile
 from controller.config.load import load_config
 from controller.config.model import Config
-from controller.diagnosis.finding import printable
-from controller.diagnosis.health import Health, ask_health
-from controller.diagnosis.host import Host
+from controller.tools.diagnosis.finding import printable
+from controller.tools.diagnosis.health import Health, ask_health
+from controller.tools.diagnosis.host import Host
 from drivers.errors import ConfigError
 
 HEADLINES = {

@@ -5,9 +5,10 @@ from typing import Annotated
 
 import typer
 
+from controller.adapters.nats.settings import floor_section
 from controller.cli.app import ConfigFile
 from controller.config.load import load_config
-from controller.floor.settings import floor_section
+from controller.core.ledger import PLAYERS_ACCOUNTS
 from controller.journal.verify import verify_journal
 from drivers.errors import UserError
 
@@ -26,15 +27,15 @@ def verify(config: ConfigFile, head: Heads = None, floor: WithFloor = False) -> 
     """Check the chain, judge every round again and recompute every payout. Safe beside a running table."""
     table, noted = load_config(config), _parse_heads(head or [])
     if floor:
-        section = floor_section(table)
-        from controller.floor.witness import verify_with_witness  # nats-py is an extra
+        section = floor_section(table.nats)
+        from controller.tools.floor.comparison import verify_against_floor  # nats-py is an extra
 
-        verified, remarks = verify_with_witness(table, section, noted)
+        verified, remarks = verify_against_floor(table, section, noted)
     else:
         verified, remarks = verify_journal(table.journal_path, noted), []
     state = verified.state
     ledger = state.ledger
-    held = sum(sum(ledger.balances[account].values()) for account in ("free", "staked", "prison"))
+    held = sum(sum(ledger.balances[account].values()) for account in PLAYERS_ACCOUNTS)
     print(f"OK: {state.table_id} is sound up to round {state.round}, in {verified.records} records.")
     print(
         f"In minor units of {state.house.currency}: {-ledger.balance('cage')} bought in and not cashed out"

@@ -9,10 +9,10 @@ from typing import Any, TypeVar, get_args
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from controller.config.model import Config
+from controller.config.model import Config, config_model
 from drivers.errors import ConfigError, UserError
 from drivers.registry import SHOES, WHEELS
-from drivers.text import read_text
+from drivers.user_files import read_text
 
 MAX_CONFIG_BYTES = 1_000_000
 
@@ -32,7 +32,7 @@ def read_config_text(path: Path) -> str:
 
 def parse_config(text: str, path: Path) -> Config:
     """Relative paths in `text` are taken from the folder of `path`."""
-    return validate(Config, parse_toml(text, path), path)
+    return validate(config_model(), parse_toml(text, path), path)
 
 
 def parse_toml(text: str, path: Path) -> dict[str, Any]:
@@ -74,7 +74,7 @@ def _describe(detail: ErrorDetails) -> str:
 
 def _known_keys() -> set[str]:
     keys: set[str] = set()
-    pending: list[Any] = [Config, *WHEELS.values(), *SHOES.values()]
+    pending: list[Any] = [config_model(), *WHEELS.values(), *SHOES.values()]
     while pending:
         kind = pending.pop()
         pending.extend(get_args(kind))

@@ -1,23 +1,25 @@
 """Look-ups in a journal. They answer the table's questions about its past, and the API's."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from functools import lru_cache
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from pydantic_core import from_json
+from msgspec.json import decode
 
-from controller.games.catalogue import rules_for
-from controller.games.rules import Rules
-from controller.games.settings import HouseRules
-from controller.journal.records import GENESIS, Record, encode, read_record
+from controller.core.book import Book
+from controller.core.events import Answered, Event, StoredRules
+from controller.core.game import Game
+from controller.core.history import KnownBet, PastRound
+from controller.core.rules import AnyRules
+from controller.journal import caches
+from controller.journal.records import GENESIS, Record, check_link, encode, game_named_in, read_record
 from controller.journal.schema import open_for_reading, unusable
-from controller.table.book import Book
-from controller.table.events import Reply
-from controller.table.history import KnownBet, PastRound
-from controller.table.settlement import PrisonStake
+
+Progress = Callable[[str, int, int], None]  # a task, how many records are done, and of how many
+PROGRESS_EVERY_BYTES = 1_000_000
 
 _ROUND_COLUMNS = "round, status, result, closed_after, corrected, opened_at, croupier"
 _BET_COLUMNS = "bets.id, bets.round, player, wager, stake, withdrawn"
@@ -26,12 +28,47 @@ _BETS_OF_ROUND = (
     "rounds JOIN bets ON n BETWEEN max(first_bet, :after + 1) AND coalesce(last_bet, 1 << 62)"
     " WHERE rounds.round = :round AND player IS NOT NULL AND (:player IS NULL OR player = :player)"
 )
+_HAS_TAG = "type IN (SELECT value FROM json_each(?))"
 _PAGE = 64  # rounds fetched at a time, so that no cursor stays open
+_ROWS_A_SEARCH = 2000  # so that no read stays open long enough to hold up a checkpoint
+
+
+def quietly(task: str, done: int, total: int) -> None:
+    pass
+
+
+class Era(NamedTuple):
+    """Each restore begins a new one, under a new journal_id, and may use numbers again."""
+
+    journal_id: str
+    first: int
+    last: int | None  # None for the present one
 
 
 class JournalReader:
     def __init__(self, db: sqlite3.Connection) -> None:
         self.db = db
+
+    def close(self) -> None:
+        self.db.close()
+
+    @contextmanager
+    def one_moment(self) -> Iterator[None]:
+        self.db.execute("BEGIN")
+        try:
+            yield
+        finally:
+            self.db.rollback()
+
+    @cached_property
+    def game(self) -> Game:
+        query = "SELECT CAST(body AS BLOB) FROM events WHERE seq = 1"
+        return game_named_in((self.db.execute(query).fetchone() or [b""])[0])
+
+    def build_caches(self, schema: str, progress: Progress) -> None:
+        caches.create_empty(self.db, schema)
+        for record in self.records_with_progress(0, "Building the look-up tables", progress):
+            caches.derive(self.db, record.event)
 
     # Records
 
@@ -50,28 +87,55 @@ class JournalReader:
         query = "SELECT seq, CAST(body AS BLOB), hash FROM events WHERE seq > ? ORDER BY seq LIMIT ?"
         with closing(self.db.execute(query, (seq, limit))) as rows:
             for number, body, stored_hash in rows:
-                record = read_record(number, body, stored_hash, seq, previous_hash)
-                seq, previous_hash = record.seq, record.hash
-                yield record
+                check_link(number, body, stored_hash, seq, previous_hash)
+                seq, previous_hash = number, stored_hash
+                yield read_record(self.game, number, body, stored_hash)
 
-    def records_of_round(self, number: int, types: tuple[str, ...]) -> list[Record]:
-        """That round's records of these types, and then its corrections."""
-        rows = self.db.execute(
-            "SELECT seq, body, hash FROM rounds JOIN events"
-            " ON seq BETWEEN first_seq AND coalesce(last_seq, 1 << 62)"
-            " WHERE rounds.round = :round AND type IN (SELECT value FROM json_each(:types)) UNION ALL"
-            " SELECT seq, body, hash FROM events WHERE type = 'round_corrected' AND round = :round",
-            {"round": number, "types": encode(types)},
+    def records_with_progress(self, after: int, task: str, progress: Progress) -> Iterator[Record]:
+        total, unreported = self.head()[0], 0
+        for record in self.records_after(after):
+            yield record
+            unreported += len(record.body)
+            if unreported >= PROGRESS_EVERY_BYTES:
+                progress(task, record.seq, total)
+                unreported = 0
+
+    def records_between(self, after: int, until: int, only: tuple[type[Event], ...] = ()) -> list[Record]:
+        """With `only`, the other kinds are not even read, and so the chain is not checked."""
+        if not only:
+            return list(self.records_after(after, until - after))
+        tags = [tag for tag, kind in self.game.all_events.items() if issubclass(kind, only)]
+        return self._records(f"events WHERE seq > ? AND seq <= ? AND {_HAS_TAG}", after, until, encode(tags))
+
+    def recall(self, number: int) -> list[Record]:
+        """A round's records, without those that there is one of for each bet or player, and its corrections."""
+        tags = [tag for tag, kind in self.game.all_events.items() if kind.in_recall]
+        during = "rounds JOIN events ON seq BETWEEN first_seq AND coalesce(last_seq, 1 << 62)"
+        return [
+            *self._records(f"{during} WHERE rounds.round = ? AND {_HAS_TAG}", number, encode(tags)),
+            *self._records("events WHERE type = 'round_corrected' AND round = ?", number),
+        ]
+
+    def _records(self, source: str, *values: object) -> list[Record]:
+        rows = self.db.execute(f"SELECT seq, CAST(body AS BLOB), hash FROM {source} ORDER BY seq", values)
+        return [read_record(self.game, *row) for row in rows.fetchall()]
+
+    def eras_backwards(self) -> Iterator[Era]:
+        query = (
+            "SELECT seq, json_extract(body, '$.journal_id') FROM events WHERE seq > ? AND seq <= ?"
+            " AND type IN ('journal_created', 'journal_restored') ORDER BY seq DESC"
         )
-        return [Record(seq, from_json(body), stored_hash) for seq, body, stored_hash in rows]
+        last = None
+        for end in range(self.head()[0], 0, -_ROWS_A_SEARCH):
+            for first, journal_id in self.db.execute(query, (end - _ROWS_A_SEARCH, end)).fetchall():
+                yield Era(journal_id, first, last)
+                last = first - 1
 
-    def answer(self, route: str, request_id: str) -> tuple[str, Reply] | None:
-        query = "SELECT body FROM requests JOIN events USING (seq) WHERE route = ? AND id = ?"
-        row = self.db.execute(query, (route, request_id)).fetchone()
-        if row is None:
-            return None
-        request = from_json(row[0])["request"]
-        return request["digest"], request["reply"]
+    def answered(self, route: str, request_id: str) -> Answered | None:
+        found = self._records(
+            "requests JOIN events USING (seq) WHERE route = ? AND id = ?", route, request_id
+        )
+        return (found[0].event.request or None) if found else None
 
     def token_holder(self, token_sha256: str, now: str) -> str | None:
         query = "SELECT player FROM tokens WHERE sha256 = ? AND expires_at > ?"
@@ -102,16 +166,24 @@ class JournalReader:
         )
         return [number for (number,) in rows]
 
-    def house_rules_of(self, number: int) -> HouseRules:
+    def first_seq_of(self, number: int) -> int | None:
+        row = self.db.execute("SELECT first_seq FROM rounds WHERE round = ?", (number,)).fetchone()
+        return int(row[0]) if row else None
+
+    def newest_round(self) -> int:
+        return int(self.db.execute("SELECT coalesce(max(round), 0) FROM rounds").fetchone()[0])
+
+    def stored_rules_of(self, number: int) -> StoredRules:
         (body,) = self.db.execute(
             "SELECT body FROM events INDEXED BY rule_changes WHERE type IN ('journal_created', 'configured')"
-            " AND seq < (SELECT first_seq FROM rounds WHERE round = ?) ORDER BY seq DESC LIMIT 1",
-            (number,),
+            " AND seq < ? ORDER BY seq DESC LIMIT 1",
+            (self.first_seq_of(number),),
         ).fetchone()
-        return _house_rules(body)
+        rules: StoredRules = decode(body)["rules"]
+        return rules
 
-    def rules_of(self, number: int) -> Rules:
-        return rules_for(self.house_rules_of(number))
+    def rules_of(self, number: int) -> AnyRules:
+        return self.game.read_rules(self.stored_rules_of(number))
 
     # Bets
 
@@ -148,17 +220,24 @@ class JournalReader:
         for _, bet in self.bets_of(number):
             if bet.player is not None and not bet.withdrawn:
                 book.add(bet.id, bet.player, rules.known_wager(bet.on), bet.stake)
-        query = "SELECT player, position, choice FROM choices WHERE round = ?"
-        for player, position, choice in self.db.execute(query, (number,)):
-            book.choices[position][player] = choice
+        book.choices = self.choices_in(number).choices
         return book
 
-    def chose_prison(self, number: int) -> list[PrisonStake]:
-        query = "SELECT player, position, amount FROM choices WHERE round = ? AND choice = 'prison'"
-        return [
-            {"player": player, "on": position, "amount": amount, "round": number}
-            for player, position, amount in self.db.execute(query, (number,))
-        ]
+    def choices_in(self, number: int) -> Book:
+        book, query = Book(), "SELECT player, position, choice, amount FROM choices WHERE round = ?"
+        for player, position, choice, amount in self.db.execute(query, (number,)):
+            book.choices[position][player], book.totals[position][player] = choice, amount
+        return book
+
+
+def open_reader(path: Path) -> JournalReader:
+    """For a journal that this release may not have run on yet. Caches of another shape are built in private."""
+    journal = JournalReader(open_for_reading(path))
+    if not caches.have_our_shape(journal.db):
+        journal.db.execute("BEGIN")
+        journal.build_caches("temp", quietly)
+        journal.db.commit()
+    return journal
 
 
 @contextmanager
@@ -174,10 +253,5 @@ def reading(path: Path) -> Iterator[JournalReader]:
 
 def _past_round(row: tuple[Any, ...]) -> PastRound:
     number, status, result, closed_after, corrected, opened_at, croupier = row
-    outcome = from_json(result) if result else None
+    outcome = decode(result) if result else None
     return PastRound(number, status, outcome, bool(closed_after), bool(corrected), opened_at, croupier)
-
-
-@lru_cache(maxsize=16)
-def _house_rules(body: str) -> HouseRules:
-    return HouseRules.model_validate(from_json(body)["rules"])

@@ -1,6 +1,7 @@
-"""The journal's tables, and opening a journal of the right format."""
+"""The table of records, and opening a journal of the right format."""
 
 import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 from controller.journal.records import JournalError
@@ -8,8 +9,8 @@ from controller.journal.records import JournalError
 FORMAT_VERSION = 1
 APPLICATION_ID = 0x54424C53  # "TBLS"
 
-# `events` is the record. The rest is derived from it, in the same transaction, so that look-ups are quick.
-SCHEMA = f"""
+# This is the journal. Every other table is a cache of it: see `caches.py`.
+EVENTS = f"""
 CREATE TABLE events (
     seq INTEGER PRIMARY KEY, type TEXT NOT NULL, round INTEGER NOT NULL,
     hash TEXT NOT NULL, body TEXT NOT NULL
@@ -21,32 +22,9 @@ CREATE TRIGGER events_last BEFORE DELETE ON events
 CREATE INDEX rule_changes ON events (seq) WHERE type IN ('journal_created', 'configured');
 CREATE INDEX corrections ON events (round) WHERE type = 'round_corrected';
 
-CREATE TABLE rounds (
-    round INTEGER PRIMARY KEY, status TEXT NOT NULL, result TEXT, opened_at TEXT NOT NULL, croupier TEXT,
-    closed_after INTEGER NOT NULL DEFAULT 0, corrected INTEGER NOT NULL DEFAULT 0,
-    first_seq INTEGER NOT NULL, last_seq INTEGER, first_bet INTEGER NOT NULL, last_bet INTEGER
-);
-CREATE TABLE bets (
-    n INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, round INTEGER NOT NULL, player TEXT,
-    wager TEXT NOT NULL, stake INTEGER NOT NULL, withdrawn INTEGER NOT NULL DEFAULT 0
-);
-CREATE TABLE choices (
-    round INTEGER, player TEXT, position TEXT, choice TEXT NOT NULL, amount INTEGER NOT NULL,
-    PRIMARY KEY (round, player, position)
-) WITHOUT ROWID;
-CREATE TABLE round_players (round INTEGER, player TEXT, PRIMARY KEY (round, player)) WITHOUT ROWID;
-CREATE TABLE requests (route TEXT, id TEXT, seq INTEGER NOT NULL, PRIMARY KEY (route, id)) WITHOUT ROWID;
-CREATE TABLE tokens (
-    sha256 TEXT PRIMARY KEY, player TEXT NOT NULL, expires_at TEXT NOT NULL
-) WITHOUT ROWID;
-CREATE INDEX players_tokens ON tokens (player);
-CREATE TABLE snapshot (seq INTEGER PRIMARY KEY, hash TEXT NOT NULL, state TEXT NOT NULL);
-
 PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {FORMAT_VERSION};
 """
-
-DERIVED_TABLES = ("rounds", "bets", "choices", "round_players", "requests", "tokens")
 
 
 def open_for_writing(path: Path) -> sqlite3.Connection:
@@ -59,7 +37,7 @@ def open_for_writing(path: Path) -> sqlite3.Connection:
         db.execute("PRAGMA synchronous = FULL")  # anything less loses acknowledged commits in a power cut
         db.execute("PRAGMA journal_size_limit = 67108864")
         if is_new:
-            db.executescript(f"BEGIN; {SCHEMA} COMMIT;")
+            db.executescript(f"BEGIN; {EVENTS} COMMIT;")
     except sqlite3.Error as error:
         raise unusable(path, error) from None
     return db
@@ -93,3 +71,22 @@ def _check_format(db: sqlite3.Connection, path: Path) -> None:
             f"{path}: has format {version}, and this release reads format {FORMAT_VERSION}. "
             "Upgrade tableside."
         )
+
+
+def size_in_bytes(db: sqlite3.Connection) -> int:
+    return int(
+        db.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size").fetchone()[0]
+    )
+
+
+def copy_whole(source: sqlite3.Connection, copy: Path) -> None:
+    """Leaves a single file, which can be read from a disk that cannot be written."""
+    try:
+        with closing(sqlite3.connect(copy, isolation_level=None)) as db:
+            source.backup(db)  # in one step, which sees one moment and holds up no writer
+            db.execute("PRAGMA journal_mode = DELETE")
+            (finding,) = db.execute("PRAGMA integrity_check(1)").fetchone()
+    except sqlite3.Error as error:
+        raise JournalError(f"it could not be copied: {error}") from None
+    if finding != "ok":
+        raise JournalError(f"the file is damaged: {finding}")

@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import Any, Literal
 
 from drivers.errors import UserError
-from drivers.text import encodings_for
 
 FORMAT = 1
 MAX_LINE_CHARS = 1_000_000
@@ -121,7 +120,7 @@ class Capture:
     def _read_lines(self) -> Iterator[str]:
         try:
             with self.path.open("rb") as file:
-                encoding = encodings_for(file.peek(4))[0]
+                encoding = json.detect_encoding(file.peek(4))
                 with io.TextIOWrapper(file, encoding, errors="replace") as text:
                     while line := text.readline(MAX_LINE_CHARS + 1):
                         yield line

@@ -3,21 +3,20 @@
 import csv
 import io
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from drivers.errors import UserError
 from drivers.shoes.cards import DECK, NO_READ, RANK_NAMES, RANKS, SUIT_NAMES, SUITS, CardMap
-from drivers.text import read_text
+from drivers.user_files import read_text, rows_in
 
 MAX_FILE_BYTES = 200_000
 MAX_CODES = 520
 MAX_CODE_CHARS = 128
 MAX_PROBLEMS_SHOWN = 10
 
-_DELIMITERS = ",;\t|"
 _CODE_HEADINGS = {"code", "codes", "barcode", "barcodes"}
 _CARD_HEADINGS = {"card", "cards"}
 _SPREADSHEET_NUMBER = re.compile(r"\d([.,]\d+)?[eE]\+\d+|\d+[.,]0+|\d{1,3}([.,' ]\d{3})+([.,]\d+)?")
@@ -128,31 +127,22 @@ def _refusal(name: str, problems: list[str]) -> UserError:
 
 def _cells(text: str, name: str) -> Iterator[tuple[int, str, str]]:
     """Each row's line number, code and card, from under the heading."""
-    lines = text.split("\n")
-    delimiter, start, code_column, card_column = _layout(lines, name)
-    for number, line in enumerate(lines[start:], start + 1):
-        cells = _split(line, delimiter)
-        cells += [""] * (max(code_column, card_column) + 1 - len(cells))
-        code, card = cells[code_column], cells[card_column]
-        comment = line.lstrip().startswith(("#", "```")) and _card(card) is None
-        if (code or card) and not comment and _heading(cells) is None:
-            yield number, code, card
-
-
-def _layout(lines: list[str], name: str) -> tuple[str, int, int, int]:
-    """The delimiter, the index of the first row, and the columns of code and card."""
-    for index, line in enumerate(lines):
-        for delimiter in _DELIMITERS:
-            if delimiter in line and (columns := _heading(_split(line, delimiter))):
-                return delimiter, index + 1, *columns
-    # With no heading, the columns are plain only if just one of them holds cards.
-    for index, line in enumerate(lines):
-        for delimiter in _DELIMITERS:
-            cells = _split(line, delimiter)
-            if len(cells) == 2 and [_card(cell) for cell in cells].count(None) == 1:
-                card_column = int(_card(cells[0]) is None)
-                return delimiter, index, 1 - card_column, card_column
-    raise _refusal(name, ["line 1: no heading says which column is which: start with the line code,card"])
+    rows = rows_in(text)
+    headed = ((place + 1, columns) for place, row in enumerate(rows) if (columns := _heading(row.cells)))
+    # With no heading, the columns are plain only if just one of two holds a card.
+    bare = (
+        (place, (0, 1) if _card(cells[1]) else (1, 0))
+        for place, (_, cells) in enumerate(rows)
+        if len(cells) == 2 and bool(_card(cells[0])) != bool(_card(cells[1]))
+    )
+    start, columns = next(chain(headed, bare), (0, None))
+    if columns is None:
+        raise _refusal(name, ["line 1: no heading says which column is which: start with the line code,card"])
+    for row in rows[start:]:
+        code, card = map(row.cell, columns)
+        comment = row.cells[0].startswith(("#", "```")) and _card(card) is None
+        if (code or card) and not comment and _heading(row.cells) is None:
+            yield row.line, code, card
 
 
 def _heading(cells: list[str]) -> tuple[int, int] | None:
@@ -160,26 +150,6 @@ def _heading(cells: list[str]) -> tuple[int, int] | None:
     codes = [column for column, word in enumerate(words) if word in _CODE_HEADINGS]
     cards = [column for column, word in enumerate(words) if word in _CARD_HEADINGS]
     return (codes[0], cards[0]) if len(codes) == len(cards) == 1 else None
-
-
-def _split(line: str, delimiter: str) -> list[str]:
-    try:
-        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
-    except csv.Error:  # a cell beyond the module's size limit
-        cells = [line]
-    return [_plain(cell) for cell in cells]
-
-
-def _plain(cell: str) -> str:
-    """A cell without the marks that spreadsheets and copying leave in it."""
-    if not cell.isascii():
-        cell = "".join(each for each in cell if unicodedata.category(each) != "Cf")
-    cell = cell.strip()
-    if as_text := re.fullmatch(r'="(.*)"', cell):
-        return as_text[1]
-    if whole_number := re.fullmatch(r"([0-9]+)\.00?", cell):
-        return whole_number[1]
-    return cell.removeprefix("'")
 
 
 def _card(spelling: str) -> str | None:

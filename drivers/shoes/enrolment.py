@@ -5,7 +5,7 @@ from pathlib import Path
 
 from drivers.shoes.card_file import MAX_FILE_BYTES, code_problem, confusable, format_card_map, parse_rows
 from drivers.shoes.cards import DECK, NO_READ, CardMap, card_name
-from drivers.text import read_text
+from drivers.user_files import read_text
 
 
 class EveryCode(CardMap):

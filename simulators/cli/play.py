@@ -11,7 +11,7 @@ from typing import Annotated
 
 import typer
 
-from controller.recorder.setup import Setup
+from controller.adapters.recorder.setup import Setup
 from drivers.errors import UserError
 from drivers.links.capture import Capture, Entry, Event
 from drivers.links.opening import DISCARD_SECONDS

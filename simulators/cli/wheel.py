@@ -7,18 +7,20 @@ import sys
 import tempfile
 from collections.abc import Sequence
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from controller.games.wheels import POCKETS
+from controller.games.roulette.wheels import POCKETS
 from drivers.errors import UserError
 from simulators.wheels.cammegh import CammeghWheel
 from simulators.wheels.sensorhead import MAX_STIFFNESS, SensorheadWheel
 from simulators.wheels.server import WheelServer
 from simulators.wheels.typed import HELP, MAX_NOISE, TypedCroupier
 from simulators.wheels.wheel import SimulatedWheel
+from simulators.witness import SimulatedWitness
 
 MAX_LINE_BYTES = 1024
 
@@ -41,6 +43,10 @@ def wheel(
     noise: Annotated[float, typer.Option(help="The share each of lost, false and corrupt pulses.")] = 0.0,
     hands: Annotated[float, typer.Option(help="The share of its own spins with a hand on the wheel.")] = 0.0,
     stiffness: Annotated[float, typer.Option(help="The share of its speed the rotor loses a second.")] = 0.0,
+    witness: Annotated[
+        str | None,
+        typer.Option(metavar="URL", help="Also be this table's witness, with the token in WITNESS_TOKEN."),
+    ] = None,
 ) -> None:
     """Serve a simulated wheel on a pty. It spins by itself, and takes typed commands: try `help`."""
     for option, value, least, most in (
@@ -54,6 +60,8 @@ def wheel(
             raise UserError(f"{option} must be from {least} to {most}")
     if driver is not Driver.SENSORHEAD and (hands or stiffness):
         raise UserError(f"{'--hands' if hands else '--stiffness'} works only with the sensorhead wheel")
+    if witness and not os.environ.get("WITNESS_TOKEN"):
+        raise UserError("--witness needs a witness's token in the environment variable WITNESS_TOKEN")
     pockets = POCKETS["double_zero" if double_zero else "single_zero"]
     simulated = _make_wheel(driver, seed, pockets, noise, stiffness)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -64,7 +72,11 @@ def wheel(
     ):
         try:
             print(f'[wheel]\ndriver = "{driver.value}"\nport = "{server.path}"\n\n{HELP}\n', flush=True)
-            _serve(TypedCroupier(server, pockets, None if manual else pause, hands, seed))
+            croupier = TypedCroupier(server, pockets, None if manual else pause, hands, seed)
+            if witness:
+                say = partial(print, flush=True)
+                croupier.on_spin = SimulatedWitness(witness, os.environ["WITNESS_TOKEN"].strip(), say).watch
+            _serve(croupier)
         except KeyboardInterrupt:
             pass
 

@@ -8,10 +8,11 @@ from dataclasses import dataclass, field
 
 import httpx
 
-from controller.table.events import Event, Reply
+from controller.core.commands import Reply
 from simulators.demo.narrator import Narrator
 from simulators.live import LiveTable, new_id
 from simulators.shoes.deck import Shoe
+from simulators.virtual import Json
 from simulators.wheels.hands import Hand
 from simulators.wheels.wheel import Spin
 
@@ -61,7 +62,7 @@ class Croupier(ABC):
     def _play(self, view: Reply, waited: float) -> None: ...
 
     @abstractmethod
-    def see(self, event: Event) -> None:
+    def see(self, event: Json) -> None:
         """Called just before the narrator tells of the event."""
 
     def act(self) -> None:
@@ -158,7 +159,7 @@ class RouletteCroupier(Croupier):
         self._clean_sensor()
         return "the sensors have been cleaned"
 
-    def see(self, event: Event) -> None:
+    def see(self, event: Json) -> None:
         if event["type"] not in VERDICTS or "by" in event or self._spin is None or self._spin.mishap:
             return
         if self._reversed:
@@ -185,6 +186,6 @@ class RedDogCroupier(Croupier):
             self._table.shoe.scan(self._deck.draw())
         self._since = time.monotonic()
 
-    def see(self, event: Event) -> None:
+    def see(self, event: Json) -> None:
         if event["type"] == "round_opened":
             self._deck.shuffle()

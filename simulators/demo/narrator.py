@@ -4,8 +4,8 @@ from collections import defaultdict, deque
 
 from rich.console import Console
 
-from controller.monitoring.logs import describe, describe_outcome
-from controller.table.events import Event
+from controller.core.game import Game
+from simulators.virtual import Json
 
 _NO_SPINS = {
     "too_few_rotations": "the ball made fewer than three rotations",
@@ -16,7 +16,8 @@ LINES_KEPT = 14
 
 
 class Narrator:
-    def __init__(self) -> None:
+    def __init__(self, game: Game) -> None:
+        self._game = game
         self._console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
         self.lately: deque[str] = deque(maxlen=LINES_KEPT)  # for the lobby, without the players' doings
 
@@ -29,7 +30,7 @@ class Narrator:
         """What really happened, which the table is never told."""
         self.say(f"  ({text})", "italic cyan")
 
-    def tell(self, event: Event) -> None:
+    def tell(self, event: Json) -> None:
         match event["type"]:
             case "round_opened":
                 self.say(f"\nRound {event['round']}: place your bets", "bold")
@@ -56,19 +57,24 @@ class Narrator:
                 self.say(f"  {event['player']} chooses {event['choice']} on {event['on']}", "dim")
             case "result" if event.get("manual"):
                 self.say(
-                    f"  Result: {describe_outcome(event['result'])}, entered by a supervisor", "bold green"
+                    f"  Result: {self._game.describe(event['result'])}, entered by a supervisor", "bold green"
                 )
             case "result":
                 laps = f", after {event['rotations']} rotations" if event.get("rotations") else ""
-                self.say(f"  Result: {describe_outcome(event['result'])}{laps}", "bold green")
+                self.say(f"  Result: {self._game.describe(event['result'])}{laps}", "bold green")
             case "round_settled":
                 paid = ", ".join(f"{player} {_money(amount)}" for player, amount in event["payouts"].items())
                 staked = _money(event["staked"])
                 self.say(f"  Round {event['round']} settled: {staked} staked; paid {paid or 'nobody'}")
-            case "fault" | "notice" | "round_void" | "resumed" | "round_corrected" | "table_closed":
-                self.say(f"  {describe(event)}", "bold red" if event["type"] == "fault" else "yellow")
+            case "fault":
+                self.say(f"  FAULT {event['code']}: {event['message']} {event['remedy']}", "bold red")
+            case "notice":
+                self.say(f"  {event['code']}: {event['message']}", "yellow")
+            case "round_void" | "resumed" | "round_corrected" | "table_closed":
+                reason = f": {event['reason']}" if event.get("reason") else ""
+                self.say(f"  {event['type'].replace('_', ' ').capitalize()}{reason}", "yellow")
 
-    def _tell_bets(self, event: Event) -> None:
+    def _tell_bets(self, event: Json) -> None:
         by_player = defaultdict(list)
         for bet in event["bets"]:
             by_player[bet["player"]].append(f"{_money(bet['stake'])} on {bet['on']}")

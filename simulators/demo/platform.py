@@ -5,8 +5,8 @@ import random
 
 import httpx
 
-from controller.table.events import Event
 from simulators.live import LiveTable, new_id
+from simulators.virtual import Json
 
 PLAYERS = ("seat-1", "seat-2", "seat-3")
 VISITOR = "visitor"
@@ -26,7 +26,7 @@ class Platform:
         self._top_up(VISITOR)
         return str(self._table.post("platform", "/v1/player-tokens", player=VISITOR)["token"])
 
-    def react(self, event: Event) -> None:
+    def react(self, event: Json) -> None:
         with contextlib.suppress(httpx.HTTPStatusError):  # the table may have moved on meanwhile
             match event["type"]:
                 case "round_opened":

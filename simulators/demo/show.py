@@ -7,7 +7,6 @@ from pathlib import Path
 
 import httpx
 
-from controller.table.events import Event
 from drivers.errors import UserError
 from simulators.demo.croupier import WHEEL_SPEED, Croupier, RedDogCroupier, RouletteCroupier
 from simulators.demo.lobby import Lobby
@@ -15,6 +14,7 @@ from simulators.demo.narrator import Narrator
 from simulators.demo.platform import Platform
 from simulators.live import LiveTable, new_id
 from simulators.setup import Sections
+from simulators.virtual import Json
 
 BETTING_SECONDS = 15
 
@@ -30,7 +30,7 @@ def run_demo(
         sections["metrics"] = {"listen": f"127.0.0.1:{metrics_port}"}
 
     with LiveTable(folder, game, seed, WHEEL_SPEED * pace, **sections) as table:
-        narrator, platform = Narrator(), Platform(table, seed)
+        narrator, platform = Narrator(table.config.game), Platform(table, seed)
         croupier = (
             RouletteCroupier(table, narrator, pace)
             if game == "roulette"
@@ -53,7 +53,7 @@ def run_demo(
 def _play(
     table: LiveTable, narrator: Narrator, platform: Platform, croupier: Croupier, rounds: int | None
 ) -> None:
-    events: queue.Queue[Event] = queue.Queue(maxsize=1000)
+    events: queue.Queue[Json] = queue.Queue(maxsize=1000)
     threading.Thread(target=_listen, args=(table, events), name="events", daemon=True).start()
     table.post("croupier", "/v1/table/sign-in", id=new_id())
     table.open()
@@ -68,7 +68,7 @@ def _play(
                 return
 
 
-def _listen(table: LiveTable, events: queue.Queue[Event]) -> None:
+def _listen(table: LiveTable, events: queue.Queue[Json]) -> None:
     # If the controller goes, the main thread finds out and says so.
     with suppress(httpx.HTTPError, RuntimeError), table.events("platform", after=0, detail=True) as stream:
         for event in stream:

@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 from random import Random
 from typing import Any
 
-from controller.table.events import Event
 from simulators.soak.rig import Rig
+from simulators.virtual import Json
 
 
 class Croupier(ABC):
@@ -43,7 +43,7 @@ class Croupier(ABC):
         """Takes what the controller sends to the device."""
 
     @abstractmethod
-    def see(self, event: Event) -> None: ...
+    def see(self, event: Json) -> None: ...
 
     @abstractmethod
     def any_result(self) -> dict[str, Any]:

@@ -64,7 +64,7 @@ class People:
         if self._bet_ids and self._slips(0.005):
             choice = random.choice(["raise", "call", "half", "prison"])
             rig.ask("decide", "platform", bet=random.choice(self._bet_ids), choice=choice)
-        if self._slips(0.004) and not rig.referee.unreconciled:
+        if self._slips(0.2 if rig.referee.unreconciled else 0.004):
             rig.ask("cash-out", "platform", player=random.choice(PLAYERS))
 
     def _bet(self) -> None:

@@ -3,12 +3,12 @@
 from random import Random
 from typing import Any
 
-from controller.table.events import Event
 from simulators.shoes.deck import CARDS
 from simulators.shoes.scanners import FAULTS, SCANNERS
 from simulators.soak.croupier import Croupier
 from simulators.soak.model.paytables import is_whole_hand
 from simulators.soak.rig import Rig
+from simulators.virtual import Json
 
 WANTS_A_CARD = ("no_more_bets", "dealing", "drawing")
 IN_HAND = ("betting", "deciding", *WANTS_A_CARD)
@@ -128,7 +128,7 @@ class ShoeCroupier(Croupier):
     def receive(self, data: bytes) -> None:
         self.rig.send(self.scanner.receive(data))
 
-    def see(self, event: Event) -> None:
+    def see(self, event: Json) -> None:
         match event["type"]:
             case "round_opened":
                 self._last_card, self._unread_card, self._not_on_screen = None, None, 0

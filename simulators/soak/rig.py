@@ -1,15 +1,28 @@
 """The production engine between a failing disk and a failing cable, watched by the referee."""
 
+import json
 from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
 
+from controller.core.actors import Actor
+from controller.core.commands import Command, Reply
+from controller.core.money_commands import BuyIn, CashOut, Decide, PlaceBets, Withdraw
+from controller.core.refusal import Refusal
+from controller.core.staff_commands import Close, Correct, NoMoreBets, Open, Resume, Void
+from controller.games.cards.commands import (
+    CallCutCard,
+    CallExposedCard,
+    CallUnreadCard,
+    ConfirmShuffle,
+    EnterCard,
+    RepeatOrTwin,
+)
+from controller.games.roulette.commands import CallNoSpin, PlaceDolly, WitnessPocket
 from controller.journal.records import Record
-from controller.service.engine import Engine, Request
-from controller.table import commands
-from controller.table.events import Actor, Event, Refusal, Reply
+from controller.runtime.engine import Engine, Request
 from drivers.links.link import Connected, Disconnected, LinkError, LinkEvent, Received
 from simulators.setup import write_config
 from simulators.soak.device_server import DeviceServer
@@ -18,30 +31,30 @@ from simulators.soak.model.books import Rules
 from simulators.soak.model.referee import Referee
 from simulators.soak.model.truth import Ask, Truth, require
 from simulators.soak.tally import Tally
-from simulators.virtual import CROUPIER, PLATFORM, SUPERVISOR, VirtualClock
+from simulators.virtual import CROUPIER, PLATFORM, SUPERVISOR, Json, VirtualClock
 
 ACTORS = {actor.role: actor for actor in (CROUPIER, PLATFORM, SUPERVISOR, Actor("camera-1", "witness"))}
-COMMANDS: dict[str, type[commands.Command]] = {
-    "open": commands.Open,
-    "close": commands.Close,
-    "resume": commands.Resume,
-    "void": commands.Void,
-    "correct": commands.Correct,
-    "card": commands.EnterCard,
-    "no-more-bets": commands.NoMoreBets,
-    "no-spin": commands.CallNoSpin,
-    "dolly": commands.PlaceDolly,
-    "witness": commands.WitnessPocket,
-    "unread-card": commands.CallUnreadCard,
-    "repeat-or-twin": commands.RepeatOrTwin,
-    "exposed-card": commands.CallExposedCard,
-    "cut-card": commands.CallCutCard,
-    "shuffle": commands.ConfirmShuffle,
-    "buy-in": commands.BuyIn,
-    "cash-out": commands.CashOut,
-    "bets": commands.PlaceBets,
-    "withdraw": commands.Withdraw,
-    "decide": commands.Decide,
+COMMANDS: dict[str, type[Command]] = {
+    "open": Open,
+    "close": Close,
+    "resume": Resume,
+    "void": Void,
+    "correct": Correct,
+    "card": EnterCard,
+    "no-more-bets": NoMoreBets,
+    "no-spin": CallNoSpin,
+    "dolly": PlaceDolly,
+    "witness": WitnessPocket,
+    "unread-card": CallUnreadCard,
+    "repeat-or-twin": RepeatOrTwin,
+    "exposed-card": CallExposedCard,
+    "cut-card": CallCutCard,
+    "shuffle": ConfirmShuffle,
+    "buy-in": BuyIn,
+    "cash-out": CashOut,
+    "bets": PlaceBets,
+    "withdraw": Withdraw,
+    "decide": Decide,
 }
 UNPLUGGED = LinkError("port_lost", "It was unplugged.", "Plug it in.")
 
@@ -64,7 +77,7 @@ class Rig:
         self.answered: deque[Ask] = deque(maxlen=50)
         self.lately: deque[tuple[float, object]] = deque(maxlen=40)  # for the report of a violation
         self.to_device: Callable[[bytes], None] = lambda data: None
-        self.on_event: Callable[[Event], None] = lambda event: None
+        self.on_event: Callable[[Json], None] = lambda event: None
         self._folder = folder
         self._asks: list[Ask] = []
         self._requests_sent = 0
@@ -90,8 +103,7 @@ class Rig:
         journal = FailingJournal(self.config.journal_path, self.disk)
         require(journal.head()[0] == self.referee.seq, "the disk does not hold exactly what was committed")
         self.engine = Engine(self.config, journal, self.clock, self.to_device, self.disk.free_bytes)
-        self.engine.device.new_opening = self.config.device.opening
-        self.engine.listeners.append(lambda records: self._to_judge.append(partial(self._told, records)))
+        self.engine.on_commit = lambda records: self._to_judge.append(partial(self._told, records))
         self.running, self._last_told = True, journal.head()[0]
         self._run(self.engine.start)
         if self.running and not self.engine.outage:
@@ -143,10 +155,10 @@ class Rig:
         self._to_judge.append(partial(self.judge_records, records))
 
     def judge_records(self, records: list[Record]) -> None:
-        for record in records:
-            self.lately.append((self.clock.now, record.event))
-            self.referee.recorded(record.event)
-            self.on_event(record.event)
+        for event in (json.loads(record.body) for record in records):
+            self.lately.append((self.clock.now, event))
+            self.referee.recorded(event)
+            self.on_event(event)
 
     def _told(self, records: list[Record]) -> None:
         require(records[0].seq == self._last_told + 1, "listeners missed a record, or heard it twice")
@@ -206,12 +218,13 @@ class Rig:
         self.answered.extend(but)
 
     def _request(self, ask: Ask) -> Request:
-        command, by = COMMANDS[ask.route](**ask.body), ACTORS[ask.role]
-        request = Request(lambda table: command.run(table, by), by)
-        request.answer.add_done_callback(lambda done: self._to_judge.append(partial(self._hear, ask, done)))
+        request = Request(COMMANDS[ask.route](**ask.body), ACTORS[ask.role])
+        request.answer.add_done_callback(
+            lambda done: self._to_judge.append(partial(self._judge_answer, ask, done))
+        )
         return request
 
-    def _hear(self, ask: Ask, answer: Future[Reply]) -> None:
+    def _judge_answer(self, ask: Ask, answer: Future[Reply]) -> None:
         refusal = answer.exception()
         self.lately.append((self.clock.now, (ask, refusal or answer.result())))
         if not isinstance(refusal, Refusal):

@@ -5,12 +5,12 @@ from abc import abstractmethod
 from random import Random
 from typing import Any, get_args
 
-from controller.table.events import Event
 from simulators.soak.camera import Camera
 from simulators.soak.croupier import Croupier
 from simulators.soak.model.paytables import WHEELS, ZEROS
 from simulators.soak.model.truth import Ball
 from simulators.soak.rig import Rig
+from simulators.virtual import Json
 from simulators.wheels.cammegh import CammeghWheel, Failure, Timing
 from simulators.wheels.hands import STIFF_BEARING, random_hand
 from simulators.wheels.sensorhead import SENSORS, SensorheadWheel
@@ -114,7 +114,7 @@ class WheelCroupier(Croupier):
         if self.rig.plugged:
             self.wheel.receive(data)
 
-    def see(self, event: Event) -> None:
+    def see(self, event: Json) -> None:
         if event["type"] in ("result", "pocket_read", "pocket_unread") and not self._coming:
             self._busy_until = 0
 

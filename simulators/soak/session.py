@@ -8,10 +8,9 @@ from functools import partial
 from pathlib import Path
 from random import Random
 
+from controller.core.statements import Statement
 from controller.journal.records import JournalError
-from controller.journal.statements import Statement
 from controller.journal.verify import verify_journal
-from controller.table.events import Event
 from simulators.soak.backups import Backup, restore, take_backup
 from simulators.soak.croupier import Croupier
 from simulators.soak.device_server import BURST_SECONDS, DeviceServer
@@ -23,6 +22,7 @@ from simulators.soak.red_dog import ShoeCroupier
 from simulators.soak.rig import Rig
 from simulators.soak.roulette import CammeghCroupier, SensorheadCroupier
 from simulators.soak.tally import FAULTS, Tally
+from simulators.virtual import Json
 
 CROUPIERS: dict[str, Callable[[Rig, Random], Croupier]] = {
     "sensorhead": SensorheadCroupier,
@@ -94,7 +94,7 @@ class Session:
         self.tally.counts.update({"seeds": 1, "bets accepted": len(rig.referee.bets)})
         self.tally.counts["rounds settled with stakes"] += rig.referee.paid_rounds
 
-    def _see(self, event: Event) -> None:
+    def _see(self, event: Json) -> None:
         kind, counts = event["type"], self.tally.counts
         if kind in COUNTED:
             counts[COUNTED[kind]] += 1
@@ -280,7 +280,7 @@ class Session:
         for bet in known.values():
             stated = statements[bet.round].describe(bet)
             require(stated["payout"] is not None, f"bet {bet.id} was neither paid nor returned")
-            won[stated["player"]] += stated["payout"] - stated["amount"]
+            won[stated["player"]] += (stated["payout"] or 0) - stated["amount"]
         require(won == Counter(referee.books.won), f"the bets' statements add up to {won}")
 
     def _verify(self) -> None:

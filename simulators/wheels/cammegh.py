@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from controller.games.wheels import POCKETS
+from controller.games.roulette.wheels import POCKETS
 from simulators.wheels.wheel import Mishap, Spin
 
 Failure = Literal[

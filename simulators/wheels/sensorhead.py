@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from math import exp, expm1, inf, log1p, pow
 
-from controller.games.wheels import POCKETS
+from controller.games.roulette.wheels import POCKETS
 from simulators.wheels.hands import Action, Hand, pushes
 from simulators.wheels.wheel import Mishap, Spin
 

@@ -2,7 +2,7 @@
 
 import random
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import get_args
 
 from drivers.errors import UserError
@@ -52,6 +52,7 @@ class TypedCroupier:
         self._hands = hands
         self._draw = random.Random(seed)
         self.finished = False
+        self.on_spin: Callable[[WheelServer, Spin], None] = lambda server, spin: None
         self._server = server
         self._pockets = pockets
         self._pause = pause
@@ -85,6 +86,7 @@ class TypedCroupier:
 
     def _throw(self, pocket: str | None, mishap: Mishap | None, hand: Hand | None) -> str:
         self._spin = self._server.spin(None if pocket is None else self._pocket(pocket), mishap, hand)
+        self.on_spin(self._server, self._spin)
         return (
             f"spinning, with {hand.action} at {hand.after_rest:+.1f} s from the rest" if hand else "spinning"
         )

@@ -2,8 +2,9 @@
 
 import pytest
 
-from controller.table import commands
-from controller.table.events import Refusal
+from controller.core.refusal import Refusal
+from controller.core.staff_commands import Close, Resume, Void
+from controller.games.roulette.commands import CallNoSpin
 from simulators.virtual import CROUPIER, VirtualTable
 from simulators.wheels.cammegh import CammeghWheel
 
@@ -41,7 +42,7 @@ def test_it_launches_once_bets_close_and_stops_when_the_table_does(automatic):
     assert (automatic.phase, orders(automatic)) == ("betting", ["*P 1"])
     automatic.wait_for("result")
     bet_on_17(automatic)
-    automatic.do(commands.Close)
+    automatic.do(Close)
     automatic.wait(120)
     assert (automatic.phase, orders(automatic)) == ("closed", ["*P 1", "*u 1", "*u 1", "*P 0"])
     assert (results(automatic), automatic.balance("ann")) == (["17", "4"], 4400)
@@ -57,7 +58,7 @@ def test_a_no_spin_is_launched_again_and_the_bets_stand(automatic, mishap):
     automatic.wheel.plan("17")
     if mishap == "croupier":
         automatic.wait_for("spinning")
-        automatic.do(commands.CallNoSpin, CROUPIER)
+        automatic.do(CallNoSpin, CROUPIER)
     automatic.wait_for("result")
     assert len(automatic.events_of("no_spin")) == 1
     assert (results(automatic), automatic.balance("ann")) == (["17"], 4500)
@@ -69,7 +70,7 @@ def test_it_restarts_after_a_void_and_that_ball_decides_nothing(automatic, phase
     automatic.wheel.plan("17")
     automatic.wait_for(phase)
     automatic.wait(1)
-    automatic.do(commands.Void, reason="a chip fell into the wheel")
+    automatic.do(Void, reason="a chip fell into the wheel")
     bet_on_17(automatic)
     automatic.wait_for("result")
     assert orders(automatic) == ["*P 1", "*u 1", "*R", "*u 1"]
@@ -92,7 +93,7 @@ def test_a_fault_gives_the_stakes_back_and_play_resumes(automatic, failure, code
     assert (automatic.view["fault"]["code"], automatic.balance("ann")) == (code, 1000)
     if failure == "sensor_fault":
         with pytest.raises(Refusal, match="sensor or motor"):
-            automatic.do(commands.Resume)
+            automatic.do(Resume)
     automatic.resume()
     automatic.wheel.plan("17")
     bet_on_17(automatic)

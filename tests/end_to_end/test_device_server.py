@@ -5,9 +5,9 @@ import time
 
 import pytest
 
-from controller.recorder import captures_folder
-from controller.recorder.ring import ring_files
-from controller.replay import replay_capture
+from controller.adapters.recorder import captures_folder
+from controller.adapters.recorder.ring import ring_files
+from controller.tools.replay import replay_capture
 from drivers.links.capture import Capture, Event
 from simulators.live import LiveTable, wait_until
 from tests.support.cammegh import game

@@ -7,9 +7,9 @@ import sys
 
 import pytest
 
-from controller.recorder import captures_folder
-from controller.recorder.export import export_round
-from controller.replay import replay_capture
+from controller.adapters.recorder import captures_folder
+from controller.adapters.recorder.export import export_round
+from controller.tools.replay import replay_capture
 from simulators.live import LiveTable, new_id, wait_until
 from simulators.pty_port import PtyPort
 from tests.support.links import read_from

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from controller.table.events import Refusal
+from controller.core.refusal import Refusal
 from drivers.links.link import Received
 from drivers.registry import SHOES
 from simulators.shoes.deck import Shoe

@@ -1,15 +1,19 @@
 """What clients get from a real service that is told to stop."""
 
+import os
+import signal
 import socket
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import httpx
-import pytest
 
-from controller.service.engine import Request
-from controller.service.inbox import Inbox
-from controller.table.events import Refusal
+from controller.core.questions import ReadTable
+from controller.runtime.engine import Request
+from controller.runtime.inbox import Inbox
 from simulators.live import LiveTable, new_id, wait_until
+from simulators.virtual import PLATFORM
+from tests.support.api_clients import processes_of
 
 READS = ["/v1/table", "/v1/wagers", "/v1/players/a", "/v1/rounds/1", "/v1/wheel-health", "/v1/me", "/docs"]
 
@@ -64,11 +68,20 @@ def test_a_request_that_is_still_arriving_gets_503(tmp_path):
 
 def test_a_closed_inbox_refuses_what_waited_and_what_comes_later():
     inbox = Inbox()
-    given_up, waiting = (inbox.submit(Request(lambda table: {})) for _ in range(2))
-    given_up.cancel()
+    waiting = inbox.submit(Request(ReadTable(), PLATFORM))
     inbox.close()
-    with pytest.raises(Refusal) as late:
-        inbox.submit(Request(lambda table: {}))
-    for refusal in (waiting.exception(0), late.value):
+    for refusal in (waiting.exception(0), inbox.submit(Request(ReadTable(), PLATFORM)).exception(0)):
         assert (refusal.code, refusal.status) == ("stopping", 503)
     assert inbox.take() == []
+
+
+def test_the_apis_process_ends_with_the_table_and_the_table_with_it(tmp_path):
+    with LiveTable(tmp_path) as table:
+        _, api = processes_of(table.process)
+        table.kill()
+        stat = Path(f"/proc/{api}/stat")
+        wait_until(lambda: not stat.exists() or ") Z " in stat.read_text(), "the API's process to end")
+        table.start()
+        os.kill(processes_of(table.process)[1], signal.SIGKILL)
+        assert table.process.wait(30) == 1
+    assert "the API server has died" in table.log_path.read_text()

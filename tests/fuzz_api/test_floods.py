@@ -9,7 +9,7 @@ import tty
 
 import pytest
 
-from controller.api import limits
+from controller.adapters.http import limits
 from drivers.registry import SHOES, WHEELS
 from simulators.live import LiveTable, new_id, wait_until
 from simulators.shoes.server import SERIAL_DRIVERS

@@ -106,7 +106,7 @@ def test_a_round_is_paid_and_published(tmp_path, game, play):
 def check_the_web_pages(table):
     docs = table.http.get("/docs").raise_for_status().text
     files = re.findall(r'(?:src|href)="([^"]+)"', docs)
-    assert files and all(name.startswith("/") and table.http.get(name).is_success for name in files)
+    assert files and all(name.startswith("./") and table.http.get(name).is_success for name in files)
     assert "/v1/bets" in table.http.get("/openapi.json").json()["paths"]
     assert table.request("platform", "POST", "/v1/bets", json={"round": "x"}).status_code == 422
     assert table.http.get("/v1/table").status_code == 401

@@ -2,7 +2,7 @@
 # What those depend on is as new as they allow, which is what an installer would choose.
 LOWEST := .venv-lowest
 UV := .venv-uv/bin/uv
-# Older versions of starlette and uvicorn play a round well, and get these wrong.
+# Older versions of starlette play a round well, and get these wrong.
 HTTP_CORNERS := line_break or bad_http or pipelined
 
 .PHONY: test-lowest
@@ -11,7 +11,7 @@ test-lowest: $(UV)
 	$(UV) pip install --quiet --python $(LOWEST) --compile-bytecode --resolution lowest-direct \
 		-r pyproject.toml --extra nats -r tests/lowest/requirements.txt -e .
 	$(LOWEST)/bin/pytest -q --noconftest tests/lowest/check_lowest.py
-	$(LOWEST)/bin/pytest -q --noconftest tests/controller/api/test_limits.py -k '$(HTTP_CORNERS)'
+	$(LOWEST)/bin/pytest -q --noconftest tests/controller/adapters/http/test_limits.py -k '$(HTTP_CORNERS)'
 
 $(UV):
 	$(PYTHON) -m venv .venv-uv

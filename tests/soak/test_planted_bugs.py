@@ -2,10 +2,11 @@
 
 import pytest
 
-from controller.service import engine
-from controller.table import faults
-from controller.table.state import TableState
-from controller.table.table import Table
+from controller.core import faults
+from controller.core.events import RoundSettled, RoundVoid
+from controller.core.state import TableState
+from controller.core.table import Table
+from controller.runtime import engine
 from drivers.links.opening import Opening
 from drivers.wheels.sensorhead import decoder, spin
 from drivers.wheels.sensorhead.first_reader import FirstReader
@@ -26,26 +27,27 @@ def pay_twice_after_a_crash(monkeypatch):
     def recover_and_pay(table, house, cause):
         if cause is None:
             last = table.state.round - table.state.in_round
-            for record in table.history.records_of_round(last, ("round_settled",)):
-                table.state.ledger.move_each(record.event["payouts"], "house", "free")
+            for event in (record.event for record in table.history.recall(last)):
+                if isinstance(event, RoundSettled):
+                    table.state.ledger.move_each(event.payouts, "house", "free")
         recover(table, house, cause)
 
     monkeypatch.setattr(Table, "recover", recover_and_pay)
 
 
 def reply_before_the_commit(monkeypatch):
-    reply = engine._reply
+    resolve = engine.Request.resolve
 
-    def obey(self, commands, answers):
+    def run_commands(self, commands, answers):
         for request in commands:
             answers.append(self._answer(request))
             self._write()
-            reply(request, answers[-1])
+            resolve(request, answers[-1])
         self._commit()
 
-    monkeypatch.setattr(engine.Engine, "_obey", obey)
+    monkeypatch.setattr(engine.Engine, "_run_commands", run_commands)
     monkeypatch.setattr(
-        engine, "_reply", lambda request, answer: request.answer.done() or reply(request, answer)
+        engine.Request, "resolve", lambda request, answer: request.answer.done() or resolve(request, answer)
     )
 
 
@@ -61,13 +63,14 @@ def take_a_late_bet(monkeypatch):
 
 
 def lose_a_prison_stake_on_a_void(monkeypatch):
-    void = TableState._on_round_void
+    apply = TableState.apply
 
-    def void_and_forget(state, event):
-        void(state, event)
-        state._replace_prison([])
+    def apply_and_forget(state, event):
+        apply(state, event)
+        if isinstance(event, RoundVoid):
+            state._hold([])
 
-    monkeypatch.setattr(TableState, "_on_round_void", void_and_forget)
+    monkeypatch.setattr(TableState, "apply", apply_and_forget)
 
 
 def accept_nine_passes(monkeypatch):
@@ -124,7 +127,7 @@ REVERSALS = often(HAND_SHARE=1, random_hand=lambda draw: Hand("reverse", draw.un
         (miss_a_reversal, "sensorhead", REVERSALS, ", and the truth is"),
         (believe_a_new_connection, "cammegh", often("long_outage"), "ball_launched came from old"),
         (believe_a_new_connection, "barcode", often("long_outage"), "came from old or foreign bytes"),
-        (keep_the_backups_own_fault, "hid_pos", often("unplug", backups=1), "by itself after a restore"),
+        (keep_the_backups_own_fault, "hid_pos", often("unplug", backups=1), "after a restore"),
     ],
     ids=lambda value: "" if isinstance(value, list) else None,
 )

@@ -5,7 +5,7 @@ import sys
 import pytest
 import typer
 
-from controller.table.table import Table
+from controller.core.table import Table
 from simulators.cli.soak import soak
 from simulators.soak.house import DEVICES
 from simulators.soak.run import run_seed

@@ -5,36 +5,36 @@ import json
 import re
 import socket
 import subprocess
-import sys
 from pathlib import Path
 
-from simulators.live import PATIENCE_SECONDS, LiveTable, wait_until
+from simulators.live import PATIENCE_SECONDS, LiveTable
 
 LONG_ROUNDS = {"betting_seconds": 3600, "result_seconds": 0}
 
 
 class LimitedTable(LiveTable):
-    """`files` is the process's file limit, and `lowered` replaces constants in controller.api.limits."""
+    """`files` is the process's file limit, and `lowered` replaces constants in controller.adapters.http.limits."""
 
     def __init__(self, folder, files=None, lowered=None, **sections):
         super().__init__(folder, table=LONG_ROUNDS, **sections)
-        self._program = (
-            "import resource, runpy; from controller.api import limits\n"
+        self.program = (
+            "-c",
+            "import resource, runpy; from controller.adapters.http import limits\n"
             f"vars(limits).update({lowered or {}})\n"
             f"if {files}: resource.setrlimit(resource.RLIMIT_NOFILE, ({files}, {files}))\n"
-            "runpy.run_module('controller.cli.main', run_name='__main__')"
+            "runpy.run_module('controller.cli.main', run_name='__main__')",
         )
-
-    def start(self):
-        command = [sys.executable, "-c", self._program, "run", "--config", str(self.config_path)]
-        with self.log_path.open("ab") as log:
-            self.process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stderr=log)
-        wait_until(self._answers, "the controller to start")
 
 
 def head(table, who, line, *headers):
     token = [f"Authorization: {table.headers(who)['Authorization']}"] if who else []
+    line = line.replace(" /", f" {getattr(table, 'prefix', '')}/", 1)
     return "\r\n".join([f"{line} HTTP/1.1", "Host: table", *token, *headers, "", ""]).encode()
+
+
+def front_of(table):
+    """The address that clients use: the proxy's, if there is one."""
+    return getattr(table, "front", table.config.api.listen)
 
 
 def connect(table, sending=b"", receive_buffer=None):
@@ -42,7 +42,9 @@ def connect(table, sending=b"", receive_buffer=None):
     client.settimeout(PATIENCE_SECONDS)
     if receive_buffer:
         client.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, receive_buffer)
-    client.connect(table.config.api.listen)
+    client.connect(front_of(table))
+    if trust := getattr(table, "trust", None):
+        client = trust.wrap_socket(client, server_hostname="127.0.0.1")
     client.sendall(sending)
     return client
 
@@ -66,7 +68,7 @@ def open_files(table):
 
 def is_held(table, client):
     """Whether the controller's end of this connection still exists, in the process or in the kernel."""
-    ports = f":{table.config.api.listen.port:04X} 0100007F:{client.getsockname()[1]:04X} "
+    ports = f":{front_of(table)[1]:04X} 0100007F:{client.getsockname()[1]:04X} "
     return ports in Path("/proc/net/tcp").read_text()
 
 
@@ -77,8 +79,16 @@ def all_read(client):
     return all(row[4] == "00000000:00000000" for row in rows if port in row)
 
 
+def processes_of(process):
+    """The table's process, and the API's."""
+    children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+    return [process.pid, *map(int, children)]
+
+
 def peak_mb(process):
-    return int(re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1]) / 1024
+    """Pages that the processes share are counted twice."""
+    statuses = [Path(f"/proc/{pid}/status").read_text() for pid in processes_of(process)]
+    return sum(int(re.search(r"VmHWM:\s+(\d+)", status)[1]) for status in statuses) / 1024
 
 
 def make_certificate(folder, name="table"):

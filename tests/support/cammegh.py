@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterable
 from pathlib import Path
 
-from controller.games.wheels import POCKETS
-from controller.table.spin import SpinJudge, ValidSpin, Verdict
+from controller.games.roulette.spin import SpinJudge, ValidSpin, Verdict
+from controller.games.roulette.wheels import POCKETS
 from drivers.decoder import Cue
 from drivers.readings import DeviceFault, Heard, Notice, Reading, Send
 from drivers.wheels.cammegh import CammeghSettings

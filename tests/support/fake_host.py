@@ -6,9 +6,9 @@ import socket
 import subprocess
 from pathlib import Path
 
-from controller.diagnosis.examine import examine
-from controller.diagnosis.finding import Finding
-from controller.diagnosis.host import Account, Host
+from controller.tools.diagnosis.examine import examine
+from controller.tools.diagnosis.finding import Finding
+from controller.tools.diagnosis.host import Account, Host
 
 UNIT_FILE = Path(__file__).parents[2] / "systemd/tableside@.service"
 BY_ID = "/dev/serial/by-id/usb-FTDI_FT232R_A1-if00-port0"

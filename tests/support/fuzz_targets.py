@@ -16,7 +16,7 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import get_args
 
-from controller.games.wheels import POCKETS
+from controller.games.roulette.wheels import POCKETS
 from drivers.decoder import Cue
 from drivers.errors import UserError
 from drivers.links.capture import Capture

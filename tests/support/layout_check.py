@@ -2,8 +2,8 @@
 
 from playwright.sync_api import Page, expect
 
-from controller.games.layout import positions
-from controller.games.wheels import WheelKind
+from controller.games.roulette.layout import positions
+from controller.games.roulette.wheels import WheelKind
 from tests.support.browser import PHONE
 
 # A spot must be what a finger finds at its middle, and must overlap just the boxes of its own numbers.

@@ -8,9 +8,9 @@ import subprocess
 
 import pytest
 
-from controller.api.audience import for_staff
-from controller.config.model import NatsSection
-from controller.floor.broker import BrokerError, connected
+from controller.adapters.nats.broker import BrokerError, connected
+from controller.adapters.nats.settings import NatsSection
+from controller.core.audience import for_staff
 from controller.journal.reader import reading
 from simulators.live import free_ports, wait_until
 
@@ -92,8 +92,9 @@ def journalled(config):
     events, journal_id = [], None
     with reading(config.journal_path) as journal:
         for record in journal.records_after(0):
-            journal_id = record.event.get("journal_id", journal_id)
+            journal_id = getattr(record.event, "journal_id", journal_id)
             events.append(
-                for_staff(record, "viewer", True) | {"table": config.table.id, "journal_id": journal_id}
+                for_staff(record.event, "viewer", True)
+                | {"hash": record.hash, "table": config.table.id, "journal_id": journal_id}
             )
     return events

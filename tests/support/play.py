@@ -4,7 +4,7 @@ import contextlib
 
 import pytest
 
-from controller.table.events import Refusal
+from controller.core.refusal import Refusal
 
 
 @contextlib.contextmanager

@@ -13,8 +13,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from controller.games.wheels import POCKETS
-from controller.table.spin import SpinJudge, ValidSpin, Verdict
+from controller.games.roulette.spin import SpinJudge, ValidSpin, Verdict
+from controller.games.roulette.wheels import POCKETS
 from drivers.links.link import Link, Received
 from drivers.readings import DeviceFault, Reading
 from drivers.wheels.sensorhead import SensorheadSettings

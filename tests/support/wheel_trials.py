@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from controller.bias import designs
-from controller.bias.evidence import allowance
-from controller.games.wheels import POCKETS
+from controller.games.roulette.bias import designs
+from controller.games.roulette.bias.evidence import allowance
+from controller.games.roulette.wheels import POCKETS
 
 NEVER = np.iinfo(np.int64).max
 

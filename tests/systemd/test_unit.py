@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from controller.diagnosis.hardware import SCANNER_VENDORS
+from controller.tools.diagnosis.hardware import SCANNER_VENDORS
 from drivers.errors import ConfigError
 
 FOLDER = Path(__file__).parents[2] / "systemd"

@@ -72,7 +72,7 @@ class Books:
         return {
             "free": {name: amount for name, amount in free.items() if amount},
             "staked": staked,
-            "prison": held,
+            "held": held,
             "house": {"": house} if house else {},
             "cage": {"": cage} if cage else {},
         }

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from controller.config.load import load_config
-from controller.config.model import token_digest
 from controller.config.template import first_config
+from controller.core.actors import token_digest
 from drivers.errors import ConfigError
 from tests.support.commands import tableside
 

@@ -7,10 +7,11 @@ from contextlib import closing
 
 import pytest
 
+from controller.core.money_commands import CashOut
+from controller.core.staff_commands import Correct
 from controller.journal import writer
 from controller.journal.records import GENESIS, BadRecord, JournalError, chain
 from controller.journal.verify import verify_journal
-from controller.table.commands import CashOut, Correct
 from simulators.virtual import VirtualTable
 from tests.support.play import play
 

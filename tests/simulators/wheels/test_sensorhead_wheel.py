@@ -5,7 +5,7 @@ import select
 
 import pytest
 
-from controller.games.wheels import POCKETS
+from controller.games.roulette.wheels import POCKETS
 from drivers.errors import UserError
 from simulators.pty_port import PtyPort
 from simulators.wheels.sensorhead import SensorheadWheel

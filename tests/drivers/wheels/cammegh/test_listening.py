@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from controller.games.wheels import POCKETS
-from controller.table.spin import SpinJudge
+from controller.games.roulette.spin import SpinJudge
+from controller.games.roulette.wheels import POCKETS
 from drivers.decoder import Cue
 from drivers.readings import DeviceFault, Heard, Launched, Notice
 from drivers.wheels.cammegh import CammeghSettings

@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 
-from controller.table.spin import SpinJudge
+from controller.games.roulette.spin import SpinJudge
 from drivers.wheels.sensorhead import SensorheadSettings
 from drivers.wheels.sensorhead.pocket import find_rest, sight
 from drivers.wheels.sensorhead.rotor import Rotor

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 from pydantic import ValidationError
 
-from controller.games.wheels import POCKETS
+from controller.games.roulette.wheels import POCKETS
 from drivers.readings import Notice
 from drivers.wheels.sensorhead import SensorheadSettings
 from drivers.wheels.sensorhead.calibration import CalibrationError, calibrate

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from controller.table.spin import SpinJudge, ValidSpin
+from controller.games.roulette.spin import SpinJudge, ValidSpin
 from drivers.readings import Landed, Lost
 from drivers.wheels.sensorhead import SensorheadSettings
 from tests.support.sensorhead import WHEEL

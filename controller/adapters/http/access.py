@@ -1,0 +1,54 @@
+"""Who is asking: tokens, and the short-lived tickets that stand for them on the event stream."""
+
+import secrets
+import sqlite3
+import time
+from collections import OrderedDict
+from collections.abc import Sequence
+
+from controller.adapters.http import limits
+from controller.adapters.http.settings import User
+from controller.core.actors import PLAYER, Actor, token_digest
+from controller.core.events import timestamp
+from controller.core.refusal import Refusal
+from controller.journal.reader import JournalReader
+
+
+def unreadable_journal() -> Refusal:
+    return Refusal("journal_failed", "The journal cannot be read now.", 503)
+
+
+class Tokens:
+    """A token is known only by its digest."""
+
+    def __init__(self, users: Sequence[User], journal: JournalReader) -> None:
+        self._users = {user.token_sha256: Actor(user.name, user.role) for user in users}
+        self._journal = journal
+        self._tickets: OrderedDict[str, tuple[float, str]] = OrderedDict()  # until when, and for which token
+
+    @staticmethod
+    def digest_in(authorization: str) -> str:
+        scheme, _, token = authorization.partition(" ")
+        return token_digest(token.strip()) if scheme.lower() == "bearer" else ""
+
+    def holder(self, digest: str) -> Actor | None:
+        if user := self._users.get(digest):
+            return user
+        try:
+            player = self._journal.token_holder(digest, timestamp(time.time()))
+        except sqlite3.Error:
+            raise unreadable_journal() from None
+        return None if player is None else Actor(player, PLAYER)
+
+    def issue_ticket(self, digest: str, now: float) -> str:
+        while self._tickets and next(iter(self._tickets.values()))[0] <= now:
+            self._tickets.popitem(last=False)
+        if len(self._tickets) >= limits.MAX_TICKETS:
+            raise limits.try_later("busy", "Too many tickets are out. Send this again shortly.", 503)
+        ticket = secrets.token_urlsafe(24)
+        self._tickets[ticket] = now + limits.TICKET_SECONDS, digest
+        return ticket
+
+    def digest_behind(self, ticket: str, now: float) -> str:
+        until, digest = self._tickets.get(ticket, (0, ""))
+        return digest if now < until else ""

@@ -1,0 +1,77 @@
+"""Players' money, bets and choices."""
+
+import secrets
+from typing import Annotated, Literal
+
+from fastapi import Path, Query, Request
+from pydantic import BaseModel, ConfigDict, Field
+from typing_extensions import TypedDict
+
+from controller.adapters.http.api import ANYONE, Api, Json, reply_of, sender
+from controller.core.actors import PLATFORM, PLAYER, STAFF, Actor, token_digest
+from controller.core.betting import unknown_bet
+from controller.core.commands import Id, Player
+from controller.core.money_commands import MONEY_COMMANDS, RecordToken, TokenRecorded, Withdraw
+from controller.core.questions import ListPlayers, ReadPlayer
+from controller.core.statements import BetStatement, Statement
+
+
+class TokenRequest(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    player: Player
+    seconds: int = Field(default=12 * 3600, ge=1, le=7 * 24 * 3600)
+
+
+class PlayerToken(TokenRecorded):
+    token: str
+    id_prefix: str
+
+
+class BlockedBet(TypedDict):
+    id: str
+    status: Literal["blocked"]
+    payout: int
+
+
+def add_routes(api: Api) -> None:
+    for kind in MONEY_COMMANDS:
+        api.add_command(kind)
+
+    @api.route("POST", "player-tokens", [PLATFORM], PlayerToken, TokenRequest)
+    async def issue_token(request: Request) -> Json:
+        """A token that bets, decides and reads for one player, until it expires or the player leaves."""
+        body, token = await api.body(request, TokenRequest), secrets.token_urlsafe(32)
+        record = RecordToken(player=body.player, token_sha256=token_digest(token), seconds=body.seconds)
+        issued = await api.submit(request, record)
+        return Json({**issued, "token": token, "id_prefix": Actor(body.player, PLAYER).id_prefix})
+
+    @api.route("GET", "players", STAFF, reply_of(ListPlayers))
+    async def list_players(
+        request: Request,
+        after: Annotated[str, Query(max_length=128)] = "",
+        limit: Annotated[int, Query(ge=1, le=1000)] = 1000,
+    ) -> Json:
+        """Everyone with money or debt. Pass `next` as `after` for the next page."""
+        return Json(await api.submit(request, ListPlayers(after=after, limit=limit)))
+
+    @api.route("GET", "players/{player:path}", ANYONE, reply_of(ReadPlayer))
+    async def read_player(request: Request, player: Annotated[Player, Path()]) -> Json:
+        """A player's balance, bets on the table, open choices and stakes held from earlier rounds."""
+        return Json(await api.submit(request, ReadPlayer(player=player)))
+
+    @api.route("GET", "bets/{id:path}", ANYONE, BetStatement | BlockedBet)
+    def read_bet(request: Request, id: Annotated[Id, Path()]) -> Json:
+        """A bet's present status and payout."""
+        with api.journal() as journal:
+            bet = journal.known_bets([id]).get(id)
+            if bet is None or not sender(request).may_see(bet.player):
+                raise unknown_bet(id)
+            past = journal.round(bet.round)
+            if bet.player is None or past is None:
+                return Json(BlockedBet(id=id, status="blocked", payout=0))
+            return Json(Statement(journal, past).describe(bet))
+
+    @api.route("DELETE", Withdraw.path, Withdraw.roles, reply_of(Withdraw), description=Withdraw.__doc__)
+    async def withdraw_bet(request: Request, id: Annotated[Id, Path()]) -> Json:
+        return Json(await api.submit(request, Withdraw(bet=id)))

@@ -1,0 +1,139 @@
+"""Recalling rounds, and correcting them."""
+
+from itertools import islice
+from typing import Annotated, Any, NotRequired
+
+from fastapi import Path, Query, Request
+from pydantic import BaseModel, ConfigDict
+from typing_extensions import TypedDict
+
+from controller.adapters.http.api import ANYONE, Api, Json, reply_of, sender
+from controller.core.actors import PLAYER, STAFF
+from controller.core.audience import Shown, shown_to
+from controller.core.commands import MAX_INTEGER, Id, Player, Reason, RoundNumber
+from controller.core.corrections import unknown_round
+from controller.core.events import StoredRules
+from controller.core.history import PastRound, RoundSummary
+from controller.core.staff_commands import Correct, PreviewCorrection, StatedResult
+from controller.core.statements import BetStatement, Statement
+from controller.journal.reader import JournalReader
+
+ROUNDS_SEARCHED = 10_000  # for one page of a player's rounds
+
+Number = Annotated[RoundNumber, Path()]
+Cursor = Annotated[RoundNumber, Query()]
+PlayerFilter = Annotated[Player | None, Query()]
+
+
+class Preview(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    result: StatedResult | None
+
+
+class Correction(Preview):
+    id: Id
+    reason: Reason
+
+
+class Rounds(TypedDict):
+    rounds: list[RoundSummary]
+    next: int | None
+
+
+class Round(RoundSummary):
+    rotations: NotRequired[int | None]
+    rotations_source: NotRequired[str]
+    evidence: NotRequired[dict[str, Any]]
+    rules: StoredRules
+    events: list[Shown]
+
+
+class Bets(TypedDict):
+    bets: list[BetStatement]
+    next: int | None
+
+
+def add_routes(api: Api) -> None:
+    @api.route("GET", "rounds", ANYONE, Rounds)
+    def list_rounds(
+        request: Request,
+        before: Cursor = MAX_INTEGER,
+        player: PlayerFilter = None,
+        limit: Annotated[int, Query(ge=1, le=200)] = 50,
+    ) -> Json:
+        """Newest first; with `player`, those that the player bet in. Pass `next` as `before` for more."""
+        sender(request).check_player(player)
+        with api.journal() as journal:
+            rounds = list(islice(journal.rounds_from(before - 1, backwards=True), limit))
+            searched_to = rounds[-1].number if rounds else 0
+            if player is not None and rounds:
+                oldest = rounds[0].number - ROUNDS_SEARCHED
+                numbers = journal.rounds_played_by(player, oldest, rounds[0].number, limit)
+                rounds = [_find(journal, number) for number in numbers]
+                searched_to = numbers[-1] if len(numbers) == limit else oldest
+        return Json(
+            Rounds(rounds=[past.summary() for past in rounds], next=searched_to if searched_to > 1 else None)
+        )
+
+    @api.route("GET", "rounds/{n}", ANYONE, Round)
+    def read_round(request: Request, n: Number) -> Json:
+        """A round as it stands now, with its rules and events. A supervisor also gets the evidence."""
+        with api.journal() as journal:
+            past, rules = _find(journal, n), journal.stored_rules_of(n)
+            records = journal.recall(n)
+        by = sender(request)
+        events = [
+            shown | ({"hash": record.hash} if by.role in STAFF else {})
+            for record in records
+            if (shown := shown_to(by, record.event))
+        ]
+        return Json({**past.summary(), **_last_flight(events), "rules": rules, "events": events})
+
+    @api.route("GET", "rounds/{n}/bets", ANYONE, Bets)
+    def list_bets(
+        request: Request,
+        n: Number,
+        after: Cursor = 0,
+        player: PlayerFilter = None,
+        limit: Annotated[int, Query(ge=1, le=1000)] = 1000,
+    ) -> Json:
+        """A round's bets in the order taken. Pass `next` as `after` for the next page."""
+        by = sender(request)
+        by.check_player(player)
+        with api.journal() as journal:
+            statement = Statement(journal, _find(journal, n))
+            rows = journal.bets_of(n, by.name if by.role == PLAYER else player, after, limit + 1)
+            bets = [statement.describe(bet) for _, bet in rows[:limit]]
+        return Json(Bets(bets=bets, next=rows[limit - 1][0] if len(rows) > limit else None))
+
+    for kind, body in ((PreviewCorrection, Preview), (Correct, Correction)):
+        _add_round_command(api, kind, body)
+
+
+def _add_round_command(api: Api, kind: type[PreviewCorrection | Correct], body: type[Preview]) -> None:
+    @api.route(
+        "POST", kind.path, kind.roles, reply_of(kind), body, name=kind.__name__, description=kind.__doc__
+    )
+    async def post(request: Request, n: Number) -> Json:
+        fields = (await api.body(request, body)).model_dump()
+        return Json(await api.submit(request, kind(round=n, **fields)))
+
+
+def _last_flight(events: list[Shown]) -> Shown:
+    """The facts of the spin that counted, in a game with a wheel."""
+    facts: Shown = {}
+    for event in events:
+        if event["type"] == "no_spin":
+            facts = {}
+        else:
+            facts |= {key: event[key] for key in ("rotations", "rotations_source") if key in event}
+            facts |= {"evidence": event["evidence"]} if "rotations" in event and "evidence" in event else {}
+    return facts
+
+
+def _find(journal: JournalReader, number: int) -> PastRound:
+    past = journal.round(number)
+    if past is None:
+        raise unknown_round(number)
+    return past

@@ -1,0 +1,73 @@
+"""The `[api]` section and `[[users]]`."""
+
+import ipaddress
+import re
+import ssl
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from controller.core.actors import UserRole
+from controller.runtime.settings import Address, Listen
+from drivers.errors import ConfigError
+from drivers.settings import FilePath, Section
+
+
+def _check_origin(text: str) -> str:
+    """Spelt as browsers send it."""
+    origin = re.sub(r"^(https://.*):443$|^(http://.*):80$", r"\1\2", text.lower().removesuffix("/"))
+    if not re.fullmatch(r"https?://([a-z0-9.-]+|\[[0-9a-f:]+\])(:[0-9]{1,5})?", origin):
+        raise ValueError(
+            'write a scheme and a host, with no path or wildcard, such as "https://casino.example"'
+        )
+    return origin
+
+
+def _check_network(text: str) -> str:
+    try:
+        return str(ipaddress.ip_network(text))
+    except ValueError:
+        raise ValueError('write an IP address or a network, such as "127.0.0.1" or "10.1.0.0/24"') from None
+
+
+class ApiSection(Section):
+    listen: Listen = Address("127.0.0.1", 8750)
+    tls_cert: FilePath | None = None
+    tls_key: FilePath | None = None
+    allow_plain_http: bool = False
+    allowed_origins: list[Annotated[str, AfterValidator(_check_origin)]] = Field(default=[], max_length=100)
+    trusted_proxies: list[Annotated[str, AfterValidator(_check_network)]] = Field(default=[], max_length=100)
+
+    @model_validator(mode="after")
+    def _private(self) -> Self:
+        if (self.tls_cert is None) != (self.tls_key is None):
+            raise ValueError("tls_cert and tls_key go together: set both or neither")
+        if not (self.listen.is_loopback or self.tls_cert or self.allow_plain_http):
+            raise ValueError(
+                f"listen = {self.listen} would send tokens over the network in the clear: "
+                "set tls_cert and tls_key, or allow_plain_http = true"
+            )
+        return self
+
+    @property
+    def url(self) -> str:
+        return f"{'https' if self.tls_cert else 'http'}://{self.listen.from_this_host}"
+
+
+class User(Section):
+    name: str = Field(min_length=1, max_length=64, pattern=r"^[^\x00-\x1f\x7f]+$")
+    role: UserRole
+    token_sha256: Annotated[str, Field(pattern=r"^[0-9a-fA-F]{64}$"), AfterValidator(str.lower)]
+
+
+def check_tls(api: ApiSection) -> None:
+    if api.tls_cert is None:
+        return
+    try:
+        # The empty password makes an encrypted key an error instead of a prompt that nobody sees.
+        ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(api.tls_cert, api.tls_key, password="")
+    except OSError as error:
+        raise ConfigError(
+            f"api.tls_cert, api.tls_key: {api.tls_cert} and {api.tls_key} cannot be used: {error}. "
+            "Name a PEM certificate and its unencrypted key, both readable by the service."
+        ) from None

@@ -1,0 +1,98 @@
+"""Watching the table, and what croupiers and supervisors do at it."""
+
+import time
+from importlib.metadata import version
+from typing import Annotated, Any, Literal, NotRequired, Union, get_type_hints
+
+from fastapi import Header, Query, Request
+from typing_extensions import TypedDict
+
+from controller.adapters.http import limits
+from controller.adapters.http.api import ONLOOKERS, Api, Json, reply_of, sender
+from controller.adapters.http.stream import EventHub, EventStream, table_for
+from controller.core.actors import PLAYER, STAFF
+from controller.core.commands import MAX_INTEGER
+from controller.core.questions import ListWagers, ReadTable
+from controller.core.refusal import Refusal
+from controller.core.staff_commands import STAFF_COMMANDS
+from controller.core.views import TableView
+from controller.games import GAMES
+
+VERSION = version("tableside")
+
+
+class Me(TypedDict):
+    name: str
+    role: str
+    id_prefix: str
+    version: str
+
+
+class Ticket(TypedDict):
+    ticket: str
+    seconds: int
+
+
+def _any_table() -> Any:
+    """The common view, with each game's own fields as optional ones."""
+    fields = get_type_hints(TableView, include_extras=True)
+    fields["game"] = Literal[*GAMES]
+    fields["result"] = Union[None, *(game.outcome for game in GAMES.values())]
+    for game in GAMES.values():
+        own = get_type_hints(get_type_hints(game.table.view)["return"])
+        fields |= {name: NotRequired[kind] for name, kind in own.items()}
+    return TypedDict("Table", fields)  # type: ignore[operator]
+
+
+def add_routes(api: Api) -> None:
+    hub = EventHub(api.table)
+    games = GAMES.values()
+    for kind in dict.fromkeys([*STAFF_COMMANDS, *(kind for game in games for kind in game.commands)]):
+        api.add_command(kind)
+
+    @api.route("GET", "me", ONLOOKERS, Me)
+    async def whoami(request: Request) -> Json:
+        """Who this token is. A player's token must start every id with `id_prefix`."""
+        by = sender(request)
+        return Json(Me(name=by.name, role=by.role, id_prefix=by.id_prefix, version=VERSION))
+
+    @api.route("GET", "table", ONLOOKERS, _any_table())
+    async def read_table(request: Request) -> Json:
+        """The phase, round, fault, limits and rules."""
+        return Json(table_for(sender(request).role, await api.submit(request, ReadTable())))
+
+    @api.route("GET", "wagers", ONLOOKERS, reply_of(ListWagers))
+    async def list_wagers(request: Request) -> Json:
+        """Every bet on offer, with the chips that it puts on each position."""
+        return Json(await api.submit(request, ListWagers()))
+
+    @api.route("GET", "wheel-health", STAFF, next(filter(None, (game.wheel_health for game in games))))
+    async def read_wheel_health() -> Json:
+        """The bias tests as they stood after the last round, and each pocket's count in wheel order."""
+        return Json(await api.table.report("wheel"))
+
+    @api.route("POST", "stream-tickets", ONLOOKERS, Ticket)
+    async def issue_ticket(request: Request) -> Json:
+        """A ticket that opens the event stream in this token's name, and nothing else, for a short while."""
+        ticket = api.tokens.issue_ticket(request.scope["token_digest"], time.monotonic())
+        return Json(Ticket(ticket=ticket, seconds=limits.TICKET_SECONDS))
+
+    @api.route("GET", "events", ONLOOKERS, None)
+    async def stream_events(
+        request: Request,
+        last_event_id: Annotated[int | None, Header(ge=0, le=MAX_INTEGER)] = None,
+        after: Annotated[int | None, Query(ge=0, le=MAX_INTEGER, description="As `Last-Event-ID`.")] = None,
+        ticket: Annotated[str, Query(description="In place of a token: see `/v1/stream-tickets`.")] = "",
+        detail: Annotated[bool, Query(description="Include every bet and each player's payout.")] = False,
+        table: Annotated[bool, Query(description="Also send `GET /v1/table` as `table` events.")] = False,
+    ) -> EventStream:
+        """Server-sent events, from now or after `Last-Event-ID`."""
+        by, digest, head = sender(request), request.scope["token_digest"], api.table.feed.head
+        start = next(seq for seq in (last_event_id, after, head) if seq is not None)
+        if start > head:
+            raise Refusal(
+                "past_the_end", f"The journal ends at event {head}. Compare `journal_id`: was it restored?"
+            )
+        return EventStream(
+            hub.frames(by, start, detail, table, lambda: by.role != PLAYER or api.tokens.holder(digest) == by)
+        )

@@ -1,0 +1,44 @@
+"""Every code that a table can report, so that each one's series exists before it first happens.
+
+Prometheus cannot see a counter rise from nothing. A test holds these lists to the source and the runbook.
+"""
+
+from controller.core.game import Game
+
+NO_SPIN_REASONS = "too_few_rotations same_direction rotor_stopped ball_lost unreadable croupier".split()
+
+_SELF_TESTS = [
+    *"hardware no_ball ball_position direction motor encoder timeout failed".split(),
+    *(f"sensor_{number}_{state}" for number in (1, 2, 3) for state in ("stuck", "blind")),
+]
+
+# By where they come from: every table, or a driver. Each game lists its own.
+FAULTS = {
+    "table": "restart restored shutdown device_lost disk_full journal_failed internal_error".split(),
+    "sensorhead": "head_restarted sensor_stuck".split(),
+    "cammegh": [
+        *"ball_not_sensed launch_failed wrong_wheel".split(),
+        *"wheel_hardware wheel_stopped wheel_not_answering wheel_mode".split(),
+        *(f"wheel_{command}_ignored" for command in ("start", "stop", "restart", "launch")),
+        *(f"self_test_{finding}" for finding in _SELF_TESTS),
+    ],
+}
+NOTICES = {
+    "sensorhead": "head_started sensor_covered sensor_silent stations_disagree stiff_bearing".split(),
+    "cammegh": (
+        "wrong_direction launch_retrying self_test_passed wheel_unchecked wheel_speed_change wheel_threshold"
+    ).split(),
+    "zebra_ssi": ["ssi_raw_text"],
+    "beetek": "shoe_warning shoe_message".split(),
+    "barcode": "scan_no_ending scan_only_nuls".split(),
+    "hid_keyboard": "keyboard_layout keyboard_alt_keypad scan_no_ending".split(),
+}
+
+
+def fault_codes(game: Game, driver: str) -> list[str]:
+    return [*FAULTS["table"], *game.faults, *FAULTS.get(driver, [])]
+
+
+def notice_codes(game: Game, driver: str) -> list[str]:
+    """A fault that finds the table closed, or locked already, is written down as a notice."""
+    return [*game.notices, *NOTICES.get(driver, []), *fault_codes(game, driver)]

@@ -1,0 +1,9 @@
+"""The `[recorder]` section."""
+
+from pydantic import Field
+
+from drivers.settings import Section
+
+
+class RecorderSection(Section):
+    max_mb: int = Field(default=256, ge=0, le=1_000_000)  # 0 turns it off

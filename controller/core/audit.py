@@ -1,0 +1,86 @@
+"""Judges a record's money again, from the state before it and under the rules then in force."""
+
+from controller.core import corrections, events
+from controller.core.audience import declared_fields
+from controller.core.betting import Batch, cost_of
+from controller.core.events import Event
+from controller.core.history import History
+from controller.core.rules import HALF_BACK
+from controller.core.settlement import by_player, round_settled
+from controller.core.state import AnyState
+
+_ENVELOPE = {field.attribute for field in declared_fields(Event)}
+
+
+class Objection(Exception):
+    """A record is not what the rules give."""
+
+
+def require(condition: object, problem: str) -> None:
+    if not condition:
+        raise Objection(problem)
+
+
+def expect(name: str, recorded: object, right: object) -> None:
+    if recorded != right:
+        raise Objection(f"has {name} {recorded!r:.200} where the rules give {right!r:.200}")
+
+
+def audit_money(state: AnyState, event: Event, history: History) -> None:
+    if not isinstance(event, events.RoundCorrected):
+        expect("round", event.round, state.round + isinstance(event, events.RoundOpened))
+    match event:
+        case events.Configured():
+            require(not state.in_round, "changes the rules in mid-round")
+            expect("game", event.rules["game"], state.house.game)
+            expect("currency", event.rules["currency"], state.house.currency)
+        case events.BoughtIn():
+            require(event.amount > 0, "buys in for no positive amount")
+        case events.CashedOut():
+            expect("amount", event.amount, max(0, state.ledger.balance("free", event.player)))
+        case events.BetsAccepted():
+            batch = Batch(state)
+            for bet in event.bets:
+                require(bet["stake"] > 0, f"takes bet {bet['id']!r} for no positive stake")
+                reason = batch.offer(bet["player"], state.rules.known_wager(bet["on"]), bet["stake"])
+                require(not reason, f"takes bet {bet['id']!r}, which the rules refuse: {reason}")
+        case events.BetWithdrawn():
+            on, stake = state.book.bets[event.player][event.bet]
+            expect("on", event.on, on)
+            expect("amount", event.amount, stake * state.rules.known_wager(on).chip_count)
+        case events.Decided():
+            _audit_decision(state, event)
+        case events.RoundSettled():
+            staked = sum(state.book.stakes().values())
+            _same(
+                event,
+                round_settled(state.rules, state.book, state.result or {}, state.held, state.round, staked),
+            )
+        case events.RoundVoid():
+            expect("payouts", event.payouts, state.book.stakes())
+            expect("paid", event.paid, sum(event.payouts.values()))
+        case events.TableClosed():
+            expect("payouts", event.payouts, by_player(state.held, HALF_BACK))
+        case events.RoundCorrected():
+            require(event.by and event.reason, "names nobody, or no reason")
+            _same(
+                event,
+                corrections.work_out(history, state.held, event.round, event.result, event.by, event.reason),
+            )
+
+
+def _audit_decision(state: AnyState, event: events.Decided) -> None:
+    total = state.book.total(event.on, event.player)
+    require(
+        total and event.choice in state.rules.choices(event.on, state.so_far), "makes a choice not on offer"
+    )
+    require(event.player not in state.book.choices[event.on], "makes a second choice")
+    expect("amount", event.amount, total)
+    expect("cost", event.cost, cost_of(event.choice, total))
+    require(event.cost <= max(0, state.ledger.balance("free", event.player)), "raises beyond the balance")
+
+
+def _same(recorded: Event, right: Event) -> None:
+    for field in declared_fields(type(right)):
+        if field.attribute not in _ENVELOPE:
+            expect(field.name, getattr(recorded, field.attribute), getattr(right, field.attribute))

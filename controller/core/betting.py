@@ -1,0 +1,194 @@
+"""Taking and withdrawing bets, and players' choices."""
+
+from collections import defaultdict
+from functools import cache
+from typing import Literal, NotRequired
+
+from typing_extensions import TypedDict
+
+from controller.core import events
+from controller.core.actors import Actor
+from controller.core.events import BetSlip
+from controller.core.history import KnownBet
+from controller.core.refusal import Refusal
+from controller.core.rules import RAISE, AnyRules, Wager
+from controller.core.state import AnyState
+from controller.core.table import AnyTable
+
+MAX_BETS_A_ROUND = 2_000_000
+MAX_BALANCE_TO_BET = 8 * 10**15  # leaves room under 2^53 for the largest possible win
+
+REASONS = {
+    "betting_closed": "Betting is closed.",
+    "wrong_round": "That is not the round being played.",
+    "wheel_not_heard": "The wheel has not been heard for a moment, so betting is paused.",
+    "shoe_not_heard": "Input from the shoe is still being read, so play is paused.",
+    "unknown_bet": "There is no such bet on this table.",
+    "below_minimum": "That leaves less than the minimum on a position.",
+    "above_maximum": "That puts more than the maximum on a position.",
+    "above_round_maximum": "That is more than one player may stake in a round.",
+    "insufficient_funds": "The balance is too small.",
+    "balance_too_large": "The balance is too large to bet from: cash out first.",
+    "too_many_bets": f"A round takes at most {MAX_BETS_A_ROUND:,} bets.",
+    "id_conflict": "That id belongs to a different bet.",
+    "withdrawn": "That id was withdrawn before its bet arrived.",
+}
+
+
+class BetAnswer(TypedDict):
+    id: str
+    status: Literal["accepted", "refused"]
+    reason: str | None
+    message: NotRequired[str]
+
+
+class Withdrawal(TypedDict):
+    id: str
+    status: Literal["withdrawn", "blocked"]
+    amount: int
+
+
+class Batch:
+    """Judges bets in order, each as if those accepted before it were already on the table."""
+
+    def __init__(self, state: AnyState) -> None:
+        self._totals = state.book.totals
+        self._free = state.ledger.balances["free"]
+        self._staked = state.ledger.balances["staked"]
+        self._limits = cache(state.rules.limits)
+        self._round_max = state.house.limits.round_max
+        self._room = MAX_BETS_A_ROUND - state.book.taken
+        self._spent: dict[str, int] = {}
+        self._added: defaultdict[str, dict[str, int]] = defaultdict(dict)  # as the book's totals
+
+    def offer(self, player: str, wager: Wager, stake: int) -> str | None:
+        """Accepts the bet, or says why not."""
+        if self._room <= 0:
+            return "too_many_bets"
+        for position, chips in wager.chips:
+            least, most = self._limits(position)
+            total = stake * chips + self._added[position].get(player, 0)
+            total += self._totals[position].get(player, 0)
+            if not least <= total <= most:
+                return "below_minimum" if total < least else "above_maximum"
+        spent = self._spent.get(player, 0) + stake * wager.chip_count
+        if self._round_max and self._staked.get(player, 0) + spent > self._round_max:
+            return "above_round_maximum"
+        free = self._free.get(player, 0)
+        if not spent <= free <= MAX_BALANCE_TO_BET:
+            return "insufficient_funds" if spent > free else "balance_too_large"
+
+        self._room -= 1
+        self._spent[player] = spent
+        for position, chips in wager.chips:
+            added = self._added[position]
+            added[player] = added.get(player, 0) + stake * chips
+        return None
+
+
+def take_bets(table: AnyTable, by: Actor, number: int, slips: list[BetSlip]) -> list[BetAnswer]:
+    state: AnyState = table.state
+    closed = _why_closed(table, number)
+    known = table.history.known_bets([slip["id"] for slip in slips])
+    batch, wager_for = Batch(state), cache(state.rules.wager)
+    accepted: dict[str, BetSlip] = {}
+    results: list[BetAnswer] = []
+    for slip in slips:
+        bet_id, wager = slip["id"], wager_for(slip["on"])
+        if wager and wager.name != slip["on"]:
+            slip = {**slip, "on": wager.name}
+        if bet_id in known:
+            reason = _why_not_a_retry(state.rules, known[bet_id], number, slip)
+        elif bet_id in accepted:
+            reason = None if accepted[bet_id] == slip else "id_conflict"
+        elif wager is None:
+            reason = "unknown_bet"
+        elif not (reason := closed or batch.offer(slip["player"], wager, slip["stake"])):
+            accepted[bet_id] = slip
+        if reason:
+            results.append({"id": bet_id, "status": "refused", "reason": reason, "message": REASONS[reason]})
+        else:
+            results.append({"id": bet_id, "status": "accepted", "reason": None})
+    if accepted:
+        table.emit(events.BetsAccepted(by=by.name, count=len(accepted), bets=list(accepted.values())))
+    return results
+
+
+def _why_not_a_retry(rules: AnyRules, bet: KnownBet, number: int, slip: BetSlip) -> str | None:
+    if bet.player is None:
+        return "withdrawn"
+    # The rules may have changed since, so that the table no longer knows this spelling.
+    same_wager = bet.on in (slip["on"], rules.spell(slip["on"]))
+    same = same_wager and (bet.round, bet.player, bet.stake) == (number, slip["player"], slip["stake"])
+    return None if same else "id_conflict"
+
+
+def withdraw(table: AnyTable, by: Actor, bet_id: str) -> Withdrawal:
+    state: AnyState = table.state
+    bet = table.history.known_bets([bet_id]).get(bet_id)
+    if bet is None:
+        table.emit(events.BetBlocked(bet=bet_id, by=by.name))
+    if bet is None or bet.player is None:
+        return {"id": bet_id, "status": "blocked", "amount": 0}
+    _check_owner(by, bet)
+    wager = table.history.rules_of(bet.round).known_wager(bet.on)
+    amount = bet.stake * wager.chip_count
+    if not bet.withdrawn:
+        if reason := _why_closed(table, bet.round):
+            raise Refusal(reason, REASONS[reason])
+        for position, chips in wager.chips:
+            left = state.book.total(position, bet.player) - bet.stake * chips
+            if 0 < left < state.rules.limits(position)[0]:
+                raise Refusal("below_minimum", f"That would leave less than the minimum on {position}.")
+        table.emit(events.BetWithdrawn(bet=bet_id, player=bet.player, on=bet.on, amount=amount, by=by.name))
+    return {"id": bet_id, "status": "withdrawn", "amount": amount}
+
+
+def decide(table: AnyTable, by: Actor, bet_id: str, choice: str) -> events.Decided:
+    """A choice covers the player's whole total on the position that the bet names."""
+    state: AnyState = table.state
+    bet = table.history.known_bets([bet_id]).get(bet_id)
+    if bet is None or bet.player is None:
+        raise unknown_bet(bet_id)
+    _check_owner(by, bet)
+    if state.phase != "deciding" or bet.round != state.round:
+        raise Refusal("too_late", "No choice is open on that bet now.")
+    if table.device.has_unread_input:
+        reason = f"{table.device.name}_not_heard"
+        raise Refusal(reason, REASONS[reason])
+    if bet.withdrawn or choice not in state.rules.choices(bet.on, state.so_far):
+        raise Refusal("no_such_choice", f"That bet cannot choose {choice}.")
+    if made := state.book.choices[bet.on].get(bet.player):
+        raise Refusal("already_decided", f"The choice on {bet.on} is already {made}.")
+    total = state.book.total(bet.on, bet.player)
+    cost = cost_of(choice, total)
+    if cost and cost > state.ledger.balance("free", bet.player):
+        raise Refusal("insufficient_funds", REASONS["insufficient_funds"])
+    decision = events.Decided(
+        bet=bet_id, player=bet.player, on=bet.on, choice=choice, amount=total, cost=cost, by=by.name
+    )
+    table.emit(decision)
+    if not state.open_choices:
+        table.close_decisions("all_decided")
+    return decision
+
+
+def cost_of(choice: str, total: int) -> int:
+    return total if choice == RAISE else 0
+
+
+def unknown_bet(bet_id: str) -> Refusal:
+    return Refusal("unknown_bet", f"There is no bet {bet_id!r}.", 404)
+
+
+def _check_owner(by: Actor, bet: KnownBet) -> None:
+    if not by.may_see(bet.player):
+        raise unknown_bet(bet.id)
+
+
+def _why_closed(table: AnyTable, number: int) -> str | None:
+    if table.state.phase != "betting":
+        return "betting_closed"
+    if number != table.state.round:
+        return "wrong_round"
+    return None if table.device.is_steady(table.now) else f"{table.device.name}_not_heard"

@@ -1,0 +1,369 @@
+"""The facts that every table records, each declared once, with who may see each field.
+
+The journal, the event stream, NATS, exports, the OpenAPI document and the manual all read these declarations.
+Tags and field names are a stored format: add to them, and never change one.
+"""
+
+import logging
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from enum import Enum
+from typing import Annotated, Any, ClassVar, NamedTuple, TypeAlias, TypeVar
+
+from msgspec import UNSET, Struct, UnsetType, field
+from typing_extensions import TypedDict
+
+
+class Seen(Enum):
+    """Who is shown a field. One that does not say is for staff alone."""
+
+    BY_EVERYONE = "everyone who is sent the event"
+    BY_ITS_PLAYER = "staff, and the player whom the event is about"
+    IN_SHARES = "staff who ask for detail; each player gets their own share"
+    BY_STAFF = "staff"
+    BY_SUPERVISORS = "supervisors"
+    BY_NOBODY = "nobody"
+
+
+T = TypeVar("T")
+Public: TypeAlias = Annotated[T, Seen.BY_EVERYONE]
+Own: TypeAlias = Annotated[T, Seen.BY_ITS_PLAYER]
+Shares: TypeAlias = Annotated[T, Seen.IN_SHARES]  # these grow with the number of players
+Restricted: TypeAlias = Annotated[T, Seen.BY_SUPERVISORS]  # sensor timings, and cards that were not dealt
+Hidden: TypeAlias = Annotated[T, Seen.BY_NOBODY]
+Maybe: TypeAlias = T | UnsetType  # left out of the record where it does not apply
+
+Outcome: TypeAlias = dict[str, Any]  # only the game looks inside: {"pocket": "17"}, {"cards": ["2S", "3H"]}
+StoredRules: TypeAlias = dict[str, Any]  # the rules in force, spelt as in the configuration
+Amounts: TypeAlias = dict[str, int]  # by player, in the currency's smallest unit
+
+# A game may hold a stake over to later rounds. Outside the code, such a stake is said to be in prison.
+HELD_STATUS = "in_prison"
+
+
+class HeldStake(TypedDict):
+    player: str
+    on: str
+    amount: int
+    round: int  # in which it was placed
+
+
+class BetSlip(TypedDict):
+    id: str
+    player: str
+    on: str
+    stake: int  # of each chip
+
+
+class Answered(TypedDict):
+    """The request that caused an event, and its reply, so that a retry gets the same one."""
+
+    route: str
+    id: str
+    digest: str
+    reply: dict[str, Any]
+
+
+class Count(NamedTuple):
+    """What an event adds to one of the table's counters."""
+
+    counter: str
+    label: str | None = None
+    amount: int = 1
+
+
+def timestamp(epoch_seconds: float) -> str:
+    return datetime.fromtimestamp(epoch_seconds, UTC).isoformat(timespec="milliseconds")[:-6] + "Z"
+
+
+class Event(Struct, frozen=True, kw_only=True, tag_field="type", forbid_unknown_fields=True):
+    """The table fills in `round` and `at`, and the journal `seq`."""
+
+    public: ClassVar[bool] = False  # every player is sent it, and not only those whom it is about
+    in_recall: ClassVar[bool] = False  # a round's recall lists it
+    # Its line in the log, which more people read than may see a ball's timing or a burnt card.
+    wording: ClassVar[str | None] = None
+    log_level: ClassVar[int] = logging.INFO
+
+    seq: Public[int] = 0
+    round: Public[int] = 0
+    at: Public[str] = ""
+    request: Hidden[Maybe[Answered]] = UNSET
+    salt: Hidden[Maybe[str]] = UNSET  # or the hash would give a burnt card away to 52 guesses
+
+    @classmethod
+    def tag(cls) -> str:
+        return str(cls.__struct_config__.tag)
+
+    def counts(self) -> Iterator[Count]:
+        return iter(())
+
+
+# The journal
+
+
+class JournalCreated(Event, tag="journal_created", frozen=True, kw_only=True):
+    """The first record."""
+
+    format: int
+    journal_id: str
+    table: str
+    rules: StoredRules
+
+
+class JournalRestored(Event, tag="journal_restored", frozen=True, kw_only=True):
+    """The journal came from a backup, so record and round numbers will repeat."""
+
+    journal_id: str
+    previous_journal_id: str
+
+
+class Configured(Event, tag="configured", frozen=True, kw_only=True):
+    """Other rules are in force from now on."""
+
+    wording = "new rules are in force"
+    rules: StoredRules
+
+
+# The table
+
+
+class StaffAct(Event, frozen=True, kw_only=True):
+    public = True
+    by: Maybe[str] = UNSET
+    reason: Public[Maybe[str | None]] = UNSET
+
+
+class TableOpened(StaffAct, tag="table_opened", frozen=True):
+    """A supervisor opened the table."""
+
+    wording = "table opened"
+
+
+class CloseRequested(StaffAct, tag="close_requested", frozen=True):
+    """The table will close after this round."""
+
+    wording = "the table will close after this round"
+
+
+class CloseCancelled(StaffAct, tag="close_cancelled", frozen=True):
+    """The table stays open after all."""
+
+
+class TableClosed(StaffAct, tag="table_closed", frozen=True, kw_only=True):
+    """The table is closed, and half of each stake in prison has gone back."""
+
+    wording = "table closed"
+    payouts: Shares[Amounts]
+
+
+class Resumed(StaffAct, tag="resumed", frozen=True):
+    """Play goes on after a fault."""
+
+    wording = "resumed"
+
+
+class FaultRaised(Event, tag="fault", frozen=True, kw_only=True):
+    """The table is locked."""
+
+    public = True
+    wording, log_level = "FAULT {code}: {message} {remedy}", logging.ERROR
+    code: Public[str]
+    message: Public[str]
+    remedy: str
+    needs_supervisor: bool
+
+    def counts(self) -> Iterator[Count]:
+        yield Count("faults", self.code)
+
+
+class NoticeGiven(Event, tag="notice", frozen=True, kw_only=True):
+    """Something needs a technician's attention, and play goes on."""
+
+    in_recall = True
+    wording, log_level = "{code}: {message}", logging.WARNING
+    code: str
+    message: str
+
+    def counts(self) -> Iterator[Count]:
+        yield Count("notices", self.code)
+
+
+class CroupierChanged(Event, tag="croupier_changed", frozen=True, kw_only=True):
+    """A croupier signed in."""
+
+    in_recall = True
+    wording = "croupier signed in"
+    by: str
+    previous: str | None
+
+
+# Players and their money
+
+
+class PlayerEvent(Event, frozen=True, kw_only=True):
+    player: Own[str]
+    by: str
+
+
+class BoughtIn(PlayerEvent, tag="bought_in", frozen=True, kw_only=True):
+    """Money came onto a player's balance."""
+
+    amount: Own[int]
+
+
+class CashedOut(PlayerEvent, tag="cashed_out", frozen=True, kw_only=True):
+    """A player's free balance left the table."""
+
+    amount: Own[int]
+
+
+class TokenIssued(PlayerEvent, tag="token_issued", frozen=True, kw_only=True):
+    """A player was given a token."""
+
+    expires_at: Own[str]
+    token_sha256: Hidden[str]
+
+
+class BuyInRequested(PlayerEvent, tag="buy_in_requested", frozen=True):
+    """A player asks the platform for money."""
+
+
+class PlayerLeft(PlayerEvent, tag="player_left", frozen=True):
+    """A player left, which ends their tokens."""
+
+
+class BetsAccepted(Event, tag="bets_accepted", frozen=True, kw_only=True):
+    """These bets stand."""
+
+    by: str
+    count: int
+    bets: Shares[list[BetSlip]]
+
+    def counts(self) -> Iterator[Count]:
+        yield Count("bets", "accepted", self.count)
+
+
+class BetWithdrawn(PlayerEvent, tag="bet_withdrawn", frozen=True, kw_only=True):
+    """A bet was taken back while betting was open."""
+
+    bet: Own[str]
+    on: Own[str]
+    amount: Own[int]
+
+    def counts(self) -> Iterator[Count]:
+        yield Count("bets", "withdrawn")
+
+
+class BetBlocked(Event, tag="bet_blocked", frozen=True, kw_only=True):
+    """An id was withdrawn before its bet arrived, and no bet may use it."""
+
+    bet: str
+    by: str
+
+
+class Decided(PlayerEvent, tag="decided", frozen=True, kw_only=True):
+    """A player made a choice about their total on a position."""
+
+    bet: Own[str]
+    on: Own[str]
+    choice: Own[str]
+    amount: Own[int]
+    cost: Own[int]
+
+
+# Rounds
+
+
+class RoundEvent(Event, frozen=True):
+    public = in_recall = True
+
+
+class RoundOpened(RoundEvent, tag="round_opened", frozen=True, kw_only=True):
+    """Betting is open."""
+
+    wording = "place your bets"
+    croupier: str | None
+    closes_at: Public[str | None]
+
+
+class BetsClosed(RoundEvent, tag="bets_closed", frozen=True, kw_only=True):
+    """No more bets."""
+
+    wording = "no more bets ({cause})"
+    cause: Public[str]
+    by: Maybe[str] = UNSET
+
+
+class DecisionsOpened(RoundEvent, tag="decisions_opened", frozen=True, kw_only=True):
+    """Some players have a choice to make."""
+
+    closes_at: Public[str | None]
+
+
+class DecisionsClosed(RoundEvent, tag="decisions_closed", frozen=True, kw_only=True):
+    """No more choices."""
+
+    cause: Public[str]
+
+
+class Result(RoundEvent, tag="result", frozen=True, kw_only=True):
+    """The round has its result, which only a correction can change."""
+
+    wording = "{outcome}"
+    result: Public[Outcome]
+
+
+class RoundSettled(RoundEvent, tag="round_settled", frozen=True, kw_only=True):
+    """Every bet is paid, and stakes in prison are judged."""
+
+    wording = "settled: {staked} staked, {paid} paid"
+    result: Public[Outcome]
+    staked: int
+    paid: int
+    payouts: Shares[Amounts]
+    held: Shares[list[HeldStake]] = field(name="imprisoned")
+    freed: Shares[list[HeldStake]]
+    forfeited: Shares[list[HeldStake]]
+
+    def counts(self) -> Iterator[Count]:
+        yield Count("rounds", "settled")
+
+
+class RoundVoid(RoundEvent, tag="round_void", frozen=True, kw_only=True):
+    """The round has no result, and every stake has gone back."""
+
+    wording, log_level = "void, {paid} given back", logging.WARNING
+    reason: Public[str]
+    paid: int
+    payouts: Shares[Amounts]
+    by: Maybe[str] = UNSET
+
+    def counts(self) -> Iterator[Count]:
+        yield Count("rounds", "void")
+
+
+class RoundCorrected(Event, tag="round_corrected", frozen=True, kw_only=True):
+    """A supervisor changed a finished round. What was paid is reversed, and the right amounts are paid."""
+
+    public = True
+    wording, log_level = "corrected to {outcome}", logging.WARNING
+    by: str
+    reason: Public[str]
+    result: Public[Outcome | None]
+    previous: Public[Outcome | None]
+    reversed: Shares[Amounts]
+    payouts: Shares[Amounts]
+    held: Shares[list[HeldStake]] = field(name="prison")  # all that is held afterwards
+
+    def counts(self) -> Iterator[Count]:
+        yield Count("corrections")
+
+
+COMMON_EVENTS: tuple[type[Event], ...] = (
+    *(JournalCreated, JournalRestored, Configured),
+    *(TableOpened, CloseRequested, CloseCancelled, TableClosed, FaultRaised, Resumed, NoticeGiven),
+    *(CroupierChanged, BoughtIn, CashedOut, TokenIssued, BuyInRequested, PlayerLeft),
+    *(RoundOpened, BetsAccepted, BetWithdrawn, BetBlocked, BetsClosed),
+    *(DecisionsOpened, Decided, DecisionsClosed, Result, RoundSettled, RoundVoid, RoundCorrected),
+)

@@ -1,0 +1,39 @@
+"""The faults that every table can raise. Games and drivers bring their own."""
+
+from drivers.readings import DeviceFault as Fault
+
+RESTART = Fault(
+    "restart",
+    "The controller restarted with bets on the table, usually after a power cut or a crash.",
+    "The stakes have gone back. Find out why it stopped, then resume.",
+)
+RESTORED = Fault(
+    "restored",
+    "The journal was restored from a backup, so balances are as they were when it was made.",
+    "Reconcile them with the platform's own books, then resume.",
+)
+SHUTDOWN = Fault(
+    "shutdown",
+    "The controller was told to stop, and the round did not finish in the minute that it waited.",
+    "The stakes have gone back. Resume, and close the table before the next planned stop.",
+)
+SILENT = Fault(
+    "silent",
+    "The wheel has not been heard for 5 seconds, usually because it has lost power or its cable is loose.",
+    "Check the wheel's power and both ends of its cable, then resume.",
+)
+DISK_FULL = Fault(
+    "disk_full",
+    "The disk that holds the journal is full, or below table.min_free_mb.",
+    "Free some space, without touching the journal's files, then resume.",
+)
+JOURNAL_FAILED = Fault(
+    "journal_failed",
+    "The journal could not be written, usually because the disk is failing or has become read-only.",
+    "Read the service's and the kernel's logs, mend the disk, run `tableside verify`, then resume.",
+)
+INTERNAL_ERROR = Fault(
+    "internal_error",
+    "The controller met an error of its own and rebuilt the table from the journal.",
+    "Keep the service's log for the maintainers, run `tableside verify`, then resume.",
+)

@@ -1,0 +1,50 @@
+"""All that the controller needs from a game. Each game's package fills in one of these."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
+
+from controller.core.commands import Command
+from controller.core.events import COMMON_EVENTS, Event, Outcome, StoredRules
+from controller.core.phases import Step
+from controller.core.rules import AnyRules
+from controller.core.settings import GameSettings, HouseRules
+from controller.core.state import AnyState
+from controller.core.table import AnyTable
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Game:
+    name: str  # `table.game`, and the name of its section of the configuration
+    title: str
+    device: Literal["wheel", "shoe"]
+    settings: type[GameSettings]
+    template: str  # what `tableside init` writes for it
+    rules: type[AnyRules]
+    steps: tuple[Step, ...]
+    events: tuple[type[Event], ...]  # one with a common event's tag takes that one's place
+    commands: tuple[type[Command], ...]
+    state: type[AnyState]
+    table: type[AnyTable]
+    audit: Callable[[Any, Event], None]  # given the state before a record; raises Objection
+    # Whether a record that was right by the reader of its day would be refused by today's.
+    is_doubtful: Callable[[Any, Event], bool] = lambda state, event: False
+    outcome: type  # the shape of its results, for the OpenAPI document
+    wheel_health: type | None = None  # and of the report on its wheel, if it has one
+    describe: Callable[[Outcome], str]  # a result in a few words
+    # Codes that it can report, so that each one's metric exists before it first happens.
+    faults: tuple[str, ...] = ()
+    notices: tuple[str, ...] = ()
+    screens: tuple[Path, ...] = ()  # its own folder of scripts and styles, and any that it shares
+
+    @cached_property
+    def all_events(self) -> dict[str, type[Event]]:
+        return {kind.tag(): kind for kind in (*COMMON_EVENTS, *self.events)}
+
+    def read_rules(self, stored: StoredRules) -> AnyRules:
+        return self.rules(self.settings.model_validate(stored[self.name]), HouseRules.read(stored).limits)
+
+    def new_state(self, stored: StoredRules, phase: str = "closed") -> AnyState:
+        return self.state(self.read_rules, self.steps, stored, phase)

@@ -1,0 +1,181 @@
+"""What platforms and players can ask of every table."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from controller.core import betting, events
+from controller.core.actors import PLATFORM, PLAYER, Actor
+from controller.core.commands import Amount, Command, Id, Once, Player, RoundNumber
+from controller.core.faults import RESTORED
+from controller.core.refusal import Refusal
+from controller.core.table import AnyTable
+from controller.core.views import Free, Holdings, holdings
+
+MAX_HOLDINGS = 10**15  # that a buy-in may bring a player to
+MAX_BATCH = 1000
+
+
+class BoughtIn(TypedDict):
+    id: str
+    player: str
+    amount: int
+    balance: Free
+
+
+class BuyIn(Once):
+    """Adds to a player's balance."""
+
+    path, roles = "buy-ins", (PLATFORM,)
+    player: Player
+    amount: Amount
+
+    def perform(self, table: AnyTable, by: Actor) -> BoughtIn:
+        ledger = table.state.ledger
+        if ledger.worth(self.player) + self.amount > MAX_HOLDINGS:
+            raise Refusal(
+                "amount_too_large", f"A buy-in may bring a player to at most {MAX_HOLDINGS:,}.", 422
+            )
+        table.emit(events.BoughtIn(player=self.player, amount=self.amount, by=by.name))
+        balance = ledger.balance("free", self.player)
+        return {"id": self.id, "player": self.player, "amount": self.amount, "balance": balance}
+
+
+class Account(Holdings):
+    id: str
+
+
+class CashedOut(Account):
+    amount: int
+
+
+class CashOut(Once):
+    """Pays out all of a player's free balance."""
+
+    path, roles = "cash-outs", (PLATFORM,)
+    player: Player
+
+    def perform(self, table: AnyTable, by: Actor) -> CashedOut:
+        if table.state.fault and table.state.fault["code"] == RESTORED.code:
+            message = "The balances come from a backup, so this money may have been paid out already."
+            raise Refusal("restored", f"{message} A supervisor must first close or resume the table.")
+        amount = max(0, table.state.ledger.balance("free", self.player))
+        table.emit(events.CashedOut(player=self.player, amount=amount, by=by.name))
+        return {"id": self.id, "amount": amount, **holdings(table.state.ledger, self.player)}
+
+
+class Slip(TypedDict):
+    id: Id
+    player: Player
+    on: Annotated[str, Field(max_length=128)]
+    stake: Amount
+
+
+class BetAnswers(TypedDict):
+    results: list[betting.BetAnswer]
+
+
+class PlaceBets(Command):
+    """Takes or refuses each bet, in order."""
+
+    path, roles = "bets", (PLATFORM, PLAYER)
+    round: RoundNumber
+    bets: Annotated[list[Slip], Field(max_length=MAX_BATCH)]
+
+    @property
+    def weight(self) -> int:
+        return 10 + len(self.bets)
+
+    def check_sender(self, by: Actor) -> None:
+        for slip in self.bets if by.role == PLAYER else ():
+            by.check_player(slip["player"])
+            by.check_id(slip["id"])
+
+    def run(self, table: AnyTable, by: Actor) -> BetAnswers:
+        return {"results": betting.take_bets(table, by, self.round, self.bets)}
+
+
+class Withdraw(Command):
+    """Withdraws a bet. An unknown id is blocked, in case its bet is still on the way."""
+
+    path, roles = "bets/{id:path}", (PLATFORM, PLAYER)
+    bet: Id
+
+    def check_sender(self, by: Actor) -> None:
+        by.check_id(self.bet)
+
+    def run(self, table: AnyTable, by: Actor) -> betting.Withdrawal:
+        return betting.withdraw(table, by, self.bet)
+
+
+class Decision(TypedDict):
+    id: str
+    bet: str
+    player: str
+    on: str
+    choice: str
+    amount: int
+    cost: int
+
+
+class Decide(Once):
+    """Makes a choice, which covers the player's total on the position that the bet names."""
+
+    path, roles = "decisions", (PLATFORM, PLAYER)
+    bet: Id
+    choice: Literal["raise", "call", "half", "prison"]
+
+    def perform(self, table: AnyTable, by: Actor) -> Decision:
+        made = betting.decide(table, by, self.bet, self.choice)
+        return Decision(
+            id=self.id,
+            bet=made.bet,
+            player=made.player,
+            on=made.on,
+            choice=made.choice,
+            amount=made.amount,
+            cost=made.cost,
+        )
+
+
+class PlayerRequest(Once):
+    """Asks the platform for a buy-in, or leaves the table, which ends the player's tokens. It moves no money."""
+
+    path, roles = "player-requests", (PLATFORM, PLAYER)
+    player: Player
+    request: Literal["buy_in", "leave"]
+
+    def check_sender(self, by: Actor) -> None:
+        by.check_player(self.player)
+        by.check_id(self.id)
+
+    def perform(self, table: AnyTable, by: Actor) -> Account:
+        kind = events.PlayerLeft if self.request == "leave" else events.BuyInRequested
+        table.emit(kind(player=self.player, by=by.name))
+        return {"id": self.id, **holdings(table.state.ledger, self.player)}
+
+
+class TokenRecorded(TypedDict):
+    player: str
+    expires_at: str
+
+
+class RecordToken(Command):
+    """The table is given only the token's hash."""
+
+    player: Player
+    token_sha256: str
+    seconds: int
+
+    def run(self, table: AnyTable, by: Actor) -> TokenRecorded:
+        expires_at = events.timestamp(table.wall + self.seconds)
+        table.emit(
+            events.TokenIssued(
+                player=self.player, expires_at=expires_at, token_sha256=self.token_sha256, by=by.name
+            )
+        )
+        return {"player": self.player, "expires_at": expires_at}
+
+
+MONEY_COMMANDS = (BuyIn, CashOut, PlaceBets, Decide, PlayerRequest)

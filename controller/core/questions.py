@@ -1,0 +1,53 @@
+"""Commands that only read the table as it is now."""
+
+from typing_extensions import TypedDict
+
+from controller.core import views
+from controller.core.actors import Actor
+from controller.core.commands import Command
+from controller.core.table import AnyTable
+
+
+class Question(Command):
+    only_reads = True
+
+
+class ReadTable(Question):
+    def run(self, table: AnyTable, by: Actor) -> views.TableView:
+        return views.table_view(table)
+
+
+class ReadPlayer(Question):
+    player: str
+
+    def check_sender(self, by: Actor) -> None:
+        by.check_player(self.player)
+
+    def run(self, table: AnyTable, by: Actor) -> views.PlayerView:
+        return views.player_view(table.state, self.player)
+
+
+class ListPlayers(Question):
+    after: str
+    limit: int
+
+    def run(self, table: AnyTable, by: Actor) -> views.PlayersPage:
+        return views.players_page(table.state.ledger, self.after, self.limit)
+
+
+class WagerView(TypedDict):
+    on: str
+    kind: str
+    chips: dict[str, int]
+
+
+class Wagers(TypedDict):
+    wagers: list[WagerView]
+
+
+class ListWagers(Question):
+    def run(self, table: AnyTable, by: Actor) -> Wagers:
+        wagers = table.state.rules.wagers().values()
+        return {
+            "wagers": [{"on": each.name, "kind": each.kind, "chips": dict(each.chips)} for each in wagers]
+        }

@@ -1,0 +1,68 @@
+"""The settings that make up a table's rules. The journal records them, so old rounds keep theirs."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from controller.core.events import StoredRules
+from drivers.settings import DeviceSettings, Section
+
+# With this ceiling no round can pay a player anything near 2^53.
+Limit = Annotated[int, Field(ge=1, le=10**12)]
+
+
+class Limits(Section):
+    inside_min: Limit = 100
+    inside_max: Limit = 10_000
+    outside_min: Limit = 500
+    outside_max: Limit = 200_000
+    round_max: Limit | None = None
+
+    @model_validator(mode="after")
+    def _ordered(self) -> Self:
+        if self.inside_min > self.inside_max:
+            raise ValueError("inside_min is above inside_max: lower the one or raise the other")
+        if self.outside_min > self.outside_max:
+            raise ValueError("outside_min is above outside_max: lower the one or raise the other")
+        if self.round_max is not None and self.round_max < min(self.inside_min, self.outside_min):
+            raise ValueError("round_max is below both minimums, so nobody could bet: raise it")
+        return self
+
+    @property
+    def inside(self) -> tuple[int, int]:
+        return self.inside_min, self.inside_max
+
+    @property
+    def outside(self) -> tuple[int, int]:
+        return self.outside_min, self.outside_max
+
+
+class GameSettings(Section):
+    """A game's own section of the configuration. Every key has a default."""
+
+    @property
+    def pockets(self) -> Sequence[str]:
+        """Those of the wheel, clockwise from zero, in a game that has one."""
+        return ()
+
+    def check_device(self, device: DeviceSettings) -> None:
+        """Raises ValueError, naming the key, if the game cannot be played with these settings on it."""
+
+
+class HouseRules(Section):
+    """What decides how a round is played, whatever the game."""
+
+    game: str
+    currency: str
+    betting_seconds: float
+    decision_seconds: float
+    result_seconds: float
+    resume: Literal["supervisor", "auto"]
+    limits: Limits
+
+    @classmethod
+    def read(cls, stored: StoredRules) -> Self:
+        """Passes over the games' own sections."""
+        own = {key: value for key, value in stored.items() if key == "limits" or not isinstance(value, dict)}
+        return cls.model_validate(own)

@@ -1,0 +1,212 @@
+"""What the journal says of a table. It changes only by `apply`: live, in recovery and in `verify`."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any, ClassVar, Generic
+
+from typing_extensions import TypedDict
+
+from controller.core import events
+from controller.core.book import Book
+from controller.core.events import Amounts, BetSlip, Event, HeldStake, Outcome, StoredRules
+from controller.core.faults import RESTORED
+from controller.core.ledger import Ledger
+from controller.core.phases import BETWEEN_ROUNDS, RoundMachine, Step
+from controller.core.rules import Rules, Settings
+from controller.core.settings import HouseRules
+from controller.core.settlement import by_player
+
+RECENT_RESULTS = 20
+
+
+class Obstacle(TypedDict):
+    code: str
+    message: str
+    remedy: str
+
+
+class Fault(Obstacle):
+    needs_supervisor: bool
+    at: str
+
+
+class TableState(Generic[Settings]):
+    # Plain JSON attributes that outlast a round, and so belong in a snapshot.
+    LASTING: ClassVar[tuple[str, ...]] = (
+        *("journal_id", "table_id", "round", "result", "held"),
+        *("fault", "closing", "croupier", "recent", "void_reason", "just_restored"),
+    )
+
+    def __init__(
+        self,
+        read_rules: Callable[[StoredRules], Rules[Settings]],
+        steps: Sequence[Step],
+        stored: StoredRules,
+        phase: str,
+    ) -> None:
+        self._read_rules = read_rules
+        self._take_up(stored)
+        self.machine = RoundMachine(steps, phase)
+        self.journal_id = ""
+        self.table_id = ""
+        self.round = 0
+        self.ledger = Ledger()
+        self.book = Book()
+        self.held: list[HeldStake] = []
+        self.result: Outcome | None = None
+        self.void_reason: str | None = None
+        self.open_choices = 0
+        self.fault: Fault | None = None
+        self.just_restored = False  # and the table has not yet been locked for it
+        self.closing = False
+        self.croupier: str | None = None
+        self.recent: list[Outcome] = []  # newest first, each with its round
+
+    def _take_up(self, stored: StoredRules) -> None:
+        self._stored_rules = stored
+        self.house = HouseRules.read(stored)
+        self.rules = self._read_rules(stored)
+        self.settings = self.rules.settings
+
+    def plays_by(self, stored: StoredRules) -> bool:
+        return (self.house, self.settings) == (HouseRules.read(stored), self._read_rules(stored).settings)
+
+    @property
+    def phase(self) -> str:
+        return self.machine.phase
+
+    @property
+    def identity(self) -> dict[str, str]:
+        """The keys of `[table]` that are fixed for a journal's life."""
+        return {"id": self.table_id, "game": self.house.game, "currency": self.house.currency}
+
+    @property
+    def in_round(self) -> bool:
+        return self.phase not in BETWEEN_ROUNDS
+
+    @property
+    def has_stakes(self) -> bool:
+        return bool(self.ledger.balances["staked"])
+
+    @property
+    def so_far(self) -> Outcome:
+        """What players know of the outcome."""
+        return self.result or {}
+
+    @property
+    def fits_a_snapshot(self) -> bool:
+        return not self.in_round or (self.phase == "betting" and not self.book.taken)
+
+    def snapshot(self) -> dict[str, Any]:
+        lasting = {name: getattr(self, name) for name in self.LASTING}
+        return {**lasting, "phase": self.phase, "rules": self._stored_rules, "ledger": self.ledger.balances}
+
+    def restore(self, snapshot: dict[str, Any]) -> None:
+        self.ledger = Ledger(snapshot["ledger"])
+        for name in self.LASTING:
+            setattr(self, name, snapshot[name])
+
+    def apply(self, event: Event) -> None:
+        """A game extends this for its own events."""
+        self.machine.fire(event, self.settings)
+        self._move_money(event)
+        self._follow_play(event)
+
+    def _move_money(self, event: Event) -> None:
+        ledger = self.ledger
+        match event:
+            case events.BetsAccepted():
+                ledger.move_each(self._book_bets(event.bets), "free", "staked")
+            case events.BetWithdrawn():
+                self.book.remove(event.bet, event.player, self.rules.known_wager(event.on))
+                ledger.move(event.player, event.amount, "staked", "free")
+            case events.Decided():
+                self.book.choices[event.on][event.player] = event.choice
+                self.open_choices -= 1
+                ledger.move(event.player, event.cost, "free", "staked")
+            case events.BoughtIn():
+                ledger.move(event.player, event.amount, "cage", "free")
+            case events.CashedOut():
+                ledger.move(event.player, event.amount, "free", "cage")
+            case events.RoundSettled():
+                ledger.move_each(ledger.balances["staked"], "staked", "house")
+                ledger.move_each(event.payouts, "house", "free")
+                ledger.move_each(by_player(event.freed), "house", "free")
+                self._hold([*([] if event.freed or event.forfeited else self.held), *event.held])
+            case events.RoundVoid():
+                ledger.move_each(event.payouts, "staked", "free")
+            case events.RoundCorrected():
+                ledger.move_each(event.reversed, "free", "house")
+                ledger.move_each(event.payouts, "house", "free")
+                self._hold(event.held)
+            case events.TableClosed():
+                self._hold([])
+                ledger.move_each(event.payouts, "house", "free")
+
+    def _book_bets(self, bets: list[BetSlip]) -> Amounts:
+        """Returns what they cost."""
+        costs: Amounts = {}
+        wager_for = cache(self.rules.known_wager)
+        for bet in bets:
+            player, stake, wager = bet["player"], bet["stake"], wager_for(bet["on"])
+            self.book.add(bet["id"], player, wager, stake)
+            costs[player] = costs.get(player, 0) + stake * wager.chip_count
+        return costs
+
+    def _hold(self, stakes: list[HeldStake]) -> None:
+        """These take the place of all that was held."""
+        self.ledger.move_each(by_player(self.held), "held", "house")
+        self.ledger.move_each(by_player(stakes), "house", "held")
+        self.held = stakes
+
+    def _follow_play(self, event: Event) -> None:
+        match event:
+            case events.RoundOpened():
+                self.round, self.book = event.round, Book()
+                self.result = self.void_reason = None
+                self.just_restored = False  # release 0.1.0 could play on without that fault
+            case events.DecisionsOpened():
+                self.open_choices = self.book.open_choices(self.rules, self.so_far)
+            case events.Result():
+                self.result = event.result
+                self._remember(self.round, event.result)
+            case events.RoundVoid():
+                self.void_reason = event.reason
+            case events.RoundCorrected():
+                self._remember(event.round, event.result)
+                if event.round == self.round:
+                    self.result, self.void_reason = event.result, None if event.result else event.reason
+            case events.FaultRaised():
+                self.fault = Fault(
+                    code=event.code,
+                    message=event.message,
+                    remedy=event.remedy,
+                    needs_supervisor=event.needs_supervisor,
+                    at=event.at,
+                )
+                self.just_restored &= event.code != RESTORED.code
+            case events.Resumed():
+                self.fault = None
+            case events.CloseRequested():
+                self.closing = True
+            case events.CloseCancelled():
+                self.closing = False
+            case events.TableClosed():
+                self.closing, self.fault = False, None
+            case events.CroupierChanged():
+                self.croupier = event.by
+            case events.Configured():
+                self._take_up(event.rules)
+            case events.JournalCreated():
+                self.journal_id, self.table_id = event.journal_id, event.table
+            case events.JournalRestored():
+                self.journal_id, self.just_restored = event.journal_id, True
+
+    def _remember(self, number: int, result: Outcome | None) -> None:
+        entries = [entry for entry in self.recent if entry["round"] != number]
+        if result:
+            entries.append({"round": number, **result})
+        self.recent = sorted(entries, key=lambda entry: -entry["round"])[:RECENT_RESULTS]
+
+
+AnyState = TableState[Any]

@@ -1,0 +1,134 @@
+"""The facts of a shoe. A card that was not dealt is evidence, which only supervisors see."""
+
+import logging
+from collections.abc import Iterator
+
+from msgspec import UNSET
+from typing_extensions import TypedDict
+
+from controller.core.events import Count, Event, Maybe, Public, Restricted, RoundEvent
+
+
+class UnseenCard(TypedDict):
+    card: str
+
+
+class ScannedText(TypedDict):
+    text: str
+
+
+class CardDealt(RoundEvent, tag="card", frozen=True, kw_only=True):
+    """A card joined the hand. It is `manual` if a supervisor entered it."""
+
+    wording = "card {card}"
+    card: Public[str]
+    out_of_turn: bool
+    manual: Maybe[bool] = UNSET
+    by: Maybe[str] = UNSET
+    reason: Public[Maybe[str]] = UNSET
+
+    def counts(self) -> Iterator[Count]:
+        yield Count("cards", "dealt")
+        if self.manual:
+            yield Count("manual_entries")
+
+
+class Undealt(Event, frozen=True, kw_only=True):
+    in_recall = True
+    evidence: Restricted[UnseenCard]
+
+
+class CardBurnt(Undealt, tag="card_burnt", frozen=True, kw_only=True):
+    """A card was burnt."""
+
+    manual: Maybe[bool] = UNSET
+    by: Maybe[str] = UNSET
+    reason: Maybe[str] = UNSET
+
+    def counts(self) -> Iterator[Count]:
+        yield Count("cards", "burnt")
+        if self.manual:
+            yield Count("manual_entries")
+
+
+class CardDiscarded(Undealt, tag="card_discarded", frozen=True):
+    """A card was scanned between hands, and counts for nothing."""
+
+    in_recall = False
+
+    def counts(self) -> Iterator[Count]:
+        yield Count("cards", "discarded")
+
+
+class CardRefused(Undealt, tag="card_refused", frozen=True):
+    """A card came out more often than the shoe holds it."""
+
+    def counts(self) -> Iterator[Count]:
+        yield Count("cards", "refused")
+
+
+class DoubleScan(Undealt, tag="double_scan", frozen=True):
+    """The last card was scanned again, and that was ignored."""
+
+    def counts(self) -> Iterator[Count]:
+        yield Count("double_scans")
+
+
+class TwinQueried(Undealt, tag="twin_queried", frozen=True):
+    """The hand holds until the croupier says whether a scan was the same card or its twin."""
+
+
+class TwinAnswered(Event, tag="twin_answered", frozen=True, kw_only=True):
+    """The croupier said `repeat` or `twin`."""
+
+    in_recall = True
+    answer: str
+    by: str
+
+    def counts(self) -> Iterator[Count]:
+        if self.answer != "twin":
+            yield Count("double_scans")
+
+
+class CardMisread(RoundEvent, tag="misread", frozen=True, kw_only=True):
+    """The hand holds for a card that the scanner misread, or that the croupier says it missed."""
+
+    wording, log_level = "misread: rescan the card", logging.WARNING
+    evidence: Restricted[Maybe[ScannedText]] = UNSET
+    by: Maybe[str] = UNSET
+    reason: Maybe[str | None] = UNSET
+
+    def counts(self) -> Iterator[Count]:
+        yield Count("misreads")
+
+
+class CardExposed(Event, tag="card_exposed", frozen=True, kw_only=True):
+    """A card was seen before its turn, so the next scan burns it."""
+
+    in_recall = True
+    by: str
+    reason: str | None
+
+
+class ShuffleDue(Event, tag="shuffle_due", frozen=True, kw_only=True):
+    """No hand opens after this one until the shoe is shuffled."""
+
+    cause: str
+    by: Maybe[str] = UNSET
+
+
+class Shuffled(Event, tag="shuffled", frozen=True, kw_only=True):
+    """The croupier shuffled the whole shoe."""
+
+    public = True
+    wording = "shoe shuffled"
+    by: str
+
+    def counts(self) -> Iterator[Count]:
+        yield Count("shuffles")
+
+
+CARD_EVENTS = (
+    *(CardDealt, CardBurnt, CardDiscarded, CardRefused, DoubleScan, TwinQueried, TwinAnswered),
+    *(CardMisread, CardExposed, ShuffleDue, Shuffled),
+)

@@ -1,0 +1,20 @@
+"""The keys that every card game's section has."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from controller.core.settings import GameSettings
+
+
+class CardSettings(GameSettings):
+    decks: int = Field(default=1, ge=1, le=8)
+    shuffle: Literal["every_hand", "cut_card"] = "every_hand"
+    cut_card_percent: int = Field(default=75, ge=10, le=80)  # of the shoe dealt before a shuffle is due
+
+    def burns_after_shuffle(self, first_card: str | None) -> int:
+        """In all. A game may let the first card decide, which is None until it is out."""
+        return 0
+
+    def burns_each_hand(self) -> int:
+        return 0

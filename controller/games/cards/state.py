@@ -1,0 +1,129 @@
+"""The steps of a hand, and what a shoe adds to the table's state."""
+
+from abc import ABC, abstractmethod
+from typing import Any, TypeVar
+
+from controller.core import events as common
+from controller.core.events import Event, Outcome
+from controller.core.phases import COMMON_STEPS, Step
+from controller.core.state import TableState
+from controller.games.cards import events
+from controller.games.cards.deck import RANKS, rank
+from controller.games.cards.settings import CardSettings
+
+Settings = TypeVar("Settings", bound=CardSettings)
+
+
+def card_steps(with_choices: bool) -> tuple[Step, ...]:
+    """Where players choose in mid-hand, the cards after that come in the phase `drawing`."""
+    taking_cards = "dealing drawing" if with_choices else "dealing"
+    choosing = (
+        Step(common.DecisionsOpened, "dealing", "deciding"),
+        Step(common.DecisionsClosed, "dealing deciding", "drawing"),
+    )
+    return (
+        *COMMON_STEPS,
+        Step(events.CardDealt, "no_more_bets", "dealing"),
+        Step(events.CardDealt, taking_cards, None),
+        Step(events.CardMisread, f"no_more_bets {taking_cards}", None),
+        Step(events.TwinQueried, f"no_more_bets {taking_cards}", None),
+        *(choosing if with_choices else ()),
+        Step(common.Result, taking_cards, "settling"),
+        Step(common.RoundVoid, f"betting no_more_bets deciding {taking_cards}", "waiting"),
+    )
+
+
+class CardState(TableState[Settings], ABC):
+    LASTING = (
+        *TableState.LASTING,
+        *("cards", "drawn", "shuffle_due", "shuffle_burns", "hand_burns"),
+        *("exposed", "last_drawn", "run_in_order"),
+    )
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self.cards: list[str] = []
+        self.drawn: dict[str, int] = {}  # copies dealt or burnt since the shuffle
+        self.shuffle_due = self.settings.shuffle == "cut_card"
+        self.shuffle_burns = 0
+        self.hand_burns = 0
+        self.exposed = False
+        self.misread = False
+        self.queried: str | None = None  # the card that may be a repeat or a twin
+        self.last_drawn: str | None = None
+        self.run_in_order = 0  # cards running that followed the one before as in a new deck
+
+    @property
+    @abstractmethod
+    def hand_is_complete(self) -> bool: ...
+
+    @property
+    def so_far(self) -> Outcome:
+        return {"cards": self.cards}
+
+    @property
+    def burns_due(self) -> int:
+        return self.shuffle_burns + (self.hand_burns + self.exposed if self.in_round else 0)
+
+    def shoe_holds(self, card: str) -> bool:
+        return self.drawn.get(card, 0) < self.settings.decks
+
+    def apply(self, event: Event) -> None:
+        before = self.settings
+        super().apply(event)
+        match event:
+            case common.Configured() if (before.decks, before.shuffle) != (
+                self.settings.decks,
+                self.settings.shuffle,
+            ):
+                self.shuffle_due = self.settings.shuffle == "cut_card"
+            case common.RoundOpened():
+                if self.settings.shuffle == "every_hand":
+                    self._fresh_shoe()
+                self.cards, self.exposed, self.misread, self.queried = [], False, False, None
+                self.hand_burns = self.settings.burns_each_hand()
+            case common.RoundVoid():
+                self.misread, self.queried = False, None
+            case events.ShuffleDue():
+                self.shuffle_due = True
+            case events.Shuffled():
+                self._fresh_shoe()
+                self.run_in_order = 0
+            case events.CardDealt():
+                self.cards = [*self.cards, event.card]
+                self._draw(event.card)
+            case events.CardBurnt():
+                self._burn(event.evidence["card"])
+            case events.CardExposed():
+                self.exposed = True
+            case events.CardMisread():
+                self.misread = True
+            case events.TwinQueried():
+                self.queried = event.evidence["card"]
+            case events.TwinAnswered():
+                self.queried = None
+
+    def _fresh_shoe(self) -> None:
+        self.drawn, self.last_drawn, self.shuffle_due = {}, None, False
+        self.shuffle_burns = self.settings.burns_after_shuffle(None)
+
+    def _burn(self, card: str) -> None:
+        if self.exposed and self.in_round:
+            self.exposed = False
+        elif self.shuffle_burns:
+            if not self.drawn:
+                settings = self.settings
+                self.shuffle_burns += settings.burns_after_shuffle(card) - settings.burns_after_shuffle(None)
+            self.shuffle_burns -= 1
+        else:
+            self.hand_burns -= 1
+        self._draw(card)
+
+    def _draw(self, card: str) -> None:
+        self.drawn[card] = self.drawn.get(card, 0) + 1
+        self.misread = False
+        if last := self.last_drawn:
+            step = (rank(card) - rank(last)) % len(RANKS)
+            in_order = card[1] == last[1] and step in (1, len(RANKS) - 1)
+            self.run_in_order = self.run_in_order + 1 if in_order else 0
+        self.last_drawn = card

@@ -1,0 +1,1 @@
+"""Red Dog. `game.py` lists its parts, and `games/cards` has the shoe."""

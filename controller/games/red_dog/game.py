@@ -1,0 +1,27 @@
+"""Red Dog's parts."""
+
+from pathlib import Path
+
+from controller.core.game import Game
+from controller.games.cards import SCREENS, audit, commands, deck, events, faults, state
+from controller.games.red_dog import rules, settings, table
+
+RED_DOG = Game(
+    name="red_dog",
+    title="Red Dog",
+    device="shoe",
+    settings=settings.RedDogSettings,
+    template=settings.TEMPLATE,
+    rules=rules.RedDog,
+    steps=state.card_steps(with_choices=True),
+    events=events.CARD_EVENTS,
+    commands=commands.CARD_COMMANDS,
+    state=table.RedDogState,
+    table=table.RedDogTable,
+    audit=audit.audit_cards,
+    outcome=deck.Hand,
+    describe=deck.describe,
+    faults=faults.FAULT_CODES,
+    notices=faults.NOTICE_CODES,
+    screens=(Path(__file__).with_name("screens"), SCREENS),
+)

@@ -1,0 +1,36 @@
+"""The `[red_dog]` section."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from controller.games.cards.settings import CardSettings
+from drivers.settings import Section
+
+TEMPLATE = """
+[red_dog]
+# decks = 1
+# shuffle = "every_hand"     # or "cut_card"
+"""
+
+Odds = Annotated[int, Field(ge=1, le=100)]
+
+
+class PayTable(Section):
+    spread_1: Odds = 5
+    spread_2: Odds = 4
+    spread_3: Odds = 2
+    spread_4_or_more: Odds = 1
+    three_of_a_kind: Odds = 11
+
+
+class RedDogSettings(CardSettings):
+    burn_after_shuffle: int = Field(default=0, ge=0, le=10)
+    burn_each_hand: int = Field(default=0, ge=0, le=3)
+    pays: PayTable = PayTable()
+
+    def burns_after_shuffle(self, first_card: str | None) -> int:
+        return self.burn_after_shuffle
+
+    def burns_each_hand(self) -> int:
+        return self.burn_each_hand

@@ -1,0 +1,1 @@
+"""European, French and double-zero roulette. `game.py` lists its parts."""

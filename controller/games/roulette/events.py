@@ -1,0 +1,87 @@
+"""The facts of a spin."""
+
+import logging
+from collections.abc import Iterator
+
+from msgspec import UNSET
+
+from controller.core.events import Count, Event, Maybe, Public, Restricted, Result, RoundEvent
+from drivers.readings import Evidence
+
+
+class BallLaunched(RoundEvent, tag="ball_launched", frozen=True):
+    """A ball is in the track."""
+
+
+class NoSpinCalled(RoundEvent, tag="no_spin", frozen=True, kw_only=True):
+    """This ball does not count. Bets stand, and it is spun again."""
+
+    wording, log_level = "no spin", logging.WARNING
+    reason: Public[str]
+    rotations: Public[int | None]
+    suspects: Maybe[list[str]] = UNSET
+    evidence: Restricted[Maybe[Evidence]] = UNSET
+    by: Maybe[str] = UNSET
+    note: Maybe[str | None] = UNSET
+
+    def counts(self) -> Iterator[Count]:
+        yield Count("no_spins", self.reason)
+
+
+class GoodFlight(Event, frozen=True, kw_only=True):
+    in_recall = True
+    rotations: int | None
+    rotations_source: str  # "counted", or "wheel" where the wheel vouches for them
+    evidence: Restricted[Evidence]
+
+
+class PocketRead(GoodFlight, tag="pocket_read", frozen=True, kw_only=True):
+    """The sensors name a pocket, which waits to be confirmed."""
+
+    pocket: str
+    early: Maybe[bool] = UNSET  # on fewer readings, because the witness agrees
+
+
+class PocketUnread(GoodFlight, tag="pocket_unread", frozen=True, kw_only=True):
+    """The ball flew well and the sensors name no pocket, so a supervisor must."""
+
+    wording, log_level = "the pocket was not read, and needs a supervisor", logging.WARNING
+    reason: str
+    suspects: list[str]
+
+
+class Witnessed(Event, tag="witnessed", frozen=True, kw_only=True):
+    """The witness names a pocket."""
+
+    in_recall = True
+    pocket: str
+    by: str
+
+
+class DollyDisputed(Event, tag="dolly_disputed", frozen=True, kw_only=True):
+    """The pocket was not confirmed, so a supervisor must enter it."""
+
+    in_recall = True
+    wording, log_level = "the dolly needs a supervisor ({cause})", logging.WARNING
+    cause: str
+    pocket: Maybe[str] = UNSET
+    by: Maybe[str] = UNSET
+    reason: Maybe[str | None] = UNSET
+
+
+class SpinResult(Result, tag="result", frozen=True, kw_only=True):
+    """The round has its winning number. It is `manual` if that is not the sensors' number."""
+
+    rotations: Public[int | None]
+    rotations_source: str
+    evidence: Restricted[Maybe[Evidence]] = UNSET
+    manual: Maybe[bool] = UNSET
+    by: Maybe[str] = UNSET
+    reason: Public[Maybe[str | None]] = UNSET
+
+    def counts(self) -> Iterator[Count]:
+        if self.manual:
+            yield Count("manual_entries")
+
+
+EVENTS = (BallLaunched, NoSpinCalled, PocketRead, PocketUnread, Witnessed, DollyDisputed, SpinResult)

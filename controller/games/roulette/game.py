@@ -1,0 +1,28 @@
+"""Roulette's parts."""
+
+from pathlib import Path
+
+from controller.core.game import Game
+from controller.games.roulette import audit, commands, events, rules, settings, state, table
+from controller.games.roulette.bias.report import LiveReport
+
+ROULETTE = Game(
+    name="roulette",
+    title="Roulette",
+    device="wheel",
+    settings=settings.RouletteSettings,
+    template=settings.TEMPLATE,
+    rules=rules.Roulette,
+    steps=state.STEPS,
+    events=events.EVENTS,
+    commands=commands.COMMANDS,
+    state=state.RouletteState,
+    table=table.RouletteTable,
+    audit=audit.audit,
+    is_doubtful=audit.is_doubtful,
+    outcome=rules.WinningNumber,
+    wheel_health=LiveReport,
+    describe=rules.describe,
+    faults=("silent", "no_launch", "endless_spin", "unread_spins"),
+    screens=(Path(__file__).with_name("screens"),),
+)

@@ -1,0 +1,114 @@
+"""The look-up tables and the snapshot's table. Any release may drop them and build them again from the events."""
+
+import sqlite3
+from itertools import chain
+from operator import itemgetter
+
+from controller.core import events
+from controller.core.events import BetSlip, Event
+from controller.journal.records import encode
+
+# A journal whose definitions differ from these is rebuilt. So change one whenever `derive` changes its content.
+LOOK_UPS = {
+    "rounds": """(
+        round INTEGER PRIMARY KEY, status TEXT NOT NULL, result TEXT, opened_at TEXT NOT NULL, croupier TEXT,
+        closed_after INTEGER NOT NULL DEFAULT 0, corrected INTEGER NOT NULL DEFAULT 0,
+        first_seq INTEGER NOT NULL, last_seq INTEGER, first_bet INTEGER NOT NULL, last_bet INTEGER
+    )""",
+    "bets": """(
+        n INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, round INTEGER NOT NULL, player TEXT,
+        wager TEXT NOT NULL, stake INTEGER NOT NULL, withdrawn INTEGER NOT NULL DEFAULT 0
+    )""",
+    "choices": """(
+        round INTEGER, player TEXT, position TEXT, choice TEXT NOT NULL, amount INTEGER NOT NULL,
+        PRIMARY KEY (round, player, position)
+    ) WITHOUT ROWID""",
+    "round_players": "(round INTEGER, player TEXT, PRIMARY KEY (round, player)) WITHOUT ROWID",
+    "requests": "(route TEXT, id TEXT, seq INTEGER NOT NULL, PRIMARY KEY (route, id)) WITHOUT ROWID",
+    "tokens": "(sha256 TEXT PRIMARY KEY, player TEXT NOT NULL, expires_at TEXT NOT NULL) WITHOUT ROWID",
+}
+_TABLES = {**LOOK_UPS, "snapshot": "(seq INTEGER PRIMARY KEY, hash TEXT NOT NULL, state TEXT NOT NULL)"}
+
+_LAST_BET = "(SELECT coalesce(max(n), 0) FROM bets)"
+_BET_FIELDS = itemgetter("id", "player", "on", "stake")
+_ROWS_A_STATEMENT = 50  # so that a statement of every length stays in sqlite3's cache
+
+
+def have_our_shape(db: sqlite3.Connection) -> bool:
+    found = dict(db.execute("SELECT name, sql FROM main.sqlite_master WHERE type = 'table'"))
+    return all(
+        "".join(found.get(name, "").split()) == "".join(f"CREATE TABLE {name} {columns}".split())
+        for name, columns in _TABLES.items()
+    )
+
+
+def create_empty(db: sqlite3.Connection, schema: str = "main") -> None:
+    """In the schema `temp` they hide the stored ones from this connection, which need not be able to write."""
+    for name, columns in _TABLES.items():
+        db.execute(f"DROP TABLE IF EXISTS {schema}.{name}")
+        db.execute(f"CREATE TABLE {schema}.{name} {columns}")
+    db.execute(f"CREATE INDEX {schema}.players_tokens ON tokens (player)")
+
+
+def derive(db: sqlite3.Connection, event: Event) -> None:
+    """Keeps the look-up tables in step with one more event."""
+    seq, number = event.seq, event.round
+    if request := event.request:
+        db.execute("INSERT INTO requests VALUES (?, ?, ?)", (request["route"], request["id"], seq))
+    match event:
+        case events.BetsAccepted():
+            _add_bets(db, number, event.bets)
+        case events.BetWithdrawn():
+            db.execute("UPDATE bets SET withdrawn = 1 WHERE id = ?", (event.bet,))
+        case events.BetBlocked():
+            db.execute(
+                "INSERT INTO bets (id, round, wager, stake, withdrawn) VALUES (?, ?, '', 0, 1)",
+                (event.bet, number),
+            )
+        case events.Decided():
+            db.execute(
+                "INSERT INTO choices VALUES (?, ?, ?, ?, ?)",
+                (number, event.player, event.on, event.choice, event.amount),
+            )
+        case events.RoundOpened():
+            db.execute(
+                "INSERT INTO rounds (round, status, opened_at, croupier, first_seq, first_bet)"
+                f" VALUES (?, 'open', ?, ?, ?, {_LAST_BET} + 1)",
+                (number, event.at, event.croupier, seq),
+            )
+        case events.Result():
+            db.execute("UPDATE rounds SET result = ? WHERE round = ?", (encode(event.result), number))
+        case events.RoundSettled() | events.RoundVoid():
+            db.execute(
+                f"UPDATE rounds SET status = ?, last_seq = ?, last_bet = {_LAST_BET} WHERE round = ?",
+                (event.tag().removeprefix("round_"), seq, number),
+            )
+        case events.RoundCorrected(result=result):
+            db.execute(
+                "UPDATE rounds SET status = ?, result = ?, corrected = 1 WHERE round = ?",
+                ("settled" if result else "void", encode(result) if result else None, number),
+            )
+        case events.TableClosed():
+            db.execute("UPDATE rounds SET closed_after = 1 WHERE round = ?", (number,))
+        case events.TokenIssued():
+            db.execute("DELETE FROM tokens WHERE player = ? AND expires_at < ?", (event.player, event.at))
+            db.execute(
+                "INSERT INTO tokens VALUES (?, ?, ?)", (event.token_sha256, event.player, event.expires_at)
+            )
+        case events.PlayerLeft():
+            db.execute("DELETE FROM tokens WHERE player = ?", (event.player,))
+
+
+def _add_bets(db: sqlite3.Connection, number: int, bets: list[BetSlip]) -> None:
+    """Many rows to a statement take half the time of `executemany`."""
+    for first in range(0, len(bets), _ROWS_A_STATEMENT):
+        some = bets[first : first + _ROWS_A_STATEMENT]
+        rows = ",".join(["(?,?,?,?)"] * len(some))
+        db.execute(
+            f"INSERT INTO bets (round, id, player, wager, stake) SELECT ?, * FROM (VALUES {rows})",
+            (number, *chain.from_iterable(map(_BET_FIELDS, some))),
+        )
+    db.execute(
+        "INSERT OR IGNORE INTO round_players SELECT ?, value FROM json_each(?)",
+        (number, encode(list(dict.fromkeys(bet["player"] for bet in bets)))),
+    )

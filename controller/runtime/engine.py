@@ -1,0 +1,280 @@
+"""One turn of the table loop: decide, commit, then tell.
+
+The engine has no threads and is given its clock, so the service and the simulations run the same code.
+"""
+
+import logging
+import sqlite3
+import time
+import uuid
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from controller.core import faults
+from controller.core.actors import Actor
+from controller.core.commands import Command, Reply
+from controller.core.device import Device
+from controller.core.events import JournalCreated, timestamp
+from controller.core.refusal import Refusal
+from controller.core.state import AnyState
+from controller.core.table import AnyTable
+from controller.core.views import TableView, table_view
+from controller.journal.records import JournalError, Record
+from controller.journal.schema import FORMAT_VERSION
+from controller.journal.writer import Journal, replay
+from controller.runtime.settings import TableConfig
+from drivers.decoder import Cue
+from drivers.errors import ConfigError
+from drivers.links.link import LinkEvent, Received
+from drivers.readings import DeviceFault, Reading, Send
+from drivers.settings import decoder_for
+
+log = logging.getLogger(__name__)
+
+RETRY_SECONDS = 1  # between attempts to write a journal that has failed
+STALL_SECONDS = 0.5  # a longer gap between steps means that input has waited
+
+
+class Clock(Protocol):
+    """The `time` module is one."""
+
+    def monotonic(self) -> float: ...
+
+    def time(self) -> float: ...
+
+
+@dataclass(slots=True)
+class Request:
+    command: Command
+    by: Actor
+    answer: Future[Reply] = field(default_factory=Future)
+
+    def resolve(self, answer: Reply | Refusal) -> None:
+        if isinstance(answer, Refusal):
+            self.answer.set_exception(answer)
+        else:
+            self.answer.set_result(answer)
+
+
+class Engine:
+    def __init__(
+        self,
+        config: TableConfig,
+        journal: Journal,
+        clock: Clock,
+        send: Callable[[bytes], None],
+        free_bytes: Callable[[], int],
+    ) -> None:
+        self.journal = journal
+        self.device = _device_for(config)
+        self.on_commit: Callable[[list[Record]], None] = lambda records: None
+        self.on_commit_time: Callable[[float], None] = lambda seconds: None
+        self.told = journal.head()[0]  # the last record that `on_commit` has been given
+        self._config = config
+        self._clock = clock
+        self._send = send
+        self._has_room = lambda: free_bytes() >= max(1, config.table.min_free_mb) * 2**20
+        self._retry_at = 0.0
+        self._last_step = clock.monotonic()
+        self._stopping = False
+        self._readable = True  # `table` is what the journal holds
+        state = journal.load_state() or self._begin_journal()
+        _check_identity(config, state)
+        self.table = self._table_for(state)
+
+    @property
+    def outage(self) -> DeviceFault | None:
+        """Why nothing can be written now."""
+        return self.table.outage
+
+    def start(self) -> None:
+        """Ends whatever the last run left unfinished."""
+        self._attempt(lambda: self._recover(None))
+
+    def stop(self) -> None:
+        self._stopping = True
+
+    @property
+    def stopped(self) -> bool:
+        return self._stopping and (self.outage is not None or not self.table.state.in_round)
+
+    @property
+    def stalled(self) -> bool:
+        return self._clock.monotonic() - self._last_step > STALL_SECONDS
+
+    def view(self) -> TableView:
+        return table_view(self.table)
+
+    def step(
+        self, inputs: Sequence[LinkEvent], requests: Sequence[Request] = (), backlog: bool = False
+    ) -> None:
+        """Handles the device, then the timers, then the requests. `backlog` says that more input waits."""
+        stalled_since = self._last_step if self.stalled else None
+        if self.device.has_unread_input and self.table.stalled_since is not None:
+            stalled_since = self.table.stalled_since  # what waited then has not all been read yet
+        self._last_step = self._clock.monotonic()
+        if self.outage and self._last_step >= self._retry_at:
+            self._attempt(self._rebuild)
+        self._set_time()
+        self.table.stalled_since, self.device.backlog = stalled_since, backlog
+        self._attempt(lambda: self._read_device(inputs))
+
+        changes = [request for request in requests if not request.command.only_reads]
+        answers: list[Reply | Refusal] = []
+        if changes and not (
+            self.outage is None and self._attempt(lambda: self._run_commands(changes, answers))
+        ):
+            answers = [self._unavailable()] * len(changes)
+        for request, answer in zip(changes, answers, strict=True):
+            request.resolve(answer)
+        for request in requests:
+            if request.command.only_reads:
+                request.resolve(self._answer(request) if self._readable else self._unavailable())
+
+    def _read_device(self, inputs: Sequence[LinkEvent]) -> None:
+        table = self.table
+        for event in inputs:
+            self._route(self.device.handle(event), event.at if isinstance(event, Received) else table.now)
+        # A ball launched now could not be recorded.
+        self._route(self.device.tick(table.now, Cue.RESET if self.outage else table.cue), table.now)
+        if not self.outage:
+            if self._stopping:
+                table.stop()
+            table.tick()
+            self._commit()
+            self.journal.snapshot_if_due(table.state)
+
+    def _route(self, readings: list[Reading], at: float) -> None:
+        for reading in readings:
+            if isinstance(reading, Send):
+                self._send(reading.data)
+            elif not self.outage:
+                self.table.receive(reading, at)
+
+    def _run_commands(self, commands: list[Request], answers: list[Reply | Refusal]) -> None:
+        for request in commands:
+            answers.append(self._answer(request))
+            self._write()  # so that the next command's look-ups see this one's ids
+        self._commit()
+
+    def _answer(self, request: Request) -> Reply | Refusal:
+        try:
+            return request.command.run(self.table, request.by)
+        except Exception as error:
+            if self.table.pending:
+                raise  # memory has changed, and only the journal knows the truth
+            if isinstance(error, Refusal):
+                return error
+            log.exception("A request failed before it changed anything")
+            return Refusal("internal_error", "The controller could not answer. Nothing has changed.", 500)
+
+    def _unavailable(self) -> Refusal:
+        cause = self.outage or faults.JOURNAL_FAILED
+        return Refusal(cause.code, f"{cause.message} Send the same request again later.", 503)
+
+    # The journal
+
+    def _write(self) -> None:
+        for event in self.table.pending:
+            self.journal.append(event)
+        self.table.pending.clear()
+
+    def _commit(self) -> None:
+        self._write()
+        if self.journal.has_uncommitted:
+            started = time.perf_counter()
+            records = self.journal.commit()
+            seconds = time.perf_counter() - started
+            self._publish(records)
+            self.on_commit_time(seconds)
+
+    def _publish(self, records: list[Record]) -> None:
+        if not records:
+            return
+        self.told = records[-1].seq
+        self.on_commit(records)
+
+    def _attempt(self, work: Callable[[], None]) -> bool:
+        """Whatever goes wrong, memory may be ahead of the disk, so the table is thrown away and read back."""
+        try:
+            work()
+        except Exception as error:
+            if not self.outage:
+                self.table.outage = cause = _cause_of(error)
+                log.error("%s (%s)", cause.message, error, exc_info=cause is faults.INTERNAL_ERROR)
+            self._retry_at = self._clock.monotonic() + RETRY_SECONDS
+            try:
+                self._read_back()
+            except (sqlite3.Error, JournalError) as failure:
+                log.error("The journal cannot be read either: %s", failure)
+            return False
+        return True
+
+    def _read_back(self) -> None:
+        self._readable = False
+        self.journal.rollback()
+        state = self.journal.load_state()
+        if state is None:
+            raise JournalError("it is empty")
+        outage, self.table = self.outage, self._table_for(state)
+        self.table.outage, self._readable = outage, True
+        self._publish(
+            list(self.journal.records_after(self.told))
+        )  # a commit can fail and still reach the disk
+
+    def _rebuild(self) -> None:
+        if not self._readable:
+            self._read_back()
+        self._recover(self.outage)
+        self.table.outage = None
+
+    def _recover(self, cause: DeviceFault | None) -> None:
+        self._set_time()
+        self.table.recover(self._config.stored_rules, cause)
+        self._commit()
+
+    def _begin_journal(self) -> AnyState:
+        config = self._config
+        self.journal.append(
+            JournalCreated(
+                at=timestamp(self._clock.time()),
+                format=FORMAT_VERSION,
+                journal_id=str(uuid.uuid4()),
+                table=config.table.id,
+                rules=config.stored_rules,
+            )
+        )
+        (first,) = self.journal.commit()
+        self.told = first.seq
+        return replay(config.game, None, first)
+
+    def _table_for(self, state: AnyState) -> AnyTable:
+        table = self._config.game.table(state, self.device, self.journal, self._has_room)
+        table.now, table.wall = self._clock.monotonic(), self._clock.time()
+        return table
+
+    def _set_time(self) -> None:
+        self.table.now, self.table.wall = self._clock.monotonic(), self._clock.time()
+
+
+def _device_for(config: TableConfig) -> Device:
+    device, pockets = config.device, config.game_settings.pockets
+    return Device(config.game.device, lambda: decoder_for(device, pockets), device.opening)
+
+
+def _check_identity(config: TableConfig, state: AnyState) -> None:
+    for key, value in state.identity.items():
+        if getattr(config.table, key) != value:
+            raise ConfigError(
+                f"table.{key}: the journal in {config.table.state_dir} was begun with {value!r}, "
+                "which is fixed for its life. Set it back, or give this table a new table.state_dir."
+            )
+
+
+def _cause_of(error: Exception) -> DeviceFault:
+    if not isinstance(error, sqlite3.Error | OSError):
+        return faults.INTERNAL_ERROR
+    full = getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL
+    return faults.DISK_FULL if full else faults.JOURNAL_FAILED

@@ -1,0 +1,176 @@
+"""The table loop: the one thread that owns the table and writes the journal."""
+
+import logging
+import shutil
+import time
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future
+from typing import Protocol
+
+from controller.core.actors import Actor
+from controller.core.commands import Command, Reply
+from controller.core.events import Event, RoundOpened, RoundSettled, RoundVoid
+from controller.core.state import Obstacle
+from controller.core.views import TableView
+from controller.journal.feed import Feed, Tail
+from controller.journal.records import Record
+from controller.journal.writer import Journal
+from controller.runtime.device_counts import DeviceCounter
+from controller.runtime.engine import Engine, Request
+from controller.runtime.inbox import Inbox
+from controller.runtime.notify import notify
+from controller.runtime.port import Status
+from controller.runtime.settings import TableConfig
+from drivers.errors import UserError
+from drivers.links.link import Connected, Link, LinkEvent, Received
+
+log = logging.getLogger(__name__)
+
+TICK_SECONDS = 0.1
+PULSE_SECONDS = 1  # for systemd's watchdog, and for screens that must know the table is alive
+
+
+class Tap(Protocol):
+    """Is shown the device's traffic, in order with the rounds. It must never wait."""
+
+    def record(self, event: LinkEvent) -> None: ...
+
+    def discarded(self, received: Received) -> None: ...
+
+    def sent(self, data: bytes, at: float) -> None: ...
+
+    def mark(self, round: int, what: str, at: float) -> None: ...
+
+
+class Stopwatch(Protocol):
+    def commit_took(self, seconds: float) -> None: ...
+
+    def input_took(self, seconds: float) -> None:
+        """From reading a device's bytes to having what they caused on disk."""
+
+
+class TableLoop:
+    """To other threads it is a `TablePort`, and no more."""
+
+    def __init__(
+        self, config: TableConfig, journal: Journal, link: Link, tap: Tap, stopwatch: Stopwatch
+    ) -> None:
+        self._link, self._tap, self._stopwatch = link, tap, stopwatch
+        self._inbox = Inbox()
+        self._engine = engine = Engine(
+            config, journal, time, self._send, lambda: shutil.disk_usage(config.table.state_dir).free
+        )
+        engine.on_commit, engine.on_commit_time = self._publish, stopwatch.commit_took
+        self._feed = Feed(config.journal_path, engine.told)
+        self._watchers: list[Callable[[], None]] = []
+        self._view = engine.view()
+        self._last_turn = time.monotonic()
+        self._device_counter = DeviceCounter(engine.device, self._last_turn)
+        self._next_pulse = 0.0
+        self._waiting_for: Obstacle | None = None
+
+    # The port
+
+    def submit(self, command: Command, by: Actor) -> Future[Reply]:
+        return self._inbox.submit(Request(command, by))
+
+    def view(self) -> TableView:
+        return self._view
+
+    def status(self) -> Status:
+        idle, writable = int(time.monotonic() - self._last_turn), self._engine.outage is None
+        return Status(idle, len(self._inbox), writable, self._device_counter.latest)
+
+    def follow(self, after: int | None = None, only: tuple[type[Event], ...] = ()) -> Tail:
+        return self._feed.follow(self._feed.head if after is None else after, only)
+
+    def watch(self, wake: Callable[[], None]) -> None:
+        self._watchers.append(wake)
+
+    # The loop
+
+    def start(self) -> None:
+        """Ends whatever the last run left unfinished, and starts reading the device."""
+        self._engine.start()
+        self._view = self._engine.view()
+        self._link.start(self._inbox.wake)
+
+    def stop(self) -> None:
+        """Safe in a signal handler. A round whose stakes are closed is finished first."""
+        self._engine.stop()
+
+    def run(self, vital: Mapping[str, Callable[[], bool]]) -> None:
+        """Until it has been told to stop, and has; or until one of the `vital` parts says that it is dead."""
+        try:
+            while not self._engine.stopped:
+                self._turn()
+                if self._last_turn >= self._next_pulse:
+                    self._pulse({"device reader": lambda: self._link.alive, **vital})
+                until_deadline = self._engine.table.deadline - time.monotonic()
+                self._inbox.wait(until_deadline if 0 < until_deadline < TICK_SECONDS else TICK_SECONDS)
+        finally:
+            self._inbox.close()
+
+    def _turn(self) -> None:
+        engine, device = self._engine, self._engine.device
+        requests = self._inbox.take()
+        # Only now, with the requests in hand, is the device's input known to be no older than they are.
+        behind = engine.stalled or device.backlog or device.discarding
+        must_be_current = behind or not all(request.command.only_reads for request in requests)
+        backlog = must_be_current and not self._link.catch_up()
+        inputs = self._link.take()
+        self._record(inputs)
+        told = engine.told
+        engine.step(inputs, requests, backlog)
+        self._last_turn = time.monotonic()
+        if engine.told > told and not requests and inputs and isinstance(inputs[-1], Received):
+            self._stopwatch.input_took(self._last_turn - inputs[-1].at)
+        view = engine.view()
+        if self._last_turn >= self._next_pulse or {**view, "seconds_left": 0} != {
+            **self._view,
+            "seconds_left": 0,
+        }:
+            self._device_counter.observe(engine.table.state, self._last_turn)
+            self._view = view
+            self._wake_watchers()
+
+    def _record(self, inputs: list[LinkEvent]) -> None:
+        discarding = self._engine.device.discarding
+        for event in inputs:
+            discarding |= isinstance(event, Connected)
+            if discarding and isinstance(event, Received):
+                self._tap.discarded(event)
+            else:
+                self._tap.record(event)
+
+    def _pulse(self, vital: Mapping[str, Callable[[], bool]]) -> None:
+        self._next_pulse = self._last_turn + PULSE_SECONDS
+        for name, is_alive in vital.items():
+            if not is_alive():
+                raise UserError(
+                    f"the {name} has died, so the controller stops. Starting it again recovers the table."
+                )
+        view = self._view
+        if view["waiting_for"] and view["waiting_for"] != self._waiting_for:
+            log.info("Waiting: %(message)s %(remedy)s", view["waiting_for"])
+        self._waiting_for = view["waiting_for"]
+        trouble = view["fault"] or view["waiting_for"]
+        status = f"round {view['round']}, {view['phase']}" + (f": {trouble['code']}" if trouble else "")
+        notify(f"WATCHDOG=1\nSTATUS={status}")
+
+    def _send(self, data: bytes) -> None:
+        self._link.send(data)
+        self._tap.sent(data, time.monotonic())
+
+    def _publish(self, records: list[Record]) -> None:
+        self._feed.publish(records)
+        self._wake_watchers()
+        for event in (record.event for record in records):
+            if isinstance(event, RoundOpened | RoundSettled | RoundVoid):
+                self._tap.mark(
+                    event.round, "opened" if isinstance(event, RoundOpened) else "ended", time.monotonic()
+                )
+
+    def _wake_watchers(self) -> None:
+        for wake in self._watchers:
+            wake()

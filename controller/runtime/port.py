@@ -1,0 +1,96 @@
+"""All that an adapter is given of a running table."""
+
+import logging
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass
+from typing import Protocol
+
+from controller.core.actors import Actor
+from controller.core.commands import Command, Reply
+from controller.core.events import Event
+from controller.core.views import TableView
+from controller.journal.feed import Tail
+from controller.journal.records import Record
+from controller.runtime.device_counts import DeviceCounts
+
+log = logging.getLogger(__name__)
+
+HUNG_SECONDS = 5
+# Followers act this long after a commit, so that replies and the event stream get the interpreter first.
+FOLLOW_AFTER_SECONDS = 0.05
+
+
+@dataclass(frozen=True)
+class Status:
+    idle_seconds: int  # since the loop last turned. Pulses wake it, so a finer figure would time the wheel
+    requests_waiting: int
+    journal_writable: bool
+    device: DeviceCounts
+
+    @property
+    def hung(self) -> bool:
+        return self.idle_seconds >= HUNG_SECONDS
+
+
+class TablePort(Protocol):
+    """Any thread may use it, and nothing here makes the table wait."""
+
+    def submit(self, command: Command, by: Actor) -> Future[Reply]:
+        """The answer is a reply or a Refusal, and comes once all that the command changed is on disk."""
+
+    def view(self) -> TableView:
+        """A new object at each change, and once a second."""
+
+    def status(self) -> Status: ...
+
+    def follow(self, after: int | None = None, only: tuple[type[Event], ...] = ()) -> Tail:
+        """The records after that one, or from now."""
+
+    def watch(self, wake: Callable[[], None]) -> None:
+        """`wake` is called whenever there is a new record or view. It must return at once."""
+
+
+class Follower:
+    """Hands each record from now on to some quick handlers, on a thread of its own."""
+
+    def __init__(self, table: TablePort, handlers: Sequence[Callable[[Record], None]]) -> None:
+        self._tail = table.follow()
+        self._handlers = handlers
+        self._reading = threading.Lock()
+        self._news, self._stopping = threading.Event(), threading.Event()
+        self._thread = threading.Thread(target=self._run, name="follower", daemon=True)
+        table.watch(self._news.set)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stopping.set()
+        self._news.set()
+        self._thread.join(timeout=3)
+
+    def catch_up(self) -> None:
+        with self._reading:
+            try:
+                while records := self._tail.read():
+                    for record in records:
+                        self._hand_out(record)
+            except Exception:
+                log.exception("The journal could not be followed; the table goes on")
+
+    def _hand_out(self, record: Record) -> None:
+        for handle in self._handlers:
+            try:
+                handle(record)
+            except Exception:
+                log.exception("A follower failed on record %d; the table goes on", record.seq)
+
+    def _run(self) -> None:
+        stopping = False
+        while not stopping:
+            self._news.wait()
+            stopping = self._stopping.wait(FOLLOW_AFTER_SECONDS)
+            self._news.clear()
+            self.catch_up()

@@ -1,0 +1,128 @@
+"""The part of the configuration that the table itself needs. Each adapter has a section of its own."""
+
+import ipaddress
+from pathlib import Path
+from typing import Annotated, Any, Literal, NamedTuple, Self
+
+from babel.numbers import is_currency
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, field_validator, model_validator
+
+from controller.core.events import StoredRules
+from controller.core.game import Game
+from controller.core.settings import GameSettings, Limits
+from controller.games import GAMES
+from drivers.registry import SHOES, WHEELS
+from drivers.settings import DeviceSettings, FilePath, Section, ShoeSettings, WheelSettings
+
+
+class Address(NamedTuple):
+    host: str
+    port: int
+
+    def __str__(self) -> str:
+        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+
+    @property
+    def is_loopback(self) -> bool:
+        return self.host == "localhost" or ipaddress.ip_address(self.host).is_loopback
+
+    @property
+    def from_this_host(self) -> "Address":
+        """Where a client on this host connects, which differs if we listen on every interface."""
+        return self._replace(host={"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host))
+
+
+def _parse_address(text: object) -> Address:
+    host, _, port = str(text).rpartition(":")
+    host = host.strip("[]")
+    try:
+        if host != "localhost":
+            ipaddress.ip_address(host)
+        if 1 <= int(port) <= 65535:
+            return Address(host, int(port))
+    except ValueError:
+        pass
+    raise ValueError('write an IP address and a port from 1 to 65535, such as "127.0.0.1:8750"')
+
+
+def _check_currency(code: str) -> str:
+    if not is_currency(code.upper()):
+        raise ValueError('use an ISO 4217 code such as "EUR", or "XXX" for play money')
+    return code.upper()
+
+
+Listen = Annotated[Address, BeforeValidator(_parse_address)]
+
+
+def _check_game(name: str) -> str:
+    if name.lower() not in GAMES:
+        raise ValueError(f"choose one of {', '.join(GAMES)}; it is {name!r:.60}")
+    return name.lower()
+
+
+class TableSection(Section):
+    id: str = Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$")
+    game: Annotated[str, AfterValidator(_check_game)]
+    currency: Annotated[str, AfterValidator(_check_currency)]
+    state_dir: FilePath
+    betting_seconds: float = Field(default=20, gt=0, le=86_400)
+    decision_seconds: float = Field(default=10, gt=0, le=3600)
+    result_seconds: float = Field(default=4, ge=0, le=3600)
+    resume: Literal["supervisor", "auto"] = "supervisor"
+    min_free_mb: int = Field(default=100, ge=0, le=10**9)
+
+
+class TableConfig(Section):
+    """The whole configuration adds a section for each game, under the game's name."""
+
+    table: TableSection
+    limits: Limits = Limits()
+    wheel: WheelSettings | None = None
+    shoe: ShoeSettings | None = None
+
+    @field_validator("wheel", "shoe", mode="before")
+    @classmethod
+    def _pick_driver(cls, section: Any, info: ValidationInfo) -> Any:
+        if not isinstance(section, dict):
+            return section
+        drivers = WHEELS if info.field_name == "wheel" else SHOES
+        name = section.get("driver")
+        if not isinstance(name, str) or name.lower() not in drivers:
+            raise ValueError(f"set driver to one of {', '.join(drivers)}; it is {name!r}")
+        return drivers[name.lower()].model_validate(section, context=info.context)
+
+    @model_validator(mode="after")
+    def _fits_the_game(self) -> Self:
+        name, needed = self.game.name, self.game.device
+        if getattr(self, needed) is None:
+            raise ValueError(
+                f"{needed}: a {name} table needs a [{needed}] section; `tableside devices` prints one"
+            )
+        foreign = {*GAMES, "wheel", "shoe", *(() if self.wheel else ["display"])} - {name, needed}
+        for section in sorted(foreign & self.model_fields_set):
+            raise ValueError(f"{section}: a {name} table has no [{section}] section: remove it")
+        self.game_settings.check_device(self.device)
+        return self
+
+    @property
+    def game(self) -> Game:
+        return GAMES[self.table.game]
+
+    @property
+    def game_settings(self) -> GameSettings:
+        settings: GameSettings = getattr(self, self.game.name)
+        return settings
+
+    @property
+    def device(self) -> DeviceSettings:
+        device: DeviceSettings = getattr(self, self.game.device)
+        return device
+
+    @property
+    def journal_path(self) -> Path:
+        return self.table.state_dir / "journal.db"
+
+    @property
+    def stored_rules(self) -> StoredRules:
+        timings = self.table.model_dump(exclude={"id", "state_dir", "min_free_mb"})
+        return timings | self.model_dump(include={"limits", *GAMES})

@@ -1,1 +1,0 @@
-"""The loop that joins device, table and journal, and the process around it."""

@@ -1,1 +1,0 @@
-"""The table's procedure. Nothing here does I/O or reads a clock."""

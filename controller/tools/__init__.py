@@ -1,0 +1,1 @@
+"""Work beside a table: diagnosis, replay, backups and exports."""

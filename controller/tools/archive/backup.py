@@ -1,0 +1,47 @@
+"""Copies a journal while its table runs, and proves the copy good."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from controller.config.model import Config
+from controller.journal.records import JournalError
+from controller.journal.schema import copy_whole, open_for_reading, size_in_bytes
+from controller.journal.verify import Verified, verify_journal
+from controller.tools.archive.files import new_file, stamp
+from drivers.errors import UserError
+
+MEGABYTE = 2**20
+
+
+def back_up(config: Config, destination: Path) -> tuple[Path, Verified]:
+    """`destination` is a new file, or a folder to make one in."""
+    path = destination / f"{config.table.id}-{stamp()}.db" if destination.is_dir() else destination
+    with (
+        closing(open_for_reading(config.journal_path)) as journal,
+        new_file(path, config.journal_path) as copy,
+    ):
+        _check_room(config, journal, path.parent)
+        try:
+            return path, copy_verified(journal, copy)
+        except JournalError as error:
+            raise JournalError(f"no backup was made of {config.journal_path}: {error}") from None
+
+
+def copy_verified(source: sqlite3.Connection, copy: Path) -> Verified:
+    copy_whole(source, copy)
+    return verify_journal(copy)
+
+
+def _check_room(config: Config, journal: sqlite3.Connection, folder: Path) -> None:
+    """A backup must not be what takes the table below its free-space floor."""
+    needed = size_in_bytes(journal)
+    if folder.stat().st_dev == config.table.state_dir.stat().st_dev:
+        needed += config.table.min_free_mb * MEGABYTE
+    free = shutil.disk_usage(folder).free
+    if free < needed:
+        raise UserError(
+            f"{folder}: has {free // MEGABYTE:,} MB free, and needs {needed // MEGABYTE + 1:,} MB "
+            "for the backup and, on the table's own disk, table.min_free_mb. Free some, or use another disk."
+        )

@@ -1,0 +1,80 @@
+"""Whether systemd keeps the table running, and how the running table says it is."""
+
+from collections.abc import Iterator
+
+from controller.tools.diagnosis.finding import Finding, fail, ok, warn
+from controller.tools.diagnosis.health import ask_health
+from controller.tools.diagnosis.host import CONFIG_FOLDER
+from controller.tools.diagnosis.installation import Installation
+from drivers.errors import ConfigError
+
+
+def check_unit(installation: Installation) -> Iterator[Finding]:
+    unit, name = installation.unit, installation.unit_name
+    if not unit:
+        yield warn(
+            "service",
+            "no systemd unit runs this file, so nothing restarts the table",
+            f"Run systemd/install.py, and keep the file as {CONFIG_FOLDER}/NAME.toml.",
+        )
+        return
+    if unit["LoadState"] != "loaded":
+        remedy = f"systemctl {'unmask' if unit['LoadState'] == 'masked' else 'status'} {name}"
+        yield fail("service", f"{name} cannot start: it is {unit['LoadState']}", remedy)
+        return
+    yield _state(installation)
+    if unit.get("StartLimitIntervalUSec") != "0":
+        yield warn(
+            "service",
+            "systemd will give up after a few failed starts",
+            installation.drop_in("StartLimitIntervalSec=0", "Unit"),
+        )
+    if unit.get("UnitFileState") != "enabled":
+        yield warn("service", f"{name} will not start at boot", f"systemctl enable {name}")
+    if unit.get("NeedDaemonReload") == "yes":
+        yield warn("service", "the unit was edited and not reloaded", "systemctl daemon-reload")
+
+
+def _state(installation: Installation) -> Finding:
+    unit, name = installation.unit, installation.unit_name
+    read_log = f"Read why with `journalctl -u {name} -n 30`"
+    if unit.get("ActiveState") == "active":
+        return ok("service", f"{name} is active, and was restarted {unit.get('NRestarts')} times")
+    if unit.get("Result") == "start-limit-hit":
+        return fail(
+            "service",
+            f"{name} failed too often, and systemd has given up on it",
+            f"{read_log}, then: systemctl reset-failed {name} && systemctl start {name}",
+        )
+    if unit.get("ActiveState") == "failed" and unit.get("ExecMainStatus") == str(ConfigError.exit_status):
+        return fail(
+            "service", f"{name} stopped on bad configuration", f"{read_log}, then: {installation.restart}"
+        )
+    if unit.get("ActiveState") == "failed" or unit.get("SubState") == "auto-restart":
+        return fail("service", f"{name} fails ({unit.get('Result')})", f"{read_log}.")
+    if unit.get("ActiveState") == "inactive":
+        return warn("service", f"{name} is not running", f"systemctl enable --now {name}")
+    return warn("service", f"{name} is {unit.get('ActiveState')}", "Run this again in a minute.")
+
+
+def check_table(installation: Installation) -> Iterator[Finding]:
+    health = ask_health(installation.config)
+    listen = installation.config.metrics.listen
+    if health.state == "stranger":
+        yield fail("table", f"something else listens on {listen}", "Choose another port for metrics.listen.")
+    elif health.state == "hung":
+        yield fail(
+            "table", "its loop has stopped answering", f"If the watchdog does not: {installation.restart}"
+        )
+    elif health.state == "down":
+        if installation.running:
+            yield warn(
+                "table",
+                f"{installation.running[0]} has the state folder, and nothing answers on {listen}",
+                f"It may still be starting. If metrics.listen was changed: {installation.restart}",
+            )
+    elif trouble := health.fault or health.waiting_for:
+        state = "in a fault" if health.fault else "waiting"
+        yield fail("table", f"it is {state}, {trouble.what}", trouble.remedy or "See the runbook.")
+    else:
+        yield ok("table", f"it answers, in phase {health.report.get('phase')}")

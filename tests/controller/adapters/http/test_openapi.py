@@ -1,0 +1,162 @@
+"""The OpenAPI document says what real replies hold."""
+
+import re
+from unittest.mock import Mock
+
+import pytest
+from pydantic import TypeAdapter
+
+from controller.adapters.http.api import Api
+from controller.adapters.http.server import add_routes
+from controller.games import GAMES
+from simulators.live import LiveTable, new_id, wait_until
+from tests.support.api_clients import LONG_ROUNDS
+
+TIMINGS = {**LONG_ROUNDS, "decision_seconds": 3600}
+add_routes(declared := Api(Mock(), Mock(), 0))
+REPLIES = {route: shapes.reply for route, shapes in declared.shapes.items()}
+RED_DOG_ONLY = {
+    f"POST /v1/table/{call}"
+    for call in ("card", "repeat-or-twin", "exposed-card", "cut-card", "shuffle", "unread-card")
+}
+
+
+class Tour:
+    """Calls routes by their documented names. A reply must have its documented fields and no others."""
+
+    def __init__(self, table):
+        self.table, self.visited = table, set()
+
+    def __call__(self, route, who="supervisor", at=None, **body):
+        method, path = route.split()
+        path = re.sub(r"{\w+}", str(at), path)
+        response = self.table.request(who, method, path, json=body if method == "POST" else None)
+        assert response.status_code == 200, response.text
+        # An event's own fields depend on its type, and the document leaves them open.
+        extra = "ignore" if route == "GET /v1/rounds/{n}" else "forbid"
+        TypeAdapter(REPLIES[route]).validate_json(response.content, strict=True, extra=extra)
+        self.visited.add(route)
+        return response.json()
+
+    def call(self, name, **fields):
+        self(f"POST /v1/table/{name}", id=new_id(), round=self.table.view["round"], **fields)
+        self("GET /v1/table")
+
+    def wait_for(self, phase):
+        self.table.wait_for(phase)
+        self("GET /v1/table")
+
+    def bet(self, *wagers):
+        bets = [{"id": on, "player": "a", "on": on, "stake": 500} for on in wagers]
+        self("POST /v1/buy-ins", "platform", id=new_id(), player="a", amount=9000)
+        wait_until(
+            lambda: self("POST /v1/bets", "platform", round=1, bets=bets)["results"][0]["reason"] is None,
+            "the first bet to be taken",
+        )
+
+    def recall(self, bet):
+        for route in ("GET /v1/rounds", "GET /v1/rounds/{n}", "GET /v1/rounds/{n}/bets"):
+            self(route, at=1)
+        self("GET /v1/bets/{id}", at=bet)
+        self("GET /v1/players/{player}", at="a")
+
+
+@pytest.fixture(scope="module")
+def roulette(tmp_path_factory):
+    rules = {"zero_rule": "en_prison", "dolly": "croupier"}
+    with LiveTable(tmp_path_factory.mktemp("openapi"), table=TIMINGS, roulette=rules) as live:
+        yield live
+
+
+def test_every_route_is_documented_with_its_roles_and_replies(roulette):
+    document = roulette.http.get("/openapi.json")
+    routes = {
+        f"{method.upper()} {path}": route
+        for path, methods in document.json()["paths"].items()
+        for method, route in methods.items()
+    }
+    assert routes.keys() == REPLIES.keys()
+    for route in routes.values():
+        assert route["x-roles"]
+        assert route["security"] == [{"token": []}]
+        assert set(route["responses"]) == {"200", "4XX", "503"}
+        assert all(
+            media["schema"] for each in route["responses"].values() for media in each["content"].values()
+        )
+    named = set(re.findall(r'"#/components/schemas/([^"]+)"', document.text))
+    assert named <= document.json()["components"]["schemas"].keys()
+
+
+def test_roulettes_replies_conform(roulette):
+    tour = Tour(roulette)
+    roulette.wait_for_device()
+    tour("POST /v1/table/open")
+    tour("POST /v1/table/sign-in", id=new_id())
+    tour.wait_for("betting")
+    tour.bet("red", "17", "no such bet")
+    for bet in ("17", "never placed"):
+        tour("DELETE /v1/bets/{id}", "platform", at=bet)
+        tour.recall(bet)
+    tour.call("no-more-bets")
+    tour.call("no-spin")
+    roulette.spin("0")
+    tour.wait_for("confirming")
+    tour.call("dolly", pocket="0")
+    tour.recall("red")
+    tour("POST /v1/decisions", "platform", id=new_id(), bet="red", choice="prison")
+    tour.wait_for("betting")
+    tour.recall("red")
+    token = tour("POST /v1/player-tokens", "platform", player="a")["token"]
+    for route in ("GET /v1/me", "GET /v1/rounds/{n}", "GET /v1/wagers"):
+        tour(route, token, at=1)
+    tour("POST /v1/player-requests", "platform", id=new_id(), player="a", request="buy_in")
+    tour("POST /v1/rounds/{n}/corrections/preview", at=1, result=None)
+    tour("POST /v1/rounds/{n}/corrections", at=1, id=new_id(), result={"pocket": "1"}, reason="misread")
+    tour("GET /v1/players")
+    tour("GET /v1/wheel-health")
+    tour("POST /v1/cash-outs", "platform", id=new_id(), player="a")
+    tour.call("void", reason="a spilt drink")
+    roulette.unplug()
+    tour.wait_for("fault")
+    roulette.plug()
+    roulette.wait_for_device()
+    tour("POST /v1/table/resume")
+    tour("POST /v1/table/close")
+    tour("POST /v1/stream-tickets")
+    schemas = roulette.http.get("/openapi.json").json()["components"]["schemas"]
+    with roulette.events(after=0, detail=True) as events:
+        for event in events:
+            documented = schemas[f"Event.{GAMES['roulette'].all_events[event['type']].__name__}"][
+                "properties"
+            ]
+            assert event.keys() - documented.keys() <= {"hash", "journal_id"}
+            assert not {"request", "salt", "token_sha256"} & {*documented, *event}
+            if event["type"] == "resumed":
+                break
+    assert REPLIES.keys() - tour.visited == {*RED_DOG_ONLY, "GET /v1/events", "POST /v1/table/witness"}
+
+
+def test_red_dogs_replies_conform(tmp_path):
+    with LiveTable(tmp_path, "red_dog", table=TIMINGS, red_dog={"decks": 2, "shuffle": "cut_card"}) as table:
+        tour = Tour(table)
+        table.open()
+        tour.call("shuffle")
+        tour.wait_for("betting")
+        tour.bet("ante")
+        tour.call("no-more-bets")
+        tour.call("unread-card")
+        tour.call("card", card="2S", reason="torn")
+        table.shoe.scan("2S")
+        wait_until(lambda: tour("GET /v1/table")["hold"], "the question")
+        tour.call("repeat-or-twin", answer="repeat")
+        table.shoe.scan("TH")
+        tour.wait_for("deciding")
+        tour("POST /v1/decisions", "platform", id=new_id(), bet="ante", choice="raise")
+        tour.call("cut-card")
+        tour.call("exposed-card")
+        table.shoe.scan("9C")
+        table.shoe.scan("5D")
+        table.wait_for_round(1)
+        tour.recall("ante")
+        assert tour("GET /v1/table")["recent"] == [{"round": 1, "cards": ["2S", "TH", "5D"]}]
+        assert tour.visited >= RED_DOG_ONLY

@@ -1,5 +1,0 @@
-.PHONY: bias-rates
-
-# The false-alarm and detection rates in docs/wheel-health.md.
-bias-rates: $(DEV)/.installed
-	$(DEV)/bin/pytest -m slow -s -q tests/controller/bias/test_rates.py
