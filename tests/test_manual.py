@@ -1,21 +1,27 @@
 """The manual lists what is released, so it must keep up with the code."""
 
+import os
 import re
+import subprocess
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
-from controller.core.diagram import redrawn
 from pydantic import BaseModel
 
-from controller.adapters.http import money_routes, round_routes, table_routes, wheel_routes
+from controller.adapters.http.api import Api
+from controller.adapters.http.server import add_routes
 from controller.adapters.http.settings import User
 from controller.adapters.nats.settings import NatsSection
 from controller.cli.main import COMMANDS
-from controller.config.model import Config
+from controller.config.model import config_model
 from controller.core.betting import REASONS
+from controller.games import GAMES
 from controller.games.red_dog.settings import PayTable
 from drivers.registry import SHOES, WHEELS
 from simulators.cli.main import COMMANDS as SIMULATOR_COMMANDS
+from simulators.testing import SimulatedTable
+from tests.support.generated_docs import redrawn
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -29,9 +35,13 @@ def missing(names, text):
     return [name for name in names if not re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", text)]
 
 
-def test_the_state_diagrams_are_the_machines():
-    assert page("table.md").count("stateDiagram-v2") == 2
-    assert redrawn(page("table.md")) == page("table.md"), "run `make diagrams`"
+@pytest.mark.parametrize(
+    ("name", "drawn"), [("table.md", "stateDiagram-v2"), ("events.md", "| `round_settled` |")]
+)
+def test_the_diagrams_and_the_tables_of_events_are_the_codes(name, drawn):
+    assert drawn in page(name)
+    assert all(f" {game} -->" in page(name) for game in GAMES)
+    assert redrawn(page(name)) == page(name), "run `make docs`"
 
 
 def test_every_command_is_listed():
@@ -39,20 +49,40 @@ def test_every_command_is_listed():
 
 
 def test_every_key_is_listed():
-    sections = [field.annotation for field in Config.model_fields.values()]
+    sections = [field.annotation for field in config_model().model_fields.values()]
     sections = [kind for kind in sections if isinstance(kind, type) and issubclass(kind, BaseModel)]
     sections += [NatsSection, User, PayTable, *WHEELS.values(), *SHOES.values()]
     keys = {key for section in sections for key in section.model_fields}
     assert missing(keys, "".join(path.read_text() for path in PAGES)) == []
 
 
-def test_every_route_event_and_refusal_is_listed():
-    modules = (money_routes, round_routes, table_routes, wheel_routes)
-    routes = [route.path_format.removeprefix("/v1") for module in modules for route in module.router.routes]
-    source = "".join(path.read_text() for path in ROOT.glob("controller/table/*.py"))
-    events = set(re.findall(r'emit\(\s*"(\w+)"', source))
-    assert len(events) > 30
-    assert missing([*routes, *events, *REASONS], page("api.md")) == []
+def test_every_route_and_refusal_is_listed():
+    add_routes(api := Api(Mock(), Mock(), 0))
+    routes = [route.split()[1].removeprefix("/v1") for route in api.shapes]
+    assert len(routes) > 30
+    assert missing([*routes, *REASONS], page("api.md")) == []
+
+
+def test_every_page_is_in_the_readme():
+    assert [path.name for path in PAGES[1:] if f"docs/{path.name}" not in PAGES[0].read_text()] == []
+
+
+def test_the_files_that_a_developer_is_sent_to_exist():
+    named = re.findall(r"`(\w+/[\w/.]*)`", page("developing.md"))
+    assert len(named) > 25
+    assert [
+        name for name in named if not any((ROOT / top / name).exists() for top in ("", "controller"))
+    ] == ["cards/"]
+
+
+def test_the_platforms_first_requests_work(tmp_path):
+    script = "".join(re.findall(r"```sh\n(.*?)```", page("platform.md"), re.DOTALL))
+    with SimulatedTable(tmp_path) as table:
+        settings = {"TABLE": table.url, "TOKEN": table.tokens["platform"], "no_proxy": "*"}
+        printed = subprocess.check_output(["bash", "-ec", script], env=os.environ | settings, text=True)
+        assert table.spin("20")["status"] == "settled"
+        assert table.client("platform").get("/v1/players/p-17").json()["balance"] == 1800
+    assert '"amount":9900' in printed and '"token"' in printed and "error" not in printed
 
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)

@@ -7,6 +7,7 @@ from the journal or the device.
 import asyncio
 import itertools
 import logging
+import os
 import threading
 from collections import deque
 from collections.abc import Callable, Mapping
@@ -148,6 +149,7 @@ class RemoteTable:
         """Tells the table that this process is ready, or why it cannot be."""
         self._pipe.send(problem)
         asyncio.get_running_loop().add_reader(self._pipe.fileno(), self._receive)
+        os.set_blocking(self._pipe.fileno(), True)  # the loop has just changed that, and messages go whole
 
     async def submit(self, command: Command, by: Actor) -> Reply:
         return await self._ask((command, by))

@@ -5,6 +5,7 @@ import gc
 import logging
 import os
 import resource
+import socket
 from collections.abc import Sequence
 from contextlib import suppress
 from multiprocessing.connection import Connection
@@ -26,7 +27,7 @@ from controller.adapters.http.errors import BoundedRequests, handle_errors
 from controller.adapters.http.settings import ApiSection, User
 from controller.journal.reader import open_reader
 from controller.runtime.remote import RemoteTable
-from controller.runtime.settings import TableConfig
+from controller.runtime.settings import Address, TableConfig
 
 log = logging.getLogger(__name__)
 
@@ -98,16 +99,25 @@ async def _run(api: Api, app: ASGIApp, section: ApiSection, connections: int) ->
         ssl_protocol_min=SSLProtocols.tls12,
         log_enabled=False,
     )
-    server.on_startup(table.start)
-    serving, stopped = asyncio.create_task(server.serve()), asyncio.create_task(table.stopped.wait())
-    await asyncio.wait([serving, stopped], return_when=asyncio.FIRST_COMPLETED)
+    serving = asyncio.create_task(server.serve())
+    while not (serving.done() or _accepts(section.listen.from_this_host)):
+        await asyncio.sleep(0.002)
     if serving.done():
         table.start(f"api.listen: cannot serve on {section.listen}: {serving.exception()}")
-    elif not table.killed:
+        return
+    table.start()
+    await asyncio.wait([serving, asyncio.create_task(table.stopped.wait())], return_when=asyncio.FIRST_COMPLETED)
+    if not table.killed:
         api.refuse_arriving_bodies()
         server.stop()  # type: ignore[no-untyped-call]
         await asyncio.wait([serving], timeout=STOP_SECONDS)
     os._exit(0)  # the server's own threads would wait for its slowest client
+
+
+def _accepts(address: Address) -> bool:
+    with suppress(OSError), socket.create_connection(address, timeout=1):
+        return True
+    return False
 
 
 def _room_for_connections() -> int:

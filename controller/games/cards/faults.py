@@ -19,4 +19,4 @@ TOO_MANY_SCANS = Fault(
 )
 
 FAULT_CODES = (NO_CARD.code, TOO_MANY_COPIES.code, TOO_MANY_SCANS.code)
-NOTICE_CODES = ("misread_between_hands", "unshuffled")
+NOTICE_CODES = ("misread_between_hands", "stale_input", "unshuffled")

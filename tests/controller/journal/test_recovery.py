@@ -32,7 +32,7 @@ def test_a_start_reads_only_what_follows_the_snapshot(virtual, monkeypatch):
         play(table, "0")
     recent, replayed, replay = table.view["recent"], [], writer.replay
     monkeypatch.setattr(
-        writer, "replay", lambda state, record: replayed.append(record) or replay(state, record)
+        writer, "replay", lambda *given: replayed.append(given) or replay(*given)
     )
     table.restart()
     assert len(replayed) < 20 < len(table.events) / 3

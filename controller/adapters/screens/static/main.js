@@ -5,6 +5,7 @@ import { header } from "./core/header.js";
 import { Link } from "./core/link.js";
 import { moneyFor } from "./core/money.js";
 import { signIn, signOut } from "./core/sign-in.js";
+import { title } from "./game/game.js";
 
 const SCREENS = {
   // The croupier's sounds matter even while the tab is hidden.
@@ -14,7 +15,7 @@ const SCREENS = {
   pit: { title: "Pit", roles: ["supervisor"] },
 };
 
-const name = location.pathname.slice(1);
+const name = location.pathname.split("/").at(-1);
 const screen = SCREENS[name];
 const root = document.getElementById("screen");
 document.documentElement.dataset.screen = name;
@@ -36,7 +37,7 @@ await link.start();
 const wagers = new Map((await api.getPatiently("/v1/wagers")).wagers.map((wager) => [wager.on, wager]));
 
 const money = moneyFor(link.view);
-const bar = header(link, me);
+const bar = header(link, me, title);
 document.title = `${screen.title} · ${link.view.id}`;
 fill(
   root,

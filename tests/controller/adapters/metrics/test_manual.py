@@ -8,7 +8,6 @@ import yaml
 
 from controller.adapters.metrics import codes
 from controller.adapters.metrics.codes import NO_SPIN_REASONS
-from controller.core.commands import Command
 from controller.games import GAMES
 from drivers.wheels.cammegh import commands, messages
 from tests.support.monitoring import SHIPPED, alert_rules, dashboard_queries
@@ -43,7 +42,7 @@ def listed(known):
 
 
 def test_every_fault_in_the_source_has_its_series():
-    sent = [each for each in vars(commands).values() if isinstance(each, Command)]
+    sent = [each for each in vars(commands).values() if isinstance(each, commands.Command)]
     composed = {messages.self_test_failed(number).code for number in range(256)}
     composed |= {messages.command_ignored(command.name, 3).code for command in sent}
     assert (codes_given_to("Fault", "DeviceFault") | composed) - WAITS == listed(FAULTS)

@@ -17,6 +17,7 @@ from controller.adapters.nats.broker import Broker, BrokerError, connected
 from controller.adapters.nats.messages import Subjects
 from controller.adapters.nats.relay import Diverged, Relay
 from controller.cli.verify import verify
+from controller.core.events import JournalRestored
 from controller.core.money_commands import PlaceBets, RecordToken
 from controller.core.staff_commands import Close
 from controller.journal.feed import Feed
@@ -98,8 +99,8 @@ def put_back(table, copy, renew):
     if renew:
         with closing(Journal(table.config.journal_path)) as journal:
             state = journal.load_state()
-            event = {"type": "journal_restored", "round": state.round, "at": table.events[-1]["at"]}
-            journal.append(event | {"journal_id": str(uuid.uuid4())})
+            ids = {"journal_id": str(uuid.uuid4()), "previous_journal_id": state.journal_id}
+            journal.append(JournalRestored(round=state.round, at=table.events[-1]["at"], **ids))
             journal.commit()
     table.restart()
 

@@ -6,6 +6,9 @@ const RETRY_MS = 400;
 
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
+/** Relative to the page, so that the screens work under a proxy's prefix. */
+export const addressOf = (path) => `.${path}`;
+
 /** An error whose message is written for the person at the screen. */
 export class Trouble extends Error {}
 
@@ -82,7 +85,7 @@ export class Api {
   async attempt(method, path, body) {
     let response, reply;
     try {
-      response = await fetch(path, {
+      response = await fetch(addressOf(path), {
         method,
         headers: { ...this.headers, "Content-Type": "application/json" },
         body: body && JSON.stringify(body),

@@ -2,10 +2,9 @@
 
 import { button, h, setText } from "./dom.js";
 import { signOut } from "./sign-in.js";
-import { gameName } from "./words.js";
 
 /** Screens add buttons of their own to `menu`. */
-export function header(link, me) {
+export function header(link, me, title) {
   const round = h("span", { class: "round" });
   const closing = h("span", { class: "tag" }, "Last round");
   const menu = h("nav", {}, me.role !== "player" && button("Sign out", () => signOut()));
@@ -16,8 +15,8 @@ export function header(link, me) {
   const element = h(
     "header",
     { class: "masthead" },
-    h("img", { src: "/static/icon.svg", alt: "" }),
-    h("h1", {}, gameName(link.view)),
+    h("img", { src: "static/icon.svg", alt: "" }),
+    h("h1", {}, title),
     h("span", { class: "table-id" }, link.view.id),
     round,
     link.view.currency === "XXX" && h("span", { class: "tag" }, "Play money"),

@@ -1,6 +1,6 @@
 // The live connection: the table's view and its events, and whether they can be trusted right now.
 
-import { sleep } from "./api.js";
+import { addressOf, sleep } from "./api.js";
 
 const SILENCE_MS = 3000; // the table loop sends its view every second
 const RECONNECT_MS = 700;
@@ -94,7 +94,7 @@ export class Link {
     let silence = expectView();
     try {
       const options = { headers: this.#api.headers, signal: connection.signal, cache: "no-store" };
-      const response = await fetch("/v1/events?table=true", options);
+      const response = await fetch(addressOf("/v1/events?table=true"), options);
       for await (const { kind, data } of frames(response.body)) {
         if (kind !== "table") {
           this.#emit("event", data);
@@ -112,7 +112,7 @@ export class Link {
   }
 
   #show(view, version) {
-    const setup = JSON.stringify([version, view.journal_id, view.rules, view.limits]);
+    const setup = JSON.stringify([version, view.game, view.journal_id, view.rules, view.limits]);
     this.#setup ??= setup;
     if (setup !== this.#setup) {
       this.stop();

@@ -70,11 +70,11 @@ function askForToken(root, screen, message) {
       h(
         "main",
         { class: "door felt" },
-        h("img", { src: "/static/icon.svg", alt: "" }),
+        h("img", { src: "static/icon.svg", alt: "" }),
         h("h1", {}, screen.title),
         message ? h("p", { role: "alert" }, message) : null,
         h("form", { onsubmit }, h("label", {}, "Token", input), h("button", { class: "primary" }, "Sign in")),
-        h("a", { href: "/" }, "Other screens"),
+        h("a", { href: "./" }, "Other screens"),
       ),
     );
     input.focus();

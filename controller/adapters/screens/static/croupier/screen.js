@@ -2,9 +2,9 @@
 
 import { button, h, redraw } from "../core/dom.js";
 import { attempt } from "../core/notices.js";
+import { croupier } from "../game/game.js";
 import { headline } from "../parts/headline.js";
-import { hand } from "../parts/red-dog.js";
-import { pocketBadge, recentResults } from "../parts/results.js";
+import { recentResults } from "../parts/results.js";
 import { callsFor } from "./calls.js";
 import { instruction, warnings } from "./instruction.js";
 import { sounds } from "./sound.js";
@@ -32,14 +32,7 @@ export function build({ api, link, me, justSignedIn, menu }) {
     );
   });
   return [
-    h(
-      "div",
-      { class: "felt stage" },
-      notes,
-      headline(link, instruction),
-      link.view.game === "roulette" ? spinFacts(link) : hand(link),
-      buttons,
-    ),
+    h("div", { class: "felt stage" }, notes, headline(link, instruction), croupier.stage(link), buttons),
     h("footer", {}, recentResults(link), duty),
   ];
 }
@@ -54,27 +47,5 @@ function callButton({ label, act, primary }) {
     },
     { class: primary && "primary" },
   );
-  return element;
-}
-
-/** The number once it is read, and the rotations once bets are closed. */
-function spinFacts(link) {
-  const element = h("div", { class: "spin" });
-  link.watch((view) => {
-    const pocket = view.reading ?? (["deciding", "result"].includes(view.phase) ? view.result?.pocket : null);
-    const rotations = view.rotations ?? view.no_spin?.rotations;
-    const needed = view.rules.min_rotations;
-    redraw(element, [pocket, rotations], () => [
-      pocket && pocketBadge(pocket),
-      rotations != null &&
-        h(
-          "p",
-          { class: "rotations" },
-          h("strong", {}, rotations),
-          rotations === 1 ? "rotation" : "rotations",
-          h("small", {}, rotations >= needed ? "✓ enough" : `${needed} are needed`),
-        ),
-    ]);
-  });
   return element;
 }

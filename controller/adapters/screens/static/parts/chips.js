@@ -5,8 +5,8 @@ import { label } from "./shapes.js";
 
 const MULTIPLES = [1, 2, 5, 10, 20, 100]; // of the table's minimum
 
-export function chipSet({ game, limits }, money) {
-  const inside = game === "roulette";
+/** `inside` says whether the game has inside limits. */
+export function chipSet({ limits }, money, inside) {
   const least = Math.min(limits.outside_min, inside ? limits.inside_min : Infinity);
   const most = Math.max(limits.outside_max, inside ? limits.inside_max : 0);
   const ladder = MULTIPLES.map((multiple) => multiple * least).filter((value) => value <= most);

@@ -3,20 +3,8 @@
 import { ask, reasonField } from "../core/dialog.js";
 import { button, h, redraw } from "../core/dom.js";
 import { notify } from "../core/notices.js";
-import { cardPicker, pocketPicker } from "../parts/pickers.js";
-
-const BEFORE_A_RESULT = [
-  "betting",
-  "no_more_bets",
-  "spinning",
-  "confirming",
-  "dealing",
-  "deciding",
-  "drawing",
-];
-const AWAITING_A_CARD = ["no_more_bets", "dealing", "drawing"];
-
-const dealtSoFar = (view) => JSON.stringify([view.cards, view.burns_due]);
+import { inRound as isInRound } from "../core/words.js";
+import { pit } from "../game/game.js";
 
 function actionsFor(view, api) {
   const { phase, round, closing, device } = view;
@@ -39,32 +27,8 @@ function actionsFor(view, api) {
       primary: true,
       disabled: !device.ready,
     },
-    view.disputed && {
-      label: "Enter the number",
-      note: "It becomes the result, and the round is paid.",
-      usual: ["Seen in the pocket", "Checked on video"],
-      picker: () => pocketPicker(view.rules.wheel),
-      primary: true,
-      send: (reason, pocket) => inRound("dolly", { reason, pocket }),
-    },
-    view.unread && {
-      label: "No spin",
-      note: "Only if the ball did not come to rest in a pocket. Bets stand, and it is spun again.",
-      usual: ["Ball left the wheel", "Ball stayed on the rim"],
-      send: (reason) => inRound("no-spin", { reason }),
-    },
-    view.game === "red_dog" &&
-      AWAITING_A_CARD.includes(phase) &&
-      view.hold !== "repeat_or_twin" && {
-        label: "Enter a card",
-        note: "It counts as the next card out of the shoe, and is marked as entered by hand.",
-        usual: ["Card will not scan", "Damaged card"],
-        picker: cardPicker,
-        primary: view.hold === "misread",
-        dealt: dealtSoFar(view),
-        send: (reason, card) => inRound("card", { reason, card }),
-      },
-    BEFORE_A_RESULT.includes(phase) &&
+    ...pit.actions(view, inRound),
+    isInRound(view) &&
       !view.result && {
         label: "Void round",
         note: `Every stake in round ${round} goes back.`,
@@ -105,7 +69,7 @@ export function controls({ api, link }) {
   return element;
 }
 
-function confirm({ label, note, usual, picker, dealt, send }, link) {
+function confirm({ label, note, usual, picker, overtaken, send }, link) {
   const choice = picker?.();
   const reason = reasonField(usual);
   ask({
@@ -113,10 +77,8 @@ function confirm({ label, note, usual, picker, dealt, send }, link) {
     content: [h("p", {}, note), choice?.element, reason.element],
     confirm: label,
     async act() {
-      // If a rescan got there first, this entry would be dealt as the card after it.
-      if (dealt && dealt !== dealtSoFar(link.view)) {
-        return notify("A card was read meanwhile, so yours was not entered.", { sticky: true });
-      }
+      const tooLate = overtaken?.(link.view);
+      if (tooLate) return notify(tooLate, { sticky: true });
       return send(reason.value(), choice?.value());
     },
   });

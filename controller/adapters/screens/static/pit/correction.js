@@ -3,12 +3,10 @@
 import { Trouble } from "../core/api.js";
 import { ask, reasonField } from "../core/dialog.js";
 import { button, fill, h, table } from "../core/dom.js";
-import { spreadOf } from "../core/games.js";
 import { sum } from "../core/money.js";
 import { attempt, notify } from "../core/notices.js";
-import { count, resultName } from "../core/words.js";
-import { cardPicker, pocketPicker } from "../parts/pickers.js";
-import { resultBadge } from "../parts/results.js";
+import { count } from "../core/words.js";
+import { pit, resultName } from "../game/game.js";
 
 const MOST_ROWS = 200;
 
@@ -56,10 +54,7 @@ export function correct({ api, money }, round) {
     notify(`Round ${round.round} is corrected, for ${count(changes.length, "player")}.`);
   }
 
-  const chooser =
-    round.rules.game === "roulette"
-      ? pocketPicker(round.rules.roulette.wheel, (pocket) => propose({ pocket }))
-      : handPicker(propose);
+  const chooser = pit.resultPicker(round.rules[round.rules.game], propose);
   const voidIt = () => {
     chooser.clear();
     propose(null);
@@ -107,34 +102,4 @@ function effects({ result, changes }, money) {
     h("p", {}, `Players in all: ${money.signed(sum(changes.map((each) => each.change)))}`),
     debtors > 0 && h("p", { class: "warning" }, `This leaves ${count(debtors, "player")} in debt.`),
   ];
-}
-
-/** Takes cards in the order dealt until they make a hand. One more starts afresh. */
-function handPicker(propose) {
-  let cards = [];
-  const complete = () => cards.length === 3 || (cards.length === 2 && spreadOf(cards) === 0);
-  const chosen = h("div", { class: "standing" });
-  const draw = () =>
-    fill(
-      chosen,
-      cards.length
-        ? [resultBadge({ cards }), button("Start again", restart)]
-        : h("p", { class: "quiet" }, "Tap the cards in the order dealt."),
-    );
-  const picker = cardPicker((card) => {
-    cards = complete() ? [card] : [...cards, card];
-    draw();
-    propose(complete() ? { cards } : undefined);
-  });
-  function clear() {
-    cards = [];
-    picker.clear();
-    draw();
-  }
-  function restart() {
-    clear();
-    propose(undefined);
-  }
-  draw();
-  return { element: [picker.element, chosen], clear };
 }

@@ -1,24 +1,14 @@
 // One line for an event of the journal.
 
-import {
-  cardName,
-  count,
-  gist,
-  noSpinCause,
-  plain,
-  pocketName,
-  resultName,
-  voidCause,
-} from "../core/words.js";
+import { gist, plain, voidCause } from "../core/words.js";
+import { pit, resultName } from "../game/game.js";
 
 const standing = (result) => (result ? resultName(result) : "void");
+// The game puts their reason into words.
+const CODED = ["no_spin", "pocket_unread"];
 
 function particulars(event) {
   switch (event.type) {
-    case "no_spin":
-      return [noSpinCause(event), event.note];
-    case "pocket_unread":
-      return [noSpinCause(event)];
     case "round_void":
       return [voidCause(event.reason)];
     case "round_corrected":
@@ -29,19 +19,14 @@ function particulars(event) {
     case "round_settled":
       return [];
   }
-  const card = event.card ?? event.evidence?.card;
   return [
     event.result && resultName(event.result),
-    event.pocket && pocketName(event.pocket),
-    card && cardName(card),
-    event.rotations != null && count(event.rotations, "rotation"),
+    ...pit.particulars(event),
     event.manual && "entered by hand",
-    event.out_of_turn && "out of turn",
     event.cause?.replaceAll("_", " "),
-    event.answer,
     event.type === "fault" ? gist(event.message) : event.message,
     event.player,
-    event.reason,
+    !CODED.includes(event.type) && event.reason,
   ];
 }
 

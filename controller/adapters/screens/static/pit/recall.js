@@ -2,8 +2,8 @@
 
 import { button, facts, h, row, table } from "../core/dom.js";
 import { attempt } from "../core/notices.js";
-import { betName, capital, dateAndTimeOf, plain, resultName, timeOf } from "../core/words.js";
-import { resultBadge } from "../parts/results.js";
+import { capital, dateAndTimeOf, plain, timeOf } from "../core/words.js";
+import { betName, resultBadge, resultName } from "../game/game.js";
 import { correct } from "./correction.js";
 import { describe } from "./events.js";
 

@@ -1,15 +1,18 @@
-// The pit's screen: the table's state and its controls, beside recall and the wheel's health.
+// The pit's screen: the table's state and its controls, beside recall and the game's own pages.
 
 import { button, h, press } from "../core/dom.js";
+import { pit } from "../game/game.js";
 import { controls } from "./controls.js";
 import { rounds } from "./rounds.js";
 import { activity, devices, state } from "./status.js";
-import { wheelHealth } from "./wheel-health.js";
 
 export function build(session) {
   const { link } = session;
-  const health = link.view.game === "roulette" ? wheelHealth(session) : null;
-  const pages = { Rounds: rounds(session), ...(health && { "Wheel health": health.element }) };
+  const own = pit.pages(session);
+  const pages = {
+    Rounds: rounds(session),
+    ...Object.fromEntries(own.map(({ name, element }) => [name, element])),
+  };
   const tabs = Object.keys(pages).map((name) => button(name, () => turnTo(name)));
   function turnTo(chosen) {
     for (const [name, page] of Object.entries(pages)) page.hidden = name !== chosen;
@@ -21,7 +24,7 @@ export function build(session) {
       "aside",
       {},
       h("section", { class: "panel" }, state(link), controls(session)),
-      health?.alarm,
+      own.map(({ alarm }) => alarm),
       devices(link),
       activity(link),
     ),

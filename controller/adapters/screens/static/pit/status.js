@@ -1,9 +1,10 @@
 // How the table and its device are, and what has happened that a supervisor should know of.
 
 import { facts, h, redraw } from "../core/dom.js";
-import { announcement, capital, doubtAbout, gist, say, timeOf, voidCause } from "../core/words.js";
+import { capital, gist, say, timeOf, voidCause } from "../core/words.js";
+import { pit } from "../game/game.js";
+import { announcement } from "../parts/announcement.js";
 import { headline } from "../parts/headline.js";
-import { resultBadge } from "../parts/results.js";
 import { describe } from "./events.js";
 
 const NOTABLE = (
@@ -14,15 +15,8 @@ const MOST_ENTRIES = 30;
 
 function situation(view) {
   if (view.fault) return say("alarm", "Fault", gist(view.fault.message));
-  if (view.disputed)
-    return say(
-      "alarm",
-      view.unread ? "Number not read" : "Number disputed",
-      `${doubtAbout(view)} Look at the ball, then enter the number or void the round.`,
-    );
-  if (view.hold === "misread")
-    return say("alarm", "Card misread", "The croupier scans it again, or you enter it.");
-  if (view.hold) return say("stop", "Repeat or twin?", "The croupier is being asked.");
+  const own = pit.situation(view);
+  if (own) return own;
   if (view.void_reason && view.phase !== "closed")
     return say("alarm", "Round void", voidCause(view.void_reason));
   return announcement(view);
@@ -30,9 +24,11 @@ function situation(view) {
 
 export function state(link) {
   const advice = h("div", { class: "advice" });
-  link.watch(({ fault, waiting_for: waitingFor, unshuffled, cards }) =>
-    redraw(advice, [fault, waitingFor, unshuffled, cards], () => [
-      cards?.length > 0 && !fault && resultBadge({ cards }),
+  link.watch((view) => {
+    const { fault, waiting_for: waitingFor } = view;
+    const own = pit.advice(view);
+    redraw(advice, [fault, waitingFor, own.map((part) => part.outerHTML)], () => [
+      own,
       fault && h("p", {}, h("strong", {}, "What to do: "), fault.remedy),
       waitingFor &&
         h(
@@ -49,10 +45,8 @@ export function state(link) {
           h("p", {}, fault?.message),
           h("p", {}, waitingFor?.message),
         ),
-      unshuffled &&
-        h("p", { class: "warning" }, "Cards are coming out in order: the deck may not be shuffled."),
-    ]),
-  );
+    ]);
+  });
   return [headline(link, situation), advice];
 }
 

@@ -1,10 +1,9 @@
 // Every change to a player's bets. Each says what the bets should be, and happens whole or is put back.
 
 import { NoAnswer, Trouble } from "../core/api.js";
-import { limitsOf } from "../core/games.js";
 import { sum } from "../core/money.js";
 import { attempt } from "../core/notices.js";
-import { betName } from "../core/words.js";
+import { betName, limitsOf } from "../game/game.js";
 import { totalsOf } from "../parts/chips.js";
 
 /** The bets of `these` that have no like in `those`. */

@@ -4,7 +4,8 @@ import { show } from "../core/dialog.js";
 import { button, h, table } from "../core/dom.js";
 import { sum } from "../core/money.js";
 import { attempt } from "../core/notices.js";
-import { betName, dateAndTimeOf, plain } from "../core/words.js";
+import { dateAndTimeOf, plain } from "../core/words.js";
+import { betName } from "../game/game.js";
 import { outcomeBadge } from "../parts/results.js";
 
 const PAGE = 10;

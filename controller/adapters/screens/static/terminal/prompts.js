@@ -4,7 +4,8 @@ import { closeDialogs } from "../core/dialog.js";
 import { button, h, redraw } from "../core/dom.js";
 import { sum } from "../core/money.js";
 import { attempt, notify } from "../core/notices.js";
-import { betName, capital } from "../core/words.js";
+import { capital } from "../core/words.js";
+import { betName } from "../game/game.js";
 
 const CHOSEN = { half: "half comes back", prison: "goes to prison", raise: "raised", call: "called" };
 

@@ -2,7 +2,8 @@
 
 import { button, facts, h, redraw } from "../core/dom.js";
 import { sum } from "../core/money.js";
-import { announcement } from "../core/words.js";
+import * as game from "../game/game.js";
+import { announcement } from "../parts/announcement.js";
 import { chipSet } from "../parts/chips.js";
 import { headline } from "../parts/headline.js";
 import { limitFacts } from "../parts/limits.js";
@@ -11,8 +12,6 @@ import { Betting } from "./betting.js";
 import { showHistory } from "./history.js";
 import { askToLeave } from "./leave.js";
 import { prompts } from "./prompts.js";
-import { redDogBoard } from "./red-dog-board.js";
-import { rouletteBoard } from "./roulette-board.js";
 import { showRules } from "./rules.js";
 import { Seat } from "./seat.js";
 import { Tray } from "./tray.js";
@@ -20,15 +19,10 @@ import { Tray } from "./tray.js";
 export function build(session) {
   const { link, money, menu, wagers } = session;
   const seat = new Seat(session);
-  const chips = chipSet(link.view, money);
+  const chips = chipSet(link.view, money, game.hasLayout);
   const betting = new Betting(session, seat, wagers);
   const tray = new Tray(session, seat, betting, chips);
-  const board = (link.view.game === "roulette" ? rouletteBoard : redDogBoard)(session, {
-    seat,
-    tray,
-    wagers,
-    chips,
-  });
+  const board = game.board(session, { seat, tray, wagers, chips });
   const placard = h("div", { class: "placard" }, facts(limitFacts(link.view, money)));
   const felt = h(
     "div",

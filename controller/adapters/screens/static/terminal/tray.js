@@ -2,7 +2,7 @@
 
 import { button, h, press, setText } from "../core/dom.js";
 import { notify } from "../core/notices.js";
-import { betName } from "../core/words.js";
+import { betName, hasLayout } from "../game/game.js";
 
 export class Tray {
   /** The position whose stack has been picked up to be moved. */
@@ -13,7 +13,7 @@ export class Tray {
   #seat;
   #betting;
 
-  constructor({ link, money }, seat, betting, chips) {
+  constructor({ money }, seat, betting, chips) {
     this.#seat = seat;
     this.#betting = betting;
     const holder = (thing, face, attributes) => {
@@ -26,8 +26,7 @@ export class Tray {
     const rack = chips.values.map((value) =>
       holder(value, chips.alone(value), { "aria-label": `Chip ${money.brief(value)}` }),
     );
-    const pointing =
-      link.view.game === "roulette" ? [holder("remove", "Remove"), holder("move", "Move")] : [];
+    const pointing = hasLayout ? [holder("remove", "Remove"), holder("move", "Move")] : [];
     const undo = button("Undo", () => betting.undo());
     const clear = button("Clear", () => betting.clear());
     const rebet = button("Rebet", () => betting.rebet());

@@ -1,8 +1,8 @@
 // Playing cards, drawn so that they look the same whatever fonts a device has.
 
 import { h, svg } from "../core/dom.js";
-import { cardName } from "../core/words.js";
-import { label } from "./shapes.js";
+import { label } from "../parts/shapes.js";
+import { cardName } from "./deck.js";
 
 // Each suit fills a square of 20 round the origin.
 const PIPS = {
@@ -96,3 +96,5 @@ export const smallCard = (card) =>
     index(card),
     svg("svg", { viewBox: "-11 -11 22 22" }, pip(card[1], 0, 0, 1)),
   );
+
+export const smallHand = ({ cards }) => h("span", { class: "small-hand" }, cards.map(smallCard));

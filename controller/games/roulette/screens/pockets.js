@@ -1,4 +1,4 @@
-// The facts about each game that drawing it takes. What is paid always comes from the controller.
+// The facts about the wheel and the layout that drawing them takes. What is paid always comes from the controller.
 
 /** Clockwise. */
 export const POCKETS = {
@@ -40,20 +40,3 @@ export function pocketsOf(position) {
 
 export const limitsOf = (position, limits) =>
   isInside(position) ? [limits.inside_min, limits.inside_max] : [limits.outside_min, limits.outside_max];
-
-export const RANKS = [..."23456789TJQKA"];
-export const SUITS = { S: "spades", H: "hearts", D: "diamonds", C: "clubs" };
-
-const rankOf = (card) => RANKS.indexOf(card[0]);
-
-/** The ranks between the first two cards: 0 if they are consecutive, -1 for a pair. */
-export const spreadOf = ([first, second]) => Math.abs(rankOf(first) - rankOf(second)) - 1;
-
-export const oddsOnSpread = (spread, pays) => pays[`spread_${spread}`] ?? pays.spread_4_or_more;
-
-/** How a finished hand ended: "win", "lose", "push" or "trips". */
-export function verdictOf(cards) {
-  const [first, second, third] = cards.map(rankOf);
-  if (spreadOf(cards) <= 0) return first === second && second === third ? "trips" : "push";
-  return Math.min(first, second) < third && third < Math.max(first, second) ? "win" : "lose";
-}

@@ -1,6 +1,6 @@
 // Where everything lies on the roulette layout, in cells: zero at the left, outside bets along the bottom.
 
-import { NUMBERS, isInside, isZero, zerosOf } from "../core/games.js";
+import { NUMBERS, isInside, isZero, zerosOf } from "./pockets.js";
 
 export const LENGTH = 14;
 export const DEPTH = 4.4;

@@ -1,8 +1,8 @@
 // The racetrack: the numbers in the wheel's order, round the four sectors.
 
 import { redraw, svg } from "../core/dom.js";
-import { POCKETS, colourOf } from "../core/games.js";
-import { betName } from "../core/words.js";
+import { POCKETS, colourOf } from "./pockets.js";
+import { betName } from "./words.js";
 import { label, points } from "../parts/shapes.js";
 
 // `names` says how far along the track each sector's name stands.

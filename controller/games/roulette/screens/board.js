@@ -1,12 +1,12 @@
 // Where a roulette player bets: the layout and the racetrack. A narrow screen shows one at a time.
 
 import { button, fill, h, press, setText } from "../core/dom.js";
-import { isInside, pocketsOf } from "../core/games.js";
+import { isInside, pocketsOf } from "./pockets.js";
 import { sum } from "../core/money.js";
 import { notify } from "../core/notices.js";
-import { betName } from "../core/words.js";
+import { betName } from "./words.js";
 import { totalsOf } from "../parts/chips.js";
-import { Layout } from "../parts/layout.js";
+import { Layout } from "./layout.js";
 import { Racetrack } from "./racetrack.js";
 import { operate } from "./spots.js";
 
@@ -17,7 +17,7 @@ const SECTORS = ["voisins", "tiers", "orphelins", "jeu-zero"];
 /** The racetrack's spot for a bet that was made there. */
 const trackSpotOf = (on) => (SECTORS.includes(on) ? on : on.match(/^neighbours-(\d+)/)?.[1]);
 
-export function rouletteBoard({ link }, { seat, tray, wagers, chips }) {
+export function board({ link }, { seat, tray, wagers, chips }) {
   const { wheel } = link.view.rules;
   const neighbours = stepper();
   const caption = h("p", { class: "caption" });
@@ -75,10 +75,10 @@ export function rouletteBoard({ link }, { seat, tray, wagers, chips }) {
   return [paneSwitch(element), element];
 }
 
-function paneSwitch(board) {
+function paneSwitch(panes) {
   const buttons = Object.entries({ layout: "Layout", track: "Racetrack" }).map(([pane, name]) =>
     button(name, (event) => {
-      board.dataset.showing = pane;
+      panes.dataset.showing = pane;
       press(buttons, event.currentTarget);
     }),
   );

@@ -1,10 +1,10 @@
 // The roulette layout, with chips and the dolly. It lies along a wide screen and stands up on a narrow one.
 
 import { redraw, svg } from "../core/dom.js";
-import { colourOf, isInside, isZero, pocketsOf } from "../core/games.js";
-import { betName, pocketName } from "../core/words.js";
+import { colourOf, isInside, isZero, pocketsOf } from "./pockets.js";
+import { betName, pocketName } from "./words.js";
 import { DEPTH, LENGTH, boxesOf, centreOf, isOnALine, linePatch } from "./layout-plan.js";
-import { gradient, label, points } from "./shapes.js";
+import { gradient, label, points } from "../parts/shapes.js";
 
 const WIDE = { along: 80, across: 70, chip: 0.95, dolly: 1 };
 const UPRIGHT = { along: 42, across: 91, chip: 0.76, dolly: 0.66 };

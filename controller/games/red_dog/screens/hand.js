@@ -1,8 +1,8 @@
 // The Red Dog layout: the hand, and the puck on its spread.
 
 import { h, redraw } from "../core/dom.js";
-import { oddsOnSpread } from "../core/games.js";
-import { playingCard } from "./cards.js";
+import { playingCard } from "../cards/faces.js";
+import { oddsOnSpread } from "./spread.js";
 
 const SPREADS = Array.from({ length: 11 }, (_, index) => index + 1);
 const CLEARED = ["closed", "waiting", "fault"]; // phases in which the last cards count for nothing

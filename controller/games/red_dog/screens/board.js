@@ -2,9 +2,9 @@
 
 import { button, h, redraw } from "../core/dom.js";
 import { sum } from "../core/money.js";
-import { hand, spreadTrack } from "../parts/red-dog.js";
+import { hand, spreadTrack } from "./hand.js";
 
-export function redDogBoard({ link }, { seat, tray, chips }) {
+export function board({ link }, { seat, tray, chips }) {
   const ante = button([], () => tray.tap("ante"), { class: "bet-circle", "data-on": "ante" });
   const raise = h("div", { class: "bet-circle raise" });
   const stack = (circle, name, amount) =>

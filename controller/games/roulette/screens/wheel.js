@@ -1,8 +1,8 @@
 // The roulette wheel. Its motion is only a picture: the ball's real pace never reaches a screen.
 
 import { h, svg } from "../core/dom.js";
-import { POCKETS, colourOf } from "../core/games.js";
-import { around, gradient, label, wedge } from "./shapes.js";
+import { POCKETS, colourOf } from "./pockets.js";
+import { around, gradient, label, wedge } from "../parts/shapes.js";
 
 const layer = (name, ...shapes) =>
   h("div", { class: name }, svg("svg", { viewBox: "-200 -200 400 400" }, shapes));

@@ -2,8 +2,9 @@
 
 import { oneAtATime } from "../core/api.js";
 import { h, redraw, svg, table } from "../core/dom.js";
-import { colourOf } from "../core/games.js";
-import { plain, pocketName } from "../core/words.js";
+import { colourOf } from "./pockets.js";
+import { plain } from "../core/words.js";
+import { pocketName } from "./words.js";
 import { around, label, wedge } from "../parts/shapes.js";
 
 const AGAIN_MS = 500;

@@ -1,0 +1,75 @@
+// What the croupier does at any shoe.
+
+import { count, inRound, say } from "../core/words.js";
+
+/** What players are told while the shoe holds play up. */
+export function shoeAnnouncement(view) {
+  if (view.waiting_for?.code === "shuffle") return say("calm", "Shuffling", "The next hand follows shortly.");
+  return view.hold ? say("stop", "Checking a card", "The hand goes on in a moment.") : null;
+}
+
+/** `next` is the game's own step, such as "Deal the first card". `announced` is what players are told. */
+export function shoeInstruction(view, announced, next) {
+  const { phase, cards, rules } = view;
+  if (view.waiting_for) return say("stop", "Shuffle the shoe", "Confirm it when the cards are back in.");
+  if (view.hold === "misread")
+    return say("alarm", "Rescan the card", "If it will not read, a supervisor enters it.");
+  if (view.hold)
+    return say("alarm", "Repeat or twin?", "The same card was read twice. Was it one card, or two?");
+  // Between hands, only a shoe that is dealt to a cut card counts a scan as a burn.
+  const burning =
+    view.burns_due > 0 && (inRound(view) || (rules.shuffle === "cut_card" && !view.shuffle_due));
+  const burn = `Burn ${count(view.burns_due, "card")}`;
+  switch (phase) {
+    case "no_more_bets":
+    case "dealing":
+    case "drawing":
+      if (burning) return say("stop", burn, `Scan it face down. Then ${next.toLowerCase()}.`);
+      return cards.length ? say("stop", next) : say("stop", "No more bets", `${next}.`);
+    case "deciding":
+      return {
+        ...announced,
+        detail: burning ? `${burn}, and wait for the players.` : "Wait for the players before you deal.",
+      };
+    case "result":
+      if (rules.shuffle === "every_hand") return { ...announced, detail: "Gather the cards and shuffle." };
+  }
+  return burning ? { ...announced, detail: `${burn} before you deal.` } : null;
+}
+
+export const warnings = (view) => [
+  view.unshuffled && "Cards are coming out in order: the deck may not be shuffled. Call the supervisor.",
+  view.shuffle_due && inRound(view) && "Shuffle after this hand.",
+];
+
+export function offerCalls(view, { offer, send, withReason }) {
+  const { phase, rules } = view;
+  const queried = view.hold === "repeat_or_twin";
+  const toCutCard = rules.shuffle === "cut_card";
+  offer(queried, "Repeat: one card", () => send("repeat-or-twin", { answer: "repeat" }), true);
+  offer(queried, "Twin: two cards", () => send("repeat-or-twin", { answer: "twin" }), true);
+  offer(toCutCard && view.shuffle_due && !inRound(view), "Shoe is shuffled", () => send("shuffle"), true);
+  offer(
+    inRound(view) && !view.hold,
+    "Card not read",
+    withReason(
+      "Call a card not read",
+      "The hand holds until that card is scanned or entered.",
+      "unread-card",
+      ["No beep", "Not on the screen"],
+    ),
+  );
+  offer(
+    inRound(view) && !queried,
+    "Exposed card",
+    withReason("Call an exposed card", "The next card that you scan is burnt.", "exposed-card", [
+      "Turned over in the shoe",
+      "Dropped",
+    ]),
+  );
+  offer(
+    toCutCard && !view.shuffle_due && !queried && phase !== "closed" && phase !== "fault",
+    "Cut card is out",
+    () => send("cut-card"),
+  );
+}

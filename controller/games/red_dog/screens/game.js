@@ -1,0 +1,42 @@
+// What Red Dog gives the shared screens. Every game has a file of this name, with the same exports.
+
+import * as atTheShoe from "../cards/croupier.js";
+import * as inThePit from "../cards/pit.js";
+import { facts, h } from "../core/dom.js";
+import { hand, redDogPays, spreadTrack } from "./hand.js";
+import { isComplete } from "./spread.js";
+
+const ORDINALS = ["first", "second", "third"];
+
+export const title = "Red Dog";
+export const hasLayout = false;
+
+export { handName as resultName } from "../cards/deck.js";
+export { smallHand as resultBadge } from "../cards/faces.js";
+export { capital as betName } from "../core/words.js";
+export { board } from "./board.js";
+export { announcement, placard, resultCaption, rulesAndPays } from "./words.js";
+
+export const limitsOf = (position, limits) => [limits.outside_min, limits.outside_max];
+
+export const croupier = {
+  ...atTheShoe,
+  stage: hand,
+  instruction: (view, announced) =>
+    atTheShoe.shoeInstruction(view, announced, `Deal the ${ORDINALS[view.cards.length]} card`),
+};
+
+export const pit = {
+  ...inThePit,
+  resultPicker: (rules, propose) => inThePit.handPicker(isComplete, propose),
+};
+
+export const display = ({ link }, shared, plaque) =>
+  h(
+    "div",
+    { class: "felt red-dog" },
+    shared,
+    hand(link),
+    spreadTrack(link),
+    plaque("pays", "Pay table", facts(redDogPays(link.view.rules.pays))),
+  );

@@ -1,0 +1,77 @@
+// What the croupier does at a wheel.
+
+import { ask } from "../core/dialog.js";
+import { h, redraw } from "../core/dom.js";
+import { say } from "../core/words.js";
+import { pocketBadge, pocketPicker } from "./badges.js";
+import { doubtAbout, noSpinCause, pocketName } from "./words.js";
+
+export function instruction(view) {
+  if (view.no_spin) {
+    const next = view.no_spins === 2 ? "One more no spin voids the round." : "Bets stand.";
+    return say("alarm", `NO SPIN: ${noSpinCause(view.no_spin)}. Spin again`, next);
+  }
+  if (view.disputed) return say("alarm", "Leave the ball: call the supervisor", doubtAbout(view));
+  switch (view.phase) {
+    case "no_more_bets":
+      return say("stop", "No more bets", "Spin the ball.");
+    case "confirming":
+      if (!view.reading) return say("stop", "Leave the ball", "The witness is confirming the number.");
+      return say("result", `${pocketName(view.reading)}: place the dolly`, "Look at the ball, then confirm.");
+    case "result":
+      return say(
+        "result",
+        `${pocketName(view.result.pocket)}: ${view.rules.dolly === "croupier" ? "confirmed" : "place the dolly"}`,
+        "All bets are settled.",
+      );
+  }
+  return null;
+}
+
+export const warnings = () => [];
+
+export function offerCalls(view, { offer, send, withReason }) {
+  const { phase, rules } = view;
+  const confirming = phase === "confirming" && !view.disputed && rules.dolly === "croupier";
+  offer(
+    (phase === "no_more_bets" || phase === "spinning") && !view.no_spin,
+    "No spin",
+    withReason("Call no spin", "This ball will not count. Bets stand.", "no-spin", [
+      "Foreign object",
+      "Ball left the wheel",
+      "Interference",
+    ]),
+  );
+  offer(confirming, `Dolly is on ${view.reading}`, () => send("dolly", { pocket: view.reading }), true);
+  offer(confirming, "It is another number", () => {
+    const picker = pocketPicker(rules.wheel);
+    ask({
+      title: "Where is the ball?",
+      content: [h("p", {}, "If it is not where the wheel read it, a supervisor decides."), picker.element],
+      confirm: "Report it",
+      act: () => send("dolly", { pocket: picker.value() }),
+    });
+  });
+}
+
+/** The number once it is read, and the rotations once bets are closed. */
+export function stage(link) {
+  const element = h("div", { class: "spin" });
+  link.watch((view) => {
+    const pocket = view.reading ?? (["deciding", "result"].includes(view.phase) ? view.result?.pocket : null);
+    const rotations = view.rotations ?? view.no_spin?.rotations;
+    const needed = view.rules.min_rotations;
+    redraw(element, [pocket, rotations], () => [
+      pocket && pocketBadge(pocket),
+      rotations != null &&
+        h(
+          "p",
+          { class: "rotations" },
+          h("strong", {}, rotations),
+          rotations === 1 ? "rotation" : "rotations",
+          h("small", {}, rotations >= needed ? "✓ enough" : `${needed} are needed`),
+        ),
+    ]);
+  });
+  return element;
+}

@@ -1,0 +1,30 @@
+// The wheel and the layout, as everyone round the table sees them.
+
+import { h } from "../core/dom.js";
+import { chipSet } from "../parts/chips.js";
+import { Layout } from "./layout.js";
+import { followStakes } from "./stakes.js";
+import { wheel } from "./wheel.js";
+
+export const display = (session, shared) =>
+  h("div", { class: "felt roulette" }, wheel(session.link), shared, layout(session));
+
+function layout(session) {
+  const { link, money } = session;
+  const drawing = new Layout(link.view.rules.wheel, chipSet(link.view, money, true));
+  let stakes = { round: null };
+  const draw = () => {
+    const { round, phase, result, void_reason: voided } = link.view;
+    const inPlay = !voided && !["closed", "fault", "waiting"].includes(phase);
+    drawing.show({
+      totals: inPlay && stakes.round === round ? stakes.totals : new Map(),
+      pocket: inPlay ? result?.pocket : undefined,
+    });
+  };
+  link.watch(draw);
+  followStakes(session, (latest) => {
+    stakes = latest;
+    draw();
+  });
+  return drawing.element;
+}
