@@ -47,9 +47,16 @@ def check_port_name(name: str) -> str:
     return name
 
 
+def _target_of(path: str | Path) -> str:
+    try:
+        return os.path.realpath(path)
+    except OSError:  # a link that vanished while it was being followed, as a flickering adapter's does
+        return str(Path(path).absolute())
+
+
 def closed_folder(path: str | Path) -> Path | None:
     """The first folder on the way to this path, or to where it leads, that this process may not enter."""
-    for route in (Path(path).absolute(), Path(os.path.realpath(path))):
+    for route in (Path(path).absolute(), Path(_target_of(path))):
         for folder in reversed(route.parents):
             try:
                 os.stat(f"{folder}/.")  # noqa: PTH116 (pathlib drops the dot, which is what needs entry)
@@ -66,7 +73,7 @@ class SerialPort:
     ) -> None:
         self._name = name
         self._inspected_at = time.monotonic()
-        if os.path.realpath(name).startswith("/dev/pts/"):
+        if _target_of(name).startswith("/dev/pts/"):
             parity, data_bits = "none", 8  # a pty has no such thing, and refuses to be told twice
         # pyserial's URL handlers raise whatever a bad URL trips over.
         with self._link_errors("cannot be opened", (Exception,)):

@@ -354,3 +354,13 @@ def test_oserror_from_in_waiting_does_not_kill_the_reader(monkeypatch, where, er
             watched.until(lambda: watched.errors)
         watched.until(lambda: watched.link.send(b"x") or watched.data)
         assert watched.link.alive
+
+
+def test_a_link_that_vanishes_while_it_is_followed_is_only_missing(monkeypatch, tmp_path):
+    def vanished(path):
+        raise FileNotFoundError(errno.ENOENT, "No such file or directory", path)
+
+    monkeypatch.setattr(os.path, "realpath", vanished)
+    with watching(str(tmp_path / "port")) as watched:
+        watched.until(lambda: watched.errors)
+        assert watched.link.alive
