@@ -91,7 +91,8 @@ ROULETTE = (
     '[display]\nport = "/dev/zero"\n[wheel]\n'
 )
 RED_DOG = (
-    '[red_dog]\ndecks = 6\nshuffle = "cut_card"\ncut_card_percent = 50\nburn_after_shuffle = 2\nburn_each_hand = 1\n'
+    '[red_dog]\ndecks = 6\nshuffle = "cut_card"\ncut_card_percent = 50\n'
+    "burn_after_shuffle = 2\nburn_each_hand = 1\n"
     "pays = {spread_1 = 6, spread_2 = 5, spread_3 = 3, spread_4_or_more = 2, three_of_a_kind = 12}\n[shoe]\n"
 )
 DEVICES = {

@@ -5,6 +5,7 @@ Run by `make test-upgrade`, which installs the release and names its interpreter
 
 import json
 import os
+import re
 import shutil
 import sqlite3
 import subprocess
@@ -15,6 +16,8 @@ from pathlib import Path
 import pytest
 
 from simulators.testing import SimulatedTable
+from simulators.wheels.hands import Hand
+from simulators.wheels.sensorhead import SensorheadWheel
 from tests.support.commands import tableside
 from tests.upgrade.as_a_user import TABLES
 
@@ -50,6 +53,8 @@ def lost(old, new, path=""):
     elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         for place, pair in enumerate(zip(old, new, strict=True)):
             yield from lost(*pair, f"{path}/{place}")
+    elif path.endswith("/maxItems") and new >= old:
+        pass  # a request that was allowed still is
     elif old != new or isinstance(old, bool) != isinstance(new, bool):
         yield f"{path} was {old!r:.200} and is {new!r:.200}"
 
@@ -60,7 +65,7 @@ def records(folder):
 
 
 def stored_fields(folder):
-    """For each table and type of event: each field with the kinds of value that it held, and all the money."""
+    """For each table and type of event: each field with the kinds of value it held, and all the money."""
     found = {}
     for name in TABLES:
         for event in (json.loads(body) for body, _ in records(folder / name)):
@@ -135,6 +140,35 @@ def test_play_goes_on(copy, name, from_backup):
     assert won == 500 * (11 if game == "red_dog" else 35) + ann["in_prison"]
     assert records(folder)[: len(before)] == before
     assert "video" not in tableside("verify", *config).stdout
+
+
+PLAY_WHEEL_BYTES = """
+import json, pathlib, sys
+from simulators.virtual import VirtualTable
+with VirtualTable(pathlib.Path(sys.argv[1]), table={"result_seconds": 0}) as table:
+    steps = iter(json.load(sys.stdin))
+    table.wheel.advance = lambda seconds: next(steps).encode()
+    table.open()
+    for _ in range(int(sys.argv[2])):
+        table.wait(0.25)
+    print(json.dumps({event["round"]: event["result"]["pocket"] for event in table.events_of("result")}))
+"""
+
+
+def test_a_wrong_result_of_the_release_verifies_and_is_worth_a_look(tmp_path):
+    wheel = SensorheadWheel(seed=3)
+    steps = [wheel.advance(0.25).decode() for _ in range(8)]
+    for _ in range(12):
+        spin = wheel.spin("17", hand=Hand("reverse", 2))
+        while wheel.now < spin.over_at + 10:
+            steps.append(wheel.advance(0.25).decode())
+    python = Path(os.environ["RELEASED_PYTHON"])
+    command = [python, "-I", "-c", PLAY_WHEEL_BYTES, tmp_path, str(len(steps) - 8)]
+    paid = json.loads(subprocess.check_output(command, input=json.dumps(steps), text=True))
+    wrong = {number for number, pocket in paid.items() if pocket != "17"}
+    said = " ".join(tableside("verify", "-c", tmp_path / "table.toml").stdout.split())
+    listed = re.search(r"Worth a look at the video: round ([\d, ]+)", said)[1].split(", ")
+    assert wrong and wrong <= set(listed)
 
 
 def test_a_removed_flag_is_noticed(tmp_path):
