@@ -3,6 +3,9 @@ DEV := .venv
 RUN := .venv-demo
 GAME ?= roulette
 
+# The tests start hundreds of processes, and each would compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test test-slow lint docs diagrams lock clean
 
 demo: $(RUN)/.installed

@@ -22,6 +22,7 @@ from drivers.wheels.sensorhead import SensorheadSettings
 from simulators.live import LiveTable
 from simulators.pty_port import PtyPort
 from simulators.wheels.sensorhead import SensorheadWheel
+from tests.support.api_clients import processes_of
 
 HEARTBEAT_SECONDS = 0.25
 
@@ -91,12 +92,13 @@ class BenchTable(LiveTable):
             self.buy_in(player, 10**12)
 
     def megabytes(self, field: str = "VmRSS") -> float:
-        status = Path(f"/proc/{self.process.pid}/status").read_text()
-        return int(status.split(f"{field}:")[1].split()[0]) * 1024 / 1e6
+        statuses = [Path(f"/proc/{pid}/status").read_text() for pid in processes_of(self.process)]
+        return sum(int(status.split(f"{field}:")[1].split()[0]) for status in statuses) * 1024 / 1e6
 
     def cpu_seconds(self) -> float:
-        fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()
-        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+        stats = [Path(f"/proc/{pid}/stat").read_text() for pid in processes_of(self.process)]
+        ticks = sum(int(field) for stat in stats for field in stat.rpartition(")")[2].split()[11:13])
+        return ticks / os.sysconf("SC_CLK_TCK")
 
 
 class Bettor:

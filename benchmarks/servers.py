@@ -1,6 +1,6 @@
 """`python -m benchmarks.servers` puts uvicorn and Granian under a crowd, around the same trivial application.
 
-Each player holds a stream and sends five small requests, one after another. Then all streams are told at once.
+Each player holds a stream and sends five small requests, one after another. Then all streams are told.
 """
 
 import asyncio

@@ -1,10 +1,13 @@
 BENCH := .venv-bench
 
-.PHONY: bench
+.PHONY: bench bench-servers
 
 # `make bench ONLY="bets latency"` runs some parts: bets, latency, load, scale, start, idle.
 bench: $(BENCH)/.installed
 	$(BENCH)/bin/python -m benchmarks.report $(ONLY)
+
+bench-servers: $(BENCH)/.installed
+	$(BENCH)/bin/python -m benchmarks.servers
 
 $(BENCH)/.installed: benchmarks/requirements.txt requirements/run.txt pyproject.toml
 	$(call install,-r requirements/run.txt)

@@ -1,4 +1,4 @@
-"""Reads the files that people save, as text or as rows, within a limit and with errors that they can act on."""
+"""Reads the files that people save, as text or as rows, within a limit and with plain errors."""
 
 import csv
 import json
@@ -21,7 +21,7 @@ def read_text(path: Path, max_bytes: int) -> str:
         raise UserError(f"{path}: cannot be read: {error.strerror}.") from None
     if len(raw) > max_bytes:
         raise UserError(f"{path}: is larger than the limit of {max_bytes:,} bytes. Is it the right file?")
-    # In a fixed order: statistical detectors take some short UTF-8 files, such as a password, for Windows-1252.
+    # In a fixed order: statistical detectors take some short UTF-8 files for Windows-1252.
     text = UnicodeDammit(raw, [json.detect_encoding(raw), "cp1252"]).unicode_markup
     if text is None or "\0" in text:
         raise UserError(f"{path}: is not a text file. Save it as plain text (UTF-8).")

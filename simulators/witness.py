@@ -1,4 +1,4 @@
-"""A studio's camera, as a table with `dolly = "witness"` hears from it. It sees the simulated wheel's truth."""
+"""A studio's camera, as a table with `dolly = "witness"` hears from it. It sees the true pocket."""
 
 import threading
 import time

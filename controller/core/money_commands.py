@@ -140,7 +140,7 @@ class Decide(Once):
 
 
 class PlayerRequest(Once):
-    """Asks the platform for a buy-in, or leaves the table, which ends the player's tokens. It moves no money."""
+    """Asks the platform for a buy-in, or leaves the table, which ends the player's tokens. No money moves."""
 
     path, roles = "player-requests", (PLATFORM, PLAYER)
     player: Player

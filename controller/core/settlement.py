@@ -1,4 +1,4 @@
-"""The one piece of code that works out a payout. Play, `verify`, statements, corrections and `odds` call it."""
+"""The one way to work out a payout. Play, `verify`, statements, corrections and `odds` all use it."""
 
 from collections.abc import Iterable
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""The look-up tables and the snapshot's table. Any release may drop them and build them again from the events."""
+"""The look-up tables and the snapshot's table. Any release may drop them and rebuild them from events."""
 
 import sqlite3
 from itertools import chain
@@ -8,7 +8,7 @@ from controller.core import events
 from controller.core.events import BetSlip, Event
 from controller.journal.records import encode
 
-# A journal whose definitions differ from these is rebuilt. So change one whenever `derive` changes its content.
+# Tables that are defined otherwise are rebuilt. So change a definition whenever `derive` changes its content.
 LOOK_UPS = {
     "rounds": """(
         round INTEGER PRIMARY KEY, status TEXT NOT NULL, result TEXT, opened_at TEXT NOT NULL, croupier TEXT,
@@ -43,7 +43,7 @@ def have_our_shape(db: sqlite3.Connection) -> bool:
 
 
 def create_empty(db: sqlite3.Connection, schema: str = "main") -> None:
-    """In the schema `temp` they hide the stored ones from this connection, which need not be able to write."""
+    """In the schema `temp` they hide the stored ones from this connection, which may be read-only."""
     for name, columns in _TABLES.items():
         db.execute(f"DROP TABLE IF EXISTS {schema}.{name}")
         db.execute(f"CREATE TABLE {schema}.{name} {columns}")

@@ -108,7 +108,7 @@ class JournalReader:
         return self._records(f"events WHERE seq > ? AND seq <= ? AND {_HAS_TAG}", after, until, encode(tags))
 
     def recall(self, number: int) -> list[Record]:
-        """A round's records, without those that there is one of for each bet or player, and its corrections."""
+        """A round's records and its corrections, without the records of single bets and players."""
         tags = [tag for tag, kind in self.game.all_events.items() if kind.in_recall]
         during = "rounds JOIN events ON seq BETWEEN first_seq AND coalesce(last_seq, 1 << 62)"
         return [
@@ -231,7 +231,7 @@ class JournalReader:
 
 
 def open_reader(path: Path) -> JournalReader:
-    """For a journal that this release may not have run on yet. Caches of another shape are built in private."""
+    """For a journal that this release may not have run on. Caches of another shape are built in private."""
     journal = JournalReader(open_for_reading(path))
     if not caches.have_our_shape(journal.db):
         journal.db.execute("BEGIN")

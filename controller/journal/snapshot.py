@@ -26,7 +26,7 @@ def _encode(game: Game, state: AnyState) -> bytes:
 
 
 def _seal(journal: JournalReader, seq: int, body: bytes) -> str:
-    """Ties a snapshot to this chain and this shape. Any release passes over one that is not tied to its own."""
+    """Ties a snapshot to this chain and this shape. A release passes over one that is tied to another."""
     return chain(f"{journal.hash_at(seq)}{_shape(journal.game)}", body)
 
 

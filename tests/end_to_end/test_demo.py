@@ -7,6 +7,7 @@ from contextlib import contextmanager
 import httpx
 import pytest
 
+from simulators.live import wait_until
 from tests.support.commands import BIN, tableside
 
 
@@ -30,6 +31,13 @@ class Demo:
         assert self.browser.post(self.lobby + button).is_success
 
 
+def has_ended(group):
+    try:
+        os.killpg(group, 0)
+    except ProcessLookupError:
+        return True
+
+
 @contextmanager
 def running_demo(folder, game):
     """Ctrl-C must end it cleanly, with nothing left running and a journal that verifies."""
@@ -46,8 +54,7 @@ def running_demo(folder, game):
             os.killpg(process.pid, signal.SIGINT)
         assert "Traceback" not in process.stdout.read()
     assert process.returncode == 0
-    with pytest.raises(ProcessLookupError):
-        os.killpg(process.pid, 0)
+    wait_until(lambda: has_ended(process.pid), "the demo's processes to end", 10)
     tableside("verify", "--config", folder / "table.toml")
 
 
@@ -61,7 +68,7 @@ def test_the_demo_plays_lets_a_visitor_in_and_leaves_nothing_running(tmp_path, g
             me = demo.browser.get(page.replace(screen, "v1/me"), headers={"Authorization": f"Bearer {token}"})
             assert me.json()["role"] == role
         demo.press("unplug")
-        assert "FAULT device_lost" in demo.read_until("resumed")
+        assert "FAULT device_lost" in demo.read_until("Resumed")
 
 
 @pytest.mark.slow
@@ -77,5 +84,5 @@ def test_the_lobby_reverses_the_rotor_and_blinds_a_sensor_and_play_goes_on(tmp_p
         entered = re.findall(r"rest in (\d+), with P1 blind\)\s+UNREAD.*\s+Result: (\d+) .*supervisor", story)
         assert entered
         assert all(true == paid for true, paid in entered)
-        assert "wiped clean" in demo.read_until("resumed")
+        assert "wiped clean" in demo.read_until("Resumed")
         assert "supervisor" not in demo.read_until("settled")

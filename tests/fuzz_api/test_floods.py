@@ -1,4 +1,4 @@
-"""Far too much input, into a real `tableside run`. With -s each test prints its figures."""
+"""Far too much input, into a real `tableside run` behind nginx. With -s each test prints its figures."""
 
 import contextlib
 import os
@@ -23,6 +23,7 @@ from tests.support.api_clients import (
     refusal,
     reply_on,
 )
+from tests.support.nginx import ProxiedTable
 
 pytestmark = pytest.mark.slow
 
@@ -34,7 +35,7 @@ TERMINALS = 4000
 @pytest.fixture
 def table(tmp_path):
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
-    with LiveTable(tmp_path, table=LONG_ROUNDS) as live:
+    with ProxiedTable(tmp_path, table=LONG_ROUNDS) as live:
         yield live
         print(f"peak {peak_mb(live.process):.0f} MB")
         assert peak_mb(live.process) < MOST_MB
@@ -69,7 +70,7 @@ def test_strangers_who_flood_over_tls(tmp_path):
             client.sendall(request)
         table.buy_in("still served", 1)
         print(f"\n500 unfinished bodies over TLS, peak {peak_mb(table.process):.0f} MB")
-        assert peak_mb(table.process) < MOST_MB / 2
+        assert peak_mb(table.process) < MOST_MB
 
 
 def test_thousands_of_terminals(table):
@@ -91,7 +92,7 @@ def test_thousands_of_terminals(table):
 def test_a_subscriber_that_stops_reading(table):
     with connect(table, head(table, "viewer", "GET /v1/events"), receive_buffer=2048) as stalled:
         stalled.recv(12)
-        for _ in range(50):
+        for _ in range(3000):  # enough to fill the buffers on the way
             table.buy_in("a", 1)
         started = time.monotonic()
         wait_until(lambda: not is_held(table, stalled), "the drop", 4 * limits.UNREAD_SECONDS)

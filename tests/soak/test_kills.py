@@ -171,7 +171,7 @@ class Client:
             self.counts[f"rounds {told['status']}"] += 1
         listed = self.send("platform", "GET", "/v1/players")["players"]
         own = self.books.accounts()
-        for account, field in (("free", "balance"), ("staked", "at_stake"), ("prison", "in_prison")):
+        for account, field in (("free", "balance"), ("staked", "at_stake"), ("held", "in_prison")):
             assert {each["player"]: each[field] for each in listed if each[field]} == own[account]
 
 

@@ -13,7 +13,7 @@ LONG_ROUNDS = {"betting_seconds": 3600, "result_seconds": 0}
 
 
 class LimitedTable(LiveTable):
-    """`files` is the process's file limit, and `lowered` replaces constants in controller.adapters.http.limits."""
+    """`files` is the process's file limit, and `lowered` replaces constants in the API's `limits`."""
 
     def __init__(self, folder, files=None, lowered=None, **sections):
         super().__init__(folder, table=LONG_ROUNDS, **sections)

@@ -1,4 +1,4 @@
-"""Adds bodies, replies and events to the OpenAPI document, from their declarations, when it is first asked for."""
+"""Adds bodies, replies and events to the OpenAPI document, from their declarations."""
 
 from collections.abc import Mapping
 from functools import cache

@@ -106,7 +106,9 @@ async def _run(api: Api, app: ASGIApp, section: ApiSection, connections: int) ->
         table.start(f"api.listen: cannot serve on {section.listen}: {serving.exception()}")
         return
     table.start()
-    await asyncio.wait([serving, asyncio.create_task(table.stopped.wait())], return_when=asyncio.FIRST_COMPLETED)
+    await asyncio.wait(
+        [serving, asyncio.create_task(table.stopped.wait())], return_when=asyncio.FIRST_COMPLETED
+    )
     if not table.killed:
         api.refuse_arriving_bodies()
         server.stop()  # type: ignore[no-untyped-call]

@@ -28,7 +28,8 @@ def check_state_folder(installation: Installation) -> Iterator[Finding]:
         yield fail(
             "sandbox",
             f"the unit does not let the service write to {folder}",
-            f'Set state_dir = "{STATE_ROOT}/tableside/{installation.config_path.stem}", moving any data there. '
+            f'Set state_dir = "{STATE_ROOT}/tableside/{installation.config_path.stem}", '
+            "moving any data there. "
             f"Or: {installation.drop_in(f'ReadWritePaths={folder}')}",
         )
     if folder.is_dir():

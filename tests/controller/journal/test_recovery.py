@@ -31,9 +31,7 @@ def test_a_start_reads_only_what_follows_the_snapshot(virtual, monkeypatch):
         table.wait_for("betting")
         play(table, "0")
     recent, replayed, replay = table.view["recent"], [], writer.replay
-    monkeypatch.setattr(
-        writer, "replay", lambda *given: replayed.append(given) or replay(*given)
-    )
+    monkeypatch.setattr(writer, "replay", lambda *given: replayed.append(given) or replay(*given))
     table.restart()
     assert len(replayed) < 20 < len(table.events) / 3
     assert (holdings(table), table.view["recent"]) == ((99_500, 0, 500), recent)

@@ -1,4 +1,4 @@
-"""A toy game, to show what a new one takes. Two cards are dealt, left and right, and the higher pays 19 to 20."""
+"""A toy game, to show what a new one takes. Of two cards, left and right, the higher pays 19 to 20."""
 
 from fractions import Fraction
 from itertools import product
