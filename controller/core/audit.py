@@ -63,10 +63,8 @@ def audit_money(state: AnyState, event: Event, history: History) -> None:
             expect("payouts", event.payouts, by_player(state.held, HALF_BACK))
         case events.RoundCorrected():
             require(event.by and event.reason, "names nobody, or no reason")
-            _same(
-                event,
-                corrections.work_out(history, state.held, event.round, event.result, event.by, event.reason),
-            )
+            figures = corrections.work_out(history, event.round, event.result)
+            _same(event, figures.event(state.held, event.by, event.reason))
 
 
 def _audit_decision(state: AnyState, event: events.Decided) -> None:

@@ -1,16 +1,48 @@
 """Works out what changing a finished round's result does to each player."""
 
-from controller.core.events import HeldStake, Outcome, RoundCorrected
-from controller.core.history import History, paid_by_now
+from typing import NamedTuple
+
+from controller.core.events import Amounts, HeldStake, Outcome, RoundCorrected
+from controller.core.history import History, fate_since, paid_by_now
 from controller.core.refusal import Refusal
-from controller.core.rules import AnyRules
+from controller.core.rules import HELD, AnyRules
 from controller.core.settlement import in_order, settle
 
 
-def work_out(
-    history: History, held: list[HeldStake], number: int, stated: Outcome | None, by: str, reason: str
-) -> RoundCorrected:
-    """`held` is what is held now. A `stated` result of None voids the round."""
+class Figures(NamedTuple):
+    """They take long for a large round, so they can be worked out beside the table, and checked there."""
+
+    round: int
+    result: Outcome | None
+    previous: Outcome | None
+    reversed: Amounts
+    payouts: Amounts
+    still_held: list[HeldStake]
+    last_correction: int  # the record that was the newest correction of any round
+    unsettled: set[str]  # positions of stakes that were still held, under either result
+
+    def are_current(self, history: History) -> bool:
+        rules = history.rules_of(self.round)
+        return self.last_correction == history.last_correction() and all(
+            fate_since(history, rules, self.round, position) is HELD for position in self.unsettled
+        )
+
+    def event(self, held: list[HeldStake], by: str, reason: str) -> RoundCorrected:
+        """`held` is what is held now."""
+        return RoundCorrected(
+            round=self.round,
+            by=by,
+            reason=reason,
+            result=self.result,
+            previous=self.previous,
+            reversed=self.reversed,
+            payouts=self.payouts,
+            held=in_order([*self.still_held, *(stake for stake in held if stake["round"] > self.round)]),
+        )
+
+
+def work_out(history: History, number: int, stated: Outcome | None) -> Figures:
+    """A `stated` result of None voids the round."""
     past = history.round(number)
     if past is None:
         raise unknown_round(number)
@@ -25,18 +57,18 @@ def work_out(
         raise Refusal("no_change", f"Round {number} already stands that way.")
 
     book, held_then = history.book_of(number), _held_before(history, rules, number)
-    before, _ = paid_by_now(history, rules, number, book, held_then, past.result)
+    before, was_held = paid_by_now(history, rules, number, book, held_then, past.result)
     after, still_held = paid_by_now(history, rules, number, book, held_then, result)
     changed = sorted(player for player in {*before, *after} if before[player] != after[player])
-    return RoundCorrected(
+    return Figures(
         round=number,
-        by=by,
-        reason=reason,
         result=result,
         previous=past.result,
         reversed={player: before[player] for player in changed},
         payouts={player: after[player] for player in changed},
-        held=in_order([*still_held, *(stake for stake in held if stake["round"] > number)]),
+        still_held=still_held,
+        last_correction=history.last_correction(),
+        unsettled={stake["on"] for stake in (*was_held, *still_held)},
     )
 
 

@@ -67,6 +67,9 @@ class History(Protocol):
 
     def rounds_from(self, number: int, backwards: bool = False) -> Iterator[PastRound]: ...
 
+    def last_correction(self) -> int:
+        """The number of the newest record that corrects any round, or 0."""
+
     def rules_of(self, number: int) -> AnyRules: ...
 
     def book_of(self, number: int) -> Book:

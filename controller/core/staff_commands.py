@@ -1,18 +1,24 @@
 """What supervisors and croupiers can ask of every table."""
 
+import hashlib
+from contextlib import suppress
 from typing import Annotated
 
+import msgspec
 from pydantic import Field
 from typing_extensions import TypedDict
 
 from controller.core import corrections, events
 from controller.core.actors import CROUPIER, SUPERVISOR, Actor
-from controller.core.commands import Call, Command, Once, Reason, RoundNumber
+from controller.core.commands import Call, Command, Id, Once, Reason, RoundNumber
+from controller.core.history import History
 from controller.core.refusal import Refusal
 from controller.core.table import AnyTable
 from controller.core.views import CorrectionView, Position, correction_view, position
 
 MAX_CARDS_STATED = 12
+MAX_BALANCES_PREVIEWED = 100
+FIGURES_OUT_OF_DATE = "figures_out_of_date"
 
 
 def _need_no_obstacle(table: AnyTable) -> None:
@@ -87,42 +93,73 @@ class StatedResult(TypedDict, total=False):
     cards: Annotated[list[Annotated[str, Field(max_length=8)]], Field(max_length=MAX_CARDS_STATED)]
 
 
-def _correction(
-    table: AnyTable, number: int, result: StatedResult | None, by: Actor, reason: str
-) -> events.RoundCorrected:
-    stated = None if result is None else dict(result)
-    return corrections.work_out(table.history, table.state.held, number, stated, by.name, reason)
+class Correcting(Command):
+    """What a correction and its preview share."""
 
-
-class PreviewCorrection(Command):
-    """Who would gain and lose by a correction. Changes nothing."""
-
-    path, roles = "rounds/{n}/corrections/preview", (SUPERVISOR,)
-    only_reads = True
+    roles = (SUPERVISOR,)
     round: RoundNumber
     result: StatedResult | None
+    _figures: corrections.Figures | None = None
 
-    def run(self, table: AnyTable, by: Actor) -> CorrectionView:
-        return correction_view(_correction(table, self.round, self.result, by, ""), table.state.ledger)
+    def work_ahead(self, history: History) -> None:
+        """Does the long part on the caller's thread. Without this, the table's thread does it."""
+        self._figures = None
+        with suppress(Refusal):  # the table says so itself, unless this is the retry of one that stands
+            self._figures = self._work_out(history)
+
+    def _work_out(self, history: History) -> corrections.Figures:
+        return corrections.work_out(history, self.round, None if self.result is None else dict(self.result))
+
+    def _correction(self, table: AnyTable, by: Actor, reason: str) -> events.RoundCorrected:
+        if self._figures and not self._figures.are_current(table.history):
+            message = "The table moved on while the correction was being worked out. Send it again."
+            raise Refusal(FIGURES_OUT_OF_DATE, message, 503)
+        return (self._figures or self._work_out(table.history)).event(table.state.held, by.name, reason)
+
+
+class Previewed(CorrectionView):
+    preview: Annotated[str, Field(description="Give this with the correction, to make exactly this one.")]
+
+
+class PreviewCorrection(Correcting):
+    """Who would gain and lose by a correction. Changes nothing."""
+
+    path = "rounds/{n}/corrections/preview"
+    only_reads = True
+
+    def run(self, table: AnyTable, by: Actor) -> Previewed:
+        changes = correction_view(self._correction(table, by, ""), table.state.ledger)
+        return {**changes, "preview": _digest_of(changes)}
 
 
 class Corrected(CorrectionView):
     id: str
 
 
-class Correct(Once):
+class Correct(Correcting, Once):
     """Gives a finished round another result. A null `result` voids it."""
 
-    path, roles = "rounds/{n}/corrections", (SUPERVISOR,)
-    round: RoundNumber
-    result: StatedResult | None
+    path = "rounds/{n}/corrections"
     reason: Reason
+    preview: Id | None = None
 
     def perform(self, table: AnyTable, by: Actor) -> Corrected:
-        correction = _correction(table, self.round, self.result, by, self.reason)
+        correction = self._correction(table, by, self.reason)
         changes = correction_view(correction, table.state.ledger)
+        if self.preview not in (None, _digest_of(changes)):
+            message = "The round or a balance has changed since the preview. Look at a new one first."
+            raise Refusal("stale_preview", message)
         table.emit(correction)
         return {"id": self.id, **changes}
+
+
+def _digest_of(view: CorrectionView) -> str:
+    """In a crowd some balance is always moving, so there only the debts must stay as they were shown."""
+    crowd = len(view["changes"]) > MAX_BALANCES_PREVIEWED
+    balances = [min(0, each["balance"]) if crowd else each["balance"] for each in view["changes"]]
+    changes = [(each["player"], each["change"], each["prison_change"]) for each in view["changes"]]
+    shown = (view["round"], view["result"], view["previous"], changes, balances)
+    return hashlib.sha256(msgspec.json.encode(shown)).hexdigest()[:32]
 
 
 class SignedIn(TypedDict):

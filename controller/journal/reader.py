@@ -173,6 +173,10 @@ class JournalReader:
     def newest_round(self) -> int:
         return int(self.db.execute("SELECT coalesce(max(round), 0) FROM rounds").fetchone()[0])
 
+    def last_correction(self) -> int:
+        query = "SELECT max(seq) FROM events INDEXED BY corrections WHERE type = 'round_corrected'"
+        return int(self.db.execute(query).fetchone()[0] or 0)
+
     def stored_rules_of(self, number: int) -> StoredRules:
         (body,) = self.db.execute(
             "SELECT body FROM events INDEXED BY rule_changes WHERE type IN ('journal_created', 'configured')"

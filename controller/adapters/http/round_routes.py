@@ -1,5 +1,6 @@
 """Recalling rounds, and correcting them."""
 
+import asyncio
 from itertools import islice
 from typing import Annotated, Any, NotRequired
 
@@ -14,11 +15,19 @@ from controller.core.commands import MAX_INTEGER, Id, Player, Reason, RoundNumbe
 from controller.core.corrections import unknown_round
 from controller.core.events import StoredRules
 from controller.core.history import PastRound, RoundSummary
-from controller.core.staff_commands import Correct, PreviewCorrection, StatedResult
+from controller.core.refusal import Refusal
+from controller.core.staff_commands import (
+    FIGURES_OUT_OF_DATE,
+    Correct,
+    Correcting,
+    PreviewCorrection,
+    StatedResult,
+)
 from controller.core.statements import BetStatement, Statement
 from controller.journal.reader import JournalReader
 
 ROUNDS_SEARCHED = 10_000  # for one page of a player's rounds
+CORRECTION_TRIES = 3
 
 Number = Annotated[RoundNumber, Path()]
 Cursor = Annotated[RoundNumber, Query()]
@@ -34,6 +43,7 @@ class Preview(BaseModel):
 class Correction(Preview):
     id: Id
     reason: Reason
+    preview: Id | None = None
 
 
 class Rounds(TypedDict):
@@ -116,8 +126,20 @@ def _add_round_command(api: Api, kind: type[PreviewCorrection | Correct], body: 
         "POST", kind.path, kind.roles, reply_of(kind), body, name=kind.__name__, description=kind.__doc__
     )
     async def post(request: Request, n: Number) -> Json:
-        fields = (await api.body(request, body)).model_dump()
-        return Json(await api.submit(request, kind(round=n, **fields)))
+        command = kind(round=n, **(await api.body(request, body)).model_dump())
+        for tries_left in reversed(range(CORRECTION_TRIES)):
+            await asyncio.to_thread(work_ahead, command)
+            try:
+                reply = await api.submit(request, command)
+                break
+            except Refusal as refusal:
+                if refusal.code != FIGURES_OUT_OF_DATE or not tries_left:
+                    raise
+        return Json(reply)
+
+    def work_ahead(command: Correcting) -> None:
+        with api.journal() as journal:
+            command.work_ahead(journal)
 
 
 def _last_flight(events: list[Shown]) -> Shown:

@@ -2,8 +2,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from controller.core import staff_commands
 from controller.core.money_commands import CashOut
+from controller.core.refusal import Refusal
 from controller.core.staff_commands import Close, Correct, PreviewCorrection, Void
+from controller.runtime.engine import Request
+from simulators.virtual import SUPERVISOR
 from tests.support.play import holdings, paid, play, refused
 
 PRISON = {"zero_rule": "en_prison"}
@@ -29,6 +33,59 @@ def test_another_result_then_void_then_back(virtual):
     correct(table, 1, "17")
     assert (table.balance("a"), table.balance("b")) == (103_500, 99_500)
     assert table.events_of("result")[0]["result"] == {"pocket": "17"}
+
+
+@pytest.mark.parametrize("meanwhile", ["cash_out", "colleague"])
+def test_only_what_was_previewed_is_confirmed(virtual, meanwhile):
+    table = virtual()
+    table.bet("a", "17", 100)
+    play(table, "17")
+    asked = {"round": 1, "result": {"pocket": "1"}}
+    old = table.do(PreviewCorrection, **asked)["preview"]
+    table.do(CashOut, player="a") if meanwhile == "cash_out" else correct(table, 1, "2")
+    with pytest.raises(Refusal, match="since the preview"):
+        table.do(Correct, **asked, reason="video", preview=old)
+    table.do(Correct, **asked, reason="video", preview=table.do(PreviewCorrection, **asked)["preview"])
+    assert table.view["recent"] == [{"round": 1, "pocket": "1"}]
+
+
+def test_in_a_crowd_only_a_debt_makes_a_preview_stale(virtual, monkeypatch):
+    monkeypatch.setattr(staff_commands, "MAX_BALANCES_PREVIEWED", 0)
+    table = virtual()
+    table.bet("a", "17", 100)
+    play(table, "17")
+    previews = []
+    for act in (lambda: None, lambda: table.buy_in("a", 1), lambda: table.do(CashOut, player="a")):
+        act()
+        previews.append(table.do(PreviewCorrection, round=1, result=None)["preview"])
+    assert previews[0] == previews[1] != previews[2]
+
+
+@pytest.mark.parametrize("meanwhile", [None, "correction", "prison_is_judged"])
+def test_figures_worked_out_ahead_are_used_only_while_they_hold(virtual, monkeypatch, meanwhile):
+    table = virtual(roulette=PRISON)
+    table.bet("a", "red", 1000, id="x")
+    table.spin("0")
+    table.decide("x", "prison")
+    command = Correct(id="c", round=1, result={"pocket": "1"}, reason="video")
+    command.work_ahead(table.engine.journal)
+    if meanwhile == "correction":
+        correct(table, 1, "2")
+    elif meanwhile:
+        table.wait_for("betting")
+        play(table, "3")
+    monkeypatch.setattr(table.engine.journal, "book_of", None)  # the long part
+    table.step(request := Request(command, SUPERVISOR))
+    if meanwhile:
+        assert request.answer.exception().code == "figures_out_of_date"
+    else:
+        assert table.balance("a") == 101_000
+
+
+def test_a_correction_keeps_the_digest_that_journals_hold():
+    command = Correct(id="c", round=1, result={"pocket": "1"}, reason="video")
+    stored = '{"id":"c","round":1,"result":{"pocket":"1"},"reason":"video"}'
+    assert command.model_dump_json(exclude_none=True) == stored
 
 
 def test_the_debt_stays(virtual):
