@@ -61,6 +61,20 @@ class Batch:
         self._spent: dict[str, int] = {}
         self._added: defaultdict[str, dict[str, int]] = defaultdict(dict)  # as the book's totals
 
+    def take_back(self, player: str, wager: Wager, stake: int) -> None:
+        """Judges what follows as if this bet had been withdrawn."""
+        self._spent[player] = self._spent.get(player, 0) - stake * wager.chip_count
+        for position, chips in wager.chips:
+            added = self._added[position]
+            added[player] = added.get(player, 0) - stake * chips
+
+    def short_position(self, player: str) -> str | None:
+        """One on which the player would be left with less than the minimum."""
+        for position, added in self._added.items():
+            if 0 < self._totals[position].get(player, 0) + added.get(player, 0) < self._limits(position)[0]:
+                return position
+        return None
+
     def offer(self, player: str, wager: Wager, stake: int) -> str | None:
         """Accepts the bet, or says why not."""
         if self._room <= 0:
@@ -124,24 +138,52 @@ def _why_not_a_retry(rules: AnyRules, bet: KnownBet, number: int, slip: BetSlip)
 
 
 def withdraw(table: AnyTable, by: Actor, bet_id: str) -> Withdrawal:
-    state: AnyState = table.state
     bet = table.history.known_bets([bet_id]).get(bet_id)
     if bet is None:
         table.emit(events.BetBlocked(bet=bet_id, by=by.name))
     if bet is None or bet.player is None:
         return {"id": bet_id, "status": "blocked", "amount": 0}
     _check_owner(by, bet)
-    wager = table.history.rules_of(bet.round).known_wager(bet.on)
-    amount = bet.stake * wager.chip_count
     if not bet.withdrawn:
-        if reason := _why_closed(table, bet.round):
-            raise Refusal(reason, REASONS[reason])
-        for position, chips in wager.chips:
-            left = state.book.total(position, bet.player) - bet.stake * chips
-            if 0 < left < state.rules.limits(position)[0]:
-                raise Refusal("below_minimum", f"That would leave less than the minimum on {position}.")
-        table.emit(events.BetWithdrawn(bet=bet_id, player=bet.player, on=bet.on, amount=amount, by=by.name))
+        change_bets(table, by, bet.round, bet.player, [bet_id], [])
+    amount = bet.stake * table.history.rules_of(bet.round).known_wager(bet.on).chip_count
     return {"id": bet_id, "status": "withdrawn", "amount": amount}
+
+
+def change_bets(
+    table: AnyTable, by: Actor, number: int, player: str, leaving: list[str], slips: list[BetSlip]
+) -> None:
+    """Withdraws some of a player's bets and places others, all or none."""
+    state: AnyState = table.state
+    if reason := _why_closed(table, number):
+        raise Refusal(reason, REASONS[reason])
+    batch, standing = Batch(state), state.book.bets.get(player, {})
+    changes: list[events.Event] = []
+    for bet_id in dict.fromkeys(leaving):
+        if bet_id not in standing:
+            raise Refusal("not_standing", "A bet that was to be taken back is no longer on the table.")
+        on, stake = standing[bet_id]
+        withdrawn = state.rules.known_wager(on)
+        batch.take_back(player, withdrawn, stake)
+        amount = stake * withdrawn.chip_count
+        changes.append(events.BetWithdrawn(bet=bet_id, player=player, on=on, amount=amount, by=by.name))
+    ids = [slip["id"] for slip in slips]
+    if len(set(ids)) < len(ids) or table.history.known_bets(ids):
+        raise Refusal("id_conflict", REASONS["id_conflict"])
+    placed: list[BetSlip] = []
+    for slip in slips:
+        wager = state.rules.wager(slip["on"])
+        if wager is None:
+            raise Refusal("unknown_bet", REASONS["unknown_bet"])
+        if reason := batch.offer(player, wager, slip["stake"]):
+            raise Refusal(reason, REASONS[reason])
+        placed.append({**slip, "on": wager.name})
+    if position := batch.short_position(player):
+        raise Refusal("below_minimum", f"That would leave less than the minimum on {position}.")
+    if placed:
+        changes.append(events.BetsAccepted(by=by.name, count=len(placed), bets=placed))
+    for change in changes:
+        table.emit(change)
 
 
 def decide(table: AnyTable, by: Actor, bet_id: str, choice: str) -> events.Decided:

@@ -11,10 +11,11 @@ from controller.core.commands import Amount, Command, Id, Once, Player, RoundNum
 from controller.core.faults import RESTORED
 from controller.core.refusal import Refusal
 from controller.core.table import AnyTable
-from controller.core.views import Free, Holdings, holdings
+from controller.core.views import Free, Holdings, PlayerView, holdings, player_view
 
 MAX_HOLDINGS = 10**15  # that a buy-in may bring a player to
 MAX_BATCH = 1000
+MAX_WITHDRAWALS = 500  # in one change
 
 
 class BoughtIn(TypedDict):
@@ -94,6 +95,54 @@ class PlaceBets(Command):
 
     def run(self, table: AnyTable, by: Actor) -> BetAnswers:
         return {"results": betting.take_bets(table, by, self.round, self.bets)}
+
+
+class OwnSlip(TypedDict):
+    id: Id
+    on: Annotated[str, Field(max_length=128)]
+    stake: Amount
+
+
+class Changed(TypedDict):
+    id: str
+
+
+class ChangedAccount(Changed):
+    account: PlayerView
+
+
+class ChangeBets(Once):
+    """Withdraws some of a player's bets and places others, whole or not at all."""
+
+    path, roles = "bet-changes", (PLATFORM, PLAYER)
+    round: RoundNumber
+    player: Player
+    withdraw: Annotated[list[Id], Field(max_length=MAX_WITHDRAWALS, default_factory=list)]
+    bets: Annotated[list[OwnSlip], Field(max_length=MAX_BATCH, default_factory=list)]
+
+    @property
+    def weight(self) -> int:
+        return 10 + 5 * len(self.withdraw) + len(self.bets)
+
+    def check_sender(self, by: Actor) -> None:
+        by.check_player(self.player)
+        for each in (self.id, *self.withdraw, *(slip["id"] for slip in self.bets)):
+            by.check_id(each)
+
+    def perform(self, table: AnyTable, by: Actor) -> Changed:
+        if not (self.withdraw or self.bets):
+            raise Refusal("no_change", "Name at least one bet to withdraw or to place.")
+        slips = [
+            events.BetSlip(id=slip["id"], player=self.player, on=slip["on"], stake=slip["stake"])
+            for slip in self.bets
+        ]
+        betting.change_bets(table, by, self.round, self.player, self.withdraw, slips)
+        return {"id": self.id}
+
+    def run(self, table: AnyTable, by: Actor) -> ChangedAccount:
+        """The account is not journalled with the reply, so a retry gets it as it is by then."""
+        super().run(table, by)
+        return {"id": self.id, "account": player_view(table.state, self.player)}
 
 
 class Withdraw(Command):
@@ -178,4 +227,4 @@ class RecordToken(Command):
         return {"player": self.player, "expires_at": expires_at}
 
 
-MONEY_COMMANDS = (BuyIn, CashOut, PlaceBets, Decide, PlayerRequest)
+MONEY_COMMANDS = (BuyIn, CashOut, PlaceBets, ChangeBets, Decide, PlayerRequest)

@@ -53,7 +53,9 @@ def sender(request: Request) -> Actor:
 
 
 def reply_of(kind: type[Command]) -> Any:
-    return get_type_hints(kind.perform if issubclass(kind, Once) else kind.run)["return"]
+    return get_type_hints(kind.perform if issubclass(kind, Once) and kind.run is Once.run else kind.run)[
+        "return"
+    ]
 
 
 class Api:

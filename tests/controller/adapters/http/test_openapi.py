@@ -97,6 +97,8 @@ def test_roulettes_replies_conform(roulette):
     for bet in ("17", "never placed"):
         tour("DELETE /v1/bets/{id}", "platform", at=bet)
         tour.recall(bet)
+    slip = {"id": "moved", "on": "20", "stake": 500}
+    tour("POST /v1/bet-changes", "platform", id=new_id(), round=1, player="a", bets=[slip])
     tour.call("no-more-bets")
     tour.call("no-spin")
     roulette.spin("0")
