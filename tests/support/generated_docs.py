@@ -27,10 +27,16 @@ def diagram(game):
     return "\n".join(["```mermaid", "stateDiagram-v2", "    [*] --> closed", *arrows, "```"])
 
 
+def first_used_by(game):
+    """Card games share most of their events, and the manual lists each once."""
+    earlier = list(GAMES.values())[: list(GAMES).index(game)]
+    return [kind for kind in GAMES[game].events if not any(kind in other.events for other in earlier)]
+
+
 def events(game):
     envelope = declared_fields(Event)
     rows = ["| Type | Meaning | Sent to every player | Fields, by who sees them |", "|---|---|---|---|"]
-    for kind in GAMES[game].events if game in GAMES else COMMON_EVENTS:
+    for kind in first_used_by(game) if game in GAMES else COMMON_EVENTS:
         own = [field for field in declared_fields(kind) if field not in envelope]
         groups = {
             reader: [f"`{field.name}`{'' if field.always else '?'}" for field in own if field.seen is seen]
@@ -38,7 +44,7 @@ def events(game):
         }
         fields = " ".join(f"{reader}: {', '.join(names)}." for reader, names in groups.items() if names)
         rows.append(f"| `{kind.tag()}` | {kind.__doc__} | {'yes' if kind.public else ''} | {fields} |")
-    return "\n".join(rows)
+    return "\n".join(rows) if len(rows) > 2 else ""
 
 
 def redrawn(page):

@@ -1,0 +1,56 @@
+"""What baccarat adds to a shoe's state: the hands that its roads are drawn from."""
+
+from typing import Any
+
+from controller.core.events import Event, Outcome, Result, RoundCorrected, RoundOpened
+from controller.games.baccarat.hand import deal
+from controller.games.baccarat.roads import Played, played
+from controller.games.baccarat.settings import BaccaratSettings
+from controller.games.cards.events import CardDiscarded, Shuffled
+from controller.games.cards.state import CardState
+
+# A table that shuffles before every hand has no shoe whose end would clear its roads.
+HANDS_ON_ENDLESS_ROADS = 90
+
+
+class BaccaratState(CardState[BaccaratSettings]):
+    LASTING = (*CardState.LASTING, "shoe_hands", "shoe_from_round", "roads_version", "extra_cards")
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self.shoe_hands: list[Played] = []  # oldest first, as they stand after corrections
+        self.shoe_from_round = 1
+        self.roads_version = 0  # goes up whenever those hands change
+        self.extra_cards = 0  # drawn after this round's hand was over
+
+    @property
+    def hand_is_complete(self) -> bool:
+        return deal(self.cards).next_card is None
+
+    def apply(self, event: Event) -> None:
+        super().apply(event)
+        match event:
+            case RoundOpened():
+                self.extra_cards = 0
+            case CardDiscarded() if self.phase == "result":
+                self.extra_cards += 1
+            case Shuffled():
+                self.extra_cards = 0
+                self._clear_roads(self.round if self.in_round else self.round + 1)
+            case Result():
+                if self.settings.shuffle == "every_hand" and len(self.shoe_hands) >= HANDS_ON_ENDLESS_ROADS:
+                    self._clear_roads(self.round)
+                self._put_on_roads(self.round, event.result)
+            case RoundCorrected() if event.round >= self.shoe_from_round:
+                self._put_on_roads(event.round, event.result)
+
+    def _clear_roads(self, next_round: int) -> None:
+        self.shoe_hands, self.shoe_from_round = [], next_round
+        self.roads_version += 1
+
+    def _put_on_roads(self, number: int, result: Outcome | None) -> None:
+        hands = [hand for hand in self.shoe_hands if hand["round"] != number]
+        if result:
+            hands.append(played(number, result))
+        self.shoe_hands = sorted(hands, key=lambda hand: hand["round"])
+        self.roads_version += 1
