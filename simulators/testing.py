@@ -156,7 +156,7 @@ class SimulatedTable:
             time.sleep(2 * DOUBLE_SCAN_SECONDS)
         self._live.shoe.scan(card)
         self._last_card = card
-        state = self._wait_for_change(before, "round", "phase", "cards", "burns_due", "hold")
+        state = self._wait_for_change(before, "round", "phase", "cards_drawn", "hold")
         if state["hold"] == "repeat_or_twin":
             self._live.post(
                 "croupier", "/v1/table/repeat-or-twin", id=new_id(), round=state["round"], answer="twin"

@@ -108,12 +108,12 @@ class CardState(TableState[Settings], ABC):
         self.shuffle_burns = self.settings.burns_after_shuffle(None)
 
     def _burn(self, card: str) -> None:
+        if self.shuffle_burns and not self.drawn:  # the shoe's first card, even if it was exposed
+            settings = self.settings
+            self.shuffle_burns += settings.burns_after_shuffle(card) - settings.burns_after_shuffle(None)
         if self.exposed and self.in_round:
             self.exposed = False
         elif self.shuffle_burns:
-            if not self.drawn:
-                settings = self.settings
-                self.shuffle_burns += settings.burns_after_shuffle(card) - settings.burns_after_shuffle(None)
             self.shuffle_burns -= 1
         else:
             self.hand_burns -= 1

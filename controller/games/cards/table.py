@@ -45,6 +45,7 @@ class ShoeView(TypedDict):
     cards: list[str]
     hold: str | None
     burns_due: int
+    cards_drawn: int  # since the shuffle, burns included
     shuffle_due: bool
     unshuffled: bool
 
@@ -215,6 +216,7 @@ class CardTable(Table[State]):
             "cards": state.result["cards"] if state.result else state.cards,
             "hold": "repeat_or_twin" if state.queried else "misread" if state.misread else None,
             "burns_due": state.burns_due,
+            "cards_drawn": sum(state.drawn.values()),
             "shuffle_due": state.shuffle_due,
             "unshuffled": state.run_in_order >= UNSHUFFLED_RUN,
         }
