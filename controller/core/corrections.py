@@ -50,7 +50,7 @@ def work_out(history: History, number: int, stated: Outcome | None) -> Figures:
         raise Refusal("round_open", f"Round {number} is still being played: finish or void it first.")
     rules = history.rules_of(number)
     try:
-        result = None if stated is None else rules.outcome(stated)
+        result = None if stated is None else _outcome(rules, stated)
     except ValueError as error:
         raise Refusal("bad_result", f"That result is impossible: {error}.", 422) from None
     if result == past.result:
@@ -70,6 +70,16 @@ def work_out(history: History, number: int, stated: Outcome | None) -> Figures:
         last_correction=history.last_correction(),
         unsettled={stake["on"] for stake in (*was_held, *still_held)},
     )
+
+
+def _outcome(rules: AnyRules, stated: Outcome) -> Outcome:
+    result = rules.outcome(stated)
+    for key in sorted(stated.keys() - {"pocket", "cards"}):
+        if key not in result:
+            raise ValueError(f"in this game a result has no {key}")
+        if stated[key] != result[key]:
+            raise ValueError(f"those cards make the {key} {result[key]!r}, not {stated[key]!r}")
+    return result
 
 
 def unknown_round(number: int) -> Refusal:

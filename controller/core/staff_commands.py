@@ -88,9 +88,18 @@ class Void(Call):
         table.void(self.reason, by.name)
 
 
+Word = Annotated[str, Field(max_length=8)]
+Cards = Annotated[list[Word], Field(max_length=MAX_CARDS_STATED)]
+
+
 class StatedResult(TypedDict, total=False):
-    pocket: Annotated[str, Field(max_length=8)]
-    cards: Annotated[list[Annotated[str, Field(max_length=8)]], Field(max_length=MAX_CARDS_STATED)]
+    """It needs `pocket` or `cards`. The rest follows from the cards, and must agree with them if given."""
+
+    pocket: Word
+    cards: Cards
+    player: Cards
+    banker: Cards
+    winner: Word
 
 
 class Correcting(Command):

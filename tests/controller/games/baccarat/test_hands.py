@@ -68,6 +68,13 @@ def test_the_first_card_says_how_many_more_are_burnt(baccarat, first, more):
     assert (table.balance("a"), table.view["burns_due"]) == (100_500, 0)
 
 
+def test_an_exposed_first_card_still_sets_the_burn(baccarat):
+    table = baccarat(burn="first_card")
+    table.do(CallExposedCard, CROUPIER)
+    table.deal("5S")
+    assert (table.view["burns_due"], table.view["cards_drawn"]) == (6, 1)
+
+
 def test_a_restart_keeps_the_count_of_burns(baccarat):
     table = baccarat(burn="first_card")
     table.deal("3S", "9C")
@@ -139,3 +146,18 @@ def test_a_correction_needs_only_the_cards(baccarat):
     for cards in (["2S"], [*PLAYER_NATURAL, "2C"], ["2S", "KH", "3D", "4C"]):
         with refused("bad_result"):
             table.do(Correct, round=1, result={"cards": cards}, reason="video")
+
+
+def test_a_correction_that_says_more_must_agree_with_its_cards(baccarat, virtual):
+    table = baccarat()
+    table.deal(*BANKER_NATURAL)
+    whole = {"cards": PLAYER_NATURAL, "player": ["4H", "5C"], "banker": ["2S", "3D"], "winner": "player"}
+    for wrong in ({"winner": "banker"}, {"player": ["4H", "2S"]}):
+        with refused("bad_result"):
+            table.do(Correct, round=1, result=whole | wrong, reason="video")
+    assert table.do(Correct, round=1, result=whole, reason="video")["result"] == whole
+
+    red_dog = virtual("red_dog")
+    red_dog.deal("5S", "6H")
+    with refused("bad_result"):
+        red_dog.do(Correct, round=1, result={"cards": ["5S", "4H"], "winner": "tie"}, reason="video")
