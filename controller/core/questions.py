@@ -1,15 +1,24 @@
 """Commands that only read the table as it is now."""
 
+from typing import ClassVar
+
 from typing_extensions import TypedDict
 
 from controller.core import views
 from controller.core.actors import Actor
 from controller.core.commands import Command
+from controller.core.events import Event
 from controller.core.table import AnyTable
 
 
 class Question(Command):
     only_reads = True
+
+
+class Bulletin(Question):
+    """It has one answer for everyone, which stands until an event in `changed_by`. Its route is a GET."""
+
+    changed_by: ClassVar[tuple[type[Event], ...]]
 
 
 class ReadTable(Question):

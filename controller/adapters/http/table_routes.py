@@ -9,10 +9,11 @@ from typing_extensions import TypedDict
 
 from controller.adapters.http import limits
 from controller.adapters.http.api import ONLOOKERS, Api, Json, reply_of, sender
+from controller.adapters.http.bulletins import add_bulletin
 from controller.adapters.http.stream import EventHub, EventStream, table_for
 from controller.core.actors import PLAYER, STAFF
 from controller.core.commands import MAX_INTEGER
-from controller.core.questions import ListWagers, ReadTable
+from controller.core.questions import Bulletin, ListWagers, ReadTable
 from controller.core.refusal import Refusal
 from controller.core.staff_commands import STAFF_COMMANDS
 from controller.core.views import TableView
@@ -48,7 +49,10 @@ def add_routes(api: Api) -> None:
     hub = EventHub(api.table)
     games = GAMES.values()
     for kind in dict.fromkeys([*STAFF_COMMANDS, *(kind for game in games for kind in game.commands)]):
-        api.add_command(kind)
+        if issubclass(kind, Bulletin):
+            add_bulletin(api, kind)
+        else:
+            api.add_command(kind)
 
     @api.route("GET", "me", ONLOOKERS, Me)
     async def whoami(request: Request) -> Json:

@@ -2,6 +2,7 @@
 
 from controller.core.game import Game
 from controller.games.baccarat import hand, rules, settings
+from controller.games.baccarat.questions import ReadRoads
 from controller.games.baccarat.state import BaccaratState
 from controller.games.baccarat.table import BaccaratTable
 from controller.games.cards import audit, commands, events, faults
@@ -16,7 +17,7 @@ BACCARAT = Game(
     rules=rules.Baccarat,
     steps=card_steps(with_choices=False),
     events=events.CARD_EVENTS,
-    commands=commands.CARD_COMMANDS,
+    commands=(*commands.CARD_COMMANDS, ReadRoads),
     state=BaccaratState,
     table=BaccaratTable,
     audit=audit.audit_cards,

@@ -135,7 +135,12 @@ def test_roulettes_replies_conform(roulette):
             assert not {"request", "salt", "token_sha256"} & {*documented, *event}
             if event["type"] == "resumed":
                 break
-    assert REPLIES.keys() - tour.visited == {*RED_DOG_ONLY, "GET /v1/events", "POST /v1/table/witness"}
+    assert REPLIES.keys() - tour.visited == {
+        *RED_DOG_ONLY,
+        "GET /v1/roads",
+        "GET /v1/events",
+        "POST /v1/table/witness",
+    }
 
 
 def test_red_dogs_replies_conform(tmp_path):
@@ -162,3 +167,22 @@ def test_red_dogs_replies_conform(tmp_path):
         tour.recall("ante")
         assert tour("GET /v1/table")["recent"] == [{"round": 1, "cards": ["2S", "TH", "5D"]}]
         assert tour.visited >= RED_DOG_ONLY
+
+
+def test_baccarats_replies_conform(tmp_path):
+    with LiveTable(tmp_path, "baccarat", table=TIMINGS, baccarat={"burn": "none"}) as table:
+        tour = Tour(table)
+        table.open()
+        tour.call("shuffle")
+        tour.wait_for("betting")
+        tour.bet("banker")
+        assert tour("GET /v1/roads", "witness")["bead"] == []
+        for card in ("2S", "4H", "3D", "5C"):
+            table.shoe.scan(card)
+        table.wait_for_round(1)
+        tour.recall("banker")
+        assert tour("GET /v1/table")["recent"][0]["winner"] == "banker"
+        assert tour("GET /v1/roads")["big"][0]["winner"] == "banker"
+        cards = ["4H", "2S", "5C", "3D"]
+        tour("POST /v1/rounds/{n}/corrections", at=1, id=new_id(), result={"cards": cards}, reason="video")
+        assert tour("GET /v1/roads")["big"][0]["winner"] == "player"
