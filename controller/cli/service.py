@@ -24,6 +24,7 @@ from controller.adapters.wheel_health import WheelMonitor
 from controller.config.load import config_digest
 from controller.config.model import Config
 from controller.core.commands import Reply
+from controller.journal.checkpoints import Checkpointer
 from controller.journal.lock import holding
 from controller.journal.records import Record
 from controller.journal.writer import Journal
@@ -52,6 +53,7 @@ def run_service(config: Config) -> None:
     check_tls(config.api)
     check_floor(config.nats)
     sys.setswitchinterval(0.001)  # the longest that another thread keeps the table loop waiting
+    gc.set_threshold(10_000)  # or a batch of bets would be walked twice, and then grow old
     with ExitStack() as parts:
 
         def started(part: Part) -> Part:
@@ -66,6 +68,8 @@ def run_service(config: Config) -> None:
         metrics_socket = parts.enter_context(_listen("metrics.listen", config.metrics.listen))
         journal = parts.enter_context(closing(Journal(config.journal_path, _ProgressReport())))
 
+        journal.leave_checkpoints_to_others()
+        started(Checkpointer(journal.path))
         recorder = started(FlightRecorder.for_table(config, config.recorder))
         link, metrics = config.device.link(), Metrics(config, config_digest(config))
         table = TableLoop(config, journal, link, recorder, metrics)

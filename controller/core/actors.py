@@ -1,8 +1,7 @@
 """Who asks things of a table."""
 
 import hashlib
-from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 from controller.core.refusal import Refusal
 
@@ -17,8 +16,7 @@ def token_digest(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 
 
-@dataclass(frozen=True, slots=True)
-class Actor:
+class Actor(NamedTuple):
     """A user of the configuration, or a player's token, which has the role "player" and the player's name."""
 
     name: str

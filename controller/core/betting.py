@@ -1,7 +1,6 @@
 """Taking and withdrawing bets, and players' choices."""
 
 from collections import defaultdict
-from functools import cache
 from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
@@ -55,7 +54,7 @@ class Batch:
         self._totals = state.book.totals
         self._free = state.ledger.balances["free"]
         self._staked = state.ledger.balances["staked"]
-        self._limits = cache(state.rules.limits)
+        self._bounds = state.rules.bounds
         self._round_max = state.house.limits.round_max
         self._room = MAX_BETS_A_ROUND - state.book.taken
         self._spent: dict[str, int] = {}
@@ -71,7 +70,7 @@ class Batch:
     def short_position(self, player: str) -> str | None:
         """One on which the player would be left with less than the minimum."""
         for position, added in self._added.items():
-            if 0 < self._totals[position].get(player, 0) + added.get(player, 0) < self._limits(position)[0]:
+            if 0 < self._totals[position].get(player, 0) + added.get(player, 0) < self._bounds[position][0]:
                 return position
         return None
 
@@ -80,10 +79,11 @@ class Batch:
         if self._room <= 0:
             return "too_many_bets"
         for position, chips in wager.chips:
-            least, most = self._limits(position)
-            total = stake * chips + self._added[position].get(player, 0)
-            total += self._totals[position].get(player, 0)
-            if not least <= total <= most:
+            least, most = self._bounds[position]
+            added = self._added[position]
+            adds = stake * chips + added.get(player, 0)
+            total = adds + self._totals[position].get(player, 0)
+            if total < least or total > most:
                 return "below_minimum" if total < least else "above_maximum"
         spent = self._spent.get(player, 0) + stake * wager.chip_count
         if self._round_max and self._staked.get(player, 0) + spent > self._round_max:
@@ -94,6 +94,9 @@ class Batch:
 
         self._room -= 1
         self._spent[player] = spent
+        if wager.chip_count == 1:  # as nearly all are, and then the sum is at hand
+            added[player] = adds
+            return None
         for position, chips in wager.chips:
             added = self._added[position]
             added[player] = added.get(player, 0) + stake * chips
@@ -104,12 +107,12 @@ def take_bets(table: AnyTable, by: Actor, number: int, slips: list[BetSlip]) -> 
     state: AnyState = table.state
     closed = _why_closed(table, number)
     known = table.history.known_bets([slip["id"] for slip in slips])
-    batch, wager_for = Batch(state), cache(state.rules.wager)
+    offer, wagers = Batch(state).offer, state.rules.wagers()
     accepted: dict[str, BetSlip] = {}
     results: list[BetAnswer] = []
     for slip in slips:
-        bet_id, wager = slip["id"], wager_for(slip["on"])
-        if wager and wager.name != slip["on"]:
+        bet_id, wager = slip["id"], wagers.get(slip["on"])
+        if wager is None and (wager := state.rules.wager(slip["on"])):
             slip = {**slip, "on": wager.name}
         if bet_id in known:
             reason = _why_not_a_retry(state.rules, known[bet_id], number, slip)
@@ -117,7 +120,7 @@ def take_bets(table: AnyTable, by: Actor, number: int, slips: list[BetSlip]) -> 
             reason = None if accepted[bet_id] == slip else "id_conflict"
         elif wager is None:
             reason = "unknown_bet"
-        elif not (reason := closed or batch.offer(slip["player"], wager, slip["stake"])):
+        elif not (reason := closed or offer(slip["player"], wager, slip["stake"])):
             accepted[bet_id] = slip
         if reason:
             results.append({"id": bet_id, "status": "refused", "reason": reason, "message": REASONS[reason]})

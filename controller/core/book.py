@@ -1,9 +1,10 @@
 """The bets that stand in one round."""
 
 from collections import defaultdict
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from controller.core.events import Amounts, Outcome
+from controller.core.events import Amounts, BetSlip, Outcome
 from controller.core.rules import RAISE, AnyRules, Wager
 
 
@@ -22,15 +23,32 @@ class Book:
         self.totals: defaultdict[str, dict[str, int]] = defaultdict(dict)  # position, player: amount
         self.choices: defaultdict[str, dict[str, str]] = defaultdict(dict)  # position, player: choice
         self.taken = 0  # withdrawn bets included
-        self._names: dict[str, str] = {}  # one copy of each, which stays in the processor's cache
+        # One copy of each name and of each wager with its stake, so that a bet adds next to no objects.
+        self._names: dict[str, str] = {}
+        self._alike: dict[tuple[str, int], tuple[str, int]] = {}
 
     def add(self, bet_id: str, player: str, wager: Wager, stake: int) -> None:
-        player = self._names.setdefault(player, player)
-        self.bets[player][bet_id] = (wager.name, stake)
-        self.taken += 1
-        for position, chips in wager.chips:
-            totals = self.totals[position]
-            totals[player] = totals.get(player, 0) + stake * chips
+        self.add_all([{"id": bet_id, "player": player, "on": wager.name, "stake": stake}], lambda _: wager)
+
+    def add_all(self, slips: Sequence[BetSlip], wager_for: Callable[[str], Wager]) -> Amounts:
+        """Returns what they cost each player."""
+        costs: Amounts = {}
+        one_name, one_of, bets, totals = (
+            self._names.setdefault,
+            self._alike.setdefault,
+            self.bets,
+            self.totals,
+        )
+        for slip in slips:
+            player, stake, wager = slip["player"], slip["stake"], wager_for(slip["on"])
+            player, bet = one_name(player, player), (wager.name, stake)
+            bets[player][slip["id"]] = one_of(bet, bet)
+            costs[player] = costs.get(player, 0) + stake * wager.chip_count
+            for position, chips in wager.chips:
+                there = totals[position]
+                there[player] = there.get(player, 0) + stake * chips
+        self.taken += len(slips)
+        return costs
 
     def remove(self, bet_id: str, player: str, wager: Wager) -> None:
         _, stake = self.bets[player].pop(bet_id)

@@ -3,7 +3,7 @@
 import hashlib
 from abc import abstractmethod
 from collections.abc import Mapping
-from typing import Annotated, Any, ClassVar, TypeVar
+from typing import Annotated, Any, ClassVar, Self, TypeVar
 
 from msgspec.structs import replace
 from pydantic import BaseModel, ConfigDict, Field
@@ -40,6 +40,16 @@ class Command(BaseModel):
     def weight(self) -> int:
         """Its work, counted in bets."""
         return 10
+
+    @property
+    def bet_ids(self) -> list[str]:
+        """Those that it will look up, so that one query can serve all the commands of a step."""
+        return []
+
+    @classmethod
+    def from_plain_json(cls, raw: bytes) -> Self | None:
+        """A short cut for a command that comes in crowds. None leaves the body to the full checks."""
+        return None
 
     def check_sender(self, by: Actor) -> None:
         """Raises Refusal if a player's token reaches beyond that player."""

@@ -8,6 +8,7 @@ import logging
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from enum import Enum
+from functools import lru_cache
 from typing import Annotated, Any, ClassVar, NamedTuple, TypeAlias, TypeVar
 
 from msgspec import UNSET, Struct, UnsetType, field
@@ -72,6 +73,7 @@ class Count(NamedTuple):
     amount: int = 1
 
 
+@lru_cache(maxsize=4)  # all events of one step share their time
 def timestamp(epoch_seconds: float) -> str:
     return datetime.fromtimestamp(epoch_seconds, UTC).isoformat(timespec="milliseconds")[:-6] + "Z"
 

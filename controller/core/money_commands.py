@@ -1,13 +1,16 @@
 """What platforms and players can ask of every table."""
 
-from typing import Annotated, Literal
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self, cast
 
+import msgspec
+from msgspec import Meta
 from pydantic import Field
 from typing_extensions import TypedDict
 
 from controller.core import betting, events
 from controller.core.actors import PLATFORM, PLAYER, Actor
-from controller.core.commands import Amount, Command, Id, Once, Player, RoundNumber
+from controller.core.commands import MAX_INTEGER, Amount, Command, Id, Once, Player, RoundNumber
 from controller.core.faults import RESTORED
 from controller.core.refusal import Refusal
 from controller.core.table import AnyTable
@@ -73,6 +76,23 @@ class Slip(TypedDict):
     stake: Amount
 
 
+class _PlainSlip(TypedDict):
+    """`Slip`, as the quicker decoder spells its limits."""
+
+    id: Annotated[str, Meta(min_length=1, max_length=128)]
+    player: Annotated[str, Meta(min_length=1, max_length=128)]
+    on: Annotated[str, Meta(max_length=128)]
+    stake: Annotated[int, Meta(ge=1, le=MAX_INTEGER)]
+
+
+class _PlainBets(TypedDict):
+    round: Annotated[int, Meta(ge=0, le=MAX_INTEGER)]
+    bets: Annotated[list[_PlainSlip], Meta(max_length=MAX_BATCH)]
+
+
+_PLAIN_BETS = msgspec.json.Decoder(_PlainBets)
+
+
 class BetAnswers(TypedDict):
     results: list[betting.BetAnswer]
 
@@ -86,7 +106,34 @@ class PlaceBets(Command):
 
     @property
     def weight(self) -> int:
-        return 10 + len(self.bets)
+        return 4 + len(self.bets)
+
+    @property
+    def bet_ids(self) -> list[str]:
+        return [slip["id"] for slip in self.bets]
+
+    @classmethod
+    def from_plain_json(cls, raw: bytes) -> Self | None:
+        if not raw.isascii() or b"\\" in raw or b"\x7f" in raw:
+            return None  # it may hold a control character
+        try:
+            body = _PLAIN_BETS.decode(raw)
+        except (ValueError, RecursionError):
+            return None
+        # The decoder passes over a key that is unknown or repeated, but its quotes are still there.
+        if raw.count(b'"') != 4 + 14 * len(body["bets"]):
+            return None
+        return cls._unchecked(body)
+
+    @classmethod
+    def _unchecked(cls, body: Mapping[str, Any]) -> Self:
+        command = _NO_BETS.__copy__()  # which takes a third of the time of `model_construct`
+        vars(command).update(body)
+        return cast(Self, command)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """It goes to the table's process as JSON, in a third of the time that pickling its bets takes."""
+        return _unpickle_bets, (msgspec.json.encode(vars(self)),)
 
     def check_sender(self, by: Actor) -> None:
         for slip in self.bets if by.role == PLAYER else ():
@@ -95,6 +142,13 @@ class PlaceBets(Command):
 
     def run(self, table: AnyTable, by: Actor) -> BetAnswers:
         return {"results": betting.take_bets(table, by, self.round, self.bets)}
+
+
+_NO_BETS = PlaceBets(round=0, bets=[])
+
+
+def _unpickle_bets(body: bytes) -> PlaceBets:
+    return PlaceBets._unchecked(msgspec.json.decode(body))
 
 
 class OwnSlip(TypedDict):
@@ -123,6 +177,10 @@ class ChangeBets(Once):
     @property
     def weight(self) -> int:
         return 10 + 5 * len(self.withdraw) + len(self.bets)
+
+    @property
+    def bet_ids(self) -> list[str]:
+        return [slip["id"] for slip in self.bets]
 
     def check_sender(self, by: Actor) -> None:
         by.check_player(self.player)

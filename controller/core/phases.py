@@ -50,6 +50,13 @@ class RoundMachine:
         self._machine = Machine(
             self, phases_in(steps), initial=phase, auto_transitions=False, model_attribute="phase"
         )
+        # Bets come by the thousand and move nothing, so they do not go through the machine's callbacks.
+        self._stays = {
+            (step.event, source)
+            for step in steps
+            for source in step.sources.split()
+            if step.target is None and step.guard is None
+        }
         for step in steps:
             self._machine.add_transition(
                 step.event.tag(), [*step.sources.split()], step.target, conditions=step.guard
@@ -57,6 +64,8 @@ class RoundMachine:
 
     def fire(self, event: Event, settings: GameSettings) -> None:
         """Moves on by this event. One that no step names is allowed in every phase."""
+        if (type(event), self.phase) in self._stays:
+            return
         trigger = self._machine.events.get(event.tag())
         try:
             allowed = trigger is None or trigger.trigger(self, event, settings)

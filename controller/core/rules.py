@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 from controller.core.events import HELD_STATUS, Outcome
@@ -84,6 +85,11 @@ class Rules(ABC, Generic[Settings]):
     def limits(self, position: str) -> tuple[int, int]:
         """The least and most that a player may have there."""
         return self._limits.outside
+
+    @cached_property
+    def bounds(self) -> dict[str, tuple[int, int]]:
+        """`limits` for every position."""
+        return {place: self.limits(place) for wager in self.wagers().values() for place, _ in wager.chips}
 
     def choices(self, position: str, so_far: Outcome) -> tuple[str, ...]:
         """What a player there may choose at this point of the round. The first is the default."""

@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 
 from controller.core import events
 from controller.core.book import Book
-from controller.core.events import Amounts, BetSlip, Event, HeldStake, Outcome, StoredRules
+from controller.core.events import Event, HeldStake, Outcome, StoredRules
 from controller.core.faults import RESTORED
 from controller.core.ledger import Ledger
 from controller.core.phases import BETWEEN_ROUNDS, RoundMachine, Step
@@ -67,6 +67,7 @@ class TableState(Generic[Settings]):
         self.house = HouseRules.read(stored)
         self.rules = self._read_rules(stored)
         self.settings = self.rules.settings
+        self._known_wager = cache(self.rules.known_wager)
 
     def plays_by(self, stored: StoredRules) -> bool:
         return (self.house, self.settings) == (HouseRules.read(stored), self._read_rules(stored).settings)
@@ -116,7 +117,7 @@ class TableState(Generic[Settings]):
         ledger = self.ledger
         match event:
             case events.BetsAccepted():
-                ledger.move_each(self._book_bets(event.bets), "free", "staked")
+                ledger.move_each(self.book.add_all(event.bets, self._known_wager), "free", "staked")
             case events.BetWithdrawn():
                 self.book.remove(event.bet, event.player, self.rules.known_wager(event.on))
                 ledger.move(event.player, event.amount, "staked", "free")
@@ -142,16 +143,6 @@ class TableState(Generic[Settings]):
             case events.TableClosed():
                 self._hold([])
                 ledger.move_each(event.payouts, "house", "free")
-
-    def _book_bets(self, bets: list[BetSlip]) -> Amounts:
-        """Returns what they cost."""
-        costs: Amounts = {}
-        wager_for = cache(self.rules.known_wager)
-        for bet in bets:
-            player, stake, wager = bet["player"], bet["stake"], wager_for(bet["on"])
-            self.book.add(bet["id"], player, wager, stake)
-            costs[player] = costs.get(player, 0) + stake * wager.chip_count
-        return costs
 
     def _hold(self, stakes: list[HeldStake]) -> None:
         """These take the place of all that was held."""

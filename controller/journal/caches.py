@@ -1,6 +1,7 @@
 """The look-up tables and the snapshot's table. Any release may drop them and rebuild them from events."""
 
 import sqlite3
+from collections.abc import Set
 from itertools import chain
 from operator import itemgetter
 
@@ -31,7 +32,8 @@ _TABLES = {**LOOK_UPS, "snapshot": "(seq INTEGER PRIMARY KEY, hash TEXT NOT NULL
 
 _LAST_BET = "(SELECT coalesce(max(n), 0) FROM bets)"
 _BET_FIELDS = itemgetter("id", "player", "on", "stake")
-_ROWS_A_STATEMENT = 50  # so that a statement of every length stays in sqlite3's cache
+_PLAYER = itemgetter("player")
+ROWS_A_STATEMENT = 50  # so that a statement of every length stays in sqlite3's cache
 
 
 def have_our_shape(db: sqlite3.Connection) -> bool:
@@ -57,7 +59,7 @@ def derive(db: sqlite3.Connection, event: Event) -> None:
         db.execute("INSERT INTO requests VALUES (?, ?, ?)", (request["route"], request["id"], seq))
     match event:
         case events.BetsAccepted():
-            _add_bets(db, number, event.bets)
+            add_bets(db, number, event.bets)
         case events.BetWithdrawn():
             db.execute("UPDATE bets SET withdrawn = 1 WHERE id = ?", (event.bet,))
         case events.BetBlocked():
@@ -99,16 +101,20 @@ def derive(db: sqlite3.Connection, event: Event) -> None:
             db.execute("DELETE FROM tokens WHERE player = ?", (event.player,))
 
 
-def _add_bets(db: sqlite3.Connection, number: int, bets: list[BetSlip]) -> None:
-    """Many rows to a statement take half the time of `executemany`."""
-    for first in range(0, len(bets), _ROWS_A_STATEMENT):
-        some = bets[first : first + _ROWS_A_STATEMENT]
+def add_bets(
+    db: sqlite3.Connection, number: int, bets: list[BetSlip], listed: Set[str] = frozenset()
+) -> set[str]:
+    """`listed` are players whom the round is known to list already. Returns the others."""
+    # Many rows to a statement take half the time of `executemany`.
+    for first in range(0, len(bets), ROWS_A_STATEMENT):
+        some = bets[first : first + ROWS_A_STATEMENT]
         rows = ",".join(["(?,?,?,?)"] * len(some))
         db.execute(
             f"INSERT INTO bets (round, id, player, wager, stake) SELECT ?, * FROM (VALUES {rows})",
             (number, *chain.from_iterable(map(_BET_FIELDS, some))),
         )
+    players = set(map(_PLAYER, bets)).difference(listed)
     db.execute(
-        "INSERT OR IGNORE INTO round_players SELECT ?, value FROM json_each(?)",
-        (number, encode(list(dict.fromkeys(bet["player"] for bet in bets)))),
+        "INSERT OR IGNORE INTO round_players SELECT ?, value FROM json_each(?)", (number, encode(players))
     )
+    return players

@@ -29,7 +29,7 @@ PRAGMA user_version = {FORMAT_VERSION};
 
 def open_for_writing(path: Path) -> sqlite3.Connection:
     try:
-        db = sqlite3.connect(path, isolation_level=None)
+        db = sqlite3.connect(path, isolation_level=None, cached_statements=512)
         is_new = not db.execute("SELECT 1 FROM sqlite_master").fetchone()
         if not is_new:
             _check_format(db, path)

@@ -2,13 +2,15 @@
 
 import secrets
 import sqlite3
+from operator import itemgetter
 from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
-from controller.core.events import Event, JournalCreated
+from controller.core.events import BetBlocked, BetsAccepted, BetSlip, Event, JournalCreated, RoundOpened
 from controller.core.game import Game
+from controller.core.history import KnownBet
 from controller.core.phases import OutOfPhase
 from controller.core.state import AnyState
 from controller.journal import caches, snapshot
@@ -17,6 +19,9 @@ from controller.journal.records import BadRecord, Record, chain
 from controller.journal.schema import open_for_writing, unusable
 
 SNAPSHOT_EVERY_BYTES = 100_000  # of records: about as much as a start ever replays, beside an open round
+LAST_RESORT_PAGES = 250_000  # a log of a gigabyte, which only commits without a pause can bring about
+
+_ID = itemgetter("id")
 
 # What applying a record that makes no sense can raise.
 NONSENSE = (OutOfPhase, LookupError, TypeError, ValueError, AttributeError)
@@ -27,8 +32,7 @@ class Journal(JournalReader):
         super().__init__(open_for_writing(path))
         self.path = path
         self._progress = progress
-        self._head: tuple[int, str] | None = None
-        self._uncommitted: list[Record] = []
+        self._forget_transaction()
         self._bytes_since_snapshot = 0
         try:
             if not caches.have_our_shape(self.db):
@@ -39,6 +43,14 @@ class Journal(JournalReader):
             self.close()
             raise unusable(path, error) if isinstance(error, sqlite3.Error) else error from None
 
+    def _forget_transaction(self) -> None:
+        self._head: tuple[int, str] | None = None
+        self._uncommitted: list[Record] = []
+        self._waiting_records: list[Record] = []
+        self._waiting_bets: list[BetSlip] = []
+        self._unused_ids: set[str] = set()
+        self._players_listed: set[str] = set()  # for the present round
+
     def append(self, event: Event) -> None:
         """Adds to the open transaction. Look-ups on this connection see it at once."""
         if not self.db.in_transaction:
@@ -48,11 +60,41 @@ class Journal(JournalReader):
         event = replace(event, seq=seq + 1, salt=salt)
         body = msgspec.json.encode(event)
         record = Record(event, body, chain(previous_hash, body))
-        insert(self.db, record)
-        caches.derive(self.db, event)
-        self._head = (record.seq, record.hash)
+        self._head = (seq + 1, record.hash)
         self._uncommitted.append(record)
         self._bytes_since_snapshot += len(body)
+        if isinstance(event, BetsAccepted):
+            self._unused_ids.difference_update(map(_ID, event.bets))
+            if not event.request:
+                self._waiting_records.append(record)
+                self._waiting_bets += event.bets
+                return
+        elif isinstance(event, BetBlocked):
+            self._unused_ids.discard(event.bet)
+        elif isinstance(event, RoundOpened):
+            self._players_listed = set()
+        self._write_waiting_bets()
+        insert(self.db, record)
+        caches.derive(self.db, event)
+
+    def _write_waiting_bets(self) -> None:
+        """Bets that follow each other share their statements. Only `known_bets` could miss them meanwhile."""
+        if records := self._waiting_records:
+            bets, self._waiting_records, self._waiting_bets = self._waiting_bets, [], []
+            insert(self.db, *records)
+            number, listed = records[0].event.round, self._players_listed
+            listed |= caches.add_bets(self.db, number, bets, listed)
+
+    def look_ahead(self, bet_ids: list[str]) -> None:
+        """Finds out with one query what `known_bets` is about to be asked in many."""
+        self._unused_ids = set()
+        self._unused_ids = set(bet_ids).difference(self.known_bets(bet_ids))
+
+    def known_bets(self, ids: list[str]) -> dict[str, KnownBet]:
+        if self._unused_ids.issuperset(ids):
+            return {}
+        self._write_waiting_bets()
+        return super().known_bets(ids)
 
     @property
     def has_uncommitted(self) -> bool:
@@ -60,13 +102,18 @@ class Journal(JournalReader):
 
     def commit(self) -> list[Record]:
         """Returns the records once they are on disk."""
+        self._write_waiting_bets()
         self.db.commit()
         records, self._uncommitted = self._uncommitted, []
         return records
 
     def rollback(self) -> None:
-        self._head, self._uncommitted = None, []
+        self._forget_transaction()
         self.db.rollback()
+
+    def leave_checkpoints_to_others(self) -> None:
+        """A checkpoint inside a commit would hold up a close or a result. See `Checkpointer`."""
+        self.db.execute(f"PRAGMA wal_autocheckpoint = {LAST_RESORT_PAGES}")
 
     def empty_log(self) -> None:
         """Closing does this too, but says nothing if the disk is full."""
@@ -80,8 +127,6 @@ class Journal(JournalReader):
         snapshot.save(self, state)
         self.db.commit()
         self._bytes_since_snapshot = 0
-        # Left to itself, SQLite would do this in whichever commit filled the log, even a result's.
-        self.db.execute("PRAGMA wal_checkpoint(PASSIVE)")
 
     def load_state(self) -> AnyState | None:
         """The state after the last record, from the snapshot and what follows it. None for a new journal."""
@@ -93,9 +138,15 @@ class Journal(JournalReader):
         return state
 
 
-def insert(db: sqlite3.Connection, record: Record) -> None:
-    row = (record.seq, record.event.tag(), record.event.round, record.hash, record.body)
-    db.execute("INSERT INTO events VALUES (?, ?, ?, ?, CAST(? AS TEXT))", row)
+def insert(db: sqlite3.Connection, *records: Record) -> None:
+    # Each statement lets other threads take the interpreter, so there are few.
+    for first in range(0, len(records), caches.ROWS_A_STATEMENT):
+        some = records[first : first + caches.ROWS_A_STATEMENT]
+        values: list[object] = []
+        for record in some:
+            event = record.event
+            values += (event.seq, event.tag(), event.round, record.hash, record.body)
+        db.execute("INSERT INTO events VALUES " + ",".join(["(?,?,?,?,CAST(? AS TEXT))"] * len(some)), values)
 
 
 def replay(game: Game, state: AnyState | None, record: Record) -> AnyState:

@@ -154,6 +154,7 @@ class Engine:
                 self.table.receive(reading, at)
 
     def _run_commands(self, commands: list[Request], answers: list[Reply | Refusal]) -> None:
+        self.journal.look_ahead([bet for request in commands for bet in request.command.bet_ids])
         for request in commands:
             answers.append(self._answer(request))
             self._write()  # so that the next command's look-ups see this one's ids

@@ -1,0 +1,40 @@
+"""Copies the write-ahead log into the journal on a thread of its own, so that no commit has to."""
+
+import logging
+import sqlite3
+import threading
+from contextlib import closing
+from pathlib import Path
+
+log = logging.getLogger(__name__)
+
+EVERY_SECONDS = 1
+
+
+class Checkpointer:
+    """It never waits for the writer or makes it wait. SQLite starts the log afresh once all is copied."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="checkpoints", daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stopping.set()
+        self._thread.join()
+
+    def _run(self) -> None:
+        failing = False
+        with closing(sqlite3.connect(self._path, isolation_level=None)) as db:
+            while not self._stopping.wait(EVERY_SECONDS):
+                try:
+                    db.execute("PRAGMA synchronous = FULL")
+                    db.execute("PRAGMA wal_checkpoint(PASSIVE)")
+                    failing = False
+                except sqlite3.Error as error:  # nothing is lost: the log holds it
+                    if not failing:
+                        log.warning("The journal's log could not be copied into it: %s", error)
+                    failing = True
