@@ -102,6 +102,12 @@ class CardMisread(RoundEvent, tag="misread", frozen=True, kw_only=True):
         yield Count("misreads")
 
 
+class MisreadCleared(Event, tag="misread_cleared", frozen=True):
+    """The rescan showed a card that was already counted, so the misread was no new card."""
+
+    in_recall = True
+
+
 class CardExposed(Event, tag="card_exposed", frozen=True, kw_only=True):
     """A card was seen before its turn, so the next scan burns it."""
 
@@ -130,5 +136,5 @@ class Shuffled(Event, tag="shuffled", frozen=True, kw_only=True):
 
 CARD_EVENTS = (
     *(CardDealt, CardBurnt, CardDiscarded, CardRefused, DoubleScan, TwinQueried, TwinAnswered),
-    *(CardMisread, CardExposed, ShuffleDue, Shuffled),
+    *(CardMisread, MisreadCleared, CardExposed, ShuffleDue, Shuffled),
 )

@@ -11,6 +11,8 @@ class CardSettings(GameSettings):
     decks: int = Field(default=1, ge=1, le=8)
     shuffle: Literal["every_hand", "cut_card"] = "every_hand"
     cut_card_percent: int = Field(default=75, ge=10, le=80)  # of the shoe dealt before a shuffle is due
+    # A card cannot come back past a scanner inside the shoe. It can past one that stands on the table.
+    scanner: Literal["in_shoe", "free_standing"] = "in_shoe"
 
     def burns_after_shuffle(self, first_card: str | None) -> int:
         """In all. A game may let the first card decide, which is None until it is out."""

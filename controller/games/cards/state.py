@@ -13,6 +13,11 @@ from controller.games.cards.settings import CardSettings
 
 Settings = TypeVar("Settings", bound=CardSettings)
 
+_MOVES_THE_SHOE = (
+    *(events.CardDealt, events.CardBurnt, events.Shuffled),
+    *(events.TwinQueried, events.TwinAnswered, events.MisreadCleared),
+)
+
 
 def card_steps(with_choices: bool) -> tuple[Step, ...]:
     """Where players choose in mid-hand, the cards after that come in the phase `drawing`."""
@@ -37,13 +42,15 @@ class CardState(TableState[Settings], ABC):
     LASTING = (
         *TableState.LASTING,
         *("cards", "drawn", "shuffle_due", "shuffle_burns", "hand_burns"),
-        *("exposed", "last_drawn", "run_in_order"),
+        *("exposed", "last_drawn", "run_in_order", "draw"),
     )
 
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
         self.cards: list[str] = []
         self.drawn: dict[str, int] = {}  # copies dealt or burnt since the shuffle
+        self.in_sight: set[str] = set()  # dealt or burnt in this round
+        self.draw = 0  # goes up whenever "the next card" comes to mean another one
         self.shuffle_due = self.settings.shuffle == "cut_card"
         self.shuffle_burns = 0
         self.hand_burns = 0
@@ -71,6 +78,7 @@ class CardState(TableState[Settings], ABC):
     def apply(self, event: Event) -> None:
         before = self.settings
         super().apply(event)
+        self.draw += isinstance(event, _MOVES_THE_SHOE)
         match event:
             case common.Configured() if (before.decks, before.shuffle) != (
                 self.settings.decks,
@@ -82,6 +90,7 @@ class CardState(TableState[Settings], ABC):
                     self._fresh_shoe()
                 self.cards, self.exposed, self.misread, self.queried = [], False, False, None
                 self.hand_burns = self.settings.burns_each_hand()
+                self.in_sight, self.draw = set(), 0
             case common.RoundVoid():
                 self.misread, self.queried = False, None
             case events.ShuffleDue():
@@ -98,6 +107,8 @@ class CardState(TableState[Settings], ABC):
                 self.exposed = True
             case events.CardMisread():
                 self.misread = True
+            case events.MisreadCleared():
+                self.misread = False
             case events.TwinQueried():
                 self.queried = event.evidence["card"]
             case events.TwinAnswered():
@@ -121,6 +132,7 @@ class CardState(TableState[Settings], ABC):
 
     def _draw(self, card: str) -> None:
         self.drawn[card] = self.drawn.get(card, 0) + 1
+        self.in_sight.add(card)
         self.misread = False
         if last := self.last_drawn:
             step = (rank(card) - rank(last)) % len(RANKS)

@@ -48,6 +48,8 @@ class ShoeView(TypedDict):
     cards_drawn: int  # since the shuffle, burns included
     shuffle_due: bool
     unshuffled: bool
+    exposed: bool  # the next scan burns a card that was called exposed
+    draw: int  # a call that names it is refused once the shoe has moved on
 
 
 State = TypeVar("State", bound=CardState[Any])
@@ -74,6 +76,9 @@ class CardTable(Table[State]):
             self._misread(scan)
         elif scan.card == self._last.card:
             self._same_card_again(scan, when)
+        elif self._may_have_come_back(scan.card):
+            self._last = _LastScan(scan.card, when, self.state.round)
+            self._query(scan.card)
         else:
             self._take(scan.card, when)
 
@@ -94,10 +99,24 @@ class CardTable(Table[State]):
             self._take(scan.card, when)
         elif surely_quick or not state.in_round or (same_hand and state.settings.decks == 1):
             self.emit(events.DoubleScan(evidence={"card": scan.card}))
+            if surely_slow and not scan.resent:
+                self._clear_misread()
         else:
-            self._end_play("card")
-            self._held_back = []
-            self.emit(events.TwinQueried(evidence={"card": scan.card}))
+            self._query(scan.card)
+
+    def _may_have_come_back(self, card: str) -> bool:
+        state = self.state
+        return state.settings.scanner == "free_standing" and state.in_round and card in state.in_sight
+
+    def _query(self, card: str) -> None:
+        self._end_play("card")
+        self._held_back = []
+        self.emit(events.TwinQueried(evidence={"card": card}))
+
+    def _clear_misread(self) -> None:
+        """Asked to rescan, the croupier showed a card that is already counted: the misread was a stray."""
+        if self.state.misread:
+            self.emit(events.MisreadCleared())
 
     def _take(self, card: str, when: _When, by_hand: _ByHand | None = None) -> None:
         """Burns, deals or discards a card that is known to be a new one."""
@@ -162,9 +181,9 @@ class CardTable(Table[State]):
     def enter_card(self, by: Actor, card: str, reason: str) -> None:
         state = self.state
         if state.phase not in ("no_more_bets", "dealing", "drawing") or state.queried:
-            raise Refusal("wrong_phase", "A card can be entered only while the hand is waiting for one.")
+            raise Refusal("wrong_phase", "The hand is not waiting for a card now, so none was entered.")
         if not self.state.shoe_holds(card):
-            raise Refusal("too_many_copies", f"Every {card} in the shoe has already come out.")
+            raise Refusal("too_many_copies", "Every copy of that card has come out. Look at it again.")
         self._take(card, _When(), _ByHand(manual=True, by=by.name, reason=reason))
 
     def answer_query(self, by: Actor, answer: str) -> None:
@@ -175,20 +194,20 @@ class CardTable(Table[State]):
         self.emit(events.TwinAnswered(answer=answer, by=by.name))
         if answer == "twin":
             self._take(card, self._last.when)
+        else:
+            self._clear_misread()
         for scan, when in held_back:
             self._scanned(scan, when)
 
     def call_unread(self, by: Actor, reason: str | None) -> None:
-        if not self.state.in_round or self.state.queried:
-            raise Refusal("wrong_phase", "A card is called unread during a hand, before the next is scanned.")
+        self._need_hand_going_on()
         if self.state.misread:
             raise Refusal("already_held", "The hand is already held: scan that card, or call the supervisor.")
         self._end_play("misread")
         self.emit(events.CardMisread(by=by.name, reason=reason))
 
     def call_exposed(self, by: Actor, reason: str | None) -> None:
-        if not self.state.in_round or self.state.queried:
-            raise Refusal("wrong_phase", "An exposed card is called during a hand, before it is scanned.")
+        self._need_hand_going_on()
         if self.state.exposed:
             raise Refusal("already_exposed", "Scan the exposed card first; it will be burnt.")
         self.emit(events.CardExposed(by=by.name, reason=reason))
@@ -206,6 +225,14 @@ class CardTable(Table[State]):
         self.emit(events.Shuffled(by=by.name))
         self._last = _LastScan()
 
+    def _need_hand_going_on(self) -> None:
+        if not self.state.in_round:
+            raise Refusal(
+                "wrong_phase", "No hand is being dealt. If the last was wrong, call the supervisor."
+            )
+        if self.state.queried:
+            raise Refusal("wrong_phase", "First say whether the last scan was a repeat or a twin.")
+
     def _need_cut_card_game(self) -> None:
         if self.state.settings.shuffle != "cut_card":
             raise Refusal("wrong_game", "This table shuffles before every hand and asks for no confirmation.")
@@ -219,4 +246,6 @@ class CardTable(Table[State]):
             "cards_drawn": sum(state.drawn.values()),
             "shuffle_due": state.shuffle_due,
             "unshuffled": state.run_in_order >= UNSHUFFLED_RUN,
+            "exposed": state.exposed and state.in_round,
+            "draw": state.draw,
         }

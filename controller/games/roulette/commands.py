@@ -5,20 +5,44 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from controller.core.actors import WITNESS, Actor
-from controller.core.commands import Call, Done, table_as
+from controller.core.commands import MAX_INTEGER, Call, Done, Reason, table_as
+from controller.core.refusal import Refusal
 from controller.core.table import AnyTable
 from controller.games.roulette.table import RouletteTable
 
 Pocket = Annotated[str, Field(max_length=8)]
+Spin = Annotated[
+    int, Field(ge=1, le=MAX_INTEGER, description="The ball that is meant, as `GET /v1/table` numbered it.")
+]
+
+
+def _at_wheel(table: AnyTable, spin: int | None) -> RouletteTable:
+    """A call that names its spin cannot reach the next ball."""
+    wheel = table_as(RouletteTable, table)
+    if spin not in (None, wheel.state.spin):
+        raise Refusal("stale_spin", "That ball has been called a no spin meanwhile. Look at the table again.")
+    return wheel
 
 
 class CallNoSpin(Call):
     """Roulette: this ball does not count."""
 
     path = "table/no-spin"
+    spin: Spin | None = None
 
     def act(self, table: AnyTable, by: Actor) -> None:
-        table_as(RouletteTable, table).call_no_spin(by, self.reason)
+        _at_wheel(table, self.spin).call_no_spin(by, self.reason)
+
+
+class ExplainNoSpin(Call):
+    """Roulette: the reason for this round's latest no spin that was called without one."""
+
+    path = "table/no-spin-reason"
+    reason: Reason
+    spin: Spin
+
+    def act(self, table: AnyTable, by: Actor) -> None:
+        table_as(RouletteTable, table).explain_no_spin(by, self.spin, self.reason)
 
 
 class DollyPlaced(Done):
@@ -30,9 +54,11 @@ class PlaceDolly(Call):
 
     path = "table/dolly"
     pocket: Pocket
+    spin: Spin | None = None
+    disputed: Annotated[bool | None, Field(description="Whether it is meant to settle a dispute.")] = None
 
     def act(self, table: AnyTable, by: Actor) -> None:
-        table_as(RouletteTable, table).place_dolly(by, self.pocket, self.reason)
+        _at_wheel(table, self.spin).place_dolly(by, self.pocket, self.reason, self.disputed)
 
     def perform(self, table: AnyTable, by: Actor) -> DollyPlaced:
         done = super().perform(table, by)
@@ -44,9 +70,10 @@ class WitnessPocket(Call):
 
     path, roles = "table/witness", (WITNESS,)
     pocket: Pocket
+    spin: Spin | None = None
 
     def act(self, table: AnyTable, by: Actor) -> None:
-        table_as(RouletteTable, table).witness(by, self.pocket)
+        _at_wheel(table, self.spin).witness(by, self.pocket)
 
 
-COMMANDS = (CallNoSpin, PlaceDolly, WitnessPocket)
+COMMANDS = (CallNoSpin, ExplainNoSpin, PlaceDolly, WitnessPocket)

@@ -28,6 +28,15 @@ class NoSpinCalled(RoundEvent, tag="no_spin", frozen=True, kw_only=True):
         yield Count("no_spins", self.reason)
 
 
+class NoSpinExplained(Event, tag="no_spin_explained", frozen=True, kw_only=True):
+    """The reason for a no spin that was called without one. `spin` counts the round's balls from 1."""
+
+    in_recall = True
+    spin: int
+    by: str
+    reason: str
+
+
 class GoodFlight(Event, frozen=True, kw_only=True):
     in_recall = True
     rotations: int | None
@@ -84,4 +93,7 @@ class SpinResult(Result, tag="result", frozen=True, kw_only=True):
             yield Count("manual_entries")
 
 
-EVENTS = (BallLaunched, NoSpinCalled, PocketRead, PocketUnread, Witnessed, DollyDisputed, SpinResult)
+EVENTS = (
+    *(BallLaunched, NoSpinCalled, NoSpinExplained),
+    *(PocketRead, PocketUnread, Witnessed, DollyDisputed, SpinResult),
+)

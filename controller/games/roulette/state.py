@@ -33,19 +33,25 @@ STEPS = (
 
 
 class RouletteState(TableState[RouletteSettings]):
-    LASTING = (*TableState.LASTING, "unread_run")
+    LASTING = (*TableState.LASTING, "unread_run", "unexplained")
 
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
         self.no_spins = 0
         self.no_spin: events.NoSpinCalled | None = None  # the latest, until the ball is spun again
         self.unread_run: list[list[str]] = []  # the suspect sensors of each unread spin since one was read
+        self.unexplained: int | None = None  # the round's latest spin that was called off with no reason
         self._forget_ball()
 
     def _forget_ball(self) -> None:
         self.flight: events.GoodFlight | None = None  # of the ball that waits for the dolly
         self.witnessed: str | None = None
         self.disputed = False
+
+    @property
+    def spin(self) -> int:
+        """Which of the round's balls is in play, or comes next."""
+        return self.no_spins + 1
 
     @property
     def reading(self) -> str | None:
@@ -60,15 +66,19 @@ class RouletteState(TableState[RouletteSettings]):
         super().apply(event)
         match event:
             case common.RoundOpened():
-                self.no_spins, self.no_spin = 0, None
+                self.no_spins, self.no_spin, self.unexplained = 0, None, None
                 self._forget_ball()
             case events.BallLaunched():
                 self.no_spin = None
             case events.NoSpinCalled():
+                if event.by and not event.note:
+                    self.unexplained = self.spin
                 self.no_spins, self.no_spin = self.no_spins + 1, event
                 self._forget_ball()
                 if event.reason in ("unreadable", "ball_lost"):
                     self._count_unread(event.suspects or [])
+            case events.NoSpinExplained():
+                self.unexplained = None
             case events.PocketRead():
                 self.flight, self.unread_run = event, []
             case events.PocketUnread():

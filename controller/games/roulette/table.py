@@ -2,12 +2,14 @@
 
 import math
 from collections import Counter
+from typing import Annotated
 
 from msgspec import UNSET
+from pydantic import Field
 from typing_extensions import TypedDict
 
 from controller.core.actors import SUPERVISOR, Actor
-from controller.core.events import Maybe
+from controller.core.events import HeldStake, Maybe
 from controller.core.refusal import Refusal
 from controller.core.table import CLOSED_BETS_SECONDS, Table
 from controller.games.roulette import events, faults
@@ -18,6 +20,8 @@ from drivers.readings import DeviceFault, Evidence, Lap, Launched, Reading
 DOLLY_SECONDS = 60
 WITNESS_SECONDS = 10
 BALL_IN_FLIGHT = DeviceFault("ball_in_flight", "A ball is still in flight.", "Wait until it has landed.")
+TOO_LATE = "The ball has landed, so it is too late for no spin. Call the supervisor if it should not count."
+NO_BALL = "No ball is in play, so there is no spin to call off."
 
 
 class NoSpinView(TypedDict):
@@ -33,6 +37,10 @@ class WheelView(TypedDict):
     disputed: bool
     unread: bool
     witnessed: str | None
+    spin: Annotated[int, Field(description="Which of the round's balls is in play or comes next, from 1.")]
+    unexplained_spin: Annotated[int | None, Field(description="It was called off, and no reason was given.")]
+    dolly_seconds_left: Annotated[int | None, Field(description="For the croupier to confirm the pocket.")]
+    prison: Annotated[dict[str, int], Field(description="All players' stakes in prison, by position.")]
 
 
 class _FlightFacts(TypedDict):
@@ -49,6 +57,7 @@ def _facts(spin: Verdict) -> _FlightFacts:
 class RouletteTable(Table[RouletteState]):
     _judge: SpinJudge | None = None  # only for a ball that was launched in this round
     _rotations: int | None = None
+    _prison: tuple[list[HeldStake], dict[str, int]] = ([], {})  # the stakes, and their totals
 
     # What the wheel says
 
@@ -171,13 +180,15 @@ class RouletteTable(Table[RouletteState]):
         # The sensors cannot tell a ball that left the wheel from one that they missed. A supervisor can.
         rules_on_unread = state.phase == "confirming" and state.unread and by.role == SUPERVISOR
         if state.phase not in ("no_more_bets", "spinning") and not rules_on_unread:
-            raise Refusal(
-                "wrong_phase",
-                f"No spin is called between closing bets and the landing, not in {state.phase}.",
-            )
+            raise Refusal("wrong_phase", TOO_LATE if state.flight or state.result else NO_BALL)
         if state.no_spin:
             raise Refusal("already_no_spin", "That ball is already a no spin: spin again.")
         self._no_spin(events.NoSpinCalled(reason="croupier", rotations=None, by=by.name, note=note))
+
+    def explain_no_spin(self, by: Actor, spin: int, reason: str) -> None:
+        if spin != self.state.unexplained:
+            raise Refusal("stale_spin", "That spin is not waiting for a reason. It may have been given one.")
+        self.emit(events.NoSpinExplained(spin=spin, by=by.name, reason=reason))
 
     def witness(self, by: Actor, pocket: str) -> None:
         """One word for each ball, so that a witness cannot try numbers until one fits."""
@@ -186,19 +197,24 @@ class RouletteTable(Table[RouletteState]):
         if not self._has_witness:
             raise Refusal("no_witness", 'This table asks for no witness: its dolly is not "witness".')
         if state.phase not in ("spinning", "confirming"):
-            raise Refusal("wrong_phase", f"No ball is waiting for a witness: the phase is {state.phase}.")
+            raise Refusal("wrong_phase", "No ball is waiting for a witness now.")
         if state.witnessed is not None:
             raise Refusal("already_witnessed", "A witness has already named this ball's pocket.")
         self.emit(events.Witnessed(pocket=pocket, by=by.name))
         self._compare_with_witness()
 
-    def place_dolly(self, by: Actor, pocket: str, reason: str | None) -> None:
+    def place_dolly(self, by: Actor, pocket: str, reason: str | None, disputed: bool | None = None) -> None:
+        """`disputed` is how the sender saw the spin, if they say."""
         state = self.state
         self._check_pocket(pocket)
         if state.phase != "confirming" or state.flight is None:
-            raise Refusal("wrong_phase", f"No pocket is waiting for the dolly: the phase is {state.phase}.")
+            message = "No number is waiting to be confirmed. If a result is wrong, a supervisor corrects it."
+            raise Refusal("wrong_phase", message)
         if state.disputed and by.role != SUPERVISOR:
-            raise Refusal("needs_supervisor", "Only a supervisor can now enter the pocket or void the round.")
+            raise Refusal("needs_supervisor", "Leave the ball and call the supervisor, who now decides.")
+        if disputed not in (None, state.disputed):
+            message = "The number is now in dispute. Enter it at the pit's screen, with a reason."
+            raise Refusal("stale_spin", message if state.disputed else "That number is not in dispute.")
         if self._has_witness and not state.disputed:
             raise Refusal("waiting_for_witness", "The witness confirms this pocket. Wait a moment.")
         if state.unread and not reason:
@@ -222,6 +238,7 @@ class RouletteTable(Table[RouletteState]):
         )
         disputed = confirming and state.disputed
         rotations = state.flight.rotations if state.flight else self._rotations
+        awaits_croupier = confirming and not disputed and not self._has_witness
         return {
             # While bets are open, the ball's pace would help to predict it.
             "rotations": rotations if state.phase in ("spinning", "confirming", "result") else None,
@@ -232,4 +249,19 @@ class RouletteTable(Table[RouletteState]):
             "disputed": disputed,
             "unread": confirming and state.unread,
             "witnessed": state.witnessed if disputed else None,
+            "spin": state.spin,
+            "unexplained_spin": state.unexplained,
+            # In whole seconds, since every change of the view is sent to every screen.
+            "dolly_seconds_left": math.ceil(max(0, self.deadline - self.now)) if awaits_croupier else None,
+            "prison": self._prison_totals(),
         }
+
+    def _prison_totals(self) -> dict[str, int]:
+        """The view is made at every turn of the loop, and the stakes are a new list only when they change."""
+        held = self.state.held
+        if self._prison[0] is not held:
+            totals: Counter[str] = Counter()
+            for stake in held:
+                totals[stake["on"]] += stake["amount"]
+            self._prison = held, dict(totals)
+        return self._prison[1]

@@ -101,6 +101,7 @@ def test_roulettes_replies_conform(roulette):
     tour("POST /v1/bet-changes", "platform", id=new_id(), round=1, player="a", bets=[slip])
     tour.call("no-more-bets")
     tour.call("no-spin")
+    tour.call("no-spin-reason", spin=1, reason="a foreign object")
     roulette.spin("0")
     tour.wait_for("confirming")
     tour.call("dolly", pocket="0")
