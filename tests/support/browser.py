@@ -16,6 +16,11 @@ PHONE = {"width": 390, "height": 844}
 ROLES = {"croupier": "croupier", "display": "viewer", "pit": "supervisor"}
 # No timer runs out during a test: each phase lasts until the test ends it.
 UNHURRIED = {"betting_seconds": 300, "decision_seconds": 300, "result_seconds": 300}
+# Spares a test the moment for which a new button ignores taps, and the wait that spreads a crowd's reads.
+NO_PAUSES = """
+document.onreadystatechange = () => document.documentElement.style.setProperty("--settle", "0ms");
+Math.random = () => 0;
+"""
 
 
 @contextlib.contextmanager
@@ -36,10 +41,12 @@ def chromium() -> Iterator[Browser]:
 class Screens:
     """Tabs of one browser window. `mishaps` gathers script errors, alerts and anything the policy blocked."""
 
-    def __init__(self, browser: Browser, table: LiveTable, **options: Any) -> None:
+    def __init__(self, browser: Browser, table: LiveTable, pauses: bool = False, **options: Any) -> None:
         self.table = table
         self.mishaps: list[str] = []
         self.context = browser.new_context(**{"viewport": DESK, "reduced_motion": "reduce", **options})
+        if not pauses:
+            self.context.add_init_script(NO_PAUSES)
 
     def visit(self, address: str) -> Page:
         page = self.context.new_page()
@@ -73,6 +80,16 @@ def figure(page: Page, name: str) -> Locator:
 
 def press(scope: Page | Locator, name: str) -> None:
     scope.get_by_role("button", name=name, exact=True).click()
+
+
+def hold(page: Page, name: str) -> None:
+    """Keeps a button down until it has acted."""
+    control = page.get_by_role("button", name=name, exact=True)
+    expect(control).to_be_enabled()
+    control.hover()
+    page.mouse.down()
+    expect(page.locator("[data-held]")).to_have_count(0)
+    page.mouse.up()
 
 
 def confirm(page: Page, name: str, reason: str, choose: str | None = None) -> None:

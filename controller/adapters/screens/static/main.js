@@ -5,6 +5,7 @@ import { header } from "./core/header.js";
 import { Link } from "./core/link.js";
 import { moneyFor } from "./core/money.js";
 import { signIn, signOut } from "./core/sign-in.js";
+import { guardTaps } from "./core/taps.js";
 import { title } from "./game/game.js";
 
 const SCREENS = {
@@ -20,6 +21,7 @@ const screen = SCREENS[name];
 const root = document.getElementById("screen");
 document.documentElement.dataset.screen = name;
 document.title = `${screen.title} · tableside`;
+guardTaps();
 
 // All of the screen's code is fetched first, so that losing the controller cannot leave it half loaded.
 const { build } = await import(`./${name}/screen.js`);

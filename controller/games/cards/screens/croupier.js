@@ -39,16 +39,26 @@ export function shoeInstruction(view, announced, next) {
 
 export const warnings = (view) => [
   view.unshuffled && "Cards are coming out in order: the deck may not be shuffled. Call the supervisor.",
-  view.shuffle_due && inRound(view) && "Shuffle after this hand.",
+  view.shuffle_due &&
+    (inRound(view) || view.phase === "result") &&
+    !view.waiting_for &&
+    "Shuffle after this hand.",
 ];
 
-export function offerCalls(view, { offer, send, withReason }) {
+export function offerCalls(view, { offer, withReason }) {
   const { phase, rules } = view;
   const queried = view.hold === "repeat_or_twin";
-  const toCutCard = rules.shuffle === "cut_card";
-  offer(queried, "Repeat: one card", () => send("repeat-or-twin", { answer: "repeat" }), true);
-  offer(queried, "Twin: two cards", () => send("repeat-or-twin", { answer: "twin" }), true);
-  offer(toCutCard && view.shuffle_due && !inRound(view), "Shoe is shuffled", () => send("shuffle"), true);
+  const about = { draw: view.draw };
+  const main = { about, primary: true };
+  const answer = (answer) => (send) => send("repeat-or-twin", { answer });
+  offer(queried, "Repeat: one card", answer("repeat"), main);
+  offer(queried, "Twin: two cards", answer("twin"), main);
+  offer(
+    view.waiting_for?.code === "shuffle" && !view.fault,
+    "Shoe is shuffled",
+    (send) => send("shuffle"),
+    main,
+  );
   offer(
     inRound(view) && !view.hold,
     "Card not read",
@@ -58,18 +68,28 @@ export function offerCalls(view, { offer, send, withReason }) {
       "unread-card",
       ["No beep", "Not on the screen"],
     ),
+    { about },
   );
   offer(
-    inRound(view) && !queried,
+    inRound(view) && !queried && !view.exposed,
     "Exposed card",
     withReason("Call an exposed card", "The next card that you scan is burnt.", "exposed-card", [
       "Turned over in the shoe",
       "Dropped",
     ]),
+    { about },
   );
-  offer(
-    toCutCard && !view.shuffle_due && !queried && phase !== "closed" && phase !== "fault",
-    "Cut card is out",
-    () => send("cut-card"),
+  // It may have come out with the hand's last card, and so is still on offer while the result shows.
+  const dealing = inRound(view) || phase === "result" || (phase === "waiting" && view.void_reason);
+  offer(rules.shuffle === "cut_card" && !view.shuffle_due && !queried && dealing, "Cut card is out", (send) =>
+    send("cut-card"),
   );
+}
+
+/** Why a call at the shoe no longer applies. */
+export function whatPassed(before, now) {
+  if (now.hold === "repeat_or_twin") return "A card was read twice.";
+  if (now.draw !== before.draw) return "A card was read meanwhile.";
+  if (now.exposed && !before.exposed) return "An exposed card has been called.";
+  return now.hold === "misread" && "The hand is held for a misread.";
 }

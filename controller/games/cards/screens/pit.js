@@ -6,6 +6,8 @@ import { picker } from "../parts/picker.js";
 import { RANKS, SUITS, cardName } from "./deck.js";
 import { smallCard, smallHand } from "./faces.js";
 
+export { whatPassed } from "./croupier.js";
+
 const AWAITING_A_CARD = ["no_more_bets", "dealing", "drawing"];
 
 export function situation(view) {
@@ -27,12 +29,9 @@ export const actions = (view, inRound) => [
       usual: ["Card will not scan", "Damaged card"],
       picker: cardPicker,
       primary: view.hold === "misread",
-      dealt: [view.cards, view.burns_due],
       // If a rescan got there first, this entry would be dealt as the card after it.
-      overtaken: (now) =>
-        String([now.cards, now.burns_due]) !== String([view.cards, view.burns_due]) &&
-        "A card was read meanwhile, so yours was not entered.",
-      send: (reason, card) => inRound("card", { reason, card }),
+      about: view.draw,
+      send: (reason, card) => inRound("card", { reason, card, draw: view.draw }),
     },
 ];
 

@@ -3,7 +3,7 @@
 import { button, fill, h, press, setText } from "../core/dom.js";
 import { isInside, pocketsOf } from "./pockets.js";
 import { sum } from "../core/money.js";
-import { notify } from "../core/notices.js";
+import { refuse } from "../core/notices.js";
 import { betName } from "./words.js";
 import { totalsOf } from "../parts/chips.js";
 import { Layout } from "./layout.js";
@@ -37,7 +37,7 @@ export function board({ link }, { seat, tray, wagers, chips }) {
   }
 
   function tapTrack(spot) {
-    if (tray.moving) return notify("Chips are moved on the layout.");
+    if (tray.moving) return refuse("Chips are moved on the layout, and a call bet cannot be moved.");
     // Removing should not depend on how many neighbours happen to be chosen now.
     const placed = tray.removing && seat.betsOnShow.findLast((bet) => trackSpotOf(bet.on) === spot);
     return tray.tap(placed ? placed.on : trackBet(spot));
@@ -83,7 +83,7 @@ function paneSwitch(panes) {
     }),
   );
   press(buttons, buttons[0]);
-  return h("div", { class: "pane-switch" }, buttons);
+  return h("div", { class: "pane-switch", "data-harmless": true }, buttons);
 }
 
 function stepper() {
@@ -99,7 +99,14 @@ function stepper() {
   }
   step(0);
   return {
-    element: h("div", { class: "stepper" }, h("span", {}, "Neighbours"), fewer, shown, more),
+    element: h(
+      "div",
+      { class: "stepper", "data-harmless": true },
+      h("span", {}, "Neighbours"),
+      fewer,
+      shown,
+      more,
+    ),
     value: () => reach,
   };
 }

@@ -30,28 +30,56 @@ export function instruction(view) {
 
 export const warnings = () => [];
 
-export function offerCalls(view, { offer, send, withReason }) {
-  const { phase, rules } = view;
-  const confirming = phase === "confirming" && !view.disputed && rules.dolly === "croupier";
+const NO_SPIN_REASONS = ["Foreign object", "Ball left the wheel", "Interference"];
+
+export function offerCalls(view, { offer, withReason }) {
+  const { phase, rules, spin, reading, unexplained_spin: unexplained } = view;
+  // The ball will not wait for a reason, so that is asked for afterwards.
   offer(
     (phase === "no_more_bets" || phase === "spinning") && !view.no_spin,
     "No spin",
-    withReason("Call no spin", "This ball will not count. Bets stand.", "no-spin", [
-      "Foreign object",
-      "Ball left the wheel",
-      "Interference",
-    ]),
+    (send) => send("no-spin"),
+    {
+      about: { spin },
+      hold: true,
+    },
   );
-  offer(confirming, `Dolly is on ${view.reading}`, () => send("dolly", { pocket: view.reading }), true);
-  offer(confirming, "It is another number", () => {
-    const picker = pocketPicker(rules.wheel);
-    ask({
-      title: "Where is the ball?",
-      content: [h("p", {}, "If it is not where the wheel read it, a supervisor decides."), picker.element],
-      confirm: "Report it",
-      act: () => send("dolly", { pocket: picker.value() }),
-    });
+  const confirming = phase === "confirming" && !view.disputed && rules.dolly === "croupier";
+  const about = { spin, disputed: false };
+  offer(confirming, `Dolly is on ${reading}`, (send) => send("dolly", { pocket: reading }), {
+    about,
+    primary: true,
   });
+  offer(confirming, "It is another number", (send, moment) => askWhere(rules.wheel, send, moment), { about });
+  offer(
+    unexplained && !view.fault && !["spinning", "confirming"].includes(phase),
+    "Say why it was no spin",
+    withReason(
+      "Record the reason",
+      "It goes into the journal with your call.",
+      "no-spin-reason",
+      NO_SPIN_REASONS,
+    ),
+    { about: { spin: unexplained } },
+  );
+}
+
+function askWhere(wheel, send, moment) {
+  const picker = pocketPicker(wheel);
+  ask({
+    title: "Where is the ball?",
+    content: [h("p", {}, "If it is not where the wheel read it, a supervisor decides."), picker.element],
+    confirm: "Report it",
+    act: () => send("dolly", { pocket: picker.value() }),
+    moment,
+  });
+}
+
+/** Why a call at the wheel no longer applies. */
+export function whatPassed(before, now) {
+  if (now.no_spins > before.no_spins) return "That ball was a no spin.";
+  if (now.disputed && !before.disputed) return "The number now needs a supervisor.";
+  return now.phase === "spinning" && "The ball has been spun.";
 }
 
 /** The number once it is read, and the rotations once bets are closed. */

@@ -40,6 +40,7 @@ class Prober:
             "player": [OWNER, "other"],
             "id": [BET, self.issued["id_prefix"] + new_id()],
             "bet": [BET],
+            "withdraw": [BET],
             "n": [1],
             "round": [1],
             "on": [self.on],

@@ -72,8 +72,7 @@ def test_the_croupier_and_the_pit_get_a_hand_through_every_hold(screens: Screens
     told.to_have_text("Three of a kind pays 11 to 1")
     assert table.balance("jo") == 1000 + 11 * 500
     expect(pit.locator(".recall .timeline")).to_contain_text("8 of clubs, entered by hand")
-    press(croupier, "Shoe is shuffled")
-    expect(croupier.get_by_role("button", name="Cut card is out")).to_be_visible()
+    expect(croupier.locator(".calls button")).to_have_count(0)  # the cards are still on the table
 
     press(pit, "Correct")
     for card in ("8 of hearts", "9 of hearts"):
@@ -83,3 +82,7 @@ def test_the_croupier_and_the_pit_get_a_hand_through_every_hold(screens: Screens
     press(pit, "Correct the round")
     told.to_have_text("Consecutive: a push")
     assert table.balance("jo") == 1000
+    table.post("supervisor", "/v1/table/close")
+    table.open()
+    press(croupier, "Shoe is shuffled")
+    told.to_have_text("Place your bets")

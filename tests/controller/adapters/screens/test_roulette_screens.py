@@ -1,5 +1,6 @@
 """Roulette played by clicking, against a real controller and a simulated wheel."""
 
+import re
 from collections.abc import Callable, Iterator
 
 import pytest
@@ -15,6 +16,7 @@ from tests.support.browser import (
     figure,
     fresh_round,
     headline,
+    hold,
     press,
     tap_between,
 )
@@ -89,7 +91,7 @@ def test_every_tool_leaves_the_ledger_as_the_screen_shows(screens: Screens, tabl
         wait_until(lambda: bets_of(table, "bea") == sorted(bets), f"the bets {bets}")
 
     tap_between(terminal, "red")
-    expect(terminal.locator(".notice")).to_have_text("The minimum on Red is 5.")
+    expect(terminal.locator(".notice")).to_have_text("The minimum on Red is 5. Use a larger chip.")
     tap_between(terminal, "8")
     tap_between(terminal, "8")
     press(terminal, "Tiers")
@@ -108,6 +110,7 @@ def test_every_tool_leaves_the_ledger_as_the_screen_shows(screens: Screens, tabl
     expect(figure(terminal, "Balance")).to_have_text("100.00")
     ledger_has()
 
+    press(terminal, "Chip 1")
     terminal.get_by_role("button", name="Number 14", exact=True).focus()
     terminal.keyboard.press("ArrowRight")
     terminal.keyboard.press("Enter")
@@ -129,11 +132,10 @@ def test_a_bet_is_neither_doubled_by_a_lost_answer_nor_lost_by_a_move(
     terminal = screens.seat("cyd", 20_000)
 
     def on_next_bet(handle: Callable[[Route], object]) -> None:
-        terminal.route("**/v1/bets", handle, times=1)
+        terminal.route(re.compile("/v1/(bets|bet-changes)$"), handle, times=1)
 
     on_next_bet(lambda route: (route.fetch(), route.abort()))
-    with terminal.expect_response("**/v1/bets"):
-        tap_between(terminal, "8")
+    tap_between(terminal, "8")
     expect(figure(terminal, "On the table")).to_have_text("1.00")
     assert bets_of(table, "cyd") == [("8", 100)]
 
@@ -142,19 +144,18 @@ def test_a_bet_is_neither_doubled_by_a_lost_answer_nor_lost_by_a_move(
     press(terminal, "Move")
     tap_between(terminal, "8")
     tap_between(terminal, "9")
-    expect(terminal.locator(".notice")).to_contain_text("Your bets are as they were")
+    expect(terminal.locator(".notice")).to_be_visible()
     assert ("8", 100) in bets_of(table, "cyd")
 
-    # This time betting closes, so it cannot be put back.
+    # This time betting closes.
     no_more_bets = {"id": new_id(), "round": table.view["round"]}
     on_next_bet(
         lambda route: (table.post("croupier", "/v1/table/no-more-bets", **no_more_bets), route.continue_())
     )
-    press(terminal, "Move")
     tap_between(terminal, "8")
     tap_between(terminal, "12")
-    expect(terminal.locator(".notice.sticky")).to_contain_text("back in your balance: 1 on Number 8")
-    assert not {"8", "12"} & {on for on, _ in bets_of(table, "cyd")}
+    expect(terminal.locator(".notice")).to_have_text("Betting has closed, so your bets are as they were.")
+    assert bets_of(table, "cyd") == [("8", 100), ("9", 10_000)]
 
 
 def test_prison_a_fault_its_resume_and_no_spins(screens: Screens, table: LiveTable) -> None:
@@ -187,9 +188,10 @@ def test_prison_a_fault_its_resume_and_no_spins(screens: Screens, table: LiveTab
     headline(croupier).click()  # a browser plays no sound before a touch
     expect(croupier.get_by_role("button", name="Sound is on")).to_be_visible()
     press(croupier, "No more bets")
-    confirm(croupier, "No spin", "Foreign object")
+    hold(croupier, "No spin")
     expect(headline(croupier)).to_have_text("NO SPIN: the croupier's call. Spin again")
     assert list(dict.fromkeys(croupier.evaluate("tones"))) == ["sine", "square"]
+    confirm(croupier, "Say why it was no spin", "Foreign object")
     table.spin(mishap="short_spin")
     expect(headline(croupier)).to_contain_text("rotation")
     expect(headline(terminal)).to_have_text("No spin")

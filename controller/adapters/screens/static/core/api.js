@@ -16,13 +16,15 @@ export class Trouble extends Error {}
 export class Refused extends Trouble {
   constructor(status, { error, message }) {
     super(message);
-
+    this.code = error;
     this.unknownToken = status === 401 || error === "too_many_failures";
   }
 }
 
 /** The request may or may not have been carried out. */
 export class NoAnswer extends Trouble {
+  inDoubt = true;
+
   constructor(cause = "The table did not answer.") {
     super(`${cause} Check the screen before you try again.`);
   }

@@ -1,9 +1,11 @@
 // Modal dialogs: one that shows something, and one that asks before acting.
 
 import { button, h, setText } from "./dom.js";
-import { attempt } from "./notices.js";
+import { attempt, notify, refuse } from "./notices.js";
+import { whileBusy } from "./taps.js";
 
 function open(title, content) {
+  closeDialogs();
   const dialog = h(
     "dialog",
     { "aria-label": title, onclose: () => dialog.remove() },
@@ -32,22 +34,29 @@ export function show(title, ...content) {
   return dialog;
 }
 
-/** Stays open, with what was typed, until `act` has succeeded. */
-export function ask({ title, content, confirm, act }) {
+/**
+ * Stays open, with what was typed, until `act` has succeeded or its moment has passed.
+ * `moment` is an AbortSignal, whose reason is a sentence that says what has happened since.
+ */
+export function ask({ title, content, confirm, act, moment }) {
   const problem = h("p", { class: "problem", role: "alert" });
   const submit = h("button", { class: "primary" }, confirm);
-  const onsubmit = async (event) => {
+  let unanswered = false; // and so it may have been carried out
+  const tell = (message, options) =>
+    dialog.open ? setText(problem, message) : refuse(`${title}: ${message}`, options);
+  async function send() {
+    try {
+      await act();
+    } catch (error) {
+      unanswered ||= error.inDoubt;
+      throw error;
+    }
+    dialog.close();
+  }
+  const onsubmit = (event) => {
     event.preventDefault();
-    submit.disabled = true;
     setText(problem, "");
-    await attempt(
-      async () => {
-        await act();
-        dialog.close();
-      },
-      (message) => setText(problem, message),
-    );
-    submit.disabled = false;
+    whileBusy(submit, () => attempt(send, tell));
   };
   const dialog = open(
     title,
@@ -64,6 +73,13 @@ export function ask({ title, content, confirm, act }) {
       ),
     ),
   );
+  moment?.addEventListener("abort", () => {
+    if (!dialog.open) return;
+    dialog.close();
+    // While a request is out, the change may be its own doing, and its answer will tell.
+    if (submit.ariaBusy) return;
+    notify(`${moment.reason} “${title}” has closed${unanswered ? "" : ", and nothing was recorded"}.`);
+  });
   return dialog;
 }
 

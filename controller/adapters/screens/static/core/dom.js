@@ -33,7 +33,23 @@ export function redraw(element, facts, draw) {
   const key = JSON.stringify(facts);
   if (drawnFrom.get(element) === key) return;
   drawnFrom.set(element, key);
-  fill(element, draw());
+  keepingFocus(element, () => fill(element, draw()));
+}
+
+/**
+ * If `change` takes away the control that has the keyboard's focus, that goes to its like or to the main button.
+ * Failing those it waits on `group`, so that Tab carries on from there.
+ */
+export function keepingFocus(group, change) {
+  const held = document.activeElement;
+  const within = group.contains(held);
+  change();
+  if (!within || (held !== group && held === document.activeElement)) return;
+  const buttons = [...group.querySelectorAll("button:enabled")];
+  const like = buttons.find((each) => held !== group && each.textContent === held.textContent);
+  const heir = like ?? buttons.find((each) => each.matches(".primary")) ?? group;
+  if (heir === group) group.tabIndex = -1;
+  heir.focus({ preventScroll: true });
 }
 
 export const setText = (element, text) => redraw(element, text ?? null, () => text);

@@ -3,7 +3,7 @@
 import { addressOf, sleep } from "./api.js";
 
 const SILENCE_MS = 3000; // the table loop sends its view every second
-const RECONNECT_MS = 700;
+const RECONNECT_MS = 700; // roughly, so that a crowd of screens does not come back all at once
 
 /** Emits "view", "event", "state" (live, lost or asleep), "unauthorized" and "reconfigured". */
 export class Link {
@@ -76,7 +76,7 @@ export class Link {
       if (error?.unknownToken) return this.#emit("unauthorized");
       const resting = this.#connection.signal.reason === "hidden";
       this.#setState(resting ? "asleep" : "lost");
-      if (!resting) await sleep(RECONNECT_MS);
+      if (!resting) await sleep(RECONNECT_MS * (0.5 + 2 * Math.random()));
       while (this.#mayRest) {
         await new Promise((resolve) =>
           document.addEventListener("visibilitychange", resolve, { once: true }),

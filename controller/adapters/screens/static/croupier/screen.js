@@ -4,6 +4,7 @@ import { button, h, redraw } from "../core/dom.js";
 import { attempt } from "../core/notices.js";
 import { croupier } from "../game/game.js";
 import { headline } from "../parts/headline.js";
+import { offerRow } from "../parts/offers.js";
 import { recentResults } from "../parts/results.js";
 import { callsFor } from "./calls.js";
 import { instruction, warnings } from "./instruction.js";
@@ -16,12 +17,10 @@ export function build({ api, link, me, justSignedIn, menu }) {
   menu.prepend(sounds(link));
 
   const notes = h("div", { class: "warnings", role: "status" });
-  const buttons = h("div", { class: "calls" });
+  const buttons = offerRow(link, { class: "calls" }, (view) => callsFor(view, api), croupier.whatPassed);
   const duty = h("p", { class: "duty" });
   link.watch((view) => {
     redraw(notes, warnings(view), () => warnings(view).map((text) => h("p", { class: "warning" }, text)));
-    const calls = callsFor(view, api);
-    redraw(buttons, [view.round, calls], () => calls.map(callButton));
     redraw(duty, view.croupier, () =>
       view.croupier === me.name
         ? "You are on duty"
@@ -35,17 +34,4 @@ export function build({ api, link, me, justSignedIn, menu }) {
     h("div", { class: "felt stage" }, notes, headline(link, instruction), croupier.stage(link), buttons),
     h("footer", {}, recentResults(link), duty),
   ];
-}
-
-function callButton({ label, act, primary }) {
-  const element = button(
-    label,
-    async () => {
-      element.disabled = true;
-      await attempt(act);
-      element.disabled = false;
-    },
-    { class: primary && "primary" },
-  );
-  return element;
 }

@@ -1,10 +1,10 @@
 // What a supervisor can do to the table. Each asks for a reason, which goes into the journal.
 
 import { ask, reasonField } from "../core/dialog.js";
-import { button, h, redraw } from "../core/dom.js";
-import { notify } from "../core/notices.js";
+import { h } from "../core/dom.js";
 import { inRound as isInRound } from "../core/words.js";
 import { pit } from "../game/game.js";
+import { offerRow } from "../parts/offers.js";
 
 function actionsFor(view, api) {
   const { phase, round, closing, device } = view;
@@ -21,16 +21,18 @@ function actionsFor(view, api) {
     },
     phase === "fault" && {
       label: "Resume",
+      about: view.fault.at,
       note: "Play starts again with a new round.",
       usual: ["Cause put right", "Cable reconnected"],
       send: post("resume"),
       primary: true,
       disabled: !device.ready,
     },
-    ...pit.actions(view, inRound),
+    ...pit.actions(view, inRound).map((own) => own && { ...own, about: [round, own.about] }),
     isInRound(view) &&
       !view.result && {
         label: "Void round",
+        about: round,
         note: `Every stake in round ${round} goes back.`,
         usual: ["Interference", "Croupier's error", "Equipment"],
         send: (reason) => inRound("void", { reason }),
@@ -54,32 +56,19 @@ function actionsFor(view, api) {
 }
 
 export function controls({ api, link }) {
-  const element = h("div", { class: "controls" });
-  link.watch((view) => {
-    const actions = actionsFor(view, api);
-    redraw(element, [view.round, actions], () =>
-      actions.map((action) =>
-        button(action.label, () => confirm(action, link), {
-          class: action.primary && "primary",
-          disabled: action.disabled,
-        }),
-      ),
-    );
-  });
-  return element;
+  const offers = (view) =>
+    actionsFor(view, api).map((action) => ({ ...action, act: (moment) => confirm(action, moment) }));
+  return offerRow(link, { class: "controls" }, offers, pit.whatPassed);
 }
 
-function confirm({ label, note, usual, picker, overtaken, send }, link) {
+function confirm({ label, note, usual, picker, send }, moment) {
   const choice = picker?.();
   const reason = reasonField(usual);
   ask({
     title: label,
     content: [h("p", {}, note), choice?.element, reason.element],
     confirm: label,
-    async act() {
-      const tooLate = overtaken?.(link.view);
-      if (tooLate) return notify(tooLate, { sticky: true });
-      return send(reason.value(), choice?.value());
-    },
+    act: async () => send(reason.value(), choice?.value()),
+    moment,
   });
 }

@@ -94,7 +94,7 @@ export function rounds(session) {
   };
   const finder = h(
     "div",
-    { class: "finder" },
+    { class: "finder", "data-harmless": true },
     h("form", { onsubmit }, number, h("button", {}, "Recall")),
     list,
     h("div", { class: "paging" }, newest, earlier),

@@ -28,6 +28,11 @@ export function build(session) {
       devices(link),
       activity(link),
     ),
-    h("section", { class: "panel records" }, h("nav", { class: "tabs" }, tabs), Object.values(pages)),
+    h(
+      "section",
+      { class: "panel records" },
+      h("nav", { class: "tabs", "data-harmless": true }, tabs),
+      Object.values(pages),
+    ),
   ];
 }

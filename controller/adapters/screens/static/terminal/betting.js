@@ -1,10 +1,10 @@
-// Every change to a player's bets. Each says what the bets should be, and happens whole or is put back.
+// Every change to a player's bets. Each says what the bets should be, and is made whole or not at all.
 
-import { NoAnswer, Trouble } from "../core/api.js";
+import { Trouble } from "../core/api.js";
 import { sum } from "../core/money.js";
 import { attempt } from "../core/notices.js";
-import { betName, limitsOf } from "../game/game.js";
-import { totalsOf } from "../parts/chips.js";
+import { betName } from "../game/game.js";
+import { PAUSED, TOO_LATE, checkLimits, inPlayersWords } from "./refusals.js";
 
 /** The bets of `these` that have no like in `those`. */
 function without(these, those) {
@@ -22,16 +22,10 @@ function likesIn(bets, wanted) {
   return bets.filter((bet) => !others.includes(bet));
 }
 
-/** The player must not miss this, so it stays on the screen until they dismiss it. */
-class PartlyDone extends Trouble {
-  sticky = true;
-}
-
 export class Betting {
   #session;
   #seat;
   #wagers;
-  #queue = Promise.resolve();
   #done = { round: null, changes: [] }; // for undo
 
   constructor(session, seat, wagers) {
@@ -72,7 +66,9 @@ export class Betting {
   }
 
   clear() {
-    return this.#change(() => []);
+    return this.#change((bets) =>
+      bets.some((bet) => this.#mayTakeBack(bet)) ? bets.filter((bet) => !this.#mayTakeBack(bet)) : [],
+    );
   }
 
   /** Adds whatever of the last round's bets is not on the table already. */
@@ -86,7 +82,12 @@ export class Betting {
       if (!this.canUndo) return;
       const { taken, put } = this.#done.changes.at(-1);
       const { bets } = this.#seat.account;
-      await this.#changeWhole(round, { taken: likesIn(bets, put), put: taken });
+      const standing = likesIn(bets, put);
+      if (standing.length < put.length) {
+        this.#done.changes = [];
+        throw new Trouble("Those chips have been changed on another screen, so there is nothing to undo.");
+      }
+      await this.#send(round, { taken: standing, put: taken });
       this.#done.changes.pop();
     });
   }
@@ -97,92 +98,47 @@ export class Betting {
       const after = wanted(before);
       const change = { taken: without(before, after), put: without(after, before) };
       if (!change.taken.length && !change.put.length) return;
-      await this.#changeWhole(round, change);
+      await this.#send(round, change);
       if (this.#done.round !== round) this.#done = { round, changes: [] };
       this.#done.changes.push(change);
     });
   }
 
-  /** Taps are carried out in order, and only in the round in which they were made. */
+  /** Taps are carried out in order, and only if betting was open for them and still is. */
   #inTurn(work) {
     const { link } = this.#session;
-    const { round } = link.view;
+    const [{ round, bets_paused: paused }, wasOpen] = [link.view, this.open];
     const turn = async () => {
-      if (this.#seat.account?.round !== round) await this.#seat.refresh();
-      if (!this.open || link.view.round !== round)
-        throw new Trouble("Betting is not open, so nothing was changed.");
+      if (!wasOpen) throw new Trouble(paused ? PAUSED : "Betting is closed. Wait for the next round.");
+      if (this.#seat.account?.round !== round) await this.#seat.read();
+      if (link.view.phase !== "betting" || link.view.round !== round) throw new Trouble(TOO_LATE);
       await work(round);
       this.#seat.changed();
     };
-    this.#queue = this.#queue.then(() => attempt(turn)).catch(reportError);
-    return this.#queue;
+    return this.#seat.inTurn(() => attempt(turn)).catch(reportError);
   }
 
-  /** Touches only its own bets, since the same player may be betting from another device too. */
-  async #changeWhole(round, { taken, put }) {
-    const before = this.#seat.account.bets;
-    this.#checkLimits(before, [...without(before, taken), ...put]);
-    const slips = this.#slipsFor(put);
-    const standing = (bets) => bets.filter(({ id }) => this.#seat.account.bets.some((bet) => bet.id === id));
+  /** Names only the bets that it means, since the same player may be betting from another device too. */
+  async #send(round, change) {
+    const { account } = this.#seat;
+    const { taken, put } = change;
+    if (!taken.every((bet) => this.#mayTakeBack(bet)))
+      throw new Trouble("That bet was not placed at a terminal. Take it back where you placed it.");
+    checkLimits(this.#session, account.bets, [...without(account.bets, taken), ...put]);
     try {
-      await this.#send(round, taken, slips);
+      await this.#seat.changeBets(
+        round,
+        taken.map(({ id }) => id),
+        put,
+      );
     } catch (error) {
-      if (!(error instanceof Trouble)) throw error;
-      if (error instanceof NoAnswer) {
-        throw new PartlyDone(
-          "The table did not answer, so that change may be only partly made. Check your chips.",
-        );
-      }
-      const putBack = this.#slipsFor(without(taken, standing(taken)));
-      if (!putBack.length && !standing(slips).length) throw error;
-      // Whether this works shows in the bets that stand afterwards.
-      await this.#send(round, standing(slips), putBack).catch(() => {});
-      const [gone, added] = [without(putBack, standing(putBack)), standing(slips)];
-      if (!gone.length && !added.length) throw new Trouble(`${error.message} Your bets are as they were.`);
-      throw new PartlyDone(`${error.message} ${this.#describe(gone, added)}`);
+      // Undo must not reach past a change that may have been made.
+      if (error.inDoubt) this.#done.changes = [];
+      throw inPlayersWords(error, this.#session, account, change);
     }
   }
 
-  #describe(gone, added) {
-    const { money } = this.#session;
-    const list = (bets) => bets.map(({ on, stake }) => `${money.brief(stake)} on ${betName(on)}`).join(", ");
-    return [
-      "Only part of the change was made.",
-      gone.length && `Off the table, and back in your balance: ${list(gone)}.`,
-      added.length && `Placed: ${list(added)}.`,
-    ]
-      .filter(Boolean)
-      .join(" ");
-  }
-
-  /** The controller has the last word. Asking first keeps a stack from being lifted for a move that must fail. */
-  #checkLimits(before, wanted) {
-    const { link, money } = this.#session;
-    const already = totalsOf(before, this.#wagers);
-    for (const [position, total] of totalsOf(wanted, this.#wagers)) {
-      if (total === already.get(position)) continue;
-      const [least, most] = limitsOf(position, link.view.limits);
-      if (total < least) throw new Trouble(`The minimum on ${betName(position)} is ${money.brief(least)}.`);
-      if (total > most) throw new Trouble(`The maximum on ${betName(position)} is ${money.brief(most)}.`);
-    }
-  }
-
-  #slipsFor(bets) {
-    const { api, me } = this.#session;
-    return bets.map(({ on, stake }) => ({ id: api.newId(), player: me.name, on, stake }));
-  }
-
-  /** Withdraws before it places, so that the player never has more at stake than they asked for. */
-  async #send(round, taken, slips) {
-    const { api } = this.#session;
-    try {
-      // Newest first: the oldest bet on a position is the one that met its minimum.
-      for (const { id } of taken.toReversed()) await api.delete(`/v1/bets/${encodeURIComponent(id)}`);
-      const { results } = slips.length ? await api.post("/v1/bets", { round, bets: slips }) : { results: [] };
-      const refused = results.find(({ status }) => status !== "accepted");
-      if (refused) throw new Trouble(refused.message);
-    } finally {
-      await this.#seat.refresh();
-    }
+  #mayTakeBack(bet) {
+    return bet.id.startsWith(this.#session.api.idPrefix);
   }
 }

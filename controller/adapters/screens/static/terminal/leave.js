@@ -1,27 +1,28 @@
 // Leaving the table. That ends the token; paying the balance out is the platform's part.
 
 import { ask } from "../core/dialog.js";
-import { h } from "../core/dom.js";
+import { h, redraw } from "../core/dom.js";
 import { signOut } from "../core/sign-in.js";
 
-export function askToLeave({ api, link, me, money }, { balance, at_stake: atStake, in_prison: inPrison }) {
+const whatStays = ({ balance, at_stake: atStake, in_prison: inPrison }, money) =>
+  [
+    `Your balance of ${money.exact(balance)} stays yours, and the cashier is told that you have left.`,
+    atStake > 0 &&
+      `${money.exact(atStake)} is still on the table. It plays on, and what it wins joins your balance.`,
+    inPrison > 0 && `${money.exact(inPrison)} is in prison, and stays there until a spin decides it.`,
+  ].filter(Boolean);
+
+export function askToLeave({ api, link, me, money }, seat) {
+  const figures = h("div", { class: "body" });
+  // Play goes on behind the dialog, and its figures follow.
+  const stopWatching = seat.watch((view, account) => {
+    const lines = whatStays(account, money);
+    redraw(figures, lines, () => lines.map((line) => h("p", {}, line)));
+  });
+  seat.changed();
   ask({
     title: "Leave the table?",
-    content: [
-      h(
-        "p",
-        {},
-        `Your balance of ${money.exact(balance)} stays yours, and the cashier is told that you have left.`,
-      ),
-      atStake > 0 &&
-        h(
-          "p",
-          {},
-          `${money.exact(atStake)} is still on the table. It plays on, and what it wins joins your balance.`,
-        ),
-      inPrison > 0 &&
-        h("p", {}, `${money.exact(inPrison)} is in prison, and stays there until a spin decides it.`),
-    ],
+    content: figures,
     confirm: "Leave",
     async act() {
       try {
@@ -33,5 +34,5 @@ export function askToLeave({ api, link, me, money }, { balance, at_stake: atStak
       link.stop();
       signOut("You have left the table. Thank you for playing.");
     },
-  });
+  }).addEventListener("close", stopWatching);
 }

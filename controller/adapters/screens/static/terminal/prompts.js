@@ -1,11 +1,13 @@
 // What the terminal asks or tells the player: a choice to make, how a round ended, or to buy in.
 
+import { Trouble } from "../core/api.js";
 import { closeDialogs } from "../core/dialog.js";
 import { button, h, redraw } from "../core/dom.js";
-import { sum } from "../core/money.js";
 import { attempt, notify } from "../core/notices.js";
+import { whileBusy } from "../core/taps.js";
 import { capital } from "../core/words.js";
 import { betName } from "../game/game.js";
+import { shareOf, totalOf } from "./account.js";
 
 const CHOSEN = { half: "half comes back", prison: "goes to prison", raise: "raised", call: "called" };
 
@@ -13,17 +15,17 @@ export function prompts(session, seat, minimum) {
   const { api, link, me, money } = session;
   const element = h("div", { class: "prompts", "aria-live": "polite" });
   let askedAt = null; // the balance at which a buy-in was asked for
-  const askForBuyIn = () =>
-    attempt(async () => {
-      const { balance } = await api.command("/v1/player-requests", { player: me.name, request: "buy_in" });
-      askedAt = balance;
-      seat.changed();
-    });
+  async function request() {
+    const { balance } = await api.command("/v1/player-requests", { player: me.name, request: "buy_in" });
+    askedAt = balance;
+    seat.changed();
+  }
+  const askForBuyIn = ({ currentTarget }) => whileBusy(currentTarget, () => attempt(request));
 
   seat.watch((view, { balance, at_stake: atStake, decisions, round }) => {
     if (balance !== askedAt) askedAt = null;
     const choices = view.phase === "deciding" && round === view.round ? decisions : [];
-    const ended = view.phase === "result" && seat.last?.round === view.round ? seat.last.bets : null;
+    const ended = view.phase === "result" && seat.last?.round === view.round ? seat.last : null;
     const short = balance < minimum && !atStake;
     redraw(element, [choices, ended, short, askedAt, balance], () => [
       choices.map((decision) => choice(session, decision, balance)),
@@ -49,12 +51,24 @@ function choice({ api, money }, { bet, on, amount, choices, chosen }, balance) {
   const stake = `${betName(on)} ${money.brief(amount)}`;
   if (chosen) return h("div", { class: "prompt" }, h("p", {}, `${stake}: ${CHOSEN[chosen]}`));
   const cannotRaise = choices.includes("raise") && balance < amount;
+  // One choice at a time: while the first is on its way, neither button listens.
+  const choose = (name) =>
+    whileBusy(buttons, () =>
+      attempt(() => api.command("/v1/decisions", { bet, choice: name }).catch(reword)),
+    );
+  const reword = (error) => {
+    if (error.code === "too_late") throw new Trouble(`That came too late, so the choice is ${choices[0]}.`);
+    if (error.code === "insufficient_funds")
+      throw new Trouble(
+        `A raise costs ${money.brief(amount)}, which is more than your balance. You can call.`,
+      );
+    throw error;
+  };
   const buttons = choices.map((name) =>
-    button(
-      name === "raise" ? `Raise ${money.brief(amount)}` : capital(name),
-      () => attempt(() => api.command("/v1/decisions", { bet, choice: name })),
-      { class: "primary", disabled: name === "raise" && cannotRaise },
-    ),
+    button(name === "raise" ? `Raise ${money.brief(amount)}` : capital(name), () => choose(name), {
+      class: "primary",
+      disabled: name === "raise" && cannotRaise,
+    }),
   );
   const note = cannotRaise ? "Your balance is too small to raise." : `Without a choice: ${choices[0]}.`;
   return h(
@@ -66,10 +80,7 @@ function choice({ api, money }, { bet, on, amount, choices, chosen }, balance) {
 }
 
 /** Gives both figures, so that getting back less than was staked never looks like a win. */
-function outcome(bets, money) {
-  const paid = sum(bets.map((bet) => bet.payout ?? 0));
-  const held = sum(bets.filter((bet) => bet.status === "in_prison").map((bet) => bet.amount));
-  const staked = sum(bets.map((bet) => bet.amount));
+function outcome({ staked, paid, held }, money) {
   const line =
     paid > staked
       ? `You win ${money.exact(paid)}`
@@ -88,8 +99,8 @@ function outcome(bets, money) {
 
 /** Money that moves for some other reason than this round's bets. */
 function tellOfOtherMoney(event, { me, money }) {
-  const own = (amounts) => (amounts && Object.hasOwn(amounts, me.name) ? amounts[me.name] : 0);
-  const total = (stakes) => money.brief(sum(stakes.map((stake) => stake.amount)));
+  const own = (amounts) => shareOf(amounts, me.name);
+  const total = (stakes) => money.brief(totalOf(stakes));
   if (event.type === "round_corrected" && own(event.payouts) !== own(event.reversed)) {
     const change = money.signed(own(event.payouts) - own(event.reversed));
     notify(`A supervisor corrected round ${event.round}. Your balance changes by ${change}.`, {

@@ -1,7 +1,6 @@
 // The player's terminal.
 
 import { button, facts, h, redraw } from "../core/dom.js";
-import { sum } from "../core/money.js";
 import * as game from "../game/game.js";
 import { announcement } from "../parts/announcement.js";
 import { chipSet } from "../parts/chips.js";
@@ -36,7 +35,7 @@ export function build(session) {
   menu.append(
     button("Rules", () => showRules(session)),
     button("History", () => showHistory(session, seat)),
-    button("Leave", () => seat.account && askToLeave(session, seat.account)),
+    button("Leave", () => seat.account && askToLeave(session, seat)),
   );
   return [
     h("div", { class: "top" }, headline(link, announcement), recentResults(link)),
@@ -48,7 +47,7 @@ export function build(session) {
 function purse(seat, money) {
   const element = h("div", { class: "purse" });
   seat.watch((view, account) => {
-    const won = sum((seat.last?.bets ?? []).filter((bet) => bet.status === "won").map((bet) => bet.payout));
+    const won = seat.last?.paid > seat.last?.staked ? seat.last.paid : 0;
     const amounts = [
       ["Balance", account.balance],
       ["On the table", account.at_stake],

@@ -1,7 +1,8 @@
 // The chip tray and the tools beside it. It knows what a tap on the table means at the moment.
 
 import { button, h, press, setText } from "../core/dom.js";
-import { notify } from "../core/notices.js";
+import { forgetRefusal, refuse } from "../core/notices.js";
+import { isSecondTap, settleMs } from "../core/taps.js";
 import { betName, hasLayout } from "../game/game.js";
 
 export class Tray {
@@ -10,6 +11,7 @@ export class Tray {
   hint = h("p", { class: "hint", "aria-live": "polite" });
   #inHand; // a chip's value, "remove" or "move"
   #holders = new Map(); // the button for each of those
+  #resting = new Map(); // for each spot that a tool has just changed, when it takes taps again
   #seat;
   #betting;
 
@@ -19,7 +21,7 @@ export class Tray {
     const holder = (thing, face, attributes) => {
       this.#holders.set(
         thing,
-        button(face, () => this.#take(thing), attributes),
+        button(face, () => (forgetRefusal(), this.#take(thing)), attributes),
       );
       return this.#holders.get(thing);
     };
@@ -31,31 +33,43 @@ export class Tray {
     const clear = button("Clear", () => betting.clear());
     const rebet = button("Rebet", () => betting.rebet());
     this.element = [
-      h("div", { class: "rack", role: "group", "aria-label": "Chips" }, rack),
+      h("div", { class: "rack", "data-harmless": true, role: "group", "aria-label": "Chips" }, rack),
       h("div", { class: "tools" }, pointing, undo, clear, rebet),
     ];
     this.#take(chips.values[0]);
 
     let chip = chips.values[0];
+    let takenIn = null; // the round in which the tool in hand was taken up
     seat.watch((view, account) => {
       const hasBets = betting.open && account.bets.length > 0;
       for (const tool of [...pointing, clear]) tool.disabled = !hasBets;
       undo.disabled = !(betting.open && betting.canUndo);
       rebet.disabled = !(betting.open && seat.last);
-      if (typeof this.#inHand === "number") chip = this.#inHand;
-      else if (!hasBets) this.#take(chip);
+      // What is in hand changes only when the player changes it, or the round does.
+      if (typeof this.#inHand === "number") [chip, takenIn] = [this.#inHand, view.round];
+      else if (view.phase !== "betting" || view.round !== takenIn) this.#take(chip);
+      else if (this.lifted && !account.bets.some((bet) => bet.on === this.lifted)) this.#take("move");
     });
   }
 
+  /** Two taps with a chip in hand are two chips. With a tool, the second would mean something else, and is ignored. */
   tap(on) {
-    if (this.removing) return this.#betting.remove(on);
-    if (!this.moving) return this.#betting.add(on, this.#inHand);
+    if (!this.removing && !this.moving) return this.#betting.add(on, this.#inHand);
+    if (isSecondTap() || performance.now() < this.#resting.get(on)) return;
+    if (this.removing) return this.#rest(on, this.#betting.remove(on));
     const from = this.lifted;
-    if (from && from !== on) this.#betting.move(from, on);
-    if (!from && !this.#seat.account.bets.some((bet) => bet.on === on)) {
-      return notify("Tap a stack that you placed on the layout. A call bet cannot be moved.");
-    }
-    return this.#take("move", from ? null : on);
+    if (!from && !this.#seat.account.bets.some((bet) => bet.on === on))
+      return refuse("Tap a stack that you placed on the layout. A call bet cannot be moved.");
+    forgetRefusal();
+    this.#take("move", from ? null : on);
+    return this.#rest(on, from && from !== on && this.#betting.move(from, on));
+  }
+
+  /** However slow the table's answer, the spot rests until the player has had a moment to see it. */
+  async #rest(on, change) {
+    this.#resting.set(on, Infinity);
+    await change;
+    this.#resting.set(on, performance.now() + settleMs());
   }
 
   get removing() {
@@ -70,7 +84,7 @@ export class Tray {
     [this.#inHand, this.lifted] = [thing, lifted];
     press(this.#holders.values(), this.#holders.get(thing));
     const hints = {
-      remove: "Tap the chips to take back",
+      remove: "Tap chips to take back, or choose a chip to bet",
       move: lifted ? `Tap where ${betName(lifted)} should go` : "Tap the stack to move",
     };
     setText(this.hint, hints[thing]);
