@@ -37,6 +37,8 @@ class Bead(Place, Played):
 
 
 class BigCell(Bead):
+    """A tie has no cell of its own, so its pairs are shown on the cell that counts it."""
+
     ties: Annotated[int, Field(description="Those after this hand. The first cell has those before it too.")]
 
 
@@ -108,7 +110,10 @@ def _big_road(hands: Sequence[Played]) -> list[BigCell]:
         if hand["winner"] != "tie":
             wins += 1
         elif cells:
-            cells[max(0, wins - 1)]["ties"] += 1
+            cell = cells[max(0, wins - 1)]
+            cell["ties"] += 1
+            cell["player_pair"] |= hand["player_pair"]
+            cell["banker_pair"] |= hand["banker_pair"]
     return cells
 
 

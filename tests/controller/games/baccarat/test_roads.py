@@ -58,7 +58,7 @@ def test_the_derived_roads():
 
 
 def test_pairs_naturals_and_counts():
-    hands = (["KS", "4H", "KD", "4C"], ["KS", "3H", "QD", "3C", "6S", "KH"], HANDS["P"])
+    hands = (["KS", "5H", "KD", "4C"], ["KS", "3H", "QD", "3C", "6S", "KH"], HANDS["P"])
     drawn = draw([played(number, coup(cards)) for number, cards in enumerate(hands, 7)])
     assert drawn["bead"][1] == {
         "x": 0,
@@ -70,13 +70,14 @@ def test_pairs_naturals_and_counts():
         "player_pair": False,
         "banker_pair": True,
     }
+    assert [(cell["ties"], cell["banker_pair"]) for cell in drawn["big"]] == [(1, True), (0, False)]
     assert drawn["counts"] == {
         "hands": 3,
         "player": 1,
         "banker": 1,
         "tie": 1,
         "player_pair": 1,
-        "banker_pair": 2,
+        "banker_pair": 1,
         "natural": 2,
     }
 
