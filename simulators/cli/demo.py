@@ -18,6 +18,7 @@ _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 class Game(StrEnum):
     roulette = "roulette"
+    baccarat = "baccarat"
     red_dog = "red-dog"
 
 

@@ -51,6 +51,14 @@ class Narrator:
                 )
             case "card":
                 self.say(f"  Card {event['card']}")
+            case "shuffled":
+                self.say("\nThe shoe is shuffled", "bold")
+            case "card_burnt":
+                self.say("  A card is burnt", "dim")
+            case "twin_queried":
+                self.say("  The same card twice: the croupier must say repeat or twin", "yellow")
+            case "shuffle_due":
+                self.say("  CUT CARD: this is the shoe's last hand", "bold yellow")
             case "misread":
                 self.say("  MISREAD: the hand holds until the card is scanned again", "bold yellow")
             case "decided":

@@ -14,6 +14,12 @@ BUY_IN = 100_000
 
 _OUTSIDE = ("red", "black", "odd", "even", "low", "high", "dozen-2", "column-3")
 _INSIDE = ("17", "0", "17/20", "7/8/9", "19/20/22/23", "voisins", "tiers", "orphelins", "neighbours-26-2")
+# For each game, the bets that take a player's large stake, and those that take a small one.
+_FAVOURITES: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
+    "roulette": (_OUTSIDE, _INSIDE),
+    "baccarat": (("player", "banker"), ("tie", "player-pair", "banker-pair")),
+    "red_dog": (("ante",), ()),
+}
 
 
 class Platform:
@@ -44,13 +50,12 @@ class Platform:
 
     def _bet(self, number: int) -> None:
         pick = self._random.choice
+        main, long_shots = _FAVOURITES[self._table.config.game.name]
         slips = []
         for player in PLAYERS:
             self._top_up(player)
-            if self._table.config.wheel:
-                wagers = [(pick(_OUTSIDE), pick((500, 1000, 2500))), (pick(_INSIDE), pick((100, 200)))]
-            else:
-                wagers = [("ante", pick((500, 1000, 2500)))]
+            wagers = [(pick(main), pick((500, 1000, 2500)))]
+            wagers += [(pick(long_shots), pick((100, 200)))] if long_shots else []
             slips += [{"id": new_id(), "player": player, "on": on, "stake": stake} for on, stake in wagers]
         self._table.post("platform", "/v1/bets", round=number, bets=slips)
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import httpx
 
 from drivers.errors import UserError
+from simulators.demo.baccarat import BaccaratCroupier
 from simulators.demo.croupier import WHEEL_SPEED, Croupier, RedDogCroupier, RouletteCroupier
 from simulators.demo.lobby import Lobby
 from simulators.demo.narrator import Narrator
@@ -17,6 +18,7 @@ from simulators.setup import Sections
 from simulators.virtual import Json
 
 BETTING_SECONDS = 15
+CARD_CROUPIERS = {"red_dog": RedDogCroupier, "baccarat": BaccaratCroupier}
 
 
 def run_demo(
@@ -34,7 +36,7 @@ def run_demo(
         croupier = (
             RouletteCroupier(table, narrator, pace)
             if game == "roulette"
-            else RedDogCroupier(table, narrator, pace, seed)
+            else CARD_CROUPIERS[game](table, narrator, pace, seed)
         )
         with Lobby(table, platform, croupier, narrator) as lobby:
             narrator.say(f"Watch and play at {lobby.url}", "bold cyan")

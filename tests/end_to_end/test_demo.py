@@ -72,6 +72,16 @@ def test_the_demo_plays_lets_a_visitor_in_and_leaves_nothing_running(tmp_path, g
 
 
 @pytest.mark.slow
+def test_the_baccarat_demo_plays_a_shoe_from_the_burn_to_the_cut_card(tmp_path):
+    with running_demo(tmp_path, "baccarat") as demo:
+        assert "A card is burnt" in demo.read_until("Round 1 settled")
+        demo.press("hurry")
+        demo.press("cut")
+        assert re.search(r"CUT CARD.*Result: .*Bead plate:\s+[PBT]", demo.read_until("shuffled"), re.DOTALL)
+        assert re.search(r"first card is.*Big road: [PB-]\n", demo.read_until("settled"), re.DOTALL)
+
+
+@pytest.mark.slow
 def test_the_lobby_reverses_the_rotor_and_blinds_a_sensor_and_play_goes_on(tmp_path):
     with running_demo(tmp_path, "roulette") as demo:
         demo.press("reverse")
