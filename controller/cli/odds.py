@@ -14,5 +14,6 @@ def odds(config: ConfigFile, as_json: AsJson = False) -> None:
     if as_json:
         print(json.dumps({kind: str(edge) for kind, edge in edges.items()}))
         return
+    width = max(16, *(len(str(edge)) + 1 for edge in edges.values()))
     for kind, edge in edges.items():
-        print(f"{kind:<12}{edge!s:>16}{float(edge):>9.3%}")
+        print(f"{kind:<12}{edge!s:>{width}}{float(edge):>9.3%}")

@@ -29,6 +29,7 @@ class Result(BaseModel):
     round: int
     pocket: str | None = None
     cards: list[str] | None = None
+    winner: str | None = None
 
 
 class Status(BaseModel):

@@ -58,6 +58,8 @@ def cell(value: object) -> str:
             return str(value) if abs(value) < EXACT_BELOW else f"'{value}"
         case {"pocket": pocket}:
             return cell(pocket)
+        case {"cards": cards, "winner": winner}:
+            return f"{' '.join(cards)} ({winner})"
         case {"cards": cards}:
             return " ".join(cards)
     text = _INNER_FORMULA.sub(r"\1'", str(value))

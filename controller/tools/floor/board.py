@@ -80,6 +80,8 @@ def board(rows: Sequence[Row], warning: str = "") -> Table:
 
 
 def _results(row: Row) -> Text:
+    if winners := [result["winner"] for result in row["recent"][:POCKETS_SHOWN] if result.get("winner")]:
+        return _text(" ".join(winner[0].upper() for winner in winners))
     hands = [" ".join(result["cards"]) for result in row["recent"][:HANDS_SHOWN] if "cards" in result]
     game = GAMES.get(row["game"])
     if hands or game is None:
