@@ -1,7 +1,6 @@
 """What each reader is shown of an event, worked out from its declaration."""
 
 from collections import defaultdict
-from collections.abc import Collection
 from functools import cache
 from typing import Any, NamedTuple, get_args, get_type_hints
 
@@ -11,9 +10,6 @@ from controller.core.actors import PLAYER, STAFF, SUPERVISOR, Actor
 from controller.core.events import Event, PlayerEvent, Seen
 
 Shown = dict[str, Any]  # JSON for one reader
-
-_PLAYER = (Seen.BY_EVERYONE, Seen.BY_ITS_PLAYER)
-_STAFF = (*_PLAYER, Seen.BY_STAFF)
 
 
 class Declared(NamedTuple):
@@ -37,34 +33,51 @@ def declared_fields(kind: type[Event]) -> tuple[Declared, ...]:
     )
 
 
-def _fields(event: Event, allowed: Collection[Seen]) -> Shown:
-    return {
-        field.name: value
-        for field in declared_fields(type(event))
-        if field.seen in allowed and (value := getattr(event, field.attribute)) is not msgspec.UNSET
-    }
+class _Reader:
+    def __init__(self, *allowed: Seen) -> None:
+        self._fields_of = cache(
+            lambda kind: [
+                (each.name, each.attribute) for each in declared_fields(kind) if each.seen in allowed
+            ]
+        )
+
+    def fields(self, event: Event) -> Shown:
+        return {
+            name: value
+            for name, attribute in self._fields_of(type(event))
+            if (value := getattr(event, attribute)) is not msgspec.UNSET
+        }
+
+    def show(self, event: Event) -> Shown:
+        return {"seq": event.seq, "type": event.tag(), **self.fields(event)}
 
 
-def _show(event: Event, allowed: Collection[Seen]) -> Shown:
-    return {"seq": event.seq, "type": event.tag(), **_fields(event, allowed)}
+_EVERYONE = _Reader(Seen.BY_EVERYONE)
+_ITS_PLAYER = _Reader(Seen.BY_EVERYONE, Seen.BY_ITS_PLAYER)
+_SHARES = _Reader(Seen.IN_SHARES)
+
+
+@cache
+def _staff(role: str, detail: bool) -> _Reader:
+    more = [*([Seen.BY_SUPERVISORS] if role == SUPERVISOR else []), *([Seen.IN_SHARES] if detail else [])]
+    return _Reader(Seen.BY_EVERYONE, Seen.BY_ITS_PLAYER, Seen.BY_STAFF, *more)
 
 
 def for_staff(event: Event, role: str, detail: bool) -> Shown:
-    restricted = [Seen.BY_SUPERVISORS] if role == SUPERVISOR else []
-    return _show(event, [*_STAFF, *restricted, *([Seen.IN_SHARES] if detail else [])])
+    return _staff(role, detail).show(event)
 
 
 def for_public(event: Event) -> Shown | None:
     """For a witness, and for each player who has no part in it."""
-    return _show(event, [Seen.BY_EVERYONE]) if event.public else None
+    return _EVERYONE.show(event) if event.public else None
 
 
 def for_players(event: Event) -> dict[str, Shown]:
     """For each player who has a part in it. It is split once, however many of them are listening."""
     if isinstance(event, PlayerEvent):
-        return {event.player: _show(event, _PLAYER)}
-    parts: defaultdict[str, Shown] = defaultdict(_show(event, [Seen.BY_EVERYONE]).copy)
-    for name, shares in _fields(event, [Seen.IN_SHARES]).items():
+        return {event.player: _ITS_PLAYER.show(event)}
+    parts: defaultdict[str, Shown] = defaultdict(_EVERYONE.show(event).copy)
+    for name, shares in _SHARES.fields(event).items():
         if isinstance(shares, dict):
             for player, amount in shares.items():
                 parts[player][name] = {player: amount}

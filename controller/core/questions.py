@@ -7,7 +7,7 @@ from typing_extensions import TypedDict
 from controller.core import views
 from controller.core.actors import Actor
 from controller.core.commands import Command
-from controller.core.events import Event
+from controller.core.events import Configured, Event
 from controller.core.table import AnyTable
 
 
@@ -54,7 +54,11 @@ class Wagers(TypedDict):
     wagers: list[WagerView]
 
 
-class ListWagers(Question):
+class ListWagers(Bulletin):
+    """Every bet on offer, with the chips that it puts on each position."""
+
+    path, changed_by = "wagers", (Configured,)
+
     def run(self, table: AnyTable, by: Actor) -> Wagers:
         wagers = table.state.rules.wagers().values()
         return {

@@ -107,6 +107,25 @@ class JournalReader:
         tags = [tag for tag, kind in self.game.all_events.items() if issubclass(kind, only)]
         return self._records(f"events WHERE seq > ? AND seq <= ? AND {_HAS_TAG}", after, until, encode(tags))
 
+    def start_of_recent(self, rounds: int, most_bytes: int) -> int:
+        """The record after which the last so many rounds begin, or a later one if they are too large."""
+        seq = (self.first_seq_of(self.newest_round() - rounds + 1) or 1) - 1
+        query = "SELECT seq, length(body) FROM events WHERE seq > ? ORDER BY seq DESC"
+        with closing(self.db.execute(query, (seq,))) as rows:
+            for number, size in rows:
+                if (most_bytes := most_bytes - size) < 0:
+                    return int(number)
+        return seq
+
+    def records_concerning(self, player: str, after: int, until: int, limit: int) -> list[Record]:
+        """The public ones, and at least all that name the player. The others are not even decoded."""
+        tags = [tag for tag, kind in self.game.all_events.items() if kind.public]
+        # Other names can be spelt in JSON in more ways than one.
+        named = f'"{player}"' if player.isascii() and encode(player) == f'"{player}"' else '"'
+        chosen = f"SELECT seq FROM events WHERE seq > ? AND seq <= ? AND ({_HAS_TAG} OR instr(body, ?))"
+        source = f"events WHERE seq IN ({chosen} ORDER BY seq LIMIT ?)"
+        return self._records(source, after, until, encode(tags), named, limit)
+
     def recall(self, number: int) -> list[Record]:
         """A round's records and its corrections, without the records of single bets and players."""
         tags = [tag for tag, kind in self.game.all_events.items() if kind.in_recall]
@@ -137,10 +156,11 @@ class JournalReader:
         )
         return (found[0].event.request or None) if found else None
 
-    def token_holder(self, token_sha256: str, now: str) -> str | None:
-        query = "SELECT player FROM tokens WHERE sha256 = ? AND expires_at > ?"
-        row = self.db.execute(query, (token_sha256, now)).fetchone()
-        return str(row[0]) if row else None
+    def token(self, token_sha256: str) -> tuple[str, str] | None:
+        """Its player, and when it expires."""
+        query = "SELECT player, expires_at FROM tokens WHERE sha256 = ?"
+        found: tuple[str, str] | None = self.db.execute(query, (token_sha256,)).fetchone()
+        return found
 
     # Rounds
 

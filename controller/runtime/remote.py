@@ -17,12 +17,14 @@ from functools import partial
 from multiprocessing.connection import Connection
 from typing import NamedTuple
 
+import msgspec
+
 from controller.core.actors import Actor
 from controller.core.commands import Command, Reply
 from controller.core.refusal import Refusal
 from controller.core.views import TableView
 from controller.journal.feed import Feed
-from controller.journal.records import JournalError, read_record
+from controller.journal.records import JournalError, Record, read_record
 from controller.runtime.inbox import stopping
 from controller.runtime.port import TablePort
 from controller.runtime.settings import TableConfig
@@ -40,7 +42,7 @@ class News(NamedTuple):
 
     records: list[tuple[int, bytes, str]]
     view: TableView | None
-    answers: list[tuple[int, Reply | Refusal]]
+    answers: list[tuple[int, bytes | Refusal]]  # a reply as JSON, since most are only passed on
     last: bool = False  # the table has stopped
 
 
@@ -111,7 +113,10 @@ class PortServer:
                 self._news.wait()
                 self._news.clear()
                 last, view = self._stopping, self._table.view()
-                answers = [self._answers.popleft() for _ in range(len(self._answers))]
+                answers = [
+                    (number, answer if isinstance(answer, Refusal) else msgspec.json.encode(answer))
+                    for number, answer in (self._answers.popleft() for _ in range(len(self._answers)))
+                ]
                 records = self._records()
                 self._pipe.send(News(records, None if view is shown else view, answers, last))
                 shown = view
@@ -121,7 +126,7 @@ class PortServer:
         until = self._tail.seq + self._tail.lag
         while True:
             try:
-                records = [(record.seq, record.body, record.hash) for record in self._tail.read()]
+                records = [(record.seq, record.body, record.hash) for record in self._tail.read(1024)]
             except JournalError as error:
                 log.error("The API has fallen behind, and cannot catch up yet: %s", error)
                 return []
@@ -131,18 +136,18 @@ class PortServer:
 
 
 class RemoteTable:
-    """The other end, for one asyncio loop. `on_news` is called after each change of `feed` or `view`."""
+    """The other end, for one asyncio loop. `watchers` are told of each change of `feed` or `view`."""
 
     def __init__(self, pipe: Connection, config: TableConfig) -> None:
         self._pipe, self._game = pipe, config.game
         head, view = pipe.recv()
         self.feed = Feed(config.journal_path, head)
         self.view: TableView = view
-        self.on_news: Callable[[], None] = lambda: None
+        self.watchers: list[Callable[[list[Record]], None]] = []
         self.stopped = asyncio.Event()
         self.killed = False  # and so had no time to say that it was stopping
         self._numbers = itertools.count()
-        self._waiting: dict[int, asyncio.Future[Reply]] = {}
+        self._waiting: dict[int, asyncio.Future[bytes]] = {}
         self._unsent: list[tuple[int, Asked]] = []
 
     def start(self, problem: str | None = None) -> None:
@@ -151,25 +156,16 @@ class RemoteTable:
         asyncio.get_running_loop().add_reader(self._pipe.fileno(), self._receive)
         os.set_blocking(self._pipe.fileno(), True)  # the loop has just changed that, and messages go whole
 
-    async def submit(self, command: Command, by: Actor) -> Reply:
-        return await self._ask((command, by))
-
-    async def report(self, name: str) -> Reply:
-        return await self._ask(name)
-
-    async def _ask(self, asked: Asked) -> Reply:
+    def ask(self, asked: Asked) -> asyncio.Future[bytes]:
+        """The answer is JSON or a Refusal."""
         if self.stopped.is_set():
             raise stopping()
         loop, number = asyncio.get_running_loop(), next(self._numbers)
         if not self._unsent:
             loop.call_soon(self._send)  # with all others that are asked in this turn of the loop
         self._unsent.append((number, asked))
-        answer: asyncio.Future[Reply] = loop.create_future()
-        self._waiting[number] = answer
-        try:
-            return await answer
-        finally:
-            del self._waiting[number]
+        answer = self._waiting[number] = loop.create_future()
+        return answer
 
     def _send(self) -> None:
         unsent, self._unsent = self._unsent, []
@@ -184,15 +180,16 @@ class RemoteTable:
             self.killed = True
             self.stopped.set()
             return
-        if news.records:
-            self.feed.publish([read_record(self._game, *record) for record in news.records])
+        if records := [read_record(self._game, *record) for record in news.records]:
+            self.feed.publish(records)
         self.view = news.view or self.view
         if news.last:
             self.stopped.set()
         if news.records or news.view or news.last:
-            self.on_news()
+            for watcher in self.watchers:
+                watcher(records)
         for number, answer in news.answers:
-            if (waiting := self._waiting.get(number)) and not waiting.done():
+            if (waiting := self._waiting.pop(number, None)) and not waiting.done():
                 if isinstance(answer, Refusal):
                     waiting.set_exception(answer)
                 else:

@@ -5,13 +5,15 @@ import sqlite3
 import time
 from collections import OrderedDict
 from collections.abc import Sequence
+from datetime import datetime
 
 from controller.adapters.http import limits
 from controller.adapters.http.settings import User
 from controller.core.actors import PLAYER, Actor, token_digest
-from controller.core.events import timestamp
+from controller.core.events import PlayerLeft
 from controller.core.refusal import Refusal
 from controller.journal.reader import JournalReader
+from controller.journal.records import Record
 
 
 def unreadable_journal() -> Refusal:
@@ -24,6 +26,8 @@ class Tokens:
     def __init__(self, users: Sequence[User], journal: JournalReader) -> None:
         self._users = {user.token_sha256: Actor(user.name, user.role) for user in users}
         self._journal = journal
+        self._players: dict[str, tuple[Actor, float]] = {}  # who holds a token, and until when
+        self._digests_of: dict[str, list[str]] = {}
         self._tickets: OrderedDict[str, tuple[float, str]] = OrderedDict()  # until when, and for which token
 
     @staticmethod
@@ -34,11 +38,29 @@ class Tokens:
     def holder(self, digest: str) -> Actor | None:
         if user := self._users.get(digest):
             return user
+        player, until = self._players.get(digest) or self._look_up(digest)
+        return player if time.time() < until else None
+
+    def _look_up(self, digest: str) -> tuple[Actor | None, float]:
         try:
-            player = self._journal.token_holder(digest, timestamp(time.time()))
+            found = self._journal.token(digest)
         except sqlite3.Error:
             raise unreadable_journal() from None
-        return None if player is None else Actor(player, PLAYER)
+        if found is None:
+            return None, 0
+        if len(self._players) >= limits.MAX_TOKENS_REMEMBERED:
+            self._players, self._digests_of = {}, {}
+        name, expires_at = found
+        self._players[digest] = Actor(name, PLAYER), datetime.fromisoformat(expires_at).timestamp()
+        self._digests_of.setdefault(name, []).append(digest)
+        return self._players[digest]
+
+    def forget_ended(self, records: Sequence[Record]) -> None:
+        """Must be shown every new record, before anything else is."""
+        for record in records:
+            if isinstance(record.event, PlayerLeft):
+                for digest in self._digests_of.pop(record.event.player, ()):
+                    del self._players[digest]
 
     def issue_ticket(self, digest: str, now: float) -> str:
         while self._tickets and next(iter(self._tickets.values()))[0] <= now:

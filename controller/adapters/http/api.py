@@ -1,23 +1,23 @@
 """What every route is built on: it checks who asks, reads the body within its limits, and asks the table."""
 
-import asyncio
 import time
-from collections.abc import Callable, Collection
-from contextlib import AbstractContextManager
+from collections.abc import Awaitable, Callable, Collection
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, NamedTuple, TypeVar, get_type_hints
 
 import msgspec
 from fastapi import APIRouter, Request, Response
 from fastapi.routing import APIRoute
 from pydantic import BaseModel, ValidationError
-from starlette.requests import ClientDisconnect
 from starlette.types import Receive, Scope, Send
 
 from controller.adapters.http import limits
 from controller.adapters.http.access import Tokens
 from controller.adapters.http.body import parse_json
+from controller.adapters.http.deadlines import Deadlines
 from controller.adapters.http.rates import Rates, unauthorized
 from controller.adapters.http.shares import Shares
+from controller.adapters.http.turns import Turns
 from controller.core.actors import PLAYER, STAFF, WITNESS, Actor
 from controller.core.commands import Command, Once, Reply
 from controller.core.refusal import Refusal
@@ -30,6 +30,7 @@ ONLOOKERS = (*ANYONE, WITNESS)
 STREAM = "/v1/events"
 
 Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
+Handler = Callable[[Request], Awaitable[Response]]
 Body = TypeVar("Body", bound=BaseModel)
 
 
@@ -37,7 +38,7 @@ class Json(Response):
     media_type = "application/json"
 
     def render(self, content: object) -> bytes:
-        return msgspec.json.encode(content)
+        return content if isinstance(content, bytes) else msgspec.json.encode(content)
 
 
 class Shapes(NamedTuple):
@@ -52,6 +53,14 @@ def sender(request: Request) -> Actor:
     return by
 
 
+def header(request: Request, name: bytes) -> str | None:
+    """Quicker than the framework's, which copies them all first."""
+    for key, value in request.scope["headers"]:
+        if key == name:
+            return str(value, "latin-1")
+    return None
+
+
 def reply_of(kind: type[Command]) -> Any:
     return get_type_hints(kind.perform if issubclass(kind, Once) and kind.run is Once.run else kind.run)[
         "return"
@@ -62,19 +71,30 @@ class Api:
     def __init__(self, table: RemoteTable, tokens: Tokens, connections: int) -> None:
         self.table, self.tokens = table, tokens
         self.shapes: dict[str, Shapes] = {}  # by method and path
+        self.short_cuts: dict[tuple[str, str], tuple[Collection[str], Handler]] = {}  # see `ShortCuts`
         self._shares = Shares(connections)
         self._rates = Rates()
-        self._arriving: set[asyncio.Timeout] = set()  # the deadline of each body that is being read
-        self._turns = {role: asyncio.Semaphore(count) for role, count in limits.AT_ONCE.items()}
+        self._arriving, self._answering = Deadlines(limits.BODY_SECONDS), Deadlines(limits.ANSWER_SECONDS)
+        self._turns = {
+            role: Turns(count, limits.PLAYERS_QUEUE_SECONDS if role == PLAYER else None)
+            for role, count in limits.AT_ONCE.items()
+        }
+        players_reads = Turns(limits.PLAYERS_READS_AT_ONCE, limits.PLAYERS_QUEUE_SECONDS)
+        table.watchers.append(tokens.forget_ended)
         api = self
 
         class GuardedRoute(APIRoute):
             async def handle(self, scope: Scope, receive: Receive, send: Send) -> None:
                 if scope["method"] not in (self.methods or ()):
                     return await super().handle(scope, receive, send)
-                by = api._admit(Request(scope), (self.openapi_extra or {})["x-roles"])
-                with api._shares.open_request(by):
-                    return await super().handle(scope, receive, send)
+                by = api.admit(Request(scope), (self.openapi_extra or {})["x-roles"])
+                try:
+                    async with (
+                        players_reads if by.role == PLAYER and scope["method"] == "GET" else nullcontext()
+                    ):
+                        return await super().handle(scope, receive, send)
+                finally:
+                    api.dismiss(by)
 
         self.router = APIRouter(prefix="/v1", route_class=GuardedRoute, default_response_class=Json)
 
@@ -97,16 +117,18 @@ class Api:
         """The route of a command that is its own body."""
 
         async def post(request: Request) -> Json:
-            return Json(await self.submit(request, await self.body(request, kind)))
+            raw = await self._read(request)
+            return Json(await self.ask(request, kind.from_plain_json(raw) or _parse(raw, kind)))
 
+        self.short_cuts["POST", f"/v1/{kind.path}"] = kind.roles, post
         name = kind.path.rpartition("/")[2].replace("-", "_")
         self.route("POST", kind.path, kind.roles, reply_of(kind), kind, name=name, description=kind.__doc__)(
             post
         )
 
-    def _admit(self, request: Request, roles: Collection[str]) -> Actor:
-        """It comes before the body is read."""
-        now, authorization = time.monotonic(), request.headers.get("authorization")
+    def admit(self, request: Request, roles: Collection[str]) -> Actor:
+        """It comes before the body is read. Whoever is admitted must be dismissed."""
+        now, authorization = time.monotonic(), header(request, b"authorization")
         if authorization is not None:
             digest = self.tokens.digest_in(authorization)
         elif request.scope["path"] == STREAM and "ticket" in request.query_params:
@@ -120,61 +142,61 @@ class Api:
             raise Refusal("forbidden", f"That is for {' or '.join(roles)}, and you are {by.role}.", 403)
         if by.role == PLAYER and request.method != "GET":
             self._rates.admit_write(by.name, now)
+        self._shares.open_request(by)
         request.scope.update(actor=by, token_digest=digest)
         return by
 
+    def dismiss(self, by: Actor) -> None:
+        self._shares.close_request(by)
+
     async def body(self, request: Request, kind: type[Body]) -> Body:
         """It is read as JSON, whatever type the client gives it."""
-        raw = (await self._read(request)).removeprefix(b"\xef\xbb\xbf").strip()
-        try:
-            parsed = parse_json(raw) if raw else None
-            return kind.model_validate({} if parsed is None else parsed)
-        except ValidationError as error:
-            raise bad_request(
-                [{**each, "loc": ("body", *each["loc"])} for each in error.errors()[:5]]
-            ) from None
+        return _parse(await self._read(request), kind)
 
     async def _read(self, request: Request) -> bytes:
         role = sender(request).role
         most = limits.MAX_PLAYER_BODY_BYTES if role == PLAYER else limits.MAX_BODY_BYTES
-        too_large = Refusal("too_large", f"A body may hold at most {most:,} bytes.", 413)
-        if int(request.headers.get("content-length", 0)) > most:
-            raise too_large
-        chunks, size = [], 0
+        if int(header(request, b"content-length") or 0) > most:
+            raise _too_large(most)
+        chunks, size, more = [], 0, True
         try:
-            async with (deadline := asyncio.timeout(limits.BODY_SECONDS)):
-                self._arriving.add(deadline)
-                async for chunk in request.stream():
+            with self._arriving:
+                while more:
+                    part = await request.receive()
+                    if part["type"] == "http.disconnect":
+                        raise Refusal("bad_json", "The connection closed before the body ended.", 422)
+                    chunk, more = part.get("body", b""), part.get("more_body", False)
                     if size + len(chunk) > most:
-                        raise too_large
+                        raise _too_large(most)
                     self._shares.take_memory(role, len(chunk), size)
                     chunks.append(chunk)
                     size += len(chunk)
-        except ClientDisconnect:
-            raise Refusal("bad_json", "The connection closed before the body ended.", 422) from None
         except TimeoutError:
             if self.table.stopped.is_set():
                 raise stopping() from None
             message = f"A body must arrive whole within {limits.BODY_SECONDS:g} seconds."
             raise Refusal("too_slow", message, 408, {"Connection": "close"}) from None
         finally:
-            self._arriving.discard(deadline)
             self._shares.give_back_memory(role, size)
         return b"".join(chunks)
 
     def refuse_arriving_bodies(self) -> None:
         """Once the table has stopped."""
-        for deadline in self._arriving:
-            if not deadline.expired():
-                deadline.reschedule(0)
+        self._arriving.expire()
 
     async def submit(self, request: Request, command: Command) -> Reply:
         """Returns once what it changed is on disk."""
+        reply: Reply = msgspec.json.decode(await self.ask(request, command))
+        return reply
+
+    async def ask(self, request: Request, command: Command) -> bytes:
+        """As `submit`, for a reply that is only passed on."""
         by = sender(request)
         command.check_sender(by)
         try:
-            async with asyncio.timeout(limits.ANSWER_SECONDS), self._turns[by.role]:
-                return await self.table.submit(command, by)
+            with self._answering:
+                async with self._turns[by.role]:
+                    return await self.table.ask((command, by))
         except TimeoutError:
             message = "The table did not answer in time. Send the same request again to learn its fate."
             raise Refusal("no_answer", message, 503) from None
@@ -182,6 +204,23 @@ class Api:
     def journal(self) -> AbstractContextManager[JournalReader]:
         """For routes that run on a worker thread, where a long read delays nobody."""
         return reading(self.table.feed.path)
+
+
+def _parse(raw: bytes, kind: type[Body]) -> Body:
+    raw = raw.removeprefix(b"\xef\xbb\xbf").strip()
+    parsed = parse_json(raw) if raw else None
+    return checked(kind, "body", {} if parsed is None else parsed)
+
+
+def checked(kind: type[Body], place: str, values: object) -> Body:
+    try:
+        return kind.model_validate(values)
+    except ValidationError as error:
+        raise bad_request([{**each, "loc": (place, *each["loc"])} for each in error.errors()[:5]]) from None
+
+
+def _too_large(most: int) -> Refusal:
+    return Refusal("too_large", f"A body may hold at most {most:,} bytes.", 413)
 
 
 def bad_request(problems: Collection[Any]) -> Refusal:

@@ -4,7 +4,6 @@ import asyncio
 import gzip
 from typing import NamedTuple
 
-import msgspec
 from fastapi import Request, Response
 
 from controller.adapters.http.api import ONLOOKERS, Api, reply_of
@@ -33,7 +32,7 @@ def add_bulletin(api: Api, kind: type[Bulletin]) -> None:
     edition: _Edition | None = None
 
     async def ask(request: Request) -> _Bodies:
-        plain = msgspec.json.encode(await api.submit(request, kind()))
+        plain = await api.ask(request, kind())
         return _Bodies(plain, gzip.compress(plain))
 
     @api.route("GET", kind.path, ONLOOKERS, reply_of(kind), name=kind.path, description=kind.__doc__)

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Sequence
 from contextlib import suppress
 from http import HTTPStatus
+from itertools import chain
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -23,12 +24,14 @@ log = logging.getLogger(__name__)
 
 
 def refusal_reply(refusal: Refusal) -> Json:
+    # Its frames would keep the request alive, and with it the connection, until the next collection.
+    refusal.__traceback__ = refusal.__context__ = None
     return Json({"error": refusal.code, "message": refusal.message}, refusal.status, refusal.headers)
 
 
 def handle_errors(app: FastAPI, routes: Sequence[BaseRoute]) -> None:
     async def reply(request: Request, error: Exception) -> Json:
-        refusal = _as_refusal(error)
+        refusal = as_refusal(error)
         if refusal.status == HTTPStatus.METHOD_NOT_ALLOWED:
             refusal.headers["Allow"] = ", ".join(_methods_of(routes, request.scope["path"])) or "GET"
         return refusal_reply(refusal)
@@ -43,7 +46,7 @@ def _methods_of(routes: Sequence[BaseRoute], path: str) -> list[str]:
     return sorted({method for route in matching for method in route.methods or ()})
 
 
-def _as_refusal(error: Exception) -> Refusal:
+def as_refusal(error: Exception) -> Refusal:
     match error:
         case Refusal():
             return error
@@ -90,7 +93,7 @@ def _check_head(scope: Scope) -> Refusal | None:
     url_bytes = len(scope["raw_path"]) + len(scope["query_string"])
     if url_bytes > limits.MAX_URL_BYTES:
         return Refusal("url_too_long", f"A URL may hold at most {limits.MAX_URL_BYTES:,} bytes.", 414)
-    if url_bytes + sum(len(name) + len(value) for name, value in scope["headers"]) > limits.MAX_HEAD_BYTES:
+    if url_bytes + sum(map(len, chain.from_iterable(scope["headers"]))) > limits.MAX_HEAD_BYTES:
         message = f"A request's URL and headers may hold {limits.MAX_HEAD_BYTES:,} bytes in all."
         return Refusal("headers_too_large", message, 431)
     return None

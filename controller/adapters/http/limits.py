@@ -28,13 +28,20 @@ MAX_BODY_BYTES_A_ROLE = 32_000_000
 SMALL_BODY_BYTES = 2048  # taken even when a role has used up its share
 MAX_TICKETS = 100_000
 # Requests that wait for the table at once; the rest wait their turn. Together they fit in the table's queue.
-AT_ONCE = {"platform": 1024, "player": 256, "viewer": 256, "croupier": 128, "supervisor": 128, "witness": 16}
+AT_ONCE = {"platform": 1024, "player": 512, "viewer": 128, "croupier": 128, "supervisor": 128, "witness": 16}
+PLAYERS_READS_AT_ONCE = 8  # of the routes that take the framework's full path, or read the journal
+PLAYERS_QUEUE_SECONDS = 2.0
+MAX_TOKENS_REMEMBERED = 100_000
+
+# The stream's frames that are kept in memory, for each kind of reader. Older ones come from the journal.
+ROUNDS_KEPT = 3
+MAX_FRAME_BYTES = 96_000_000
 
 # How often
 RATE_SECONDS = 60.0
 MAX_FAILURES = 60  # sign-ins from one address
 MAX_PLAYER_WRITES = 1200
-MAX_COUNTED = 4096  # addresses, and as many players
+MAX_COUNTED = 32_000  # addresses, and as many players
 
 
 def try_later(code: str, message: str, status: int, seconds: int = 1) -> Refusal:

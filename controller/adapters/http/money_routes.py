@@ -7,13 +7,19 @@ from fastapi import Path, Query, Request
 from pydantic import BaseModel, ConfigDict, Field
 from typing_extensions import TypedDict
 
-from controller.adapters.http.api import ANYONE, Api, Json, reply_of, sender
+from controller.adapters.http.api import ANYONE, Api, Json, checked, reply_of, sender
 from controller.core.actors import PLATFORM, PLAYER, STAFF, Actor, token_digest
 from controller.core.betting import unknown_bet
 from controller.core.commands import Id, Player
 from controller.core.money_commands import MONEY_COMMANDS, RecordToken, TokenRecorded, Withdraw
 from controller.core.questions import ListPlayers, ReadPlayer
 from controller.core.statements import BetStatement, Statement
+
+PLAYERS = "/v1/players/"
+
+
+class Named(BaseModel):
+    player: Player
 
 
 class TokenRequest(BaseModel):
@@ -58,7 +64,13 @@ def add_routes(api: Api) -> None:
     @api.route("GET", "players/{player:path}", ANYONE, reply_of(ReadPlayer))
     async def read_player(request: Request, player: Annotated[Player, Path()]) -> Json:
         """A player's balance, bets on the table, open choices and stakes held from earlier rounds."""
-        return Json(await api.submit(request, ReadPlayer(player=player)))
+        return Json(await api.ask(request, ReadPlayer(player=player)))
+
+    async def read_player_directly(request: Request) -> Json:
+        named = {"player": request.scope["path"].removeprefix(PLAYERS)}
+        return await read_player(request, checked(Named, "path", named).player)
+
+    api.short_cuts["GET", PLAYERS] = ANYONE, read_player_directly
 
     @api.route("GET", "bets/{id:path}", ANYONE, BetStatement | BlockedBet)
     def read_bet(request: Request, id: Annotated[Id, Path()]) -> Json:

@@ -25,6 +25,7 @@ from controller.adapters.http.access import Tokens
 from controller.adapters.http.api import Api
 from controller.adapters.http.errors import BoundedRequests, handle_errors
 from controller.adapters.http.settings import ApiSection, User
+from controller.adapters.http.short_cuts import ShortCuts
 from controller.journal.reader import open_reader
 from controller.runtime.remote import RemoteTable
 from controller.runtime.settings import Address, TableConfig
@@ -66,7 +67,7 @@ def make_app(api: Api, section: ApiSection, screens: Sequence[BaseRoute]) -> ASG
     )
     handle_errors(app, api.router.routes)
     openapi.describe(app, api.shapes)
-    served: ASGIApp = BoundedRequests(openapi.RelativeDocs(app))
+    served: ASGIApp = BoundedRequests(ShortCuts(openapi.RelativeDocs(app), api))
     if section.allowed_origins:
         served = CORSMiddleware(
             served,

@@ -1,8 +1,6 @@
 """Shares open requests and memory among clients, so that none of them can shut out the others."""
 
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from controller.adapters.http import limits
 from controller.core.actors import PLAYER, VIEWER, Actor
@@ -15,27 +13,27 @@ class Shares:
     def __init__(self, connections: int) -> None:
         self._most_public = int(connections * limits.PUBLIC_SHARE)
         self._public = 0
-        self._requests: Counter[str] = Counter()  # by player
+        self._requests: dict[str, int] = {}  # by player
         self._body_bytes: Counter[str] = Counter()  # by role
 
-    @contextmanager
-    def open_request(self, by: Actor) -> Iterator[None]:
+    def open_request(self, by: Actor) -> None:
         is_player, is_public = by.role == PLAYER, by.role in _PUBLIC
-        if is_player and self._requests[by.name] >= limits.MAX_REQUESTS_A_PLAYER:
+        if is_player and self._requests.get(by.name, 0) >= limits.MAX_REQUESTS_A_PLAYER:
             message = f"A player may have {limits.MAX_REQUESTS_A_PLAYER} requests and streams open at once."
             raise limits.try_later("too_many_requests", message, 429)
         if is_public and self._public >= self._most_public:
             message = "The table has no room for another connection. Send this again shortly."
             raise Refusal("too_many_connections", message, 503, {"Retry-After": "1", "Connection": "close"})
         self._public += is_public
-        self._requests[by.name] += is_player
-        try:
-            yield
-        finally:
-            self._public -= is_public
-            self._requests[by.name] -= is_player
-            if not self._requests[by.name]:
-                del self._requests[by.name]
+        if is_player:
+            self._requests[by.name] = self._requests.get(by.name, 0) + 1
+
+    def close_request(self, by: Actor) -> None:
+        self._public -= by.role in _PUBLIC
+        if left := self._requests.get(by.name, 0) - (by.role == PLAYER):
+            self._requests[by.name] = left
+        else:
+            self._requests.pop(by.name, None)
 
     def take_memory(self, role: str, size: int, body_so_far: int) -> None:
         large = body_so_far + size > limits.SMALL_BODY_BYTES

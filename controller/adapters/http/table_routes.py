@@ -5,12 +5,16 @@ from importlib.metadata import version
 from typing import Annotated, Any, Literal, NotRequired, Union, get_type_hints
 
 from fastapi import Header, Query, Request
+from pydantic import BaseModel, Field
 from typing_extensions import TypedDict
 
 from controller.adapters.http import limits
-from controller.adapters.http.api import ONLOOKERS, Api, Json, reply_of, sender
+from controller.adapters.http.api import ONLOOKERS, STREAM, Api, Json, checked, header, sender
 from controller.adapters.http.bulletins import add_bulletin
-from controller.adapters.http.stream import EventHub, EventStream, table_for
+from controller.adapters.http.deadlines import Deadlines
+from controller.adapters.http.frames import Audience
+from controller.adapters.http.hub import EventHub, Subscriber, table_for
+from controller.adapters.http.stream import EventStream
 from controller.core.actors import PLAYER, STAFF
 from controller.core.commands import MAX_INTEGER
 from controller.core.questions import Bulletin, ListWagers, ReadTable
@@ -34,6 +38,20 @@ class Ticket(TypedDict):
     seconds: int
 
 
+Seq = Annotated[int | None, Field(ge=0, le=MAX_INTEGER)]
+
+
+class StreamQuery(BaseModel):
+    after: Seq = Field(None, description="As `Last-Event-ID`.")
+    ticket: str = Field("", description="In place of a token: see `/v1/stream-tickets`.")
+    detail: bool = Field(False, description="Include every bet and each player's payout.")
+    table: bool = Field(False, description="Also send `GET /v1/table` as `table` events.")
+
+
+class Resume(BaseModel):
+    seq: Seq = Field(alias="last-event-id")
+
+
 def _any_table() -> Any:
     """The common view, with each game's own fields as optional ones."""
     fields = get_type_hints(TableView, include_extras=True)
@@ -46,8 +64,9 @@ def _any_table() -> Any:
 
 
 def add_routes(api: Api) -> None:
-    hub = EventHub(api.table)
+    hub, unread = EventHub(api.table), Deadlines(limits.UNREAD_SECONDS)
     games = GAMES.values()
+    add_bulletin(api, ListWagers)
     for kind in dict.fromkeys([*STAFF_COMMANDS, *(kind for game in games for kind in game.commands)]):
         if issubclass(kind, Bulletin):
             add_bulletin(api, kind)
@@ -65,15 +84,10 @@ def add_routes(api: Api) -> None:
         """The phase, round, fault, limits and rules."""
         return Json(table_for(sender(request).role, await api.submit(request, ReadTable())))
 
-    @api.route("GET", "wagers", ONLOOKERS, reply_of(ListWagers))
-    async def list_wagers(request: Request) -> Json:
-        """Every bet on offer, with the chips that it puts on each position."""
-        return Json(await api.submit(request, ListWagers()))
-
     @api.route("GET", "wheel-health", STAFF, next(filter(None, (game.wheel_health for game in games))))
     async def read_wheel_health() -> Json:
         """The bias tests as they stood after the last round, and each pocket's count in wheel order."""
-        return Json(await api.table.report("wheel"))
+        return Json(await api.table.ask("wheel"))
 
     @api.route("POST", "stream-tickets", ONLOOKERS, Ticket)
     async def issue_ticket(request: Request) -> Json:
@@ -84,19 +98,24 @@ def add_routes(api: Api) -> None:
     @api.route("GET", "events", ONLOOKERS, None)
     async def stream_events(
         request: Request,
-        last_event_id: Annotated[int | None, Header(ge=0, le=MAX_INTEGER)] = None,
-        after: Annotated[int | None, Query(ge=0, le=MAX_INTEGER, description="As `Last-Event-ID`.")] = None,
-        ticket: Annotated[str, Query(description="In place of a token: see `/v1/stream-tickets`.")] = "",
-        detail: Annotated[bool, Query(description="Include every bet and each player's payout.")] = False,
-        table: Annotated[bool, Query(description="Also send `GET /v1/table` as `table` events.")] = False,
+        query: Annotated[StreamQuery, Query()],
+        last_event_id: Annotated[Seq, Header()] = None,
     ) -> EventStream:
         """Server-sent events, from now or after `Last-Event-ID`."""
         by, digest, head = sender(request), request.scope["token_digest"], api.table.feed.head
-        start = next(seq for seq in (last_event_id, after, head) if seq is not None)
+        start = next(seq for seq in (last_event_id, query.after, head) if seq is not None)
         if start > head:
             raise Refusal(
                 "past_the_end", f"The journal ends at event {head}. Compare `journal_id`: was it restored?"
             )
-        return EventStream(
-            hub.frames(by, start, detail, table, lambda: by.role != PLAYER or api.tokens.holder(digest) == by)
+        player = by.name if by.role == PLAYER else ""
+        subscriber = Subscriber(by.role, player, Audience.of(by, query.detail), start, query.table)
+        return EventStream(hub, subscriber, lambda: api.tokens.holder(digest) == by, unread)
+
+    async def stream_events_directly(request: Request) -> EventStream:
+        resume = checked(Resume, "header", {"last-event-id": header(request, b"last-event-id")})
+        return await stream_events(
+            request, checked(StreamQuery, "query", dict(request.query_params)), resume.seq
         )
+
+    api.short_cuts["GET", STREAM] = ONLOOKERS, stream_events_directly

@@ -4,6 +4,7 @@ import asyncio
 from types import SimpleNamespace
 
 import httpx
+import msgspec
 import pytest
 from fastapi import FastAPI
 
@@ -27,17 +28,18 @@ class Served:
         records = feed.Feed(table.config.journal_path, table.engine.told)
         table.engine.on_commit = records.publish
         viewer = User(name="v", role="viewer", token_sha256=token_digest("token"))
-        api = Api(SimpleNamespace(feed=records, submit=self.submit), Tokens([viewer], None), 10_000)
+        api = Api(SimpleNamespace(feed=records, ask=self.ask, watchers=[]), Tokens([viewer], None), 10_000)
         add_bulletin(api, ReadRoads)
         self.app = FastAPI(routes=api.router.routes)
         handle_errors(self.app, api.router.routes)
 
-    async def submit(self, command, by):
+    async def ask(self, asked):
+        command, by = asked
         self.asked += 1
         await asyncio.sleep(0)
         if self.refusing:
             raise stopping()
-        return self.table.do(type(command), by)
+        return msgspec.json.encode(self.table.do(type(command), by))
 
     def get(self, crowd=1, encoding="gzip"):
         async def ask():
