@@ -15,7 +15,7 @@ import serial
 from benchmarks import workload
 
 
-def _durable(path: Path) -> sqlite3.Connection:
+def durable(path: Path) -> sqlite3.Connection:
     db = sqlite3.connect(path)
     db.execute("PRAGMA journal_mode = WAL")
     db.execute("PRAGMA synchronous = FULL")
@@ -28,7 +28,7 @@ def sqlite_seconds(folder: Path, random_ids: bool = False) -> float:
         [(bet["id"], 1, bet["player"], bet["on"], bet["stake"]) for bet in batch]
         for batch in workload.batches("floor", random_ids=random_ids)
     ]
-    with tempfile.TemporaryDirectory(dir=folder) as own, closing(_durable(Path(own, "floor.db"))) as db:
+    with tempfile.TemporaryDirectory(dir=folder) as own, closing(durable(Path(own, "floor.db"))) as db:
         db.execute("CREATE TABLE bets (id TEXT PRIMARY KEY, round INT, player TEXT, wager TEXT, stake INT)")
         started = time.perf_counter()
         for batch in rows:
@@ -38,7 +38,7 @@ def sqlite_seconds(folder: Path, random_ids: bool = False) -> float:
 
 
 def _relay(port_name: str, path: Path, address: tuple[str, int]) -> None:
-    port, db = serial.Serial(port_name, timeout=None), _durable(path)
+    port, db = serial.Serial(port_name, timeout=None), durable(path)
     db.execute("CREATE TABLE lines (line BLOB)")
     with socket.create_connection(address) as subscriber:
         subscriber.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -3,6 +3,7 @@
 import contextlib
 import http.client
 import os
+import random
 import selectors
 import socket
 import threading
@@ -35,6 +36,7 @@ class HandWheel:
         self._wheel = SensorheadWheel(seed=1, laps=(12, 16))
         self._mirror = SensorheadSettings(driver="sensorhead", port="mirror").decoder(POCKETS["single_zero"])
         self._lines: deque[bytes] = deque()
+        self._draw = random.Random(1)
         self._idle = True
         self._lock = threading.Lock()
         self.stopping = threading.Event()
@@ -54,10 +56,10 @@ class HandWheel:
         while self._port.unsent and not self.stopping.wait(0.001):
             self._port.write(b"")
 
-    def spin(self) -> None:
+    def spin(self, pocket: str | None = None) -> None:
         with self._lock:
             self._idle = False
-            self._wheel.spin()
+            self._wheel.spin(pocket or self._draw.choice(POCKETS["single_zero"][1:]))  # a zero would wait
 
     def run_up_to(self, kind: type[Reading]) -> bytes:
         """Sends all that comes before the line that gives this reading, and returns that line."""
@@ -76,10 +78,12 @@ class HandWheel:
 
 
 class BenchTable(LiveTable):
-    def __init__(self, folder: Path, result_seconds: float = 0.05) -> None:
-        limits = {"inside_max": 10**9, "outside_max": 10**9}
+    def __init__(self, folder: Path, result_seconds: float = 0.05, betting_seconds: float = 3600) -> None:
         super().__init__(
-            folder, table={"betting_seconds": 3600, "result_seconds": result_seconds}, limits=limits
+            folder,
+            table={"betting_seconds": betting_seconds, "result_seconds": result_seconds},
+            limits={"inside_max": 10**9, "outside_max": 10**9},
+            roulette={"zero_rule": "en_prison"},
         )
 
     def _attach_device(self, parts: contextlib.ExitStack) -> None:
