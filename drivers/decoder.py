@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from enum import Enum
 
-from drivers.readings import DeviceFault, Reading
+from drivers.readings import DeviceFault, Notice, Reading
 
 
 class Cue(Enum):
@@ -48,3 +48,16 @@ class Decoder(ABC):
     def follow(self, cue: Cue, now: float) -> list[Reading]:
         """Called as often as `tick`, with the table's present need. Most devices only listen."""
         return []
+
+
+class HandDecoder(Decoder):
+    """For a shoe that runs baccarat itself, and plays on whether or not the table has a round open."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.error: Notice | None = None  # the shoe has stopped until somebody clears this
+
+    @property
+    @abstractmethod
+    def mid_hand(self) -> bool:
+        """Whether cards are out for a hand that the shoe has not ended."""

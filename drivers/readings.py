@@ -3,12 +3,17 @@
 A spin reads `Launched`, any number of `Lap`, at most one `Flight`, then exactly one of `Landed` and
 `Lost` before the next `Launched`. Only a `DeviceFault` may cut that short. `Landed` needs a `Flight`, and
 so does `LikelyPocket`, which may come before it.
+
+A shoe that runs baccarat itself reads `Drawn` for each card of a hand, and `Shown` for each, at once or
+later, in the same order. The hand ends in `Verdict` once all are shown, or else in `Doubt` or `BrokenOff`.
 """
 
 from dataclasses import dataclass
 from typing import Any, Literal
 
 Direction = Literal["clockwise", "anticlockwise"]
+Side = Literal["player", "banker"]
+Winner = Literal["player", "banker", "tie"]
 
 # JSON with a "driver" key, complete enough for that driver to read the spin again from it alone.
 Evidence = dict[str, Any]
@@ -107,5 +112,80 @@ class Send:
     data: bytes
 
 
+# From a shoe that runs baccarat itself
+
+
+@dataclass(frozen=True, slots=True)
+class Drawn:
+    """A card of the hand has left the shoe."""
+
+    side: Side
+    first: bool = False  # it begins a hand
+    carried: bool = False  # it was drawn too many in the last hand, so it may have been seen
+
+
+@dataclass(frozen=True, slots=True)
+class Shown:
+    """The value of the earliest card that was drawn and not yet shown."""
+
+    side: Side
+    card: str
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """The shoe's own result for a hand that was heard whole."""
+
+    winner: Winner
+    player_pair: bool = False
+    banker_pair: bool = False
+    with_six: bool = False  # the banker won with six. Not every shoe says so
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    """A hand is being dealt, or has just been, that was not heard whole."""
+
+    cause: Literal["messages_lost", "out_of_order", "unknown_message"]
+
+
+@dataclass(frozen=True, slots=True)
+class BrokenOff:
+    """The shoe gave its hand up. That is a fault only if a round depends on the hand."""
+
+    cause: DeviceFault
+
+
+@dataclass(frozen=True, slots=True)
+class Disturbed:
+    """A card may have left the shoe with no `Drawn` for it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Exposed:
+    """A card, such as one too many, has been out. Unless it is `Withdrawn`, it may open the next hand."""
+
+
+@dataclass(frozen=True, slots=True)
+class Withdrawn:
+    """The card too many is out of play."""
+
+    card: str | None  # None if the shoe withholds it
+
+
+@dataclass(frozen=True, slots=True)
+class Burnt:
+    """The shoe burnt a card."""
+
+    card: str | None  # None if the shoe withholds it
+    first: bool = False  # of a new shoe: the card that says how many more are burnt
+
+
+@dataclass(frozen=True, slots=True)
+class CutCard:
+    """The cut card has come out."""
+
+
 SpinReading = Launched | Lap | Flight | LikelyPocket | Landed | Lost
-Reading = Heard | SpinReading | Scanned | Misread | DeviceFault | Notice | Send
+HandReading = Drawn | Shown | Verdict | Doubt | BrokenOff | Disturbed | Exposed | Withdrawn | Burnt | CutCard
+Reading = Heard | SpinReading | HandReading | Scanned | Misread | DeviceFault | Notice | Send

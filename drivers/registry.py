@@ -1,6 +1,7 @@
 """Every driver, by the name that the configuration and captures give it."""
 
 from drivers.settings import ShoeSettings, WheelSettings
+from drivers.shoes.angeleye import AngelEyeSettings
 from drivers.shoes.barcode import BarcodeSettings
 from drivers.shoes.beetek import BeetekSettings
 from drivers.shoes.hid_keyboard import HidKeyboardSettings
@@ -19,4 +20,5 @@ SHOES: dict[str, type[ShoeSettings]] = {
     "beetek": BeetekSettings,
     "hid_keyboard": HidKeyboardSettings,
     "hid_pos": HidPosSettings,
+    "angeleye": AngelEyeSettings,
 }

@@ -97,6 +97,8 @@ class WheelSettings(SerialSettings, DeviceSettings):
 
 
 class ShoeSettings(DeviceSettings):
+    runs_baccarat: ClassVar[bool] = False  # it deals by that game's rules, and cannot just name each card
+
     def opening(self) -> Opening:
         return Opening.of_shoe(self.discard_seconds)
 

@@ -10,10 +10,13 @@ from typing import Any, Self
 
 import httpx
 
+from controller.core.commands import MAX_INTEGER
 from controller.games import GAMES
 from controller.games.cards.deck import parse_card
 from controller.games.cards.table import DOUBLE_SCAN_SECONDS
 from simulators.live import PATIENCE_SECONDS, LiveTable, new_id, wait_until
+from simulators.shoes.angeleye import DIALECTS, MISHAPS
+from simulators.shoes.server import ShoeServer
 
 __all__ = ["SimulatedTable"]
 
@@ -39,6 +42,7 @@ class SimulatedTable:
         self._live = LiveTable(Path(folder), game, **layers)
         self._clients: dict[str, httpx.Client] = {}
         self._last_card: str | None = None
+        self._drew_in_round: int | None = None
         self._plugged = True
         self.url = self._live.url
         self.tokens = self._live.tokens
@@ -107,11 +111,29 @@ class SimulatedTable:
             raise ValueError('name the cards to deal, such as deal("2S", "TH")')
         for card in [parse_card(card) for card in cards]:
             before = self._round_for("shoe", _TAKES_A_CARD)
-            self._scan(card, before)
-            played = self._after(before["round"], *_TAKES_A_CARD)
+            if before.get("announced"):
+                self._draw(card, before)
+            else:
+                self._scan(card, before)
+            played = self._after(before["round"], *_TAKES_A_CARD, "confirming")
         return played
 
+    def shoe_dialect(self, dialect: str) -> None:
+        """Between hands, makes an Angel Eye shoe name its cards as they are drawn ("open") or at the end."""
+        if dialect not in DIALECTS:
+            raise ValueError(f"the dialects are {', '.join(DIALECTS)}, not {dialect!r}")
+        self._angel_eye().angel_eye.dialect = dialect
+
     # Trouble
+
+    def shoe_mishap(self, mishap: str) -> Json:
+        """Has this happen at an Angel Eye shoe. Returns `state`."""
+        if mishap not in MISHAPS:
+            raise ValueError(f"the mishaps are {', '.join(MISHAPS)}, not {mishap!r}")
+        self._angel_eye().mishap(mishap)
+        self._catch_up()
+        self._come_to_rest()
+        return self.state
 
     def unplug(self) -> None:
         """Pulls out the wheel's or the shoe's cable."""
@@ -162,6 +184,29 @@ class SimulatedTable:
                 "croupier", "/v1/table/repeat-or-twin", id=new_id(), round=state["round"], answer="twin"
             )
 
+    def _angel_eye(self) -> ShoeServer:
+        if not self.state.get("announced"):
+            raise ValueError('that takes a baccarat table with shoe={"driver": "angeleye"}')
+        return self._live.shoe
+
+    def _draw(self, card: str, before: Json) -> None:
+        """First starts the shoe afresh if it is not where the table is, as after a void or a shuffle."""
+        shoe = self._live.shoe
+        left_over = (
+            shoe.angel_eye.hand and before["phase"] != "dealing" and before["round"] != self._drew_in_round
+        )
+        if left_over or bool(before["burns_due"]) != (shoe.angel_eye.burns_left != 0):
+            shoe.new_shoe(burn=bool(before["burns_due"]))
+        shoe.scan(card)
+        self._catch_up()
+        self._drew_in_round = before["round"]
+
+    def _catch_up(self) -> None:
+        """The table reads its device before any command, even a refused one, and shows its view after."""
+        for _ in range(2):
+            late = {"id": new_id(), "round": MAX_INTEGER}
+            self._live.request("croupier", "POST", "/v1/table/no-more-bets", json=late)
+
     def _wait_for_change(self, before: Json, *keys: str) -> Json:
         def changed() -> Json | None:
             state = self.state
@@ -179,13 +224,19 @@ class SimulatedTable:
         return self._live.get(path)
 
     def _come_to_rest(self) -> None:
-        """Waits out the pause between rounds, shuffling if the table asks for it."""
+        """Waits out the pause between rounds, shuffling or restarting the shoe if the table asks for it."""
 
         def at_rest() -> bool:
             state = self.state
             between_rounds = state["phase"] in ("waiting", "result")
             if between_rounds and state.get("shuffle_due"):
                 self._live.post("croupier", "/v1/table/shuffle", id=new_id(), round=state["round"])
+            elif (state["waiting_for"] or {}).get("code") in (
+                "shoe_in_hand",
+                "shoe_in_error",
+            ) and between_rounds:
+                self._live.shoe.new_shoe(burn=False)
+                self._catch_up()
             return not (between_rounds or state["bets_paused"])
 
         wait_until(at_rest, "the next round")

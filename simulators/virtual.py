@@ -17,7 +17,7 @@ from controller.journal.writer import Journal
 from controller.runtime.engine import Engine, Request
 from drivers.links.link import Connected, Disconnected, LinkError, LinkEvent, Received
 from simulators.setup import Sections, write_config
-from simulators.shoes.scanners import SCANNERS
+from simulators.shoes.server import READERS
 from simulators.wheels.cammegh import CammeghWheel
 from simulators.wheels.sensorhead import SensorheadWheel
 from simulators.wheels.wheel import Mishap, SimulatedWheel, Spin
@@ -62,7 +62,7 @@ class VirtualTable:
         if self.config.wheel:
             self.wheel = WHEELS[driver](seed, self.config.game_settings.pockets)
         else:
-            self.scanner = SCANNERS[driver](seed)
+            self.scanner = READERS[driver](seed)
         self._start()
 
     def __enter__(self) -> Self:

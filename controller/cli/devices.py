@@ -2,15 +2,31 @@
 
 import dataclasses
 import json
+import sys
+from typing import Annotated
+
+import typer
 
 from controller.cli.app import AsJson
 from controller.tools.diagnosis.host import Host
-from controller.tools.diagnosis.inventory import candidates
+from controller.tools.diagnosis.inventory import after_listening, candidates
+from drivers.shoes.angeleye import BAUD
 
 
-def devices(as_json: AsJson = False) -> None:
+def devices(
+    as_json: AsJson = False,
+    listen: Annotated[
+        int | None,
+        typer.Option(min=1, max=600, metavar="SECONDS", help="Listen on free ports for an Angel Eye shoe."),
+    ] = None,
+    baud: Annotated[int, typer.Option(min=300, max=4_000_000, help="The speed to listen at.")] = BAUD,
+) -> None:
     """List the serial ports and USB scanners that are plugged in, with the configuration for each."""
-    found = candidates(Host())
+    host = Host()
+    found = candidates(host)
+    if listen and found:
+        print(f"Listening for {listen} s. Switch the shoe off and on, or draw a card.", file=sys.stderr)
+        found = after_listening(host, found, baud, listen)
     if as_json:
         print(json.dumps([dataclasses.asdict(candidate) for candidate in found]))
     elif found:

@@ -11,7 +11,7 @@ from controller.cli.app import AsJson, OptionalConfigFile
 from controller.config.load import load_config
 from controller.tools.replay import Finding, Replay, replay_capture
 from drivers.links.capture import Event
-from drivers.readings import DeviceFault, Misread, Notice, Scanned
+from drivers.readings import Burnt, DeviceFault, Misread, Notice, Scanned
 from drivers.shoes.cards import card_name
 
 
@@ -20,7 +20,7 @@ def replay(
     config: OptionalConfigFile = None,
     as_json: AsJson = False,
 ) -> None:
-    """Judge a capture as the live table would, and say why each spin stood or did not."""
+    """Judge a capture as the live table would, and say why each spin or hand stood or did not."""
     judged = replay_capture(capture, load_config(config) if config else None)
     if as_json:
         for outcome in judged.outcomes:
@@ -35,6 +35,8 @@ def _explain(finding: Finding, judged: Replay) -> str:
     match finding:
         case Scanned(card, resent):
             return f"Card: {card}, the {card_name(card)}{', sent again by the scanner' if resent else ''}."
+        case Burnt(card):
+            return f"Burn: {card or 'a card whose value the shoe withholds'}."
         case Misread(text):
             return f'Misread: "{text}" was not taken for a card.'
         case DeviceFault(code, message, remedy):
@@ -43,7 +45,7 @@ def _explain(finding: Finding, judged: Replay) -> str:
             return f"Notice ({code}): {message}"
         case Event(_, name, details):
             return f"Round {details.get('round')} {name}."
-    return finding.in_words(judged.min_rotations)
+    return judged.in_words(finding)
 
 
 def _summary(judged: Replay) -> str:

@@ -36,6 +36,7 @@ port = "/dev/ttyACM0"        # better, its /dev/serial/by-id/ name, which never 
     "shoe": """
 [shoe]                       # `tableside devices` prints this section for what is plugged in
 driver = "barcode"           # or "zebra_ssi", "beetek"; or "hid_keyboard", "hid_pos" with usb = "05e0:1200"
+                             # or "angeleye", for the one game that it runs
 port = "/dev/ttyACM0"        # better, its /dev/serial/by-id/ name, which never changes
 """,
 }

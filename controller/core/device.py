@@ -39,6 +39,11 @@ class Device:
         self._past_pulses: Counter[tuple[str, str]] = Counter()
 
     @property
+    def decoder(self) -> Decoder:
+        """That of the present connection."""
+        return self._decoder
+
+    @property
     def discarding(self) -> bool:
         """Whether the connection is so new that its input may be old. Only `tick` ends that."""
         return self._opening is not None

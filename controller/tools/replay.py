@@ -1,4 +1,4 @@
-"""Judges a capture with the live decoder and the live spin judge, on the capture's own clock."""
+"""Judges a capture with the live decoder and the live judges, on the capture's own clock."""
 
 import contextlib
 from collections.abc import Iterable, Mapping
@@ -9,11 +9,12 @@ from controller.adapters.recorder.setup import Setup
 from controller.config.model import Config
 from controller.core.device import FAULT_AFTER_SECONDS
 from controller.core.faults import SILENT
+from controller.games.baccarat.announced.recorded import AgreedHand, DoubtfulHand, HandJudge
 from controller.games.roulette.spin import NoSpin, SpinJudge, ValidSpin
 from drivers.errors import ConfigError
 from drivers.links.capture import Capture, Entry, Event
 from drivers.links.opening import STALE_INPUT, is_blank
-from drivers.readings import DeviceFault, Heard, Misread, Notice, Reading, Scanned
+from drivers.readings import BrokenOff, Burnt, DeviceFault, Heard, Misread, Notice, Reading, Scanned, Shown
 from drivers.settings import WheelSettings
 
 TICK_SECONDS = 0.1
@@ -28,7 +29,9 @@ RECORDING_GAP = DeviceFault(
     "Go by the round's evidence in the journal.",
 )
 
-Finding = ValidSpin | NoSpin | Scanned | Misread | DeviceFault | Notice | Event
+Finding = (
+    ValidSpin | NoSpin | AgreedHand | DoubtfulHand | Scanned | Burnt | Misread | DeviceFault | Notice | Event
+)
 
 
 @dataclass(frozen=True)
@@ -36,9 +39,10 @@ class Replay:
     setup: Setup
     findings: list[tuple[float, Finding]]  # each with its time in the capture
 
-    @property
-    def min_rotations(self) -> int:
-        return self.setup.roulette.min_rotations
+    def in_words(self, judged: ValidSpin | NoSpin | AgreedHand | DoubtfulHand) -> str:
+        if isinstance(judged, ValidSpin | NoSpin):
+            return judged.in_words(self.setup.roulette.min_rotations)
+        return judged.in_words()
 
     @property
     def outcomes(self) -> list[dict[str, object]]:
@@ -104,6 +108,7 @@ class _Replayer:
         self._decoder = self._setup.decoder()
         self._heard_at: float | None = None
         self._told_of_stale_input = False
+        self._hands = HandJudge()
         self._forget_spin()
 
     def _forget_spin(self) -> None:
@@ -164,11 +169,17 @@ class _Replayer:
 
     def _read(self, readings: list[Reading], now: float) -> None:
         for reading in readings:
-            if isinstance(reading, Heard):
+            if hand := self._hands.read(reading):
+                self._findings.append((now, hand))
+            elif isinstance(reading, Shown):
+                self._findings.append((now, Scanned(reading.card)))
+            elif isinstance(reading, BrokenOff):
+                self._findings.append((now, reading.cause))
+            elif isinstance(reading, Heard):
                 if self._unheard(now):
                     self._findings.append((now, STALLED))
                 self._heard_at = now
-            elif isinstance(reading, Scanned | Misread | DeviceFault | Notice):
+            elif isinstance(reading, Scanned | Burnt | Misread | DeviceFault | Notice):
                 self._findings.append((now, reading))
                 if isinstance(reading, DeviceFault):
                     self._forget_spin()
@@ -184,6 +195,12 @@ def _outcome(finding: Finding) -> dict[str, object] | None:
             return {"outcome": "result", "pocket": finding.pocket, "rotations": finding.rotations}
         case NoSpin():
             return {"outcome": "no_spin", "reason": finding.reason}
+        case AgreedHand():
+            return {"outcome": "hand", **finding.result}
+        case DoubtfulHand():
+            return {"outcome": "doubt", "reason": finding.cause}
+        case Burnt():
+            return {"outcome": "burn", "card": finding.card}
         case DeviceFault():
             return {"outcome": "fault", "reason": finding.code}
         case Scanned():

@@ -3,14 +3,18 @@
 import contextlib
 import signal
 import sys
+import textwrap
 import threading
 import time
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from drivers.errors import UserError
+from simulators.shoes.angeleye import DIALECTS, MISHAPS, AngelEyeShoe
 from simulators.shoes.deck import CARDS, DIGIT_CODES, LETTER_CODES, Shoe
 from simulators.shoes.scanners import FAULTS
 from simulators.shoes.server import SERIAL_DRIVERS, ShoeServer
@@ -24,6 +28,14 @@ HELP = f"""Type a line:
                 draw the next card and spoil its scan
   again         scan the last card again
   shuffle, unplug, plug, quit"""
+ANGEL_EYE_HELP = f"""Type a line:
+  (nothing)     draw the next card
+  QS, TH, ...   draw that card
+  shuffle       start a new shoe, whose first cards are burnt
+{textwrap.fill(", ".join(MISHAPS), 100, initial_indent="  ", subsequent_indent="  ")}
+                have that happen
+  clear         clear the shoe's error
+  unplug, plug, quit"""
 
 
 def shoe(
@@ -35,20 +47,27 @@ def shoe(
         float | None, typer.Option(min=0.01, max=3600, metavar="SECONDS", help="Deal a card this often.")
     ] = None,
     seed: Annotated[int | None, typer.Option(help="Repeats the same cards.")] = None,
+    dialect: Annotated[
+        str | None, typer.Option(help=f"For angeleye, the values of its cards: {' or '.join(DIALECTS)}.")
+    ] = None,
 ) -> None:
     """Stand in for a serial card shoe, until it is stopped."""
     if card_map not in CODES:
         raise UserError(f"--card-map is {' or '.join(CODES)}, not {card_map!r}")
     if every is not None and not every > 0:
         raise UserError("--every needs a number of seconds")
+    if dialect is not None and (driver != "angeleye" or dialect not in DIALECTS):
+        raise UserError(f"--dialect is {' or '.join(DIALECTS)}, and goes with --driver angeleye")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with contextlib.suppress(KeyboardInterrupt), ShoeServer(port, driver, seed, CODES[card_map]) as server:
         dealer = _Dealer(server, Shoe(decks, seed))
-        print(f"A {driver} shoe is on {port}.", flush=True)
+        if dialect in DIALECTS:
+            server.angel_eye.dialect = dialect
+        print(f"{'An' if driver[0] == 'a' else 'A'} {driver} shoe is on {port}.", flush=True)
         while every:
             time.sleep(every)
             print(dealer.obey(""), flush=True)
-        print(HELP, flush=True)
+        print(dealer.help, flush=True)
         while line := sys.stdin.buffer.readline(MAX_LINE_CHARS):
             word = line.decode(errors="replace").strip().lower()
             if word == "quit":
@@ -62,19 +81,34 @@ class _Dealer:
         self._server = server
         self._cards = cards
         self._last: str | None = None
-        self._actions = {"shuffle": cards.shuffle, "unplug": server.unplug, "plug": server.plug}
+        self._actions: dict[str, Callable[[], None]] = {
+            "shuffle": cards.shuffle,
+            "unplug": server.unplug,
+            "plug": server.plug,
+        }
+        self._is_angel_eye = isinstance(server.scanner, AngelEyeShoe)
+        self.help = ANGEL_EYE_HELP if self._is_angel_eye else HELP
+        if self._is_angel_eye:
+            self._actions |= {mishap: partial(server.mishap, mishap) for mishap in MISHAPS}
+            self._actions |= {"shuffle": self._new_shoe, "clear": server.clear_error}
+
+    def _new_shoe(self) -> None:
+        self._cards.shuffle()
+        self._server.new_shoe()
 
     def obey(self, word: str) -> str:
         if word in self._actions:
             self._actions[word]()
             return f"{word}: done"
+        if self._is_angel_eye and word in (*FAULTS, "again"):
+            return self.help
         if word in FAULTS:
             self._last = self._cards.draw()
             self._server.fault(word, self._last)
             return f"{self._last}: {word}"
         card = self._last if word == "again" else word.upper().replace("10", "T") or self._cards.draw()
         if card is None or card not in CARDS:
-            return HELP
+            return self.help
         self._last = card
         self._server.scan(card)
         return card

@@ -18,6 +18,16 @@ Fault = Literal["no_read", "noise", "half", "doubled", "foreign"]
 FAULTS: tuple[Fault, ...] = get_args(Fault)
 
 
+def cut_up(message: bytes, chance: random.Random) -> list[bytes]:
+    """As a serial port may deliver it."""
+    reads = []
+    while message:
+        size = chance.randint(1, len(message))
+        reads.append(message[:size])
+        message = message[size:]
+    return reads
+
+
 class Scanner(ABC):
     usb_id: ClassVar[str | None] = None  # None for a serial device
 
@@ -82,12 +92,7 @@ class SerialScanner(Scanner):
         return self._cut(bytes(message))
 
     def _cut(self, message: bytes) -> list[bytes]:
-        reads = []
-        while message:
-            size = self._random.randint(1, len(message))
-            reads.append(message[:size])
-            message = message[size:]
-        return reads
+        return cut_up(message, self._random)
 
 
 class BarcodeScanner(SerialScanner):

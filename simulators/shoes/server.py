@@ -8,10 +8,12 @@ from typing import Self
 
 from drivers.errors import UserError
 from simulators.pty_port import PtyPort
+from simulators.shoes.angeleye import AngelEyeShoe, Mishap
 from simulators.shoes.deck import DIGIT_CODES
-from simulators.shoes.scanners import SCANNERS, Fault
+from simulators.shoes.scanners import SCANNERS, Fault, Scanner
 
-SERIAL_DRIVERS = tuple(driver for driver, scanner in SCANNERS.items() if scanner.usb_id is None)
+READERS: dict[str, type[Scanner | AngelEyeShoe]] = {**SCANNERS, "angeleye": AngelEyeShoe}
+SERIAL_DRIVERS = tuple(driver for driver, reader in READERS.items() if reader.usb_id is None)
 POLL_SECONDS = 0.02
 RESEND_SECONDS = 2.0
 
@@ -32,7 +34,7 @@ class ShoeServer:
         if driver not in SERIAL_DRIVERS:
             raise UserError(f"a pty can stand in for {', '.join(SERIAL_DRIVERS)}, but not for {driver!r}")
         self.path = Path(path)
-        self.scanner = SCANNERS[driver](seed, codes)
+        self.scanner = READERS[driver](seed, codes)
         self._lock = threading.Lock()
         self._sent_at = 0.0
         self._stopping = threading.Event()
@@ -59,6 +61,24 @@ class ShoeServer:
     def fault(self, fault: Fault, card: str) -> None:
         with self._lock:
             self._write(self.scanner.fault(fault, card))
+
+    @property
+    def angel_eye(self) -> AngelEyeShoe:
+        if not isinstance(self.scanner, AngelEyeShoe):
+            raise ValueError('that takes an Angel Eye shoe, whose driver is "angeleye"')
+        return self.scanner
+
+    def new_shoe(self, burn: bool = True) -> None:
+        with self._lock:
+            self._write(self.angel_eye.new_shoe(burn))
+
+    def mishap(self, mishap: Mishap) -> None:
+        with self._lock:
+            self._write(self.angel_eye.mishap(mishap))
+
+    def clear_error(self) -> None:
+        with self._lock:
+            self._write(self.angel_eye.clear())
 
     def unplug(self) -> None:
         self._port.unplug()

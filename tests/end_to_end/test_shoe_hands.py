@@ -8,7 +8,6 @@ import pytest
 
 from controller.core.refusal import Refusal
 from drivers.links.link import Received
-from drivers.registry import SHOES
 from simulators.shoes.deck import Shoe
 from simulators.shoes.scanners import FAULTS, SCANNERS
 from simulators.shoes.usb_bus import UsbBus
@@ -60,10 +59,10 @@ def scan(table, card, chance):
     table.step()
 
 
-@pytest.mark.parametrize("driver", SHOES)
+@pytest.mark.parametrize("driver", SCANNERS)
 @pytest.mark.parametrize("hands", [100, pytest.param(1000, marks=pytest.mark.slow)])
 def test_hands_settle_as_the_rules_say(tmp_path, driver, hands):
-    seed = list(SHOES).index(driver)
+    seed = list(SCANNERS).index(driver)
     chance, shoe, kinds = random.Random(seed), Shoe(seed=seed), Counter()
     balances, dealt = dict.fromkeys(PLAYERS, BUY_IN), []
     with red_dog_table(tmp_path, driver) as table:
@@ -96,7 +95,7 @@ def test_hands_settle_as_the_rules_say(tmp_path, driver, hands):
     assert kinds.keys() >= {"consecutive", "pair", "won", "lost"}
 
 
-@pytest.mark.parametrize("driver", SHOES)
+@pytest.mark.parametrize("driver", SCANNERS)
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_bad_scan_ends_betting_and_deciding_for_good(tmp_path, driver, fault):
     with red_dog_table(tmp_path, driver) as table:

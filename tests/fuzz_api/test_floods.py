@@ -102,7 +102,10 @@ def test_a_subscriber_that_stops_reading(table):
 @pytest.mark.parametrize("driver", [*WHEELS, *SERIAL_DRIVERS])
 def test_an_endless_serial_line(tmp_path, driver):
     game, section = ("red_dog", "shoe") if driver in SHOES else ("roulette", "wheel")
-    with LiveTable(tmp_path, game, table=LONG_ROUNDS, **{section: {"driver": driver}}) as table:
+    game, rules = (
+        ("baccarat", {"baccarat": {"shuffle": "every_hand"}}) if driver == "angeleye" else (game, {})
+    )
+    with LiveTable(tmp_path, game, table=LONG_ROUNDS, **rules, **{section: {"driver": driver}}) as table:
         table.unplug()
         wait_until(lambda: not table.view["device"]["connected"], "the device to be missed")
         ours, theirs = os.openpty()
@@ -110,7 +113,7 @@ def test_an_endless_serial_line(tmp_path, driver):
         os.set_blocking(ours, False)
         (tmp_path / "port").symlink_to(os.ttyname(theirs))
         wait_until(lambda: table.view["device"]["connected"], "the port to be opened")
-        if game == "red_dog":
+        if section == "shoe":
             table.open()
             table.wait_for("betting")
         sent, slowest, misread_after, started = 0, 0.0, None, time.monotonic()
@@ -122,7 +125,7 @@ def test_an_endless_serial_line(tmp_path, driver):
                     time.sleep(0.001)
             asked, view = time.monotonic(), table.view
             slowest = max(slowest, time.monotonic() - asked)
-            if view.get("hold") == "misread":
+            if view.get("hold") == "misread" or (view.get("announced") and view["phase"] == "no_more_bets"):
                 misread_after = misread_after or time.monotonic() - started
         peak = peak_mb(table.process)
         print(f"\n{driver}: {sent / 1e6:.0f} MB, {misread_after=}", end=", ")

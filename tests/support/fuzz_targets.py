@@ -16,13 +16,31 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import get_args
 
+from controller.games.baccarat.announced.recorded import AgreedHand, HandJudge
 from controller.games.roulette.wheels import POCKETS
 from drivers.decoder import Cue
 from drivers.errors import UserError
 from drivers.links.capture import Capture
-from drivers.readings import DeviceFault, Flight, Landed, Lap, Launched, Lost, Misread, Notice, Scanned, Send
-from drivers.registry import SHOES, WHEELS
+from drivers.readings import (
+    BrokenOff,
+    DeviceFault,
+    Doubt,
+    Drawn,
+    Flight,
+    Landed,
+    Lap,
+    Launched,
+    Lost,
+    Misread,
+    Notice,
+    Scanned,
+    Send,
+    Shown,
+    Verdict,
+)
+from drivers.registry import WHEELS
 from drivers.shoes.card_file import format_card_map, load_card_map, parse_card_map
+from simulators.shoes.angeleye import MISHAPS, AngelEyeShoe, encode
 from simulators.shoes.deck import CARDS, DIGIT_CODES
 from simulators.shoes.scanners import FAULTS, SCANNERS
 from simulators.wheels.cammegh import CammeghWheel, Failure
@@ -246,6 +264,61 @@ def shoe_target(driver: str, data: bytes) -> None:
     assert outcomes(feed(decoder, scanner.scan("QS"), now + 2)) == ["QS"]
 
 
+class HandOrder:
+    """Holds the readings of a shoe that runs baccarat to the order that `drivers.readings` promises."""
+
+    def __init__(self) -> None:
+        self._drawn, self._shown = [], []
+
+    def check(self, readings) -> None:
+        for reading in readings:
+            assert not isinstance(reading, Send | Scanned | DeviceFault)
+            assert not isinstance(reading, Notice) or reading.message.isprintable()
+            if isinstance(reading, Drawn):
+                assert reading.first == (not self._drawn) and len(self._drawn) < 6
+                self._drawn.append(reading.side)
+            elif isinstance(reading, Shown):
+                self._shown.append(reading.side)
+                assert reading.card in CARDS and self._shown == self._drawn[: len(self._shown)]
+            elif isinstance(reading, Verdict):
+                assert self._shown == self._drawn and self._drawn[:4] == ["player", "banker"] * 2
+            if isinstance(reading, Verdict | Doubt | BrokenOff):
+                self._drawn, self._shown = [], []
+
+
+def angeleye_target(data: bytes) -> None:
+    script, settings = Script(data), _settings("angeleye")
+    shoe, decoder, twin = AngelEyeShoe(script.byte()), settings.decoder(), settings.decoder()
+    order, now = HandOrder(), 0.0
+    for step in script.steps():
+        match step % 10:
+            case 0 | 1 | 2 | 3:
+                reads = shoe.scan(script.pick(CARDS))
+            case 4:
+                reads = shoe.new_shoe() if step > 200 else shoe.mishap(script.pick(MISHAPS))
+            case 5:
+                reads = [script.damage(b"".join(shoe.scan(script.pick(CARDS))))]
+            case 6 | 7:
+                kind, size = script.pick("DDDIIIGGRSPEediCLMx"), script.pick([2, 2, 2, 1, 1, 0, 6, 7])
+                reads = [encode(script.byte() % 10, kind, script.take(size))]
+            case 8:
+                reads = [script.text()] * script.pick([1] * 15 + [100])
+            case _:
+                reads, now = [], now + script.byte() * script.pick([0.004, 0.1])
+        readings = feed(decoder, reads, now)
+        assert twin.feed(b"".join(reads), now) == readings  # the same bytes in one read mean the same
+        order.check(readings + decoder.tick(now))
+        twin.tick(now)
+    assert bytes_held(decoder) < MAX_SHOE_BYTES_HELD
+    # Whatever came before, a restarted shoe's next hand is read right.
+    shoe, judge, cards = AngelEyeShoe(script.byte()), HandJudge(), ["9S", "2H", "KD", "3C"]
+    readings = feed(
+        decoder, [*shoe.new_shoe(burn=False), *(read for card in cards for read in shoe.scan(card))]
+    )
+    hands = [each for each in map(judge.read, readings) if isinstance(each, AgreedHand)]
+    assert hands[-1].result["cards"] == cards
+
+
 _settings = cache(shoe_settings)
 _folder = cache(tempfile.TemporaryDirectory)
 
@@ -305,7 +378,8 @@ def card_map_target(data: bytes) -> None:
 
 TARGETS: dict[str, Callable[[bytes], None]] = {
     **{driver: partial(wheel_target, driver) for driver in WHEELS},
-    **{driver: partial(shoe_target, driver) for driver in SHOES},
+    **{driver: partial(shoe_target, driver) for driver in SCANNERS},
+    "angeleye": angeleye_target,
     "capture": capture_target,
     "card_map": card_map_target,
 }

@@ -9,11 +9,11 @@ from drivers.links.link import Connected, Disconnected, Link, Received
 from drivers.readings import Misread, Reading, Scanned
 from drivers.registry import SHOES
 from drivers.settings import ShoeSettings
-from simulators.shoes.scanners import SCANNERS
+from simulators.shoes.server import READERS
 
 
 def shoe_settings(driver: str, **keys: object) -> ShoeSettings:
-    usb_id = SCANNERS[driver].usb_id
+    usb_id = READERS[driver].usb_id
     where = {"usb": usb_id} if usb_id else {"port": "unused"}
     return SHOES[driver].model_validate({"driver": driver, **where, **keys})
 

@@ -22,6 +22,7 @@ FAULTS = {
         *(f"wheel_{command}_ignored" for command in ("start", "stop", "restart", "launch")),
         *(f"self_test_{finding}" for finding in _SELF_TESTS),
     ],
+    "angeleye": "shoe_restarted hand_abandoned".split(),
 }
 NOTICES = {
     "sensorhead": "head_started sensor_covered sensor_silent stations_disagree stiff_bearing".split(),
@@ -30,6 +31,11 @@ NOTICES = {
     ).split(),
     "zebra_ssi": ["ssi_raw_text"],
     "beetek": "shoe_warning shoe_message".split(),
+    "angeleye": [
+        *"shoe_started shoe_key shoe_setting shoe_message shoe_messages_lost shoe_line_noise".split(),
+        *"shoe_card_unread shoe_overdraw shoe_button shoe_card_pushed_back shoe_wrong_cards".split(),
+        *"shoe_slow_draw shoe_error shoe_card_outside_play".split(),
+    ],
     "barcode": "scan_no_ending scan_only_nuls".split(),
     "hid_keyboard": "keyboard_layout keyboard_alt_keypad scan_no_ending".split(),
 }

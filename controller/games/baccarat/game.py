@@ -2,10 +2,15 @@
 
 from controller.core.game import Game
 from controller.games.baccarat import hand, rules, settings
+from controller.games.baccarat.announced import events as announced_events
+from controller.games.baccarat.announced import faults as announced_faults
+from controller.games.baccarat.announced.audit import audit_hand
+from controller.games.baccarat.announced.commands import EnterHand
+from controller.games.baccarat.announced.state import ANNOUNCED_STEPS
 from controller.games.baccarat.questions import ReadRoads
 from controller.games.baccarat.state import BaccaratState
 from controller.games.baccarat.table import BaccaratTable
-from controller.games.cards import audit, commands, events, faults
+from controller.games.cards import commands, events, faults
 from controller.games.cards.state import card_steps
 
 BACCARAT = Game(
@@ -15,14 +20,14 @@ BACCARAT = Game(
     settings=settings.BaccaratSettings,
     template=settings.TEMPLATE,
     rules=rules.Baccarat,
-    steps=card_steps(with_choices=False),
-    events=events.CARD_EVENTS,
-    commands=(*commands.CARD_COMMANDS, ReadRoads),
+    steps=(*card_steps(with_choices=False), *ANNOUNCED_STEPS),
+    events=(*events.CARD_EVENTS, *announced_events.EVENTS),
+    commands=(*commands.CARD_COMMANDS, EnterHand, ReadRoads),
     state=BaccaratState,
     table=BaccaratTable,
-    audit=audit.audit_cards,
+    audit=audit_hand,
     outcome=hand.Coup,
     describe=rules.describe,
-    faults=faults.FAULT_CODES,
-    notices=faults.NOTICE_CODES,
+    faults=(*faults.FAULT_CODES, *announced_faults.FAULT_CODES),
+    notices=(*faults.NOTICE_CODES, *announced_faults.NOTICE_CODES),
 )

@@ -3,18 +3,17 @@
 from typing import Any
 
 from controller.core.events import Event, Outcome, Result, RoundCorrected, RoundOpened
+from controller.games.baccarat.announced.state import AnnouncedState
 from controller.games.baccarat.hand import deal
 from controller.games.baccarat.roads import Played, played
-from controller.games.baccarat.settings import BaccaratSettings
 from controller.games.cards.events import CardDiscarded, Shuffled
-from controller.games.cards.state import CardState
 
 # A table that shuffles before every hand has no shoe whose end would clear its roads.
 HANDS_ON_ENDLESS_ROADS = 90
 
 
-class BaccaratState(CardState[BaccaratSettings]):
-    LASTING = (*CardState.LASTING, "shoe_hands", "shoe_from_round", "roads_version", "extra_cards")
+class BaccaratState(AnnouncedState):
+    LASTING = (*AnnouncedState.LASTING, "shoe_hands", "shoe_from_round", "roads_version", "extra_cards")
 
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)

@@ -126,15 +126,18 @@ class CardTable(Table[State]):
         if not (state.in_round or (burning and not state.shuffle_due)):
             self.emit(events.CardDiscarded(evidence={"card": card}))
         elif not self.state.shoe_holds(card):
-            self._end_play("card")
-            self.emit(events.CardRefused(evidence={"card": card}))
-            self.fault(faults.TOO_MANY_COPIES, needs_supervisor=True)
-            self._call_for_shuffle("too_many_copies")
+            self._refuse(card)
         elif burning:
             self.emit(events.CardBurnt(evidence={"card": card}, **by_hand or _ByHand()))
             self._watch_the_shoe()
         else:
             self._deal(card, by_hand or _ByHand())
+
+    def _refuse(self, card: str) -> None:
+        self._end_play("card")
+        self.emit(events.CardRefused(evidence={"card": card}))
+        self.fault(faults.TOO_MANY_COPIES, needs_supervisor=True)
+        self._call_for_shuffle("too_many_copies")
 
     def _deal(self, card: str, by_hand: _ByHand) -> None:
         state = self.state

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from controller.games.cards.settings import CardSettings
-from drivers.settings import Section
+from drivers.settings import DeviceSettings, Section, ShoeSettings
 
 TEMPLATE = """
 [red_dog]
@@ -34,3 +34,10 @@ class RedDogSettings(CardSettings):
 
     def burns_each_hand(self) -> int:
         return self.burn_each_hand
+
+    def check_device(self, device: DeviceSettings) -> None:
+        if isinstance(device, ShoeSettings) and device.runs_baccarat:
+            raise ValueError(
+                f"shoe.driver: the {device.driver} shoe runs baccarat itself, and stops at any card that "
+                'baccarat would not draw, so it cannot deal Red Dog: set game = "baccarat", or use a scanner'
+            )

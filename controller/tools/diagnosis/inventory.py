@@ -2,11 +2,18 @@
 
 import json
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from controller.tools.diagnosis.finding import printable
 from controller.tools.diagnosis.hardware import SerialDevice, UsbDevice, serial_devices, usb_devices
 from controller.tools.diagnosis.host import Host
+from controller.tools.diagnosis.listening import Sound, listen_to
+from drivers.links.link import LinkError
+from drivers.shoes.angeleye import BAUD
+
+UNKNOWN_PORT = (
+    "A port does not say what is on it. Also: cammegh; under [shoe], barcode, zebra_ssi, beetek or angeleye."
+)
 
 
 @dataclass(frozen=True)
@@ -15,7 +22,7 @@ class Candidate:
     description: str
     held_by: list[str]
     section: str
-    settings: dict[str, str]
+    settings: dict[str, str | int]
     note: str
 
     def as_toml(self) -> str:
@@ -35,14 +42,30 @@ def candidates(host: Host) -> list[Candidate]:
     ]
 
 
+def after_listening(host: Host, found: list[Candidate], baud: int, seconds: float) -> list[Candidate]:
+    """Ports that are in use are left alone."""
+    free = [each.node for each in found if "port" in each.settings and not each.held_by]
+    heard = dict(zip(free, listen_to(map(host.path, free), baud, seconds), strict=True))
+    return [_as_heard(each, heard[each.node], baud) if each.node in heard else each for each in found]
+
+
+def _as_heard(port: Candidate, sound: Sound | LinkError, baud: int) -> Candidate:
+    if sound == "angeleye":
+        settings = {**port.settings, "driver": "angeleye", **({} if baud == BAUD else {"baud": baud})}
+        return replace(port, section="shoe", settings=settings, note="An Angel Eye shoe was heard here.")
+    if sound == "other":
+        return replace(port, note=f"It spoke, but not as an Angel Eye shoe at {baud} baud. {port.note}")
+    return replace(port, note=f"{'Nothing was heard.' if sound == 'silence' else sound} {port.note}")
+
+
 def _serial_candidate(host: Host, port: SerialDevice) -> Candidate:
     if port.usb and port.usb.from_scanner_maker:
         section, driver, note = "shoe", "barcode", 'If the scanner is set to SSI, use driver = "zebra_ssi".'
     else:
         section, driver = "wheel", "sensorhead"
-        note = "A port does not say what is on it. Also: cammegh; under [shoe], barcode, zebra_ssi or beetek."
+        note = UNKNOWN_PORT
     description = f"{port.usb.description} ({port.usb.id})" if port.usb else "built-in serial port"
-    settings = {"driver": driver, "port": port.stable_name}
+    settings: dict[str, str | int] = {"driver": driver, "port": port.stable_name}
     return Candidate(port.node, description, _holders(host, port.node), section, settings, note)
 
 
@@ -52,7 +75,7 @@ def _usb_candidate(host: Host, usb: UsbDevice, driver: str, has_twin: bool) -> C
         if usb.from_scanner_maker or driver == "hid_pos"
         else "A scanner in keyboard mode, or a real keyboard: unplug the scanner and run this again to tell."
     )
-    settings = {"driver": driver, "usb": usb.id}
+    settings: dict[str, str | int] = {"driver": driver, "usb": usb.id}
     if has_twin and usb.serial:
         settings["usb_serial"] = usb.serial
     return Candidate(

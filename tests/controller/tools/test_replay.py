@@ -10,7 +10,6 @@ from controller.cli.replay import replay
 from controller.config.load import parse_config
 from controller.tools.replay import replay_capture
 from drivers.errors import UserError
-from drivers.registry import SHOES
 from simulators.shoes.scanners import SCANNERS
 from simulators.wheels.sensorhead import SensorheadWheel
 from tests import replay_captures
@@ -125,7 +124,7 @@ def test_rules_come_from_the_configuration_or_else_from_the_header(path):
         outcomes(write_capture(path, []), config_with(path, "min_rotations = 4"))
 
 
-@pytest.mark.parametrize("driver", SHOES)
+@pytest.mark.parametrize("driver", SCANNERS)
 def test_every_shoe_driver_replays(path, driver):
     scanner = SCANNERS[driver]()
     reads = []

@@ -12,10 +12,10 @@ from simulators.shoes.scanners import FAULTS, SCANNERS
 from tests.support.shoes import feed, outcomes, shoe_settings
 
 SEEDS = range(40)  # enough to meet each of the simulators' habits
-SERIAL = [driver for driver in SHOES if SCANNERS[driver].usb_id is None]
-MAPPED = [driver for driver in SHOES if "card_map" in SHOES[driver].model_fields]
+SERIAL = [driver for driver in SCANNERS if SCANNERS[driver].usb_id is None]
+MAPPED = [driver for driver in SCANNERS if "card_map" in SHOES[driver].model_fields]
 
-every_driver = pytest.mark.parametrize("driver", SHOES)
+every_driver = pytest.mark.parametrize("driver", SCANNERS)
 
 
 @every_driver

@@ -7,6 +7,7 @@ import pytest
 from drivers.errors import UserError
 from drivers.readings import Scanned, Send
 from simulators.shoes.deck import CARDS, Shoe
+from simulators.shoes.scanners import SCANNERS
 from simulators.shoes.server import SERIAL_DRIVERS, ShoeServer
 from tests.support.shoes import listening, outcomes, shoe_settings, wait_until
 
@@ -17,7 +18,7 @@ def test_a_shoe_holds_whole_decks_in_an_order_that_the_seed_repeats():
     assert first == again != other
 
 
-@pytest.mark.parametrize("driver", SERIAL_DRIVERS)
+@pytest.mark.parametrize("driver", [driver for driver in SERIAL_DRIVERS if driver in SCANNERS])
 def test_cards_reach_the_real_serial_link_before_and_after_a_replug(tmp_path, driver):
     settings = shoe_settings(driver, port=str(tmp_path / "shoe"))
     with ShoeServer(settings.address, driver) as shoe, listening(settings) as heard:

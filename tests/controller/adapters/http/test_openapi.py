@@ -140,6 +140,7 @@ def test_roulettes_replies_conform(roulette):
         *RED_DOG_ONLY,
         "GET /v1/roads",
         "GET /v1/events",
+        "POST /v1/table/hand",
         "POST /v1/table/witness",
     }
 
