@@ -99,7 +99,8 @@ class Call(Once):
 
     def perform(self, table: AnyTable, by: Actor) -> Done:
         if self.round != table.state.round:
-            raise Refusal("wrong_round", f"The round is {table.state.round}, not {self.round}.")
+            message = f"That was for round {self.round}, and it is now round {table.state.round}. Look again."
+            raise Refusal("wrong_round", message)
         self.act(table, by)
         return {"id": self.id, **position(table)}
 

@@ -200,6 +200,14 @@ class CroupierChanged(Event, tag="croupier_changed", frozen=True, kw_only=True):
     previous: str | None
 
 
+class CroupierLeft(Event, tag="croupier_left", frozen=True, kw_only=True):
+    """The croupier signed out, and nobody is on duty."""
+
+    in_recall = True
+    wording = "croupier signed out"
+    by: str
+
+
 # Players and their money
 
 
@@ -365,7 +373,7 @@ class RoundCorrected(Event, tag="round_corrected", frozen=True, kw_only=True):
 COMMON_EVENTS: tuple[type[Event], ...] = (
     *(JournalCreated, JournalRestored, Configured),
     *(TableOpened, CloseRequested, CloseCancelled, TableClosed, FaultRaised, Resumed, NoticeGiven),
-    *(CroupierChanged, BoughtIn, CashedOut, TokenIssued, BuyInRequested, PlayerLeft),
+    *(CroupierChanged, CroupierLeft, BoughtIn, CashedOut, TokenIssued, BuyInRequested, PlayerLeft),
     *(RoundOpened, BetsAccepted, BetWithdrawn, BetBlocked, BetsClosed),
     *(DecisionsOpened, Decided, DecisionsClosed, Result, RoundSettled, RoundVoid, RoundCorrected),
 )

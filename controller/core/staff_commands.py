@@ -84,7 +84,7 @@ class Void(Call):
         if table.state.result:
             raise Refusal("has_result", "The round has a result, which only a correction can change.")
         if not table.state.in_round:
-            raise Refusal("wrong_phase", "No round is being played.")
+            raise Refusal("wrong_phase", "No round is being played, so there is none to void.")
         table.void(self.reason, by.name)
 
 
@@ -186,6 +186,22 @@ class SignIn(Once):
         return {"id": self.id, "croupier": by.name}
 
 
+class SignedOut(TypedDict):
+    id: str
+
+
+class SignOut(Once):
+    """Ends this token's user's duty as croupier. Play goes on, in nobody's name."""
+
+    path, roles = "table/sign-out", (CROUPIER, SUPERVISOR)
+
+    def perform(self, table: AnyTable, by: Actor) -> SignedOut:
+        if table.state.croupier != by.name:
+            raise Refusal("not_on_duty", "You are not the croupier on duty, so there is nothing to end.")
+        table.emit(events.CroupierLeft(by=by.name))
+        return {"id": self.id}
+
+
 class NoMoreBets(Call):
     """Closes betting."""
 
@@ -193,8 +209,8 @@ class NoMoreBets(Call):
 
     def act(self, table: AnyTable, by: Actor) -> None:
         if table.state.phase != "betting":
-            raise Refusal("wrong_phase", "Betting is not open.")
+            raise Refusal("wrong_phase", "Betting has already closed.")
         table.emit(events.BetsClosed(cause="croupier", by=by.name))
 
 
-STAFF_COMMANDS: tuple[type[Command], ...] = (Open, Close, Resume, Void, SignIn, NoMoreBets)
+STAFF_COMMANDS: tuple[type[Command], ...] = (Open, Close, Resume, Void, SignIn, SignOut, NoMoreBets)

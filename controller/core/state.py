@@ -186,6 +186,8 @@ class TableState(Generic[Settings]):
                 self.closing, self.fault = False, None
             case events.CroupierChanged():
                 self.croupier = event.by
+            case events.CroupierLeft():
+                self.croupier = None
             case events.Configured():
                 self._take_up(event.rules)
             case events.JournalCreated():

@@ -6,6 +6,7 @@ from itertools import chain
 from operator import itemgetter
 
 from controller.core import events
+from controller.core.acts import author_of, kind_of
 from controller.core.events import BetSlip, Event
 from controller.journal.records import encode
 
@@ -26,6 +27,9 @@ LOOK_UPS = {
     ) WITHOUT ROWID""",
     "round_players": "(round INTEGER, player TEXT, PRIMARY KEY (round, player)) WITHOUT ROWID",
     "requests": "(route TEXT, id TEXT, seq INTEGER NOT NULL, PRIMARY KEY (route, id)) WITHOUT ROWID",
+    "acts": """(
+        seq INTEGER PRIMARY KEY, kind TEXT NOT NULL, author TEXT, round INTEGER NOT NULL, at TEXT NOT NULL
+    )""",
     "tokens": "(sha256 TEXT PRIMARY KEY, player TEXT NOT NULL, expires_at TEXT NOT NULL) WITHOUT ROWID",
 }
 _TABLES = {**LOOK_UPS, "snapshot": "(seq INTEGER PRIMARY KEY, hash TEXT NOT NULL, state TEXT NOT NULL)"}
@@ -57,6 +61,8 @@ def derive(db: sqlite3.Connection, event: Event) -> None:
     seq, number = event.seq, event.round
     if request := event.request:
         db.execute("INSERT INTO requests VALUES (?, ?, ?)", (request["route"], request["id"], seq))
+    if kind := kind_of(event):
+        db.execute("INSERT INTO acts VALUES (?, ?, ?, ?, ?)", (seq, kind, author_of(event), number, event.at))
     match event:
         case events.BetsAccepted():
             add_bets(db, number, event.bets)

@@ -1,6 +1,7 @@
 """Recalling rounds, and correcting them."""
 
 import asyncio
+from bisect import bisect_right
 from itertools import islice
 from typing import Annotated, Any, NotRequired
 
@@ -8,7 +9,9 @@ from fastapi import Path, Query, Request
 from pydantic import BaseModel, ConfigDict
 from typing_extensions import TypedDict
 
+from controller.adapters.http import log_routes
 from controller.adapters.http.api import ANYONE, Api, Json, reply_of, sender
+from controller.adapters.http.log_routes import Time, as_in_events
 from controller.core.actors import PLAYER, STAFF
 from controller.core.audience import Shown, shown_to
 from controller.core.commands import MAX_INTEGER, Id, Player, Reason, RoundNumber
@@ -71,10 +74,13 @@ def add_routes(api: Api) -> None:
         before: Cursor = MAX_INTEGER,
         player: PlayerFilter = None,
         limit: Annotated[int, Query(ge=1, le=200)] = 50,
+        at: Annotated[Time | None, Query(description="Start from the round in play at this time.")] = None,
     ) -> Json:
         """Newest first; with `player`, those that the player bet in. Pass `next` as `before` for more."""
         sender(request).check_player(player)
         with api.journal() as journal:
+            if time := as_in_events(at):
+                before = min(before, _first_round_after(journal, time))
             rounds = list(islice(journal.rounds_from(before - 1, backwards=True), limit))
             searched_to = rounds[-1].number if rounds else 0
             if player is not None and rounds:
@@ -119,6 +125,7 @@ def add_routes(api: Api) -> None:
 
     for kind, body in ((PreviewCorrection, Preview), (Correct, Correction)):
         _add_round_command(api, kind, body)
+    log_routes.add_routes(api)
 
 
 def _add_round_command(api: Api, kind: type[PreviewCorrection | Correct], body: type[Preview]) -> None:
@@ -140,6 +147,14 @@ def _add_round_command(api: Api, kind: type[PreviewCorrection | Correct], body: 
     def work_ahead(command: Correcting) -> None:
         with api.journal() as journal:
             command.work_ahead(journal)
+
+
+def _first_round_after(journal: JournalReader, time: str) -> int:
+    def opened_at(number: int) -> str:
+        past = journal.round(number)
+        return past.opened_at if past else ""
+
+    return bisect_right(range(journal.newest_round() + 1), time, key=opened_at)
 
 
 def _last_flight(events: list[Shown]) -> Shown:

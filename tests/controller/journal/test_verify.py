@@ -134,6 +134,7 @@ def test_a_noted_head_catches_a_rewritten_chain(copy):
     before = verify_journal(copy.path)
     copy.first("table_opened")["by"] = "somebody else"
     copy.forge_chain()
+    copy.sql("UPDATE acts SET author = 'somebody else' WHERE kind = 'table'")
     assert verify_journal(copy.path).head != before.head
     assert copy.first_bad({before.records: before.head}) == before.records
 
@@ -149,6 +150,7 @@ def test_a_noted_head_catches_a_cut_tail(copy):
     [
         "UPDATE bets SET stake = 1000",
         "DELETE FROM requests",
+        "DELETE FROM acts WHERE kind = 'correction'",
         """UPDATE rounds SET result = '{"pocket":"17"}' WHERE round = 1""",
         "INSERT INTO tokens VALUES ('x', 'a', '2999')",
         "UPDATE snapshot SET state = replace(state, '13500', '99999')",

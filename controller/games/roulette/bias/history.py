@@ -12,7 +12,7 @@ from controller.games.roulette.bias.health import WheelHealth
 from controller.games.roulette.settings import RouletteSettings
 
 FOLLOWED = (
-    *(common.JournalCreated, common.Configured, common.CroupierChanged),
+    *(common.JournalCreated, common.Configured, common.CroupierChanged, common.CroupierLeft),
     *(common.RoundSettled, common.RoundVoid, common.RoundCorrected),
     *(events.NoSpinCalled, events.GoodFlight, events.SpinResult),
 )
@@ -52,6 +52,8 @@ class WheelHistory:
                     self.health = WheelHealth(wheel)
             case common.CroupierChanged():
                 self.croupier = event.by
+            case common.CroupierLeft():
+                self.croupier = None
             case _ if number < self.first_round:
                 pass
             case common.RoundCorrected() if event.seq > self.corrected_until:

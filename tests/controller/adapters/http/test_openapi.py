@@ -116,6 +116,8 @@ def test_roulettes_replies_conform(roulette):
     tour("POST /v1/rounds/{n}/corrections/preview", at=1, result=None)
     tour("POST /v1/rounds/{n}/corrections", at=1, id=new_id(), result={"pocket": "1"}, reason="misread")
     tour("GET /v1/players")
+    tour("POST /v1/table/sign-out", id=new_id())
+    tour("GET /v1/log")
     tour("GET /v1/wheel-health")
     tour("POST /v1/cash-outs", "platform", id=new_id(), player="a")
     tour.call("void", reason="a spilt drink")
