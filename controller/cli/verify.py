@@ -37,8 +37,9 @@ def verify(config: ConfigFile, head: Heads = None, floor: WithFloor = False) -> 
     ledger = state.ledger
     held = sum(sum(ledger.balances[account].values()) for account in PLAYERS_ACCOUNTS)
     print(f"OK: {state.table_id} is sound up to round {state.round}, in {verified.records} records.")
+    came_in = "bought in and not cashed out" if state.holds_balances else "staked and not paid back"
     print(
-        f"In minor units of {state.house.currency}: {-ledger.balance('cage')} bought in and not cashed out"
+        f"In minor units of {state.house.currency}: {-ledger.balance('cage')} {came_in}"
         f" = {held} held for players + {ledger.balance('house')} won by the house."
     )
     if verified.doubtful:

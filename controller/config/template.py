@@ -15,6 +15,7 @@ id = "{id}"
 game = "{game}"
 currency = "EUR"             # ISO 4217, or "XXX" for play money. Like id and game, fixed once it has run.
 state_dir = "{state_dir}"
+# wallet = "table"           # "operator" plays from the operator's wallet, and holds no balances. Also fixed.
 # betting_seconds = 20
 # decision_seconds = 10
 # result_seconds = 4

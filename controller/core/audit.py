@@ -6,6 +6,7 @@ from controller.core.betting import Batch, cost_of
 from controller.core.events import Event
 from controller.core.history import History
 from controller.core.rules import HALF_BACK
+from controller.core.settings import HouseRules
 from controller.core.settlement import by_player, round_settled
 from controller.core.state import AnyState
 
@@ -34,6 +35,9 @@ def audit_money(state: AnyState, event: Event, history: History) -> None:
             require(not state.in_round, "changes the rules in mid-round")
             expect("game", event.rules["game"], state.house.game)
             expect("currency", event.rules["currency"], state.house.currency)
+            expect("wallet", HouseRules.read(event.rules).wallet, state.house.wallet)
+        case events.BoughtIn() | events.CashedOut() if not state.holds_balances:
+            raise Objection("moves a balance at a table that holds none")
         case events.BoughtIn():
             require(event.amount > 0, "buys in for no positive amount")
         case events.CashedOut():
@@ -75,7 +79,8 @@ def _audit_decision(state: AnyState, event: events.Decided) -> None:
     require(event.player not in state.book.choices[event.on], "makes a second choice")
     expect("amount", event.amount, total)
     expect("cost", event.cost, cost_of(event.choice, total))
-    require(event.cost <= max(0, state.ledger.balance("free", event.player)), "raises beyond the balance")
+    free = max(0, state.ledger.balance("free", event.player))
+    require(event.cost <= free or not state.holds_balances, "raises beyond the balance")
 
 
 def _same(recorded: Event, right: Event) -> None:

@@ -6,7 +6,7 @@ from typing import Literal, NotRequired
 from typing_extensions import TypedDict
 
 from controller.core import events
-from controller.core.actors import Actor
+from controller.core.actors import PLAYER, Actor
 from controller.core.events import BetSlip
 from controller.core.history import KnownBet
 from controller.core.refusal import Refusal
@@ -52,7 +52,7 @@ class Batch:
 
     def __init__(self, state: AnyState) -> None:
         self._totals = state.book.totals
-        self._free = state.ledger.balances["free"]
+        self._free = state.ledger.balances["free"] if state.holds_balances else None
         self._staked = state.ledger.balances["staked"]
         self._bounds = state.rules.bounds
         self._round_max = state.house.limits.round_max
@@ -88,8 +88,7 @@ class Batch:
         spent = self._spent.get(player, 0) + stake * wager.chip_count
         if self._round_max and self._staked.get(player, 0) + spent > self._round_max:
             return "above_round_maximum"
-        free = self._free.get(player, 0)
-        if not spent <= free <= MAX_BALANCE_TO_BET:
+        if self._free is not None and not spent <= (free := self._free.get(player, 0)) <= MAX_BALANCE_TO_BET:
             return "insufficient_funds" if spent > free else "balance_too_large"
 
         self._room -= 1
@@ -105,6 +104,7 @@ class Batch:
 
 def take_bets(table: AnyTable, by: Actor, number: int, slips: list[BetSlip]) -> list[BetAnswer]:
     state: AnyState = table.state
+    check_may_stake(state, by)
     closed = _why_closed(table, number)
     known = table.history.known_bets([slip["id"] for slip in slips])
     offer, wagers = Batch(state).offer, state.rules.wagers()
@@ -158,6 +158,8 @@ def change_bets(
 ) -> None:
     """Withdraws some of a player's bets and places others, all or none."""
     state: AnyState = table.state
+    if slips:
+        check_may_stake(state, by)
     if reason := _why_closed(table, number):
         raise Refusal(reason, REASONS[reason])
     batch, standing = Batch(state), state.book.bets.get(player, {})
@@ -207,7 +209,9 @@ def decide(table: AnyTable, by: Actor, bet_id: str, choice: str) -> events.Decid
         raise Refusal("already_decided", f"The choice on {bet.on} is already {made}.")
     total = state.book.total(bet.on, bet.player)
     cost = cost_of(choice, total)
-    if cost and cost > state.ledger.balance("free", bet.player):
+    if cost:
+        check_may_stake(state, by)
+    if cost and state.holds_balances and cost > state.ledger.balance("free", bet.player):
         raise Refusal("insufficient_funds", REASONS["insufficient_funds"])
     decision = events.Decided(
         bet=bet_id, player=bet.player, on=bet.on, choice=choice, amount=total, cost=cost, by=by.name
@@ -216,6 +220,15 @@ def decide(table: AnyTable, by: Actor, bet_id: str, choice: str) -> events.Decid
     if not state.open_choices:
         table.close_decisions("all_decided")
     return decision
+
+
+def check_may_stake(state: AnyState, by: Actor) -> None:
+    """The table cannot see an operator's wallet, so only a platform can vouch that a stake has been paid."""
+    if by.role == PLAYER and not state.holds_balances:
+        message = (
+            "This table plays from the operator's wallet, so a player bets and raises through its bridge."
+        )
+        raise Refusal("use_the_bridge", message, 403)
 
 
 def cost_of(choice: str, total: int) -> int:

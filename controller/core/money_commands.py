@@ -21,6 +21,15 @@ MAX_BATCH = 1000
 MAX_WITHDRAWALS = 500  # in one change
 
 
+def _need_balances(table: AnyTable) -> None:
+    if not table.state.holds_balances:
+        raise Refusal(
+            "operator_wallet",
+            "This table holds no balances, so there are no buy-ins or cash-outs. "
+            "Each stake is debited from the operator's wallet, and each payout is credited there.",
+        )
+
+
 class BoughtIn(TypedDict):
     id: str
     player: str
@@ -36,6 +45,7 @@ class BuyIn(Once):
     amount: Amount
 
     def perform(self, table: AnyTable, by: Actor) -> BoughtIn:
+        _need_balances(table)
         ledger = table.state.ledger
         if ledger.worth(self.player) + self.amount > MAX_HOLDINGS:
             raise Refusal(
@@ -61,6 +71,7 @@ class CashOut(Once):
     player: Player
 
     def perform(self, table: AnyTable, by: Actor) -> CashedOut:
+        _need_balances(table)
         if table.state.fault and table.state.fault["code"] == RESTORED.code:
             message = "The balances come from a backup, so this money may have been paid out already."
             raise Refusal("restored", f"{message} A supervisor must first close or resume the table.")
@@ -258,6 +269,8 @@ class PlayerRequest(Once):
         by.check_id(self.id)
 
     def perform(self, table: AnyTable, by: Actor) -> Account:
+        if self.request == "buy_in":
+            _need_balances(table)
         kind = events.PlayerLeft if self.request == "leave" else events.BuyInRequested
         table.emit(kind(player=self.player, by=by.name))
         return {"id": self.id, **holdings(table.state.ledger, self.player)}

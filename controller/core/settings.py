@@ -10,6 +10,7 @@ from drivers.settings import DeviceSettings, Section
 
 # With this ceiling no round can pay a player anything near 2^53.
 Limit = Annotated[int, Field(ge=1, le=10**12)]
+Wallet = Literal["table", "operator"]  # who holds players' balances
 
 
 class Limits(Section):
@@ -60,6 +61,7 @@ class HouseRules(Section):
     result_seconds: float
     resume: Literal["supervisor", "auto"]
     limits: Limits
+    wallet: Wallet = "table"
 
     @classmethod
     def read(cls, stored: StoredRules) -> Self:

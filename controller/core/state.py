@@ -10,7 +10,7 @@ from controller.core import events
 from controller.core.book import Book
 from controller.core.events import Event, HeldStake, Outcome, StoredRules
 from controller.core.faults import RESTORED
-from controller.core.ledger import Ledger
+from controller.core.ledger import Account, Ledger
 from controller.core.phases import BETWEEN_ROUNDS, RoundMachine, Step
 from controller.core.rules import Rules, Settings
 from controller.core.settings import HouseRules
@@ -79,7 +79,11 @@ class TableState(Generic[Settings]):
     @property
     def identity(self) -> dict[str, str]:
         """The keys of `[table]` that are fixed for a journal's life."""
-        return {"id": self.table_id, "game": self.house.game, "currency": self.house.currency}
+        return {"id": self.table_id, **self.house.model_dump(include={"game", "currency", "wallet"})}
+
+    @property
+    def holds_balances(self) -> bool:
+        return self.house.wallet == "table"
 
     @property
     def in_round(self) -> bool:
@@ -115,34 +119,36 @@ class TableState(Generic[Settings]):
 
     def _move_money(self, event: Event) -> None:
         ledger = self.ledger
+        # With an operator's wallet, each stake comes from the world outside, and each payout goes back there.
+        purse: Account = "free" if self.holds_balances else "cage"
         match event:
             case events.BetsAccepted():
-                ledger.move_each(self.book.add_all(event.bets, self._known_wager), "free", "staked")
+                ledger.move_each(self.book.add_all(event.bets, self._known_wager), purse, "staked")
             case events.BetWithdrawn():
                 self.book.remove(event.bet, event.player, self.rules.known_wager(event.on))
-                ledger.move(event.player, event.amount, "staked", "free")
+                ledger.move(event.player, event.amount, "staked", purse)
             case events.Decided():
                 self.book.choices[event.on][event.player] = event.choice
                 self.open_choices -= 1
-                ledger.move(event.player, event.cost, "free", "staked")
+                ledger.move(event.player, event.cost, purse, "staked")
             case events.BoughtIn():
                 ledger.move(event.player, event.amount, "cage", "free")
             case events.CashedOut():
                 ledger.move(event.player, event.amount, "free", "cage")
             case events.RoundSettled():
                 ledger.move_each(ledger.balances["staked"], "staked", "house")
-                ledger.move_each(event.payouts, "house", "free")
-                ledger.move_each(by_player(event.freed), "house", "free")
+                ledger.move_each(event.payouts, "house", purse)
+                ledger.move_each(by_player(event.freed), "house", purse)
                 self._hold([*([] if event.freed or event.forfeited else self.held), *event.held])
             case events.RoundVoid():
-                ledger.move_each(event.payouts, "staked", "free")
+                ledger.move_each(event.payouts, "staked", purse)
             case events.RoundCorrected():
-                ledger.move_each(event.reversed, "free", "house")
-                ledger.move_each(event.payouts, "house", "free")
+                ledger.move_each(event.reversed, purse, "house")
+                ledger.move_each(event.payouts, "house", purse)
                 self._hold(event.held)
             case events.TableClosed():
                 self._hold([])
-                ledger.move_each(event.payouts, "house", "free")
+                ledger.move_each(event.payouts, "house", purse)
 
     def _hold(self, stakes: list[HeldStake]) -> None:
         """These take the place of all that was held."""

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, fie
 
 from controller.core.events import StoredRules
 from controller.core.game import Game
-from controller.core.settings import GameSettings, Limits
+from controller.core.settings import GameSettings, Limits, Wallet
 from controller.games import GAMES
 from drivers.registry import SHOES, WHEELS
 from drivers.settings import DeviceSettings, FilePath, Section, ShoeSettings, WheelSettings
@@ -64,6 +64,7 @@ class TableSection(Section):
     id: str = Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$")
     game: Annotated[str, AfterValidator(_check_game)]
     currency: Annotated[str, AfterValidator(_check_currency)]
+    wallet: Wallet = "table"
     state_dir: FilePath
     betting_seconds: float = Field(default=20, gt=0, le=86_400)
     decision_seconds: float = Field(default=10, gt=0, le=3600)
@@ -125,4 +126,6 @@ class TableConfig(Section):
     @property
     def stored_rules(self) -> StoredRules:
         timings = self.table.model_dump(exclude={"id", "state_dir", "min_free_mb"})
+        if self.table.wallet == "table":
+            del timings["wallet"]  # as in journals from before there was a choice
         return timings | self.model_dump(include={"limits", *GAMES})
