@@ -56,7 +56,7 @@ def work_out(history: History, number: int, stated: Outcome | None) -> Figures:
     if result == past.result:
         raise Refusal("no_change", f"Round {number} already stands that way.")
 
-    book, held_then = history.book_of(number), _held_before(history, rules, number)
+    book, held_then = history.book_of(number), held_before(history, rules, number)
     before, was_held = paid_by_now(history, rules, number, book, held_then, past.result)
     after, still_held = paid_by_now(history, rules, number, book, held_then, result)
     changed = sorted(player for player in {*before, *after} if before[player] != after[player])
@@ -86,7 +86,8 @@ def unknown_round(number: int) -> Refusal:
     return Refusal("unknown_round", f"There is no round {number}.", 404)
 
 
-def _held_before(history: History, rules: AnyRules, number: int) -> list[HeldStake]:
+def held_before(history: History, rules: AnyRules, number: int) -> list[HeldStake]:
+    """What was held when that round began."""
     held: list[HeldStake] = []
     for past in history.rounds_from(number - 1, backwards=True):
         if past.closed_after or (past.result and not rules.keeps_held_stakes(past.result)):

@@ -8,12 +8,13 @@ from pydantic import BaseModel, ConfigDict, Field
 from typing_extensions import TypedDict
 
 from controller.adapters.http.api import ANYONE, Api, Json, checked, reply_of, sender
-from controller.core.actors import PLATFORM, PLAYER, STAFF, Actor, token_digest
+from controller.core.actors import PLATFORM, PLAYER, STAFF, SUPERVISOR, Actor, token_digest
 from controller.core.betting import unknown_bet
 from controller.core.commands import Id, Player
 from controller.core.money_commands import MONEY_COMMANDS, RecordToken, TokenRecorded, Withdraw
 from controller.core.questions import ListPlayers, ReadPlayer
 from controller.core.statements import BetStatement, Statement
+from controller.journal.transfers import DEFAULT_PAGE, MAX_PAGE, TransferFeed, TransferPage
 
 PLAYERS = "/v1/players/"
 
@@ -87,3 +88,15 @@ def add_routes(api: Api) -> None:
     @api.route("DELETE", Withdraw.path, Withdraw.roles, reply_of(Withdraw), description=Withdraw.__doc__)
     async def withdraw_bet(request: Request, id: Annotated[Id, Path()]) -> Json:
         return Json(await api.submit(request, Withdraw(bet=id)))
+
+    feed = TransferFeed()
+
+    @api.route("GET", "transfers", [PLATFORM, SUPERVISOR], TransferPage)
+    def list_transfers(
+        after: Annotated[str | None, Query(max_length=128, description="The `next` of a page.")] = None,
+        limit: Annotated[int, Query(ge=1, le=MAX_PAGE)] = DEFAULT_PAGE,
+    ) -> Json:
+        """Every stake, payout, refund and correction, bet by bet. An empty list means caught up."""
+        told = api.table.feed.head  # before the journal is opened, so that it holds this record
+        with api.journal() as journal:
+            return Json(feed.page(journal, api.table.view["journal_id"], told, after, limit))
