@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, ClassVar, Literal, get_origin
+from typing import Annotated, Any, ClassVar, Literal, get_origin
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, field_validator
 
@@ -53,6 +53,10 @@ class DeviceSettings(Section):
     @abstractmethod
     def opening(self) -> Opening:
         """Says how much of a new connection's input is not to be believed."""
+
+    def on_record(self) -> dict[str, Any]:
+        """All that decides how its bytes are read, as JSON."""
+        return self.model_dump(mode="json")
 
 
 class SerialSettings(Section):

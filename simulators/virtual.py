@@ -6,9 +6,14 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, Self
 
+from msgspec import UNSET
+
+from controller.config.reloading import reloaded
 from controller.core import views
 from controller.core.actors import Actor
+from controller.core.changes import Origin
 from controller.core.commands import Command, Reply
+from controller.core.events import Maybe
 from controller.core.money_commands import BuyIn, Decide, PlaceBets
 from controller.core.staff_commands import Open, Resume
 from controller.core.statements import Statement
@@ -78,7 +83,7 @@ class VirtualTable:
         journal = Journal(self.config.journal_path)
         self.engine = Engine(self.config, journal, self.clock, self._receive, lambda: self.free_bytes)
         self.engine.on_commit = self._collect
-        self.engine.start()
+        self.engine.start(users=self.config.users_on_record)
         self.step()
 
     def restart(self, **sections: Sections) -> None:
@@ -87,6 +92,17 @@ class VirtualTable:
         self._layers.append(sections)
         self.config = write_config(self._folder, self.config.table.game, *self._layers)
         self._start()
+
+    def reload(self, by: Maybe[str] = UNSET, reason: Maybe[str] = UNSET, **sections: Sections) -> list[str]:
+        """Changes these settings as `tableside reload` would. Returns the keys that need a restart."""
+        read = write_config(self._folder, self.config.table.game, *self._layers, sections)
+        self._layers.append(sections)
+        self.config, needs_restart = reloaded(self.config, read)
+        self.engine.reload(
+            self.config.stored_rules, self.config.users_on_record, Origin("reload", by, reason)
+        )
+        self.step()
+        return needs_restart
 
     def step(self, *requests: Request) -> None:
         inputs, self._inputs = self._inputs, []

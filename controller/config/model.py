@@ -9,6 +9,8 @@ from controller.adapters.http.settings import ApiSection, User
 from controller.adapters.metrics.settings import MetricsSection
 from controller.adapters.nats.settings import NatsSection
 from controller.adapters.recorder.settings import RecorderSection
+from controller.core.actors import token_digest
+from controller.core.events import UserOnRecord
 from controller.core.game import Game
 from controller.games import GAMES
 from controller.runtime.settings import TableConfig
@@ -34,6 +36,13 @@ class Config(TableConfig):
         if self.display and self.display.port == self.device.address:
             raise ValueError("display.port: it is the wheel's port: give the display its own")
         return self
+
+    @property
+    def users_on_record(self) -> list[UserOnRecord]:
+        return [
+            UserOnRecord(name=user.name, role=user.role, token_id=token_digest(user.token_sha256)[:12])
+            for user in self.users
+        ]
 
 
 def config_model() -> type[Config]:

@@ -65,6 +65,18 @@ class Answered(TypedDict):
     reply: dict[str, Any]
 
 
+class KeyChanged(TypedDict):
+    key: str  # as in the configuration: "limits.inside_max"
+    before: Any
+    after: Any
+
+
+class UserOnRecord(TypedDict):
+    name: str
+    role: str
+    token_id: str  # tells one token from another, and is of no use in finding either
+
+
 class Count(NamedTuple):
     """What an event adds to one of the table's counters."""
 
@@ -125,6 +137,29 @@ class Configured(Event, tag="configured", frozen=True, kw_only=True):
 
     wording = "new rules are in force"
     rules: StoredRules
+    changes: Maybe[list[KeyChanged]] = UNSET
+    cause: Maybe[str] = UNSET
+    by: Maybe[str] = UNSET
+    reason: Maybe[str] = UNSET
+
+
+class UsersChanged(Event, tag="users_changed", frozen=True, kw_only=True):
+    """These users' tokens began or ceased to work. One with a new role or token is in both lists."""
+
+    added: Restricted[list[UserOnRecord]]
+    removed: Restricted[list[UserOnRecord]]
+    cause: str
+    by: Maybe[str] = UNSET
+    reason: Maybe[str] = UNSET
+
+
+class Started(Event, tag="started", frozen=True, kw_only=True):
+    """The controller started. This software, with these settings of the device, calls what follows."""
+
+    wording = "tableside {version} started, with the digest {digest}"
+    version: str
+    digest: str
+    device: Restricted[dict[str, Any]]
 
 
 # The table
@@ -241,6 +276,12 @@ class BuyInRequested(PlayerEvent, tag="buy_in_requested", frozen=True):
 
 class PlayerLeft(PlayerEvent, tag="player_left", frozen=True):
     """A player left, which ends their tokens."""
+
+
+class TokensEnded(PlayerEvent, tag="tokens_ended", frozen=True, kw_only=True):
+    """A player's tokens were ended. Their money and bets stay."""
+
+    reason: str | None
 
 
 class BetsAccepted(Event, tag="bets_accepted", frozen=True, kw_only=True):
@@ -371,9 +412,10 @@ class RoundCorrected(Event, tag="round_corrected", frozen=True, kw_only=True):
 
 
 COMMON_EVENTS: tuple[type[Event], ...] = (
-    *(JournalCreated, JournalRestored, Configured),
+    *(JournalCreated, JournalRestored, Started, Configured, UsersChanged),
     *(TableOpened, CloseRequested, CloseCancelled, TableClosed, FaultRaised, Resumed, NoticeGiven),
-    *(CroupierChanged, CroupierLeft, BoughtIn, CashedOut, TokenIssued, BuyInRequested, PlayerLeft),
+    *(CroupierChanged, CroupierLeft),
+    *(BoughtIn, CashedOut, TokenIssued, BuyInRequested, PlayerLeft, TokensEnded),
     *(RoundOpened, BetsAccepted, BetWithdrawn, BetBlocked, BetsClosed),
     *(DecisionsOpened, Decided, DecisionsClosed, Result, RoundSettled, RoundVoid, RoundCorrected),
 )

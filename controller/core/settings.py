@@ -1,7 +1,8 @@
 """The settings that make up a table's rules. The journal records them, so old rounds keep theirs."""
 
+import math
 from collections.abc import Sequence
-from typing import Annotated, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -42,6 +43,8 @@ class Limits(Section):
 class GameSettings(Section):
     """A game's own section of the configuration. Every key has a default."""
 
+    NEED_A_RESTART: ClassVar[tuple[str, ...]] = ()  # keys that a reload leaves as they are
+
     @property
     def pockets(self) -> Sequence[str]:
         """Those of the wheel, clockwise from zero, in a game that has one."""
@@ -56,12 +59,21 @@ class HouseRules(Section):
 
     game: str
     currency: str
-    betting_seconds: float
+    betting_seconds: float | Literal["untimed"]
     decision_seconds: float
     result_seconds: float
     resume: Literal["supervisor", "auto"]
     limits: Limits
     wallet: Wallet = "table"
+
+    @property
+    def untimed(self) -> bool:
+        """The croupier sets the pace, as on a casino floor."""
+        return self.betting_seconds == "untimed"
+
+    @property
+    def betting_time(self) -> float:
+        return math.inf if self.betting_seconds == "untimed" else self.betting_seconds
 
     @classmethod
     def read(cls, stored: StoredRules) -> Self:

@@ -54,6 +54,7 @@ class Close(Command):
         state = table.state
         if state.in_round and not state.closing:
             table.emit(events.CloseRequested(by=by.name, reason=self.reason))
+            table.close_if_idle()
         elif not state.in_round and state.phase != "closed":
             table.close(by.name, self.reason)
         return position(table)

@@ -34,7 +34,7 @@ class TableState(Generic[Settings]):
     # Plain JSON attributes that outlast a round, and so belong in a snapshot.
     LASTING: ClassVar[tuple[str, ...]] = (
         *("journal_id", "table_id", "round", "result", "held"),
-        *("fault", "closing", "croupier", "recent", "void_reason", "just_restored"),
+        *("fault", "closing", "croupier", "recent", "void_reason", "just_restored", "users"),
     )
 
     def __init__(
@@ -60,17 +60,21 @@ class TableState(Generic[Settings]):
         self.just_restored = False  # and the table has not yet been locked for it
         self.closing = False
         self.croupier: str | None = None
+        self.users: list[events.UserOnRecord] = []
         self.recent: list[Outcome] = []  # newest first, each with its round
 
     def _take_up(self, stored: StoredRules) -> None:
-        self._stored_rules = stored
+        self.stored_rules = stored
         self.house = HouseRules.read(stored)
         self.rules = self._read_rules(stored)
         self.settings = self.rules.settings
         self._known_wager = cache(self.rules.known_wager)
 
-    def plays_by(self, stored: StoredRules) -> bool:
-        return (self.house, self.settings) == (HouseRules.read(stored), self._read_rules(stored).settings)
+    def in_full(self, stored: StoredRules) -> dict[str, Any]:
+        """Those rules by the configuration's sections, with the default of any key that they lack."""
+        house = HouseRules.read(stored).model_dump()
+        limits, settings = house.pop("limits"), self._read_rules(stored).settings.model_dump()
+        return {"table": house, "limits": limits, house["game"]: settings}
 
     @property
     def phase(self) -> str:
@@ -104,7 +108,7 @@ class TableState(Generic[Settings]):
 
     def snapshot(self) -> dict[str, Any]:
         lasting = {name: getattr(self, name) for name in self.LASTING}
-        return {**lasting, "phase": self.phase, "rules": self._stored_rules, "ledger": self.ledger.balances}
+        return {**lasting, "phase": self.phase, "rules": self.stored_rules, "ledger": self.ledger.balances}
 
     def restore(self, snapshot: dict[str, Any]) -> None:
         self.ledger = Ledger(snapshot["ledger"])
@@ -196,6 +200,9 @@ class TableState(Generic[Settings]):
                 self.croupier = None
             case events.Configured():
                 self._take_up(event.rules)
+            case events.UsersChanged():
+                removed = {user["name"] for user in event.removed}
+                self.users = [*(user for user in self.users if user["name"] not in removed), *event.added]
             case events.JournalCreated():
                 self.journal_id, self.table_id = event.journal_id, event.table
             case events.JournalRestored():

@@ -6,14 +6,15 @@ A table decides what happens and says so with `emit`. Its state changes only by 
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from typing import Any, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from msgspec import UNSET
 from msgspec.structs import replace
 
 from controller.core import events, faults
+from controller.core.changes import WantedRules, WantedUsers, rules_changed, users_changed
 from controller.core.device import Device
-from controller.core.events import Event, Maybe, StoredRules, timestamp
+from controller.core.events import Event, Maybe, timestamp
 from controller.core.history import History
 from controller.core.rules import HALF_BACK
 from controller.core.settlement import by_player, round_settled
@@ -30,6 +31,9 @@ State = TypeVar("State", bound=AnyState)
 
 
 class Table(ABC, Generic[State]):
+    # The game's own phases that keep their deadline on an untimed table. The others wait for the croupier.
+    ALWAYS_TIMED: ClassVar[tuple[str, ...]] = ()
+
     def __init__(self, state: State, device: Device, history: History, has_room: Callable[[], bool]) -> None:
         self.state = state
         self.device = device
@@ -42,6 +46,7 @@ class Table(ABC, Generic[State]):
         self.stalled_since: float | None = None  # input may have waited unread from then until now
         self.deadline = -math.inf  # of the present phase
         self.closes_at: str | None = None
+        self.wanted_rules: WantedRules | None = None  # they wait for the end of the round
         self._stop_by: float | None = None
         self._noticed: dict[str, float] = {}
 
@@ -69,12 +74,15 @@ class Table(ABC, Generic[State]):
     def start_timer(self, seconds: float) -> None:
         self.deadline = self.now + seconds
         players_wait = self.state.phase in ("betting", "deciding")
-        self.closes_at = timestamp(self.wall + seconds) if players_wait else None
+        self.closes_at = self._time_in(seconds) if players_wait else None
+
+    def _time_in(self, seconds: float) -> str | None:
+        return timestamp(self.wall + seconds) if seconds < math.inf else None
 
     def seconds_allowed(self) -> float:
         house = self.state.house
         return {
-            "betting": house.betting_seconds,
+            "betting": house.betting_time,
             "deciding": house.decision_seconds,
             "result": house.result_seconds,
             "waiting": 0,
@@ -95,6 +103,8 @@ class Table(ABC, Generic[State]):
         state = self.state
         if self._stop_by is not None and self.now >= self._stop_by and state.in_round:
             self.fault(faults.SHUTDOWN)
+        self.close_if_idle()
+        self._take_up_rules()
         if self.now < self.deadline:
             return
         match state.phase:
@@ -109,7 +119,7 @@ class Table(ABC, Generic[State]):
             case "fault":
                 if self._may_resume_itself():
                     self.emit(events.Resumed(reason="the cause has gone"))
-            case _:
+            case phase if phase in self.ALWAYS_TIMED or not state.house.untimed:
                 self.overdue()
 
     @property
@@ -149,7 +159,7 @@ class Table(ABC, Generic[State]):
 
     def _open_round(self) -> None:
         state = self.state
-        closes_at = timestamp(self.wall + state.house.betting_seconds)
+        closes_at = self._time_in(state.house.betting_time)
         self.emit(events.RoundOpened(round=state.round + 1, croupier=state.croupier, closes_at=closes_at))
 
     def close_bets(self, cause: str) -> None:
@@ -182,6 +192,13 @@ class Table(ABC, Generic[State]):
 
     def close(self, by: Maybe[str] = UNSET, reason: Maybe[str | None] = UNSET) -> None:
         self.emit(events.TableClosed(payouts=by_player(self.state.held, HALF_BACK), by=by, reason=reason))
+
+    def close_if_idle(self) -> None:
+        """A close does not wait for a round that no timer will end, unless somebody's stake is in it."""
+        state = self.state
+        if state.closing and state.house.untimed and state.phase == "betting" and not state.has_stakes:
+            self.void("table_closed")
+            self.close()
 
     # Faults
 
@@ -217,9 +234,26 @@ class Table(ABC, Generic[State]):
         allowed = self.state.house.resume == "auto" and fault is not None and not fault["needs_supervisor"]
         return allowed and self._stop_by is None and not self.obstacle()
 
+    # The configuration
+
+    def _take_up_rules(self) -> None:
+        state = self.state
+        if self.wanted_rules and not state.in_round:
+            wanted, self.wanted_rules = self.wanted_rules, None
+            before, after = state.in_full(state.stored_rules), state.in_full(wanted.rules)
+            if before != after:
+                self.emit(rules_changed(before, after, wanted))
+
+    def record_users(self, wanted: WantedUsers) -> None:
+        if changed := users_changed(self.state.users, wanted):
+            self.emit(changed)
+            gone = {user["name"] for user in changed.removed} - {user["name"] for user in changed.added}
+            if self.state.croupier in gone:  # who can no longer sign out
+                self.emit(events.CroupierLeft(by=self.state.croupier))
+
     # Starting and stopping
 
-    def recover(self, rules: StoredRules, cause: DeviceFault | None) -> None:
+    def recover(self, rules: WantedRules, cause: DeviceFault | None) -> None:
         """Ends any round that the journal left open, under its own rules, and then takes up `rules`."""
         state = self.state
         if state.just_restored:
@@ -234,8 +268,8 @@ class Table(ABC, Generic[State]):
         elif state.in_round:
             self.void("restart")
             self.start_timer(0)
-        if not state.plays_by(rules):
-            self.emit(events.Configured(rules=rules))
+        self.wanted_rules = rules
+        self._take_up_rules()
 
     def stop(self) -> None:
         """Gives back open bets, or lets a round whose stakes are closed finish."""

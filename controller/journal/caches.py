@@ -103,7 +103,7 @@ def derive(db: sqlite3.Connection, event: Event) -> None:
             db.execute(
                 "INSERT INTO tokens VALUES (?, ?, ?)", (event.token_sha256, event.player, event.expires_at)
             )
-        case events.PlayerLeft():
+        case events.PlayerLeft() | events.TokensEnded():
             db.execute("DELETE FROM tokens WHERE player = ?", (event.player,))
 
 

@@ -7,6 +7,7 @@ import logging
 import sqlite3
 import time
 import uuid
+from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
@@ -14,9 +15,10 @@ from typing import Protocol
 
 from controller.core import faults
 from controller.core.actors import Actor
+from controller.core.changes import AT_START, Origin, WantedRules, WantedUsers
 from controller.core.commands import Command, Reply
 from controller.core.device import Device
-from controller.core.events import JournalCreated, timestamp
+from controller.core.events import Event, JournalCreated, StoredRules, UserOnRecord, timestamp
 from controller.core.refusal import Refusal
 from controller.core.state import AnyState
 from controller.core.table import AnyTable
@@ -73,6 +75,11 @@ class Engine:
         self.on_commit_time: Callable[[float], None] = lambda seconds: None
         self.told = journal.head()[0]  # the last record that `on_commit` has been given
         self._config = config
+        # What the configuration asks for outlives the table, which a failed commit throws away.
+        self._rules = WantedRules(config.stored_rules, AT_START)
+        self._users = WantedUsers([], AT_START)
+        self._reloads: deque[tuple[WantedRules, WantedUsers]] = deque()
+        self._unrecorded: list[Event] = []
         self._clock = clock
         self._send = send
         self._has_room = lambda: free_bytes() >= max(1, config.table.min_free_mb) * 2**20
@@ -89,9 +96,14 @@ class Engine:
         """Why nothing can be written now."""
         return self.table.outage
 
-    def start(self) -> None:
-        """Ends whatever the last run left unfinished."""
+    def start(self, started: Event | None = None, users: Sequence[UserOnRecord] = ()) -> None:
+        """Records the start, and ends whatever the last run left unfinished."""
+        self._unrecorded, self._users = [started] if started else [], WantedUsers(users, AT_START)
         self._attempt(lambda: self._recover(None))
+
+    def reload(self, rules: StoredRules, users: Sequence[UserOnRecord], origin: Origin) -> None:
+        """Any thread may call it. The next step records the users, and the rules wait for a round's end."""
+        self._reloads.append((WantedRules(rules, origin), WantedUsers(users, origin)))
 
     def stop(self) -> None:
         self._stopping = True
@@ -119,6 +131,8 @@ class Engine:
             self._attempt(self._rebuild)
         self._set_time()
         self.table.stalled_since, self.device.backlog = stalled_since, backlog
+        while self._reloads:
+            self._attempt(self._take_reload)
         self._attempt(lambda: self._read_device(inputs))
 
         changes = [request for request in requests if not request.command.only_reads]
@@ -132,6 +146,13 @@ class Engine:
         for request in requests:
             if request.command.only_reads:
                 request.resolve(self._answer(request) if self._readable else self._unavailable())
+
+    def _take_reload(self) -> None:
+        rules, self._users = self._reloads.popleft()
+        if rules.rules != self._rules.rules:  # or rules that still wait would lose their own reason
+            self._rules = self.table.wanted_rules = rules
+        if not self.outage:
+            self.table.record_users(self._users)
 
     def _read_device(self, inputs: Sequence[LinkEvent]) -> None:
         table = self.table
@@ -233,8 +254,12 @@ class Engine:
 
     def _recover(self, cause: DeviceFault | None) -> None:
         self._set_time()
-        self.table.recover(self._config.stored_rules, cause)
+        for event in self._unrecorded:
+            self.table.emit(event)
+        self.table.record_users(self._users)
+        self.table.recover(self._rules, cause)
         self._commit()
+        self._unrecorded = []
 
     def _begin_journal(self) -> AnyState:
         config = self._config

@@ -3,13 +3,22 @@
 import logging
 import shutil
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
 from typing import Protocol
 
 from controller.core.actors import Actor
+from controller.core.changes import Origin
 from controller.core.commands import Command, Reply
-from controller.core.events import Event, RoundOpened, RoundSettled, RoundVoid
+from controller.core.events import (
+    Event,
+    RoundOpened,
+    RoundSettled,
+    RoundVoid,
+    Started,
+    StoredRules,
+    UserOnRecord,
+)
 from controller.core.state import Obstacle
 from controller.core.views import TableView
 from controller.journal.feed import Feed, Tail
@@ -89,11 +98,16 @@ class TableLoop:
 
     # The loop
 
-    def start(self) -> None:
+    def start(self, started: Started | None = None, users: Sequence[UserOnRecord] = ()) -> None:
         """Ends whatever the last run left unfinished, and starts reading the device."""
-        self._engine.start()
+        self._engine.start(started, users)
         self._view = self._engine.view()
         self._link.start(self._inbox.wake)
+
+    def reload(self, rules: StoredRules, users: Sequence[UserOnRecord], origin: Origin) -> None:
+        """Any thread may call it."""
+        self._engine.reload(rules, users, origin)
+        self._inbox.wake()
 
     def stop(self) -> None:
         """Safe in a signal handler. A round whose stakes are closed is finished first."""

@@ -60,13 +60,21 @@ def _check_game(name: str) -> str:
     return name.lower()
 
 
+def _check_betting_time(value: object) -> object:
+    if isinstance(value, str) and value.strip().lower() == "untimed":
+        return "untimed"
+    if isinstance(value, int | float) and not isinstance(value, bool) and 0 < value <= 86_400:
+        return value
+    raise ValueError(f'write a number above 0 and up to 86400, or "untimed"; it is {value!r:.60}')
+
+
 class TableSection(Section):
     id: str = Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$")
     game: Annotated[str, AfterValidator(_check_game)]
     currency: Annotated[str, AfterValidator(_check_currency)]
     wallet: Wallet = "table"
     state_dir: FilePath
-    betting_seconds: float = Field(default=20, gt=0, le=86_400)
+    betting_seconds: Annotated[float | Literal["untimed"], BeforeValidator(_check_betting_time)] = 20.0
     decision_seconds: float = Field(default=10, gt=0, le=3600)
     result_seconds: float = Field(default=4, ge=0, le=3600)
     resume: Literal["supervisor", "auto"] = "supervisor"

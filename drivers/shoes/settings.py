@@ -41,6 +41,11 @@ class ScannerSettings(ShoeSettings):
     def judge(self) -> Judge:
         return code_judge(self.card_map, self.prefix)
 
+    def on_record(self) -> dict[str, Any]:
+        """A file can change and keep its name, so its codes are given."""
+        own = {} if self.card_map in BUILT_IN.values() else {"card_map": sorted(self.card_map.cards.items())}
+        return super().on_record() | own
+
 
 class UsbSettings(Section):
     kind: ClassVar[HidKind]

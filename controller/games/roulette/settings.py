@@ -23,6 +23,8 @@ unread = "supervisor"        # who enters a pocket that the sensors missed; "no_
 
 
 class RouletteSettings(GameSettings):
+    NEED_A_RESTART = ("wheel",)  # the decoder was built for its pockets
+
     wheel: WheelKind = "single_zero"
     zero_rule: Literal["lose", "la_partage", "en_prison"] = "lose"
     min_rotations: int = Field(default=3, ge=3, le=20)

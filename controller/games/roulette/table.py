@@ -55,6 +55,8 @@ def _facts(spin: Verdict) -> _FlightFacts:
 
 
 class RouletteTable(Table[RouletteState]):
+    ALWAYS_TIMED = ("spinning", "confirming")
+
     _judge: SpinJudge | None = None  # only for a ball that was launched in this round
     _rotations: int | None = None
     _prison: tuple[list[HeldStake], dict[str, int]] = ([], {})  # the stakes, and their totals

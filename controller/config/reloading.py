@@ -1,0 +1,41 @@
+"""Which part of a changed configuration a running table can take up."""
+
+from typing import Any, NamedTuple
+
+from controller.config.model import Config
+from controller.core.changes import differences
+from controller.core.settings import HouseRules
+from drivers.errors import ConfigError
+
+_FIXED_FOR_A_JOURNAL = {"game", "currency", "wallet"}
+_TIMINGS = HouseRules.model_fields.keys() - _FIXED_FOR_A_JOURNAL - {"limits"}
+
+
+class Reloaded(NamedTuple):
+    config: Config  # the running one, with all of the file that can change without a restart
+    needs_restart: list[str]  # the keys that were left as they were
+
+
+def reloaded(running: Config, read: Config) -> Reloaded:
+    """Raises ConfigError if the file's rules do not fit the device that is running."""
+    taken: dict[str, Any] = {"users": read.users}
+    if running.api.tls_cert and read.api.tls_cert:
+        taken["api"] = running.api.model_copy(update=read.api.model_dump(include={"tls_cert", "tls_key"}))
+    # Limits that were written for another game or currency must not be taken for this one's.
+    if (running.table.game, running.table.currency) == (read.table.game, read.table.currency):
+        name, settings = running.game.name, running.game_settings
+        taken["table"] = running.table.model_copy(update=read.table.model_dump(include=_TIMINGS))
+        taken["limits"] = read.limits
+        taken[name] = read.game_settings.model_copy(
+            update={key: getattr(settings, key) for key in settings.NEED_A_RESTART}
+        )
+    config = running.model_copy(update=taken)
+    try:
+        config.game_settings.check_device(config.device)
+    except ValueError as error:
+        raise ConfigError(f"{error}. A new device needs a restart.") from None
+    return Reloaded(config, [change["key"] for change in differences(_keys_of(config), _keys_of(read))])
+
+
+def _keys_of(config: Config) -> dict[str, Any]:
+    return config.model_dump(exclude={"wheel", "shoe"}) | {config.game.device: config.device.on_record()}
