@@ -3,6 +3,7 @@
 import asyncio
 import math
 import time
+from functools import cached_property
 from itertools import takewhile
 from typing import Any
 
@@ -15,13 +16,17 @@ class Deadlines:
         self._due: dict[Any, float] = {}  # by task, soonest first
         self._watching = False
 
+    @cached_property
+    def _loop(self) -> asyncio.AbstractEventLoop:
+        return asyncio.get_running_loop()  # which is a system call, so it is made once
+
     def __enter__(self) -> None:
-        self._due[asyncio.current_task()] = time.monotonic() + self._seconds
+        self._due[asyncio.current_task(self._loop)] = time.monotonic() + self._seconds
         if not self._watching:
             self._look_again()
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
-        task: Any = asyncio.current_task()
+        task: Any = asyncio.current_task(self._loop)
         if self._due.pop(task, None) is None and not task.uncancel() and kind is asyncio.CancelledError:
             raise TimeoutError
 
@@ -35,4 +40,4 @@ class Deadlines:
         self._watching = bool(self._due)
         if self._watching:
             soonest = next(iter(self._due.values()))
-            asyncio.get_running_loop().call_later(soonest - time.monotonic() + 0.01, self._look_again)
+            self._loop.call_later(soonest - time.monotonic() + 0.01, self._look_again)

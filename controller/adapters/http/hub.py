@@ -21,7 +21,7 @@ from controller.runtime.remote import RemoteTable
 
 KEEP_ALIVE_SECONDS = 10
 # Bets are sent on this much later, together, so that a flood of them does not hold up `bets_closed`.
-GATHER_SECONDS = 0.25
+GATHER_SECONDS, GATHER_SECONDS_A_SUBSCRIBER, MOST_GATHER_SECONDS = 0.25, 0.0005, 2
 VIEWS_A_SECOND = 4
 FEW = 16  # subscribers, who can all be woken for every record
 WOKEN_A_TURN = 256  # of a crowd. Between two turns the loop serves everybody else
@@ -187,7 +187,9 @@ class EventHub:
             if wake_all:
                 self._wake(group.everyone)
         if self._gathered or self._gathered_groups:
-            self._once_in(GATHER_SECONDS, self._send_gathered)
+            subscribers = sum(len(group.everyone) for group in self._groups.values())
+            seconds = min(GATHER_SECONDS + GATHER_SECONDS_A_SUBSCRIBER * subscribers, MOST_GATHER_SECONDS)
+            self._once_in(seconds, self._send_gathered)
         self._take_view()
         self._wake(())
 

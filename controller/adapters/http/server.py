@@ -46,6 +46,7 @@ def serve(
     api = Api(table, Tokens(users, open_reader(config.journal_path)), connections)
     app = make_app(api, section, screens)
     gc.freeze()
+    gc.set_threshold(100_000)  # or the requests of a crowd would be walked while they wait
     uvloop.run(_run(api, app, section, connections))
 
 
