@@ -142,10 +142,10 @@ class LiveTable:
         return self.http.request(method, path, headers=self.headers(who), **options)
 
     def get(self, path: str, who: str = "supervisor") -> Json:
-        return _successful(self.request(who, "GET", path))
+        return successful(self.request(who, "GET", path))
 
     def post(self, who: str, path: str, **body: Any) -> Json:
-        return _successful(self.request(who, "POST", path, json=body))
+        return successful(self.request(who, "POST", path, json=body))
 
     @contextlib.contextmanager
     def events(
@@ -217,7 +217,7 @@ def new_id() -> str:
     return uuid.uuid4().hex
 
 
-def _successful(response: httpx.Response) -> Json:
+def successful(response: httpx.Response) -> Json:
     if not response.is_success:
         message = f"{response.request.method} {response.url.path}: {response.status_code} {response.text}"
         raise httpx.HTTPStatusError(message, request=response.request, response=response)

@@ -31,8 +31,12 @@ def write_config(folder: Path, game: str, *layers: Sections) -> Config:
             document[name].setdefault("port", str(folder.absolute() / "port"))
     folder.mkdir(parents=True, exist_ok=True)
     path = folder / "table.toml"
-    path.write_text("\n".join(_section(name, value) for name, value in document.items()), encoding="utf-8")
+    path.write_text(as_toml(document), encoding="utf-8")
     return load_config(path)
+
+
+def as_toml(document: Sections) -> str:
+    return "\n".join(_section(name, value) for name, value in document.items())
 
 
 def _section(name: str, section: Sections | list[Sections]) -> str:

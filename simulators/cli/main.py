@@ -6,6 +6,7 @@ COMMANDS = {
     "demo": "simulators.cli.demo",
     "wheel": "simulators.cli.wheel",
     "shoe": "simulators.cli.shoe",
+    "wallet": "simulators.cli.wallet",
     "play": "simulators.cli.play",
     "soak": "simulators.cli.soak",
 }

@@ -11,7 +11,7 @@ CHECKOUT = HERE.parent.parent
 BUILD = CHECKOUT / "build/system"
 DEBIAN = BUILD / "debian"
 DISK = BUILD / "disk.img"
-SOURCES = ("controller", "drivers", "simulators", "systemd", "requirements")
+SOURCES = ("bridge", "controller", "drivers", "simulators", "systemd", "requirements")
 
 GUEST_FILES = {
     "etc/hostname": "guest\n",

@@ -1,0 +1,142 @@
+"""The bridge's own records, in SQLite. Whatever it means to do is here before it calls anybody."""
+
+import asyncio
+import sqlite3
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from drivers.errors import UserError
+
+FORMAT_VERSION = 1
+APPLICATION_ID = 0x54424C42  # "TBLB"
+LAZY_COMMIT_SECONDS = 0.05  # for what nobody waits on. If that is lost, a call is only sent again
+
+SCHEMA = f"""
+-- table and currency; cursor, our place in the feed; era, which is new after each restore; rereading
+CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID;
+
+CREATE TABLE sessions (token_sha256 TEXT PRIMARY KEY, session TEXT NOT NULL, expires_at TEXT NOT NULL);
+CREATE INDEX sessions_by_age ON sessions (expires_at);
+
+-- A debit for a bet or a raise. Its state goes from asking, through paid, to placed; or ends as refused.
+CREATE TABLE stakes (
+    n INTEGER PRIMARY KEY, id TEXT NOT NULL, route TEXT NOT NULL, request TEXT NOT NULL, digest TEXT NOT NULL,
+    bet TEXT NOT NULL, player TEXT NOT NULL, session TEXT, era TEXT NOT NULL, round INTEGER NOT NULL,
+    wager TEXT NOT NULL, stake INTEGER NOT NULL, amount INTEGER NOT NULL, at TEXT NOT NULL,
+    state TEXT NOT NULL DEFAULT 'asking', reason TEXT, message TEXT,
+    transfer TEXT, -- its id in the feed, once it has been seen there
+    unseen INTEGER NOT NULL DEFAULT 0 -- since a restore
+);
+CREATE INDEX stakes_by_bet ON stakes (bet);
+CREATE INDEX stakes_by_request ON stakes (request);
+CREATE INDEX stakes_unfinished ON stakes (n) WHERE state IN ('asking', 'paid');
+
+-- Every other call that moves money. Its state is due, done, waiting (for a person) or dismissed.
+CREATE TABLE payments (
+    n INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, call TEXT NOT NULL, kind TEXT NOT NULL,
+    player TEXT NOT NULL, session TEXT, amount INTEGER NOT NULL, round TEXT NOT NULL, bet TEXT,
+    reference TEXT, round_closed INTEGER NOT NULL, at TEXT NOT NULL,
+    state TEXT NOT NULL, since REAL NOT NULL, reason TEXT, note TEXT
+);
+CREATE INDEX payments_due ON payments (player, n) WHERE state = 'due';
+CREATE INDEX payments_waiting ON payments (bet, n) WHERE state = 'waiting';
+
+-- The rounds of each player that the wallet has not yet been told are over.
+CREATE TABLE open_rounds (
+    era TEXT, round INTEGER, player TEXT, session TEXT, reference TEXT NOT NULL,
+    PRIMARY KEY (era, round, player)
+) WITHOUT ROWID;
+
+-- A place in the feed before each day's first transfer, so that reconciling need not read it all.
+CREATE TABLE days (n INTEGER PRIMARY KEY, day TEXT NOT NULL UNIQUE, cursor TEXT);
+
+PRAGMA application_id = {APPLICATION_ID};
+PRAGMA user_version = {FORMAT_VERSION};
+"""
+
+Row = sqlite3.Row
+
+
+def open_books(path: Path, create: bool = False) -> sqlite3.Connection:
+    if not (create or path.exists()):
+        raise UserError(f"{path}: the bridge has no records yet. It begins them when it first runs.")
+    db = sqlite3.connect(path, isolation_level=None, timeout=10)
+    db.row_factory = Row
+    marks = tuple(db.execute("SELECT * FROM pragma_application_id, pragma_user_version").fetchone())
+    is_new = create and not db.execute("SELECT 1 FROM sqlite_master").fetchone()
+    if not is_new and marks != (APPLICATION_ID, FORMAT_VERSION):
+        db.close()
+        raise UserError(f"{path}: is not the records of a bridge, or a later release wrote it.")
+    db.execute("PRAGMA journal_mode = WAL")
+    db.execute("PRAGMA synchronous = FULL")
+    if is_new:
+        db.executescript(f"BEGIN; {SCHEMA} COMMIT;")
+    return db
+
+
+def unusable(path: Path, error: sqlite3.Error) -> UserError:
+    return UserError(f"{path}: cannot be used: {error}. Check the disk's space and the folder's permissions.")
+
+
+def read_fact(db: sqlite3.Connection, name: str) -> str | None:
+    row = db.execute("SELECT value FROM facts WHERE name = ?", (name,)).fetchone()
+    return row[0] if row else None
+
+
+class Books:
+    """What a task writes between two awaits is committed whole. Many tasks share one commit."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self.db = db
+        self._written, self._wanted = asyncio.Event(), asyncio.Event()
+        self._committed = asyncio.Event()  # a new one for each commit
+        self._failure: sqlite3.Error | None = None
+
+    def read(self, query: str, *values: object) -> list[Row]:
+        return self.db.execute(query, values).fetchall()
+
+    def write(self, statement: str, *values: object) -> sqlite3.Cursor:
+        self._written.set()
+        try:
+            if not self.db.in_transaction:
+                self.db.execute("BEGIN IMMEDIATE")
+            return self.db.execute(statement, values)
+        except sqlite3.Error as error:
+            self._failure = error  # SQLite may have dropped what others wrote before this
+            raise
+
+    def insert(self, table: str, row: Mapping[str, Any]) -> int:
+        marks = ", ".join("?" * len(row))
+        return (
+            self.write(f"INSERT INTO {table} ({', '.join(row)}) VALUES ({marks})", *row.values()).lastrowid
+            or 0
+        )
+
+    def fact(self, name: str) -> str | None:
+        return read_fact(self.db, name)
+
+    def note(self, **facts: str | None) -> None:
+        for name, value in facts.items():
+            self.write("REPLACE INTO facts VALUES (?, ?)", name, value)
+
+    async def on_disk(self) -> None:
+        """Returns once all that has been written is."""
+        if self._written.is_set():
+            self._wanted.set()
+            await self._committed.wait()
+
+    async def keep_committing(self) -> None:
+        """If this fails, the bridge must end: its memory is ahead of its disk."""
+        while True:
+            await self._written.wait()
+            lazy = asyncio.get_running_loop().call_later(LAZY_COMMIT_SECONDS, self._wanted.set)
+            await self._wanted.wait()
+            lazy.cancel()
+            if self._failure:
+                raise self._failure
+            self.db.commit()
+            self._written.clear()
+            self._wanted.clear()
+            self._committed.set()
+            self._committed = asyncio.Event()

@@ -1,0 +1,215 @@
+"""Follows the table's transfers, and turns each into a payment exactly once.
+
+A page's payments and the cursor after it are committed together, and a payment has its transfer's id.
+"""
+
+import asyncio
+import logging
+import secrets
+import time
+import uuid
+from contextlib import suppress
+
+from bridge.books import Books
+from bridge.http_wallet import TableFacts
+from bridge.payments import Payments
+from bridge.retry import NoAnswer
+from bridge.stakes import Stake, find_stakes, round_name
+from bridge.table import PAGE, Json, Table
+from bridge.wallet import Transaction
+from controller.core.events import timestamp
+from controller.core.refusal import Refusal
+from controller.journal.transfers import FOREIGN_CURSOR, Transfer
+from drivers.errors import ConfigError
+
+log = logging.getLogger(__name__)
+
+POLL_SECONDS = 1  # in case the event stream is silent
+PAYING_EVENTS = ("bet_withdrawn", "round_settled", "round_void", "round_corrected", "table_closed")
+
+# Why a payment waits for a person although the wallet has not refused it.
+NOT_DEBITED = "not_debited"
+RESTORED = "restored"
+FORGOTTEN = "forgotten"
+
+PlayersRound = tuple[str, int, str]  # an era, a round and a player
+
+
+def check_same_table(books: Books, facts: TableFacts) -> None:
+    if books.fact("era") is None:
+        books.note(**facts._asdict(), era=_new_era())
+    ours = TableFacts(books.fact("table") or "", books.fact("currency") or "")
+    if facts != ours:
+        raise ConfigError(
+            f"table.url: that is {facts.table} in {facts.currency}, and bridge.state_dir holds the records "
+            f"of {ours.table} in {ours.currency}. Each table needs a bridge and a state folder of its own."
+        )
+
+
+def _new_era() -> str:
+    return secrets.token_hex(4)
+
+
+class Follower:
+    def __init__(self, books: Books, table: Table, payments: Payments) -> None:
+        self._books, self._table, self._payments = books, table, payments
+        self.table_id = books.fact("table") or ""
+        self.era = books.fact("era") or ""
+        self.following = False  # the last attempt reached the end of the feed
+        self._news = asyncio.Event()
+        self._next_attempt = asyncio.Event()  # set when an attempt that has yet to begin has ended
+
+    def hear(self, event: str | None) -> None:
+        if event is None or event in PAYING_EVENTS:
+            self._news.set()
+
+    async def catch_up(self, seconds: float) -> None:
+        """Waits up to so long for a reading of the feed that begins after this call."""
+        self._news.set()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self._next_attempt.wait()
+
+    async def keep_following(self) -> None:
+        while True:
+            self._news.clear()
+            attempt, self._next_attempt = self._next_attempt, asyncio.Event()
+            try:
+                await self._read_to_the_end()
+            except (NoAnswer, Refusal) as why:
+                if isinstance(why, Refusal):
+                    self._table.contact.missed(NoAnswer(f"it refuses to give its transfers: {why}"))
+                self.following = False
+            attempt.set()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(POLL_SECONDS):
+                    await self._news.wait()
+
+    async def _read_to_the_end(self) -> None:
+        while True:
+            cursor = self._books.fact("cursor")
+            try:
+                page = await self._table.transfers(cursor)
+            except Refusal as refusal:
+                if refusal.code != FOREIGN_CURSOR or cursor is None:
+                    raise
+                self.following = False
+                check_same_table(self._books, await self._table.facts())
+                self._begin_again()
+                continue
+            at_the_end = len(page["transfers"]) < PAGE
+            self._take_page(cursor, page, at_the_end)
+            if at_the_end:
+                self.following = True
+                return
+
+    def _take_page(self, cursor: str | None, page: Json, at_the_end: bool) -> None:
+        books, transfers = self._books, page["transfers"]
+        last_credits: dict[PlayersRound, int] = {}
+        for transfer in transfers:
+            stakes = find_stakes(books, "bet = ? AND state IN ('paid', 'placed')", transfer["bet"])
+            if transfer["kind"] == "stake" and self._match(transfer, stakes):
+                continue
+            if not self._payments.has(transfer["id"]):
+                self._pay(transfer, stakes[0] if stakes else None, last_credits)
+        for day in sorted({transfer["at"][:10] for transfer in transfers}):
+            books.write("INSERT OR IGNORE INTO days (day, cursor) VALUES (?, ?)", day, cursor)
+        if at_the_end and books.fact("rereading"):
+            self._finish_rereading()
+        if not books.fact("rereading"):
+            self._close_rounds(page["paid_through"], last_credits)
+        if page["next"] != cursor:
+            books.note(cursor=page["next"])
+
+    def _match(self, transfer: Transfer, stakes: list[Stake]) -> bool:
+        """Whether we have debited this stake."""
+        wanted = (transfer["player"], transfer["round"], -transfer["amount"])
+        for stake in stakes:
+            if (
+                stake.transfer in (None, transfer["id"])
+                and (stake.player, stake.round, stake.amount) == wanted
+            ):
+                self._books.write(
+                    "UPDATE stakes SET transfer = ?, unseen = 0 WHERE n = ?", transfer["id"], stake.n
+                )
+                if stake.transfer is None:
+                    row = (stake.era, stake.round, stake.player, stake.session, stake.id)
+                    self._books.write("INSERT OR IGNORE INTO open_rounds VALUES (?, ?, ?, ?, ?)", *row)
+                return True
+        return False
+
+    def _pay(self, transfer: Transfer, stake: Stake | None, last_credits: dict[PlayersRound, int]) -> None:
+        wait_because: str | None
+        if stake is None or stake.transfer is None or transfer["kind"] == "stake":
+            stake, wait_because = None, NOT_DEBITED  # somebody has placed it behind our back
+        else:
+            # What the table has forgotten may have paid this bet already.
+            wait_because = None if stake.era == self.era else RESTORED
+        era = stake.era if stake else self.era
+        transaction = Transaction(
+            id=transfer["id"],
+            kind=transfer["kind"],
+            player=transfer["player"],
+            session=stake.session if stake else None,
+            amount=abs(transfer["amount"]),
+            round=round_name(self.table_id, era, transfer["round"]),
+            bet=transfer["bet"],
+            reference=stake.id if stake else None,
+            at=transfer["at"],
+        )
+        number = self._payments.add(
+            "credit" if transfer["amount"] > 0 else "debit", transaction, wait_because
+        )
+        key = (era, transfer["round"], transfer["player"])
+        last_credits.pop(key, None)
+        if transfer["amount"] > 0 and not wait_because:
+            last_credits[key] = number
+
+    def _close_rounds(self, paid_through: int, last_credits: dict[PlayersRound, int]) -> None:
+        """A winner's last credit says that the round is over. Anybody else gets a credit of nothing."""
+        over, values = "FROM open_rounds WHERE era != ? OR round <= ?", (self.era, paid_through)
+        rows = self._books.read(f"SELECT * {over}", *values)
+        for era, number, player, session, reference in rows:
+            if credit := last_credits.get((era, number, player)):  # it has not been sent yet
+                self._books.write("UPDATE payments SET round_closed = 1 WHERE n = ?", credit)
+                continue
+            ending = Transaction(
+                id=str(uuid.uuid4()),
+                kind="round_end",
+                player=player,
+                session=session,
+                amount=0,
+                round=round_name(self.table_id, era, number),
+                bet=None,
+                reference=reference,
+                round_closed=True,
+                at=timestamp(time.time()),
+            )
+            self._payments.add("credit", ending)
+        if rows:
+            self._books.write(f"DELETE {over}", *values)
+
+    # After a restore
+
+    def _begin_again(self) -> None:
+        log.error(
+            "The table has been restored from a backup, so its transfers are read again from the start. "
+            "Nothing more is paid on an earlier bet without a person: see `tableside-bridge waiting`."
+        )
+        self.era = _new_era()
+        self._books.note(era=self.era, cursor=None, rereading="yes")
+        self._books.write("DELETE FROM days")
+        self._books.write(
+            "UPDATE stakes SET unseen = 1 WHERE state = 'placed' AND ("
+            " transfer IS NULL OR (era, round, player) IN (SELECT era, round, player FROM open_rounds)"
+            ") AND bet NOT IN (SELECT bet FROM payments WHERE kind IN ('payout', 'refund'))"
+        )
+
+    def _finish_rereading(self) -> None:
+        """A stake that was paid, whose round we never saw end, and which the table no longer knows."""
+        for stake in find_stakes(self._books, "unseen"):
+            rollback = stake.rollback(self.table_id)
+            if not self._payments.has(rollback.id):  # from an earlier restore
+                self._payments.add("rollback", rollback, FORGOTTEN)
+        self._books.write("UPDATE stakes SET unseen = 0 WHERE unseen")
+        self._books.note(rereading=None)
