@@ -7,8 +7,8 @@ import typer
 
 from controller.cli.app import ConfigFile
 from controller.config.load import load_config
-from controller.tools.archive.backup import back_up
-from controller.tools.archive.restore import restore_backup
+from controller.tools.data.backup import back_up
+from controller.tools.data.restore import restore_backup
 from drivers.errors import UserError
 
 

@@ -14,8 +14,8 @@ from controller.cli.app import ConfigFile
 from controller.config.load import load_config
 from controller.journal.reader import JournalReader, open_reader
 from controller.journal.schema import unusable
-from controller.tools.archive import formats, rows
-from controller.tools.archive.files import new_file
+from controller.tools.data import formats, rows
+from controller.tools.data.files import new_file
 from drivers.errors import UserError
 
 LAST_ROUND = 2**53

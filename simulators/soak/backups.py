@@ -7,8 +7,8 @@ from pathlib import Path
 
 from controller.journal.records import JournalError
 from controller.journal.writer import Journal
-from controller.tools.archive.backup import back_up
-from controller.tools.archive.restore import restore_backup
+from controller.tools.data.backup import back_up
+from controller.tools.data.restore import restore_backup
 from simulators.soak.model.referee import Memory
 from simulators.soak.model.truth import Ask, Violation
 from simulators.soak.rig import Rig

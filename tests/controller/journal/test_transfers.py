@@ -16,8 +16,8 @@ from controller.journal import transfers
 from controller.journal.reader import JournalReader, open_reader, reading
 from controller.journal.records import BadRecord
 from controller.journal.transfers import TransferFeed
-from controller.tools.archive.backup import copy_verified
-from controller.tools.archive.restore import restore_backup
+from controller.tools.data.backup import copy_verified
+from controller.tools.data.restore import restore_backup
 from simulators.virtual import PLATFORM
 from tests.support.play import play, refused
 

@@ -6,8 +6,8 @@ from controller.core.actors import Actor
 from controller.core.staff_commands import Close, NoMoreBets, Void
 from controller.games.cards.commands import CallUnreadCard, EnterCard
 from controller.games.roulette.commands import CallNoSpin, PlaceDolly, WitnessPocket
-from controller.tools.archive.backup import back_up
-from controller.tools.archive.restore import restore_backup
+from controller.tools.data.backup import back_up
+from controller.tools.data.restore import restore_backup
 from simulators.virtual import CROUPIER, VirtualTable
 from tests.support.play import holdings, refused
 

@@ -15,8 +15,8 @@ from controller.cli.backup import backup as backup_command
 from controller.journal.records import JournalError
 from controller.journal.verify import verify_journal
 from controller.journal.writer import Journal
-from controller.tools.archive.backup import back_up
-from controller.tools.archive.restore import restore_backup
+from controller.tools.data.backup import back_up
+from controller.tools.data.restore import restore_backup
 from drivers.errors import UserError
 from simulators.live import LiveTable
 from simulators.setup import write_config

@@ -9,7 +9,7 @@ from controller.config.model import Config
 from controller.journal.records import JournalError
 from controller.journal.schema import copy_whole, open_for_reading, size_in_bytes
 from controller.journal.verify import Verified, verify_journal
-from controller.tools.archive.files import new_file, stamp
+from controller.tools.data.files import new_file, stamp
 from drivers.errors import UserError
 
 MEGABYTE = 2**20

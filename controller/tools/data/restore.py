@@ -16,8 +16,8 @@ from controller.journal.records import JournalError
 from controller.journal.schema import APPLICATION_ID, open_for_reading
 from controller.journal.verify import Verified
 from controller.journal.writer import Journal
-from controller.tools.archive.backup import copy_verified
-from controller.tools.archive.files import SQLITE_SIDE_FILES, flush, scratch_file, stamp
+from controller.tools.data.backup import copy_verified
+from controller.tools.data.files import SQLITE_SIDE_FILES, flush, scratch_file, stamp
 from drivers.errors import UserError
 
 # Where the journal's name points while files are being moved. A table cannot start on it.

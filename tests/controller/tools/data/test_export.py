@@ -10,7 +10,7 @@ from controller.cli.export import Format, Subject, export
 from controller.core.money_commands import RecordToken, Withdraw
 from controller.core.staff_commands import Correct
 from controller.games.roulette.bias.results_file import read_results
-from controller.tools.archive.formats import MAX_CELL_CHARS, cell, flat_events
+from controller.tools.data.formats import MAX_CELL_CHARS, cell, flat_events
 from drivers.errors import UserError
 from simulators.virtual import PLATFORM, VirtualTable
 
