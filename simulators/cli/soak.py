@@ -4,14 +4,18 @@ import math
 import sys
 import time
 from contextlib import suppress
+from enum import StrEnum
 from typing import Annotated
 
 import typer
 
+from simulators.soak.house import GAMES
 from simulators.soak.run import run_seeds
 from simulators.soak.tally import Tally
 
 PROGRESS_SECONDS = 60
+
+Game = StrEnum("Game", list(GAMES))  # type: ignore[misc]
 
 
 def soak(
@@ -22,20 +26,23 @@ def soak(
     minutes: Annotated[
         float | None, typer.Option(min=0, help="Stop at the first seed to end after this.")
     ] = None,
+    game: Annotated[list[Game] | None, typer.Option(help="Play only this game. It may be repeated.")] = None,
 ) -> None:
     """Play whole tables under random faults, and check every cent against a separate model."""
     total, cpu_seconds, finished, failed = Tally(), 0.0, 0, 0
+    games = [each.value for each in game or Game]
+    options = f"--rounds {rounds}" + "".join(f" --game {each}" for each in game or ())
     shown_at = time.monotonic()
     stop_at = shown_at + (math.inf if minutes is None else minutes * 60)
     with suppress(KeyboardInterrupt):
-        for outcome in run_seeds(range(seed, seed + seeds), rounds, jobs):
+        for outcome in run_seeds(range(seed, seed + seeds), rounds, games, jobs):
             total.add(outcome.tally)
             cpu_seconds += outcome.cpu_seconds
             finished += 1
             if outcome.violation:
                 failed += 1
                 print(f"{outcome.story}\nVIOLATION: {outcome.violation}")
-                print(f"Replay it: tableside-sim soak --seed {outcome.seed} --rounds {rounds}\n", flush=True)
+                print(f"Replay it: tableside-sim soak --seed {outcome.seed} {options}\n", flush=True)
             if time.monotonic() >= stop_at:
                 break
             if time.monotonic() >= shown_at + PROGRESS_SECONDS:

@@ -10,9 +10,7 @@ from typing import Literal, get_args
 from simulators.shoes.deck import DIGIT_CODES, RANKS
 from simulators.shoes.scanners import Fault, cut_up
 
-Dialect = Literal[
-    "withheld", "open"
-]  # whether a card's value comes at the end of the hand, or as it is drawn
+Dialect = Literal["withheld", "open"]  # a card's value comes at the end of the hand, or as it is drawn
 DIALECTS: tuple[Dialect, ...] = get_args(Dialect)
 
 Mishap = Literal[
@@ -82,10 +80,13 @@ class AngelEyeShoe:
         self.burns_left: int | None = 0  # None until the card that sets the burn is out
         self.error: int | None = None
         self.card_too_many = "7S"  # what an overdraw draws
+        self.kept: str | None = None  # a card too many that is about to open the next hand
+        self.messages_lost = 0
         self._sides: dict[int, list[str]] = {PLAYER: [], BANKER: []}
         self._reveals: list[tuple[int, int]] = []
         self._sequence = 0
-        self._on_the_line: Mishap | None = None
+        self._messages = 0
+        self._on_the_line: dict[int, Mishap] = {}  # by the count of messages before it
         self._at_the_end: set[Mishap] = set()
 
     # Play
@@ -99,7 +100,7 @@ class AngelEyeShoe:
     def scan(self, card: str) -> list[bytes]:
         """Draws a card. If that completes the hand, the croupier asks for the result."""
         reads = self.draw(card)
-        return reads + self.finish() if self.hand_is_complete else reads
+        return reads + self.finish() + self.stand_by() if self.hand_is_complete else reads
 
     def draw(self, card: str) -> list[bytes]:
         reads = self.clear()
@@ -127,9 +128,15 @@ class AngelEyeShoe:
             reads += self._say("I", place, code)
         reads += self._say("G", self._result(wrong="wrong_verdict" in mishaps))
         self._clear_the_table()
+        self.kept = self.card_too_many if kept else None
+        return reads
+
+    def stand_by(self) -> list[bytes]:
+        """What follows a result."""
+        kept, self.kept = self.kept, None
         if kept:
-            return reads + self._place("R", self.card_too_many)
-        return reads + self._say("P") if self._random.random() < 0.7 else reads
+            return self._place("R", kept)
+        return self._say("P") if self._random.random() < 0.7 else []
 
     def _next_side(self) -> int | None:
         player, banker = self._sides[PLAYER], self._sides[BANKER]
@@ -167,6 +174,7 @@ class AngelEyeShoe:
 
     def _clear_the_table(self) -> None:
         self.hand, self._sides, self._reveals = [], {PLAYER: [], BANKER: []}, []
+        self.kept = None
 
     # Trouble
 
@@ -174,7 +182,7 @@ class AngelEyeShoe:
         if mishap in ERRORS:
             return self._raise(ERRORS[mishap])
         if mishap in ON_THE_LINE:
-            self._on_the_line = mishap
+            self.spoil(mishap)
         elif mishap in AT_THE_END:
             self._at_the_end.add(mishap)
         match mishap:
@@ -196,6 +204,10 @@ class AngelEyeShoe:
             case "line_noise":
                 return cut_up(self._random.randbytes(self._random.randint(1, 30)), self._random)
         return []
+
+    def spoil(self, mishap: Mishap, after: int = 0) -> None:
+        """One of ON_THE_LINE strikes a message, once this many others have been sent."""
+        self._on_the_line[self._messages + after] = mishap
 
     def clear(self) -> list[bytes]:
         """A supervisor clears the error, if there is one."""
@@ -235,9 +247,11 @@ class AngelEyeShoe:
         self._sequence = 0 if kind == "S" else 1 if self._sequence == 9 else self._sequence + 1
         frame = encode(self._sequence, kind, bytes(data))
         copies = [frame] * COPIES
-        mishap, self._on_the_line = self._on_the_line, None
+        mishap = self._on_the_line.pop(self._messages, None)
+        self._messages += 1
         at = self._random.randrange(1, len(frame)) if mishap else 0
         if mishap == "lost_message":
+            self.messages_lost += 1
             return []
         if mishap == "cut_frame":
             copies[0] = frame[:at]

@@ -1,4 +1,4 @@
-"""What the soak asks of either game's croupier and hardware."""
+"""What the soak asks of any game's croupier and hardware."""
 
 from abc import ABC, abstractmethod
 from random import Random

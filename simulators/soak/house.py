@@ -1,18 +1,35 @@
 """A table's configuration, drawn at random."""
 
+from collections.abc import Collection
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from simulators.shoes.scanners import SCANNERS
 from simulators.soak.device_server import DeviceServer
 from simulators.soak.model.books import Rules
 
 # The share of seeds for each device. A spin under a sensor head costs the most to simulate.
-DEVICES = {"sensorhead": 15, "cammegh": 20, "cammegh_automatic": 10, **dict.fromkeys(SCANNERS, 11)}
+GAMES = {
+    "roulette": {"sensorhead": 15, "cammegh": 20, "cammegh_automatic": 10},
+    "red_dog": dict.fromkeys(SCANNERS, 11),
+    "baccarat": {**dict.fromkeys(SCANNERS, 5), "angeleye": 25},
+}
 
 
-def draw_device(random: Random) -> str:
-    return random.choices(list(DEVICES), list(DEVICES.values()))[0]
+class Setup(NamedTuple):
+    game: str
+    device: str
+
+    def __str__(self) -> str:
+        return f"{self.game}, {self.device}"
+
+
+SETUPS = [Setup(game, device) for game, devices in GAMES.items() for device in devices]
+
+
+def draw_setup(random: Random, games: Collection[str]) -> Setup:
+    setups = [setup for setup in SETUPS if setup.game in games]
+    return random.choices(setups, [GAMES[game][device] for game, device in setups])[0]
 
 
 def draw_server(random: Random, device: str) -> DeviceServer | None:
@@ -20,9 +37,9 @@ def draw_server(random: Random, device: str) -> DeviceServer | None:
     return DeviceServer(random) if not is_usb and random.random() < 0.6 else None
 
 
-def draw_rules(random: Random, device: str, earlier: Rules | None = None) -> Rules:
-    """Everything may change at a restart but the hardware."""
-    pick = random.choice
+def draw_rules(random: Random, setup: Setup, earlier: Rules | None = None) -> Rules:
+    """Everything may change at a restart but the game and the hardware."""
+    pick, (game, device) = random.choice, setup
     rules: dict[str, Any] = {
         "table": {
             "betting_seconds": pick([1.5, 2, 3, 6]),
@@ -38,10 +55,21 @@ def draw_rules(random: Random, device: str, earlier: Rules | None = None) -> Rul
             "round_max": pick([None, None, 9000]),
         },
     }
-    if device in SCANNERS:
-        usb = SCANNERS[device].usb_id
-        odds = {"spread_1": 5, "spread_2": 4, "spread_3": 2, "spread_4_or_more": 1, "three_of_a_kind": 11}
+    if game != "roulette":
+        usb = SCANNERS[device].usb_id if device in SCANNERS else None
         rules["shoe"] = {"driver": device, **({"usb": usb} if usb else {})}
+    if game == "baccarat":
+        shuffle = pick(["every_hand", *["cut_card"] * 5])
+        rules["baccarat"] = {
+            "decks": pick([1, 2, 6, 8, 8, 8]),
+            "shuffle": shuffle,
+            "cut_card_percent": pick([50, 75, 80]),
+            "burn": pick(["first_card", "none", "first_card" if shuffle == "cut_card" else "none"]),
+            "commission": pick(["standard", "six_pays_half", "ez"]),
+            "tie_pays": pick([8, 9]),
+        }
+    elif game == "red_dog":
+        odds = {"spread_1": 5, "spread_2": 4, "spread_3": 2, "spread_4_or_more": 1, "three_of_a_kind": 11}
         rules["red_dog"] = {
             "decks": pick([1, 1, 2, 6, 8]),
             "shuffle": pick(["every_hand", "cut_card"]),

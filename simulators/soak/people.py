@@ -1,15 +1,18 @@
 """The players' platform and the supervisor. Both often ask at the wrong moment, and for the wrong thing."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 from typing import Any
 
 from simulators.soak.croupier import Croupier
+from simulators.soak.model.baccarat import EZ_BETS, MAIN_BETS, SIDE_BETS
 from simulators.soak.model.paytables import EVEN_MONEY, OUTSIDE, wagers
 from simulators.soak.rig import Rig
 
 PLAYERS = ("ann", "bo", "Çelik")
 NOT_BETS = ("1/5", "37", "3/4", "0/00", "voisins", "ante", "dozen-4")  # on one table or another
+LARGE_BETS = {*OUTSIDE, "ante", *MAIN_BETS}
 
 
 class People:
@@ -22,7 +25,11 @@ class People:
         names = list(wagers(wheel))
         inside = [name for name in names if name[0].isdigit()]
         sectors = [name for name in names if name in ("voisins", "tiers", "orphelins", "jeu-zero")] or names
+        self._menus: Sequence[Sequence[str]]
         self._menus = [*[EVEN_MONEY] * 5, list(OUTSIDE), inside, inside, names, sectors] if wheel else [names]
+        self._has_roads = "baccarat" in rig.referee.rules
+        if self._has_roads:
+            self._menus = [MAIN_BETS, MAIN_BETS, SIDE_BETS + EZ_BETS]
         self._choices = ("prison", "prison", "half") if wheel else ("raise", "raise", "call")
         self._bet_ids: list[str] = []  # sent in this round
         self._bet_round = 0
@@ -31,6 +38,9 @@ class People:
         self._retry()
         self._platform()
         self._supervisor()
+        if self._has_roads and self._slips(0.01):
+            self._rig.ask("roads", "platform")
+            self._rig.tally.counts["roads asked for"] += 1
 
     def _retry(self) -> None:
         rig, random = self._rig, self._random
@@ -82,7 +92,7 @@ class People:
     def _slip(self) -> dict[str, Any]:
         random = self._random
         on = random.choice(NOT_BETS if self._slips(0.01) else random.choice(self._menus))
-        stake = random.randint(450, 1700) if on in OUTSIDE or on == "ante" else random.randint(90, 260)
+        stake = random.randint(450, 1700) if on in LARGE_BETS else random.randint(90, 260)
         if random.random() < 0.1:
             on = "/".join(reversed(on.upper().split("/")))
         return {"id": self._rig.new_id(), "player": random.choice(PLAYERS), "on": on, "stake": stake}

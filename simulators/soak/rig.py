@@ -12,6 +12,8 @@ from controller.core.commands import Command, Reply
 from controller.core.money_commands import BuyIn, CashOut, Decide, PlaceBets, Withdraw
 from controller.core.refusal import Refusal
 from controller.core.staff_commands import Close, Correct, NoMoreBets, Open, Resume, Void
+from controller.games.baccarat.announced.commands import EnterHand
+from controller.games.baccarat.questions import ReadRoads
 from controller.games.cards.commands import (
     CallCutCard,
     CallExposedCard,
@@ -27,8 +29,9 @@ from drivers.links.link import Connected, Disconnected, LinkError, LinkEvent, Re
 from simulators.setup import write_config
 from simulators.soak.device_server import DeviceServer
 from simulators.soak.disk import COMMIT_FAULTS, Crash, Disk, FailingJournal
+from simulators.soak.house import GAMES
+from simulators.soak.model.baccarat_referee import referee_for
 from simulators.soak.model.books import Rules
-from simulators.soak.model.referee import Referee
 from simulators.soak.model.truth import Ask, Truth, require
 from simulators.soak.tally import Tally
 from simulators.virtual import CROUPIER, PLATFORM, SUPERVISOR, Json, VirtualClock
@@ -41,6 +44,8 @@ COMMANDS: dict[str, type[Command]] = {
     "void": Void,
     "correct": Correct,
     "card": EnterCard,
+    "hand": EnterHand,
+    "roads": ReadRoads,
     "no-more-bets": NoMoreBets,
     "no-spin": CallNoSpin,
     "dolly": PlaceDolly,
@@ -63,12 +68,13 @@ class Rig:
     def __init__(self, folder: Path, rules: Rules, tally: Tally, server: DeviceServer | None) -> None:
         self.clock = VirtualClock()
         self.truth = Truth()
-        self.referee = Referee(self.truth, rules)
+        self.referee = referee_for(self.truth, rules)
         self.disk = Disk(self._written, self._failed)
         self.tally = tally
         self.view: Reply = {"phase": "closed"}  # as of the controller's last step
         self.running = False
         self.plugged, self.muted = True, False
+        self.breaks = 0  # kills, failed commits and unpluggings, each of which can lose input
         self.server = server
         self.greeting_due = False  # the server has a new connection, and has yet to send what it kept
         self.unread: list[bytes | LinkEvent] = []
@@ -86,7 +92,7 @@ class Rig:
         self._configure(rules)
 
     def _configure(self, rules: Rules) -> None:
-        game = "roulette" if "wheel" in rules else "red_dog"
+        (game,) = rules.keys() & GAMES
         self.config = write_config(self._folder, game, {"table": {"min_free_mb": 1}}, rules)
         self.config.table.state_dir.mkdir(exist_ok=True)
 
@@ -112,6 +118,7 @@ class Rig:
     def kill(self) -> None:
         self.engine.journal.close()
         self.running = False
+        self.breaks += 1
 
     def step(self, backlog: bool = False) -> None:
         """With `backlog`, the device's input is known to be waiting and cannot be had yet."""
@@ -146,6 +153,7 @@ class Rig:
         self.lately.append((self.clock.now, fault))
 
     def _failed(self, fault: str) -> None:
+        self.breaks += 1
         if fault in COMMIT_FAULTS:
             self._to_judge.append(partial(self.strike, fault))
         if not fault.startswith("crash"):
@@ -156,6 +164,7 @@ class Rig:
 
     def judge_records(self, records: list[Record]) -> None:
         for event in (json.loads(record.body) for record in records):
+            event.pop("salt", None)  # the one thing that a seed does not decide
             self.lately.append((self.clock.now, event))
             self.referee.recorded(event)
             self.on_event(event)
@@ -183,6 +192,7 @@ class Rig:
 
     def unplug(self) -> None:
         self.plugged = False
+        self.breaks += 1
         self.unread.append(Disconnected(UNPLUGGED))
         if self.referee.books.playing:
             self.referee.system_failed()

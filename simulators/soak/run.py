@@ -7,7 +7,7 @@ import sys
 import tempfile
 import time
 import traceback
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -15,6 +15,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from controller.journal import writer
+from simulators.soak.house import GAMES
 from simulators.soak.model.truth import Violation
 from simulators.soak.session import Session
 from simulators.soak.tally import Tally
@@ -34,7 +35,7 @@ class Outcome:
     story: str = ""  # what led up to it
 
 
-def run_seed(seed: int, rounds: int) -> Outcome:
+def run_seed(seed: int, rounds: int, games: Collection[str] = GAMES) -> Outcome:
     started = time.process_time()
     parent = MEMORY_DISK if MEMORY_DISK.is_dir() else None
     with (
@@ -42,7 +43,7 @@ def run_seed(seed: int, rounds: int) -> Outcome:
         patch.object(writer, "SNAPSHOT_EVERY_BYTES", SNAPSHOT_BYTES[seed % len(SNAPSHOT_BYTES)]),
         _bugs_raised(),
     ):
-        session = Session(seed, Path(folder))
+        session = Session(seed, games, Path(folder))
         try:
             session.play(rounds)
         except Violation as violation:
@@ -53,15 +54,15 @@ def run_seed(seed: int, rounds: int) -> Outcome:
             return Outcome(seed, session.tally, time.process_time() - started)
     rig = session.rig
     story = [
-        f"{session.device}, {rig.referee.rules}",
+        f"{session.setup}, {rig.referee.rules}",
         *(f"{at:9.2f} {what}"[:MAX_LINE] for at, what in rig.lately),
     ]
     return Outcome(seed, session.tally, time.process_time() - started, problem, "\n".join(story))
 
 
-def run_seeds(seeds: range, rounds: int, jobs: int) -> Iterator[Outcome]:
+def run_seeds(seeds: range, rounds: int, games: Collection[str], jobs: int) -> Iterator[Outcome]:
     """In the order of the seeds."""
-    run = partial(run_seed, rounds=rounds)
+    run = partial(run_seed, rounds=rounds, games=games)
     if jobs == 1:
         yield from map(run, seeds)
         return

@@ -3,7 +3,7 @@
 import heapq
 import itertools
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -11,23 +11,30 @@ from random import Random
 from controller.core.statements import Statement
 from controller.journal.records import JournalError
 from controller.journal.verify import verify_journal
+from simulators.shoes.scanners import SCANNERS
+from simulators.soak.angeleye import AngelEyeCroupier
+from simulators.soak.baccarat import BaccaratCroupier
 from simulators.soak.backups import Backup, restore, take_backup
 from simulators.soak.croupier import Croupier
 from simulators.soak.device_server import BURST_SECONDS, DeviceServer
 from simulators.soak.disk import COMMIT_FAULTS
-from simulators.soak.house import draw_device, draw_rules, draw_server
+from simulators.soak.house import draw_rules, draw_server, draw_setup
 from simulators.soak.model.truth import Violation, require
 from simulators.soak.people import PLAYERS, People
-from simulators.soak.red_dog import ShoeCroupier
+from simulators.soak.red_dog import RedDogCroupier
 from simulators.soak.rig import Rig
 from simulators.soak.roulette import CammeghCroupier, SensorheadCroupier
 from simulators.soak.tally import FAULTS, Tally
 from simulators.virtual import Json
 
+# By the device, or else by the game.
 CROUPIERS: dict[str, Callable[[Rig, Random], Croupier]] = {
     "sensorhead": SensorheadCroupier,
     "cammegh": CammeghCroupier,
     "cammegh_automatic": CammeghCroupier,
+    "angeleye": AngelEyeCroupier,
+    "red_dog": RedDogCroupier,
+    "baccarat": BaccaratCroupier,
 }
 STORM_TURNS = 300
 RECOVERY_SECONDS = 600  # from the last fault to a round that is bet on and paid
@@ -55,19 +62,25 @@ COUNTED = {
     "double_scan": "double scans",
     "twin_queried": "repeat-or-twin holds",
     "dolly_disputed": "disputed dollies",
+    "hand_entered": "hands entered by a supervisor",
     "table_closed": "closings of the table",
+}
+COUNTED_FAULTS = {
+    "unread_spins": "faults for three unread spins",
+    "hand_begun_unseen": "faults for a hand begun unheard",
+    "card_carried_into_bets": "faults for a card carried into bets",
 }
 
 
 class Session:
-    def __init__(self, seed: int, folder: Path) -> None:
+    def __init__(self, seed: int, games: Collection[str], folder: Path) -> None:
         self._audited = seed % AUDIT_EVERY == 0
         self._random = random = Random(seed)
-        self.device = draw_device(random)
+        self.setup = game, device = draw_setup(random, games)
         self.tally = Tally()
-        rules, server = draw_rules(random, self.device), draw_server(random, self.device)
+        rules, server = draw_rules(random, self.setup), draw_server(random, device)
         self.rig = rig = Rig(folder, rules, self.tally, server)
-        self._croupier = CROUPIERS.get(self.device, ShoeCroupier)(rig, random)
+        self._croupier = CROUPIERS[device if device in CROUPIERS else game](rig, random)
         self._people = People(rig, random, self._croupier)
         self._repairs: list[tuple[float, int, Callable[[], None]]] = []  # a heap, by time
         self._order = itertools.count()
@@ -99,12 +112,15 @@ class Session:
         if kind in COUNTED:
             counts[COUNTED[kind]] += 1
         elif kind == "round_opened":
-            self.tally.rounds[self.device] += 1
+            self.tally.rounds[str(self.setup)] += 1
         elif kind == "decided":
             counts[f"choices: {event['choice']}"] += 1
+        elif kind == "hand_held":
+            counts[f"hands held: {event['cause']}"] += 1
         elif kind == "fault":
             self._just_locked = True
-            counts["faults for three unread spins"] += event["code"] == "unread_spins"
+            if event["code"] in COUNTED_FAULTS:
+                counts[COUNTED_FAULTS[event["code"]]] += 1
         elif kind == "result" and event.get("manual"):
             counts["pockets entered by a supervisor"] += 1
         self._croupier.see(event)
@@ -172,7 +188,7 @@ class Session:
             rig.disk.trap, rig.disk.commits_before_trap = random.choice(COMMIT_FAULTS), 0
         rules = rig.referee.rules
         self.tally.counts["starts after a restore"] += rig.referee.unreconciled
-        rig.start(draw_rules(random, self.device, rules) if random.random() < 0.3 else rules)
+        rig.start(draw_rules(random, self.setup, rules) if random.random() < 0.3 else rules)
 
     # Faults
 
@@ -197,7 +213,7 @@ class Session:
                 self._for_a_while(disk, "full", [1, 2, 4])
             case "disk_low" if not disk.low:
                 self._for_a_while(disk, "low", [2, 8])
-            case "silence" if "wheel" in rig.referee.rules and not rig.muted:
+            case "silence" if self.setup.device not in SCANNERS and not rig.muted:
                 self._for_a_while(rig, "muted", [1, 2, 4, 7])
             case "unplug" if rig.plugged:
                 rig.unplug()

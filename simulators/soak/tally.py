@@ -12,13 +12,13 @@ FAULTS = (
     *("unplug", "silence", "noise", "stall", "clock_step", "croupier_away"),
     *("long_outage", "restore"),
 )
-# A shoe has no heartbeat that could fall silent.
-IMPOSSIBLE = {("silence", "dealing"), ("silence", "drawing")}
+# Only Red Dog has this phase, and a scanner is never silenced.
+IMPOSSIBLE = {("silence", "drawing")}
 
 
 @dataclass
 class Tally:
-    rounds: Counter[str] = field(default_factory=Counter)  # by device
+    rounds: Counter[str] = field(default_factory=Counter)  # by game and device
     faults: Counter[tuple[str, str]] = field(default_factory=Counter)  # by kind and phase
     counts: Counter[str] = field(default_factory=Counter)
 
@@ -29,14 +29,15 @@ class Tally:
 
     def report(self) -> str:
         """Three Markdown tables."""
+        phases = [phase for phase in PHASES if any(self.faults[fault, phase] for fault in FAULTS)]
         grid = [
-            [fault, *("-" if (fault, p) in IMPOSSIBLE else f"{self.faults[fault, p]:,}" for p in PHASES)]
+            [fault, *("-" if (fault, p) in IMPOSSIBLE else f"{self.faults[fault, p]:,}" for p in phases)]
             for fault in FAULTS
         ]
         tables = (
-            [["Device", "Rounds"], *([name, f"{count:,}"] for name, count in sorted(self.rounds.items()))],
+            [["Table", "Rounds"], *([name, f"{count:,}"] for name, count in sorted(self.rounds.items()))],
             [["What", "Count"], *([name, f"{count:,}"] for name, count in sorted(self.counts.items()))],
-            [["Fault", *PHASES], *grid],
+            [["Fault", *phases], *grid],
         )
         return "\n\n".join(map(_table, tables))
 

@@ -99,5 +99,5 @@ def test_a_folder_that_is_used_again_keeps_its_money(tmp_path):
 
 
 def test_an_unknown_game_is_named(tmp_path):
-    with pytest.raises(ValueError, match="'roulette' or 'red_dog', not 'red-dog'"):
+    with pytest.raises(ValueError, match="'red_dog' or 'baccarat', not 'red-dog'"):
         SimulatedTable(tmp_path, "red-dog")

@@ -4,13 +4,22 @@ import pytest
 
 from controller.core import faults
 from controller.core.events import RoundSettled, RoundVoid
+from controller.core.rules import Terms
 from controller.core.state import TableState
 from controller.core.table import Table
+from controller.games.baccarat import hand
+from controller.games.baccarat.announced import table as announced
+from controller.games.baccarat.rules import Baccarat
+from controller.games.baccarat.settings import BaccaratSettings
+from controller.games.baccarat.state import BaccaratState
 from controller.runtime import engine
 from drivers.links.opening import Opening
+from drivers.readings import Exposed
+from drivers.shoes.angeleye.frames import Frame
 from drivers.wheels.sensorhead import decoder, spin
 from drivers.wheels.sensorhead.first_reader import FirstReader
-from simulators.soak import roulette, session
+from simulators.shoes.angeleye import MISHAPS
+from simulators.soak import angeleye, roulette, session
 from simulators.soak.run import run_seed
 from simulators.soak.tally import FAULTS
 from simulators.wheels.hands import Hand
@@ -105,6 +114,44 @@ def keep_the_backups_own_fault(monkeypatch):
     monkeypatch.setattr(Table, "_lock", lock_once)
 
 
+def draw_on_six_against_a_five(monkeypatch):
+    """One cell of the tableau is wrong. It decides about one hand in 250."""
+    monkeypatch.setitem(hand._BANKER_DRAWS_AGAINST, 6, (5, 6, 7))
+
+
+def waive_the_commission(monkeypatch):
+    monkeypatch.setattr(Baccarat, "_banker_wins", lambda rules, outcome: Terms.win(1))
+
+
+def burn_nothing_for_a_face(monkeypatch):
+    def burns(settings, first_card):
+        return 0 if settings.burn == "none" else 1 + (hand.points(first_card) if first_card else 0)
+
+    monkeypatch.setattr(BaccaratSettings, "burns_after_shuffle", burns)
+
+
+def keep_the_roads_after_a_shuffle(monkeypatch):
+    monkeypatch.setattr(BaccaratState, "_clear_roads", lambda state, next_round: None)
+
+
+def ignore_the_shoes_verdict(monkeypatch):
+    monkeypatch.setattr(announced, "doubt_about", lambda sides, cards, verdict: None)
+
+
+def ignore_the_sequence(monkeypatch):
+    monkeypatch.setattr(Frame, "follows", lambda frame, last: True)
+
+
+def forget_that_a_card_was_seen(monkeypatch):
+    read = announced.AnnouncedTable.read
+
+    def read_and_forget(table, reading, at):
+        if not isinstance(reading, Exposed):
+            read(table, reading, at)
+
+    monkeypatch.setattr(announced.AnnouncedTable, "read", read_and_forget)
+
+
 def often(fault=None, backups=0, **wheel):
     """Odds that make a bug show within a few rounds: no other fault, and these habits at the wheel."""
     storm = {"FAULT_CHANCE": 0.05 if fault else 0, "BACKUP_OF_A_FAULT": backups}
@@ -112,32 +159,61 @@ def often(fault=None, backups=0, **wheel):
     return [(session, *each) for each in storm.items()] + [(roulette, *each) for each in wheel.items()]
 
 
+def at_the_shoe(*mishaps):
+    weights = [mishap in mishaps for mishap in MISHAPS]
+    return [*often(), (angeleye, "MISHAP_CHANCE", 0.2), (angeleye, "WEIGHTS", weights)]
+
+
 REVERSALS = often(HAND_SHARE=1, random_hand=lambda draw: Hand("reverse", draw.uniform(0, 4)))
 
 
 @pytest.mark.parametrize(
-    ("plant", "device", "odds", "caught_as"),
+    ("plant", "setup", "odds", "caught_as"),
     [
-        (pay_twice_after_a_crash, "hid_pos", often("crash_when_idle"), "money is wrong"),
-        (reply_before_the_commit, "barcode", often("commit_lost"), "is not what is on disk"),
-        (take_a_late_bet, "barcode", often("stall"), "a card lay face up"),
-        (take_a_late_bet, "cammegh", often("stall"), "came after betting closed: the ball was launched"),
-        (lose_a_prison_stake_on_a_void, "cammegh", often("unplug", ZERO_SHARE=0.8), "money is wrong"),
-        (accept_nine_passes, "sensorhead", often(ONE_PASS_SHORT=0.5), "a result came from no valid spin"),
-        (miss_a_reversal, "sensorhead", REVERSALS, ", and the truth is"),
-        (believe_a_new_connection, "cammegh", often("long_outage"), "ball_launched came from old"),
-        (believe_a_new_connection, "barcode", often("long_outage"), "came from old or foreign bytes"),
-        (keep_the_backups_own_fault, "hid_pos", often("unplug", backups=1), "after a restore"),
+        (pay_twice_after_a_crash, "red_dog hid_pos", often("crash_when_idle"), "money is wrong"),
+        (reply_before_the_commit, "red_dog barcode", often("commit_lost"), "is not what is on disk"),
+        (take_a_late_bet, "red_dog barcode", often("stall"), "a card lay face up"),
+        (
+            take_a_late_bet,
+            "roulette cammegh",
+            often("stall"),
+            "came after betting closed: the ball was launched",
+        ),
+        (
+            lose_a_prison_stake_on_a_void,
+            "roulette cammegh",
+            often("unplug", ZERO_SHARE=0.8),
+            "money is wrong",
+        ),
+        (
+            accept_nine_passes,
+            "roulette sensorhead",
+            often(ONE_PASS_SHORT=0.5),
+            "a result came from no valid spin",
+        ),
+        (miss_a_reversal, "roulette sensorhead", REVERSALS, ", and the truth is"),
+        (believe_a_new_connection, "roulette cammegh", often("long_outage"), "ball_launched came from old"),
+        (believe_a_new_connection, "red_dog barcode", often("long_outage"), "came from old or foreign bytes"),
+        (keep_the_backups_own_fault, "red_dog hid_pos", often("unplug", backups=1), "after a restore"),
+        (draw_on_six_against_a_five, "baccarat barcode", often(), "the drawing rules do not give the banker"),
+        (draw_on_six_against_a_five, "baccarat angeleye", often(), "rightly was held: drawing_differs"),
+        (waive_the_commission, "baccarat beetek", often(), "money is wrong"),
+        (burn_nothing_for_a_face, "baccarat hid_pos", often(), "dealt that should have been burnt"),
+        (keep_the_roads_after_a_shuffle, "baccarat barcode", often(), "the bead plate shows"),
+        (ignore_the_shoes_verdict, "baccarat angeleye", at_the_shoe("wrong_verdict"), "the shoe disagreed"),
+        (ignore_the_sequence, "baccarat angeleye", at_the_shoe("lost_message", "key"), "of it were lost"),
+        (forget_that_a_card_was_seen, "baccarat angeleye", at_the_shoe("pushed_back"), "first card was seen"),
     ],
     ids=lambda value: "" if isinstance(value, list) else None,
 )
-def test_a_planted_bug_is_caught(monkeypatch, plant, device, odds, caught_as):
+def test_a_planted_bug_is_caught(monkeypatch, plant, setup, odds, caught_as):
+    game, device = setup.split()
     for module, name, value in odds:
         monkeypatch.setattr(module, name, value)
     with monkeypatch.context() as bug:
         plant(bug)
-        outcomes = (run_seed(seed, ROUNDS) for seed in seeds_for(device, MAX_SEEDS))
+        outcomes = (run_seed(seed, ROUNDS, [game]) for seed in seeds_for(game, device, MAX_SEEDS))
         caught = next(outcome for outcome in outcomes if outcome.violation)
     print(f"{plant.__name__}: seed {caught.seed}, round {caught.tally.rounds.total()}: {caught.violation}")
     assert caught_as in caught.violation
-    assert run_seed(caught.seed, caught.tally.rounds.total() + 1).violation is None
+    assert run_seed(caught.seed, caught.tally.rounds.total() + 1, [game]).violation is None

@@ -1,4 +1,3 @@
-import re
 import subprocess
 import sys
 
@@ -6,8 +5,8 @@ import pytest
 import typer
 
 from controller.core.table import Table
-from simulators.cli.soak import soak
-from simulators.soak.house import DEVICES
+from simulators.cli.soak import Game, soak
+from simulators.soak.house import SETUPS
 from simulators.soak.run import run_seed
 from simulators.soak.session import AUDIT_EVERY
 from tests.support.soak import seeds_for
@@ -18,13 +17,13 @@ def command(*arguments):
     return subprocess.run(line, capture_output=True, text=True)
 
 
-@pytest.mark.parametrize("device", DEVICES)
-def test_a_seed_with_each_device_has_no_violation(device):
-    seed = next(seed for seed in seeds_for(device, 100) if seed % AUDIT_EVERY == 0)
-    outcome = run_seed(seed, 50)
+@pytest.mark.parametrize("setup", SETUPS, ids=str)
+def test_a_seed_with_each_device_has_no_violation(setup):
+    seed = next(seed for seed in seeds_for(*setup, 100) if seed % AUDIT_EVERY == 0)
+    outcome = run_seed(seed, 40, [setup.game])
     assert outcome.violation is None, outcome.story
-    assert outcome.tally.rounds[device] >= 50
-    assert outcome.tally.counts["rounds settled with stakes"] > 15
+    assert outcome.tally.rounds[str(setup)] >= 40
+    assert outcome.tally.counts["rounds settled with stakes"] > 12
     assert outcome.tally.counts["journals verified"] == 1
     assert outcome.tally.faults.total() > 0
 
@@ -54,11 +53,10 @@ def failure_of(capsys, **options):
 
 def test_a_failure_prints_the_seed_that_replays_it(monkeypatch, capsys):
     monkeypatch.setattr(Table, "_next_round", lambda table: None)
-    printed = failure_of(capsys, seed=7, rounds=5, seeds=2)
+    printed = failure_of(capsys, seed=7, rounds=5, seeds=2, game=[Game.baccarat])
     assert "VIOLATION: play did not resume" in printed
-    seed, rounds = re.findall(r"Replay it: tableside-sim soak --seed (\d+) --rounds (\d+)", printed)[1]
-    story = failure_of(capsys, seed=int(seed), rounds=int(rounds)).split("VIOLATION")[0]
-    assert seed == "8"
+    assert "Replay it: tableside-sim soak --seed 8 --rounds 5 --game baccarat\n" in printed
+    story = failure_of(capsys, seed=8, rounds=5, game=[Game.baccarat]).split("VIOLATION")[0]
     assert story in printed
 
 

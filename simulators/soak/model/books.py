@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from simulators.soak.model import paytables
+from simulators.soak.model import baccarat, paytables
 
 Rules = Mapping[str, Any]  # the sections of a configuration file
 Result = Mapping[str, Any]
@@ -48,9 +48,7 @@ class Round:
 class Books:
     def __init__(self) -> None:
         self.cash: dict[str, int] = {}  # bought in, less cashed out
-        self.won: dict[
-            str, int
-        ] = {}  # in finished rounds. A stake in prison counts as lost until it is back.
+        self.won: dict[str, int] = {}  # in finished rounds. A stake in prison counts as lost until it is back
         self.prison: tuple[Prisoner, ...] = ()
         self.playing: Round | None = None
         self.finished: dict[int, Round] = {}
@@ -102,8 +100,10 @@ class Books:
             self.prison = ()
         elif played.result and "pocket" in played.result:
             self._spin(played, played.result["pocket"])
+        elif played.result and "baccarat" in played.rules:
+            self._baccarat(played, baccarat.result(played.result["cards"]))
         elif played.result:
-            self._hand(played, played.result["cards"])
+            self._red_dog(played, played.result["cards"])
 
     def _spin(self, played: Round, pocket: str) -> None:
         if pocket not in paytables.ZEROS:
@@ -119,7 +119,12 @@ class Books:
             else:
                 self._credit(player, paytables.roulette_return(position, amount, pocket, zero_rule))
 
-    def _hand(self, played: Round, cards: list[str]) -> None:
+    def _baccarat(self, played: Round, hand: Result) -> None:
+        rules = played.rules["baccarat"]
+        for (player, position), amount in played.totals.items():
+            self._credit(player, baccarat.bet_return(position, amount, hand, rules) - amount)
+
+    def _red_dog(self, played: Round, cards: list[str]) -> None:
         for (player, position), ante in played.totals.items():
             raised = played.choices.get((player, position)) == "raise"
             back = paytables.red_dog_return(ante, raised, cards, played.rules["red_dog"]["pays"])

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any, NewType
 
 from simulators.soak.model import paytables
-from simulators.soak.model.books import Bet, Books, Round, Rules
+from simulators.soak.model.books import Bet, Books, Result, Round, Rules
 from simulators.soak.model.truth import Ask, Truth, Violation, require
 
 Event = Mapping[str, Any]
@@ -22,7 +22,7 @@ DISTURBED_SECONDS = 2.0
 # What the referee knows from the world and not from the journal. A restore takes none of it back.
 NOT_ROLLED_BACK = ("truth", "rules", "_slips", "_withdrawals", "_asks")
 # Whenever a device closes bets, one of these comes with it.
-DEVICE_RECORDS = ("ball_launched", "card", "card_burnt", "card_refused", "misread", "twin_queried")
+DEVICE_RECORDS = "ball_launched card card_drawn card_burnt card_refused misread twin_queried".split()
 UNREAD_SPINS_TO_STOP = 3
 
 
@@ -93,7 +93,7 @@ class Referee:
 
     def restored(self, memory: Memory) -> None:
         vars(self).update(pickle.loads(memory))
-        self.unreconciled = True
+        self.unreconciled, self.truth.next_card_seen_at = True, None
 
     def check_accounts(self, accounts: Mapping[Any, Mapping[str, int]]) -> None:
         if accounts != (right := self.books.accounts()):
@@ -212,7 +212,7 @@ class Referee:
             require(bet_id not in self.bets, "a bet was taken twice")
             require(bet_id not in self._withdrawn, "a bet was taken after its id had been blocked")
             require(number == playing.number, "a bet was taken for another round than it named")
-            chips = paytables.chips_of(self._wheel, slip["on"])
+            chips = self._chips(playing, slip["on"])
             if chips is None:
                 raise Violation(f"{slip['on']} was taken, and is no bet")
             self.bets[bet_id] = bet = Bet(number, slip["player"], slip["stake"], chips)
@@ -222,10 +222,16 @@ class Referee:
             require(playing.stakes()[bet.player] <= most, "a bet was taken above the round's maximum")
             require(self.books.free(bet.player) >= 0, "a bet was taken beyond the balance")
 
+    def _chips(self, playing: Round, on: str) -> paytables.Chips | None:
+        return paytables.chips_of(self._wheel, on)
+
+    def _is_inside(self, position: str) -> bool:
+        return position[0].isdigit()
+
     def _check_limits(self, playing: Round, bet: Bet) -> None:
         limits = playing.rules["limits"]
         for position in bet.chips:
-            side = "inside" if position[0].isdigit() else "outside"
+            side = "inside" if self._is_inside(position) else "outside"
             total = playing.totals.get((bet.player, position))
             if total and not limits[f"{side}_min"] <= total <= limits[f"{side}_max"]:
                 raise Violation(f"{total} on {position} is outside the limits")
@@ -334,17 +340,19 @@ class Referee:
         require(event["manual"] == progress.unread, "a result is wrongly marked as manual, or as not")
         return progress.pocket_read
 
+    def _true_result(self, event: Event, playing: Round) -> Result:
+        if self._wheel is None:
+            require(paytables.is_whole_hand(self.truth.hand), "a result came from half a hand")
+            return {"cards": list(self.truth.hand)}
+        if playing.rules["roulette"]["dolly"] == "auto" and not self._progress.unread:
+            self._unread_run = 0
+            return {"pocket": self._true_pocket(event["result"]["pocket"])}
+        return {"pocket": self._confirmed_pocket(event, playing.rules["roulette"]["dolly"])}
+
     def _on_result(self, event: Event) -> None:
         playing = self._playing(event)
         require(playing.result is None, "a round had two results")
-        if self._wheel is None:
-            require(paytables.is_whole_hand(self.truth.hand), "a result came from half a hand")
-            playing.result = {"cards": list(self.truth.hand)}
-        elif playing.rules["roulette"]["dolly"] == "auto" and not self._progress.unread:
-            playing.result = {"pocket": self._true_pocket(event["result"]["pocket"])}
-            self._unread_run = 0
-        else:
-            playing.result = {"pocket": self._confirmed_pocket(event, playing.rules["roulette"]["dolly"])}
+        playing.result = self._true_result(event, playing)
         if event["result"] != playing.result:
             raise Violation(f"the result is {event['result']}, and the truth is {playing.result}")
 

@@ -34,6 +34,19 @@ class Ball:
     spent: bool = False  # it has given a result, or the croupier has called it off
 
 
+@dataclass(slots=True)
+class ShoeHand:
+    """A hand of a shoe that runs the game itself."""
+
+    seen_at: float  # when its first card first came into view
+    cards: list[str] = field(default_factory=list)
+    begun_heard: bool = False
+    garbled: bool = False  # some message during it never reached the table
+    misjudged: bool = False  # the shoe gave the wrong result
+    is_over: bool = False
+    broken_off: bool = False  # it is over, and has no result
+
+
 @dataclass
 class Truth:
     now: float = 0.0
@@ -43,3 +56,5 @@ class Truth:
     hand: list[str] = field(default_factory=list)  # the cards dealt in this round, without burns
     heard_live: bool = True  # false while all that came on this connection is a device server's old bytes
     card_shown: bool = False  # since betting or deciding opened
+    shoe_hands: list[ShoeHand] = field(default_factory=list)  # that were not over when this round opened
+    next_card_seen_at: float | None = None  # it was pushed back into the shoe, and the table was told
