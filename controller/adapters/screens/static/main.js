@@ -4,6 +4,7 @@ import { fill, h } from "./core/dom.js";
 import { header } from "./core/header.js";
 import { Link } from "./core/link.js";
 import { moneyFor } from "./core/money.js";
+import { attempt } from "./core/notices.js";
 import { signIn, signOut } from "./core/sign-in.js";
 import { guardTaps } from "./core/taps.js";
 import { title } from "./game/game.js";
@@ -24,7 +25,7 @@ document.title = `${screen.title} · tableside`;
 guardTaps();
 
 // All of the screen's code is fetched first, so that losing the controller cannot leave it half loaded.
-const { build } = await import(`./${name}/screen.js`);
+const { build, beforeSignOut } = await import(`./${name}/screen.js`);
 const { api, me, justSignedIn } = await signIn(root, screen);
 
 const link = new Link(api, screen.listensWhileHidden);
@@ -39,7 +40,11 @@ await link.start();
 const wagers = new Map((await api.getPatiently("/v1/wagers")).wagers.map((wager) => [wager.on, wager]));
 
 const money = moneyFor(link.view);
-const bar = header(link, me, title);
+async function leave() {
+  await beforeSignOut?.(api);
+  signOut();
+}
+const bar = header(link, me, title, () => attempt(leave));
 document.title = `${screen.title} · ${link.view.id}`;
 fill(
   root,

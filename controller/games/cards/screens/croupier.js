@@ -86,6 +86,13 @@ export function offerCalls(view, { offer, withReason }) {
   );
 }
 
+/** A scan that changed nothing on the screen, and what became of it. */
+export const remarkOn = ({ type }) =>
+  ({
+    card_discarded: "That card was scanned between hands, and does not count. Put it with the burnt cards.",
+    misread_cleared: "That card is already counted, so nothing was missed. Carry on.",
+  })[type];
+
 /** Why a call at the shoe no longer applies. */
 export function whatPassed(before, now) {
   if (now.hold === "repeat_or_twin") return "A card was read twice.";

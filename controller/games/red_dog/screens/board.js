@@ -5,7 +5,11 @@ import { sum } from "../core/money.js";
 import { hand, spreadTrack } from "./hand.js";
 
 export function board({ link }, { seat, tray, chips }) {
-  const ante = button([], () => tray.tap("ante"), { class: "bet-circle", "data-on": "ante" });
+  const ante = button([], () => tray.tap("ante"), {
+    class: "bet-circle",
+    "data-on": "ante",
+    "aria-label": "Ante",
+  });
   const raise = h("div", { class: "bet-circle raise" });
   const stack = (circle, name, amount) =>
     redraw(circle, amount, () => [amount > 0 && chips.alone(amount), h("span", {}, name)]);

@@ -82,24 +82,25 @@ export function whatPassed(before, now) {
   return now.phase === "spinning" && "The ball has been spun.";
 }
 
-/** The number once it is read, and the rotations once bets are closed. */
+/** The number once it is read, the rotations once bets are closed, and the time left for the dolly. */
 export function stage(link) {
   const element = h("div", { class: "spin" });
   link.watch((view) => {
     const pocket = view.reading ?? (["deciding", "result"].includes(view.phase) ? view.result?.pocket : null);
     const rotations = view.rotations ?? view.no_spin?.rotations;
     const needed = view.rules.min_rotations;
-    redraw(element, [pocket, rotations], () => [
+    // A ball can fly far enough and still be a no spin.
+    const verdict = rotations < needed ? `${needed} are needed` : !view.no_spin && "✓ enough";
+    const left = view.dolly_seconds_left;
+    redraw(element, [pocket, rotations, verdict, left], () => [
       pocket && pocketBadge(pocket),
       rotations != null &&
-        h(
-          "p",
-          { class: "rotations" },
-          h("strong", {}, rotations),
-          rotations === 1 ? "rotation" : "rotations",
-          h("small", {}, rotations >= needed ? "✓ enough" : `${needed} are needed`),
-        ),
+        gauge(rotations, rotations === 1 ? "rotation" : "rotations", verdict, { class: "rotations" }),
+      left != null && gauge(left, left === 1 ? "second" : "seconds", "to confirm", { role: "timer" }),
     ]);
   });
   return element;
 }
+
+const gauge = (figure, unit, note, attributes) =>
+  h("p", attributes, h("strong", {}, figure), unit, h("small", {}, note));

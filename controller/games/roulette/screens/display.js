@@ -6,6 +6,8 @@ import { Layout } from "./layout.js";
 import { followStakes } from "./stakes.js";
 import { wheel } from "./wheel.js";
 
+const EVEN_MONEY = ["red", "black", "odd", "even", "low", "high"];
+
 export const display = (session, shared) =>
   h("div", { class: "felt roulette" }, wheel(session.link), shared, layout(session));
 
@@ -14,11 +16,14 @@ function layout(session) {
   const drawing = new Layout(link.view.rules.wheel, chipSet(link.view, money, true));
   let stakes = { round: null };
   const draw = () => {
-    const { round, phase, result, void_reason: voided } = link.view;
+    const { round, phase, result, prison, void_reason: voided } = link.view;
     const inPlay = !voided && !["closed", "fault", "waiting"].includes(phase);
     drawing.show({
       totals: inPlay && stakes.round === round ? stakes.totals : new Map(),
       pocket: inPlay ? result?.pocket : undefined,
+      prison: new Map(Object.entries(prison)),
+      // An even-money bet that waits for half or prison has not lost yet.
+      spared: phase === "deciding" ? EVEN_MONEY : [],
     });
   };
   link.watch(draw);

@@ -33,8 +33,8 @@ export class Layout {
       "svg",
       { class: upright ? "layout upright" : "layout", viewBox, role: "group", "aria-label": "Layout" },
       [...this.#cells.values()],
-      this.#chips,
       this.#dolly,
+      this.#chips, // on top, since whatever the dolly could hide has won
     );
   }
 

@@ -108,9 +108,10 @@ export function wheel(link) {
     h("div", { class: "gloss" }),
   );
   link.watch((view) => {
-    const spinning = view.phase === "spinning" || view.phase === "confirming";
-    const pocket = spinning || view.phase === "no_more_bets" ? undefined : view.recent[0]?.pocket;
-    element.dataset.ball = spinning ? "flying" : pocket ? "resting" : "lifted";
+    // A ball that has no number yet, or never got one, is drawn in no pocket.
+    const unknown = ["no_more_bets", "spinning", "confirming"].includes(view.phase) || view.void_reason;
+    const pocket = unknown ? undefined : (view.result ?? view.recent[0])?.pocket;
+    element.dataset.ball = view.phase === "spinning" ? "flying" : pocket ? "resting" : "lifted";
     for (const slice of turning.querySelectorAll("[data-pocket]")) {
       slice.classList.toggle("winner", slice.dataset.pocket === view.result?.pocket);
     }

@@ -177,7 +177,7 @@ def test_prison_a_fault_its_resume_and_no_spins(screens: Screens, table: LiveTab
     expect(figure(pit, "Wheel")).to_contain_text("Not connected")
     expect(pit.get_by_role("button", name="Resume")).to_be_disabled()
     pit.get_by_label("Round number").fill(str(table.view["round"]))
-    press(pit, "Recall")
+    press(pit, "Find")
     expect(pit.locator(".recall .bets")).to_contain_text("In prison")
     table.plug()
     confirm(pit, "Resume", "Cable was kicked")

@@ -3,6 +3,7 @@
 const ATTEMPTS = 4;
 const ANSWER_MS = 5000;
 const RETRY_MS = 400;
+const PATIENT_MS = 1000;
 
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
@@ -43,18 +44,24 @@ export class Api {
     return this.idPrefix + Array.from(words, (word) => word.toString(16).padStart(8, "0")).join("");
   }
 
+  /** A list in `query` gives its name once for each value. */
   get(path, query = {}) {
-    const given = Object.entries(query).filter(([, value]) => value != null);
+    const pairs = Object.entries(query).flatMap(([name, values]) =>
+      [values].flat().map((value) => [name, value]),
+    );
+    const given = pairs.filter(([, value]) => value != null);
     return this.#insist("GET", given.length ? `${path}?${new URLSearchParams(given)}` : path);
   }
 
   /** For what a screen cannot start without. An unattended one must outlast a restart. */
-  async getPatiently(path) {
+  async getPatiently(path, onSilence) {
     for (;;) {
       try {
-        return await this.get(path);
+        return await this.attempt("GET", path);
       } catch (error) {
         if (!(error instanceof NoAnswer)) throw error;
+        onSilence?.();
+        await sleep(PATIENT_MS * (0.5 + Math.random()));
       }
     }
   }

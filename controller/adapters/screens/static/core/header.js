@@ -1,13 +1,13 @@
 // The bar along the top of every screen.
 
-import { button, h, setText } from "./dom.js";
-import { signOut } from "./sign-in.js";
+import { h, setText } from "./dom.js";
+import { holdButton } from "./hold.js";
 
 /** Screens add buttons of their own to `menu`. */
-export function header(link, me, title) {
+export function header(link, me, title, signOut) {
   const round = h("span", { class: "round" });
   const closing = h("span", { class: "tag" }, "Last round");
-  const menu = h("nav", {}, me.role !== "player" && button("Sign out", () => signOut()));
+  const menu = h("nav", {}, me.role !== "player" && holdButton("Sign out", signOut));
   link.watch((view) => {
     setText(round, view.round ? `Round ${view.round}` : "");
     closing.hidden = !view.closing;

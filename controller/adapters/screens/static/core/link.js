@@ -22,8 +22,11 @@ export class Link {
     this.#listensWhileHidden = listensWhileHidden;
   }
 
+  /** Returns a function that ends the listening. */
   on(kind, listener) {
-    this.#listeners.set(kind, [...(this.#listeners.get(kind) ?? []), listener]);
+    const others = () => (this.#listeners.get(kind) ?? []).filter((each) => each !== listener);
+    this.#listeners.set(kind, [...others(), listener]);
+    return () => this.#listeners.set(kind, others());
   }
 
   /** Draws now, and again with each new view. */

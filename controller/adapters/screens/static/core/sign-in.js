@@ -1,7 +1,7 @@
 // Gets a token from the address, the tab's memory or a form. Each tab and screen keeps its own.
 
 import { Api, Trouble } from "./api.js";
-import { fill, h } from "./dom.js";
+import { fill, h, setText } from "./dom.js";
 
 const TOKEN = `token ${location.pathname}`;
 const FAREWELL = `farewell ${location.pathname}`;
@@ -27,7 +27,7 @@ export async function signIn(root, screen) {
   for (;;) {
     if (!token) [token, justSignedIn] = [await askForToken(root, screen, message), true];
     try {
-      const session = await identify(token, screen);
+      const session = await identify(root, token, screen);
       sessionStorage.setItem(TOKEN, token);
       return { ...session, justSignedIn };
     } catch (error) {
@@ -44,11 +44,27 @@ export function signOut(message = "") {
   location.reload();
 }
 
-async function identify(token, screen) {
+const showDoor = (root, screen, ...content) =>
+  fill(
+    root,
+    h(
+      "main",
+      { class: "door felt" },
+      h("img", { src: "static/icon.svg", alt: "" }),
+      h("h1", {}, screen.title),
+      content,
+    ),
+  );
+
+async function identify(root, token, screen) {
   const unknown = new Trouble("This table does not know that token.");
   if (!/^[ -~]+$/.test(token)) throw unknown;
   const api = new Api(token);
-  const me = await api.getPatiently("/v1/me").catch((error) => {
+  const progress = h("p", { role: "status" }, "Signing in…");
+  showDoor(root, screen, progress);
+  const saySo = () =>
+    setText(progress, "The table is not answering. You will be signed in as soon as it does.");
+  const me = await api.getPatiently("/v1/me", saySo).catch((error) => {
     throw error.unknownToken ? unknown : error;
   });
   if (!screen.roles.includes(me.role)) {
@@ -65,17 +81,12 @@ function askForToken(root, screen, message) {
       event.preventDefault();
       resolve(input.value.trim());
     };
-    fill(
+    showDoor(
       root,
-      h(
-        "main",
-        { class: "door felt" },
-        h("img", { src: "static/icon.svg", alt: "" }),
-        h("h1", {}, screen.title),
-        message ? h("p", { role: "alert" }, message) : null,
-        h("form", { onsubmit }, h("label", {}, "Token", input), h("button", { class: "primary" }, "Sign in")),
-        h("a", { href: "./" }, "Other screens"),
-      ),
+      screen,
+      message ? h("p", { role: "alert" }, message) : null,
+      h("form", { onsubmit }, h("label", {}, "Token", input), h("button", { class: "primary" }, "Sign in")),
+      h("a", { href: "./" }, "Other screens"),
     );
     input.focus();
   });

@@ -5,6 +5,8 @@ const VOIDS = {
   three_no_spins: "Three no spins",
   device_lost: "The device was lost",
   silent: "The wheel fell silent",
+  restart: "The controller restarted",
+  shutdown: "The controller was stopped",
 };
 
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
@@ -15,6 +17,9 @@ export const plain = (code) => capital(code.replaceAll("_", " "));
 export const count = (number, noun) => `${SMALL_NUMBERS[number] ?? number} ${noun}${number === 1 ? "" : "s"}`;
 
 export const timeOf = (stamp) => new Date(stamp).toLocaleTimeString("en-GB");
+
+export const dayAndTimeOf = (stamp) =>
+  `${new Date(stamp).toLocaleDateString("en-GB", { day: "numeric", month: "short" })}, ${timeOf(stamp)}`;
 
 export const dateAndTimeOf = (stamp) =>
   new Date(stamp).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "medium" });

@@ -1,37 +1,60 @@
 // The croupier's screen: one line that says what to do, and only the buttons that apply.
 
-import { button, h, redraw } from "../core/dom.js";
-import { attempt } from "../core/notices.js";
+import { h, redraw, setText } from "../core/dom.js";
+import { attempt, notify } from "../core/notices.js";
 import { croupier } from "../game/game.js";
 import { headline } from "../parts/headline.js";
 import { offerRow } from "../parts/offers.js";
 import { recentResults } from "../parts/results.js";
+import { unseenVoid } from "../parts/unseen-void.js";
 import { callsFor } from "./calls.js";
 import { instruction, warnings } from "./instruction.js";
 import { sounds } from "./sound.js";
 
-export function build({ api, link, me, justSignedIn, menu }) {
-  const takeTheTable = () => attempt(() => api.command("/v1/table/sign-in"));
+export function build(session) {
+  const { api, link, me, justSignedIn, menu } = session;
+  const takeOver = () => api.command("/v1/table/sign-in");
   // A reload is no change of croupier: someone else may have taken over since this tab signed in.
-  if (justSignedIn && link.view.croupier !== me.name) takeTheTable();
+  if (justSignedIn && link.view.croupier !== me.name)
+    attempt(takeOver, (message) => notify(`You may not be on duty yet. ${message}`, { sticky: true }));
   menu.prepend(sounds(link));
 
-  const notes = h("div", { class: "warnings", role: "status" });
-  const buttons = offerRow(link, { class: "calls" }, (view) => callsFor(view, api), croupier.whatPassed);
+  const offers = (view) =>
+    view.croupier === me.name
+      ? callsFor(view, api)
+      : [{ label: "Take over", about: view.croupier, act: takeOver, hold: view.croupier !== null }];
+  const buttons = offerRow(link, { class: "calls" }, offers, croupier.whatPassed);
+  const notes = h("div", { class: "notes" });
   const duty = h("p", { class: "duty" });
   link.watch((view) => {
-    redraw(notes, warnings(view), () => warnings(view).map((text) => h("p", { class: "warning" }, text)));
-    redraw(duty, view.croupier, () =>
-      view.croupier === me.name
-        ? "You are on duty"
-        : [
-            view.croupier ? `${view.croupier} is on duty` : "Nobody is on duty",
-            button("Take over", takeTheTable),
-          ],
-    );
+    const other = `${view.croupier ?? "Nobody"} is on duty`;
+    const onDuty = view.croupier === me.name;
+    const lines = [...(onDuty ? [] : [`${other}. Take over to make calls.`]), ...warnings(view)];
+    redraw(notes, lines, () => lines.map((text) => h("p", { class: "warning" }, text)));
+    setText(duty, onDuty ? "You are on duty" : "You are not on duty");
+  });
+  link.on("event", (event) => {
+    const remark = event.type === "notice" ? event.message : croupier.remarkOn?.(event);
+    if (remark) notify(remark);
   });
   return [
-    h("div", { class: "felt stage" }, notes, headline(link, instruction), croupier.stage(link), buttons),
+    h(
+      "div",
+      { class: "felt stage" },
+      h("div", { class: "warnings", role: "status" }, unseenVoid(session), notes),
+      headline(link, instruction),
+      croupier.stage(link),
+      buttons,
+    ),
     h("footer", {}, recentResults(link), duty),
   ];
+}
+
+/** Later rounds must not be journalled in the name of someone who has gone. */
+export async function beforeSignOut(api) {
+  try {
+    await api.command("/v1/table/sign-out");
+  } catch (error) {
+    if (error.code !== "not_on_duty" && !error.unknownToken) throw error;
+  }
 }

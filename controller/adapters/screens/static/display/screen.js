@@ -6,6 +6,7 @@ import { announcement } from "../parts/announcement.js";
 import { headline } from "../parts/headline.js";
 import { limitFacts } from "../parts/limits.js";
 import { recentResults } from "../parts/results.js";
+import { unseenVoid } from "../parts/unseen-void.js";
 
 const plaque = (name, title, content) =>
   h("section", { class: `plaque ${name}` }, h("h3", {}, title), content);
@@ -14,6 +15,7 @@ export function build(session) {
   const { link, money } = session;
   const shared = [
     headline(link, announcement),
+    unseenVoid(session),
     plaque("history", "Recent results", recentResults(link)),
     h("section", { class: "plaque limits", "aria-label": "Limits" }, facts(limitFacts(link.view, money))),
   ];

@@ -10,48 +10,59 @@ import { pit, resultName } from "../game/game.js";
 
 const MOST_ROWS = 200;
 
-export function correct({ api, money }, round) {
+export function correct({ api, link, money }, round) {
   const path = `/v1/rounds/${round.round}/corrections`;
   const preview = h("div", { class: "preview", "aria-live": "polite" });
   const reason = reasonField(["Checked on video", "Sensor error", "Croupier's error"]);
-  let proposal = null; // its `result`, and the `changes` that have been shown for it
+  const moment = new AbortController();
+  let proposal = null; // its `result`, and the preview that has been `shown` for it
 
-  const workOut = async (result) => (await api.post(`${path}/preview`, { result })).changes;
+  const overtaken = (by = "Someone") => moment.abort(`${by} has corrected round ${round.round} meanwhile.`);
+  const stopListening = link.on(
+    "event",
+    (event) => event.type === "round_corrected" && event.round === round.round && overtaken(event.by),
+  );
 
   /** `result` is null to void the round, and undefined while none is chosen. */
   async function propose(result) {
-    const own = (proposal = { result, changes: null });
-    fill(
-      preview,
-      h(
-        "p",
-        { class: "quiet" },
-        result === undefined ? "Choose the right result to see who gains and who loses." : "Working it out…",
-      ),
-    );
+    const own = (proposal = { result, shown: null, id: api.newId() });
+    const wait =
+      result === undefined ? "Choose the right result to see who gains and who loses." : "Working it out…";
+    fill(preview, h("p", { class: "quiet" }, wait));
+    confirm.disabled = true;
     if (result === undefined) return;
     await attempt(
       async () => {
-        own.changes = await workOut(result);
-        if (proposal === own) fill(preview, effects(own, money));
+        const answer = await api.post(`${path}/preview`, { result });
+        // The event that would have said so may have come while this screen had no connection.
+        if (JSON.stringify(answer.previous) !== JSON.stringify(round.result)) return overtaken();
+        if (proposal !== own) return;
+        own.shown = answer;
+        fill(preview, effects(answer, money));
+        confirm.disabled = false;
       },
       (message) => proposal === own && fill(preview, h("p", { class: "problem" }, message)),
     );
   }
 
+  /** The controller makes exactly the correction that was shown, or none. */
   async function act() {
-    const own = proposal;
-    if (!own.changes) throw new Trouble("Choose a result, and check its preview first.");
-    // Later rounds can decide a stake in prison while the preview is being read.
-    const gains = (changes) =>
-      JSON.stringify(changes.map((each) => [each.player, each.change, each.prison_change]));
-    if (!own.id && gains(await workOut(own.result)) !== gains(own.changes)) {
-      await propose(own.result);
-      throw new Trouble("Play has changed the figures. Check the new preview, then confirm again.");
+    const { id, result, shown } = proposal;
+    try {
+      const { changes } = await api.post(path, {
+        id,
+        result,
+        reason: reason.value(),
+        preview: shown.preview,
+      });
+      notify(`Round ${round.round} is corrected, for ${count(changes.length, "player")}.`);
+    } catch (error) {
+      if (error.code !== "stale_preview") throw error;
+      if (!moment.signal.aborted) await propose(result);
+      const why =
+        moment.signal.reason ?? "The figures have changed. Check the new preview, then confirm again.";
+      throw new Trouble(`${why} Nothing was recorded.`);
     }
-    own.id ??= api.newId();
-    const { changes } = await api.post(path, { id: own.id, result: own.result, reason: reason.value() });
-    notify(`Round ${round.round} is corrected, for ${count(changes.length, "player")}.`);
   }
 
   const chooser = pit.resultPicker(round.rules[round.rules.game], propose);
@@ -59,8 +70,7 @@ export function correct({ api, money }, round) {
     chooser.clear();
     propose(null);
   };
-  propose(undefined);
-  ask({
+  const dialog = ask({
     title: `Correct round ${round.round}`,
     content: [
       h(
@@ -75,7 +85,11 @@ export function correct({ api, money }, round) {
     ],
     confirm: "Correct the round",
     act,
+    moment: moment.signal,
   });
+  const confirm = dialog.querySelector("footer .primary");
+  dialog.addEventListener("close", stopListening);
+  propose(undefined);
 }
 
 function effects({ result, changes }, money) {

@@ -30,8 +30,11 @@ function particulars(event) {
   ];
 }
 
-export function describe(event) {
+export function whatHappened(event) {
   const said = particulars(event).filter(Boolean).join(", ");
-  const by = event.by && event.by !== event.player ? ` (${event.by})` : "";
-  return `${plain(event.type)}${said && `: ${said}`}${by}`;
+  return `${plain(event.type)}${said && `: ${said}`}`;
 }
+
+/** The same, and who did it. */
+export const describe = (event) =>
+  whatHappened(event) + (event.by && event.by !== event.player ? ` (${event.by})` : "");

@@ -1,7 +1,8 @@
 // One round in full: its result, its bets, what happened, and what the sensors saw.
 
+import { Trouble } from "../core/api.js";
 import { button, facts, h, row, table } from "../core/dom.js";
-import { attempt } from "../core/notices.js";
+import { refuse } from "../core/notices.js";
 import { capital, dateAndTimeOf, plain, timeOf } from "../core/words.js";
 import { betName, resultBadge, resultName } from "../game/game.js";
 import { correct } from "./correction.js";
@@ -10,7 +11,8 @@ import { describe } from "./events.js";
 const BETS_A_PAGE = 100;
 const SHORT_VALUE = 24; // characters; anything longer is folded away
 
-export function recall(session, round) {
+/** With a `player`, only their bets are listed. */
+export function recall(session, round, player) {
   const settled = round.events.find(({ type }) => type === "round_settled");
   const { money } = session;
   return [
@@ -31,11 +33,11 @@ export function recall(session, round) {
       ["Status", capital(round.status)],
       ["Opened", dateAndTimeOf(round.opened_at)],
       ["Croupier", round.croupier ?? "Nobody signed in"],
-      settled && ["Staked", money.exact(settled.staked)],
-      settled && [round.corrected ? "First paid" : "Paid", money.exact(settled.paid)],
+      settled && [player ? "All staked" : "Staked", money.exact(settled.staked)],
+      settled && [round.corrected ? "First paid" : player ? "All paid" : "Paid", money.exact(settled.paid)],
     ]),
-    h("h3", {}, "Bets"),
-    bets(session, round.round),
+    h("h3", {}, player ? ["Bets of ", h("bdi", {}, player)] : "Bets"),
+    bets(session, round.round, player),
     h(
       "div",
       { class: "columns" },
@@ -56,29 +58,33 @@ export function recall(session, round) {
   ];
 }
 
-function bets({ api, money }, number) {
+function bets({ api, money }, number, player) {
   const listing = table(["Player", "Bet", "Outcome", "Staked", "Paid"], [], { class: "figures bets" });
-  const none = h("p", { class: "quiet", hidden: true }, "Nobody bet.");
+  const none = h("p", { class: "quiet", hidden: true }, player ? "They did not bet." : "Nobody bet.");
   const more = button("More bets", load, { hidden: true });
   let after = 0;
   async function load() {
     more.disabled = true;
-    await attempt(async () => {
-      const page = await api.get(`/v1/rounds/${number}/bets`, { after, limit: BETS_A_PAGE });
-      const cells = (bet) => [
-        h("bdi", {}, bet.player),
-        betName(bet.on),
-        plain(bet.status) + (bet.choice && bet.choice !== bet.status ? ` (${bet.choice})` : ""),
-        money.exact(bet.amount),
-        bet.payout === null ? "" : money.exact(bet.payout),
-      ];
-      listing.tBodies[0].append(...page.bets.map(cells).map(row));
-      listing.hidden = !listing.tBodies[0].rows.length;
-      none.hidden = !listing.hidden;
-      after = page.next;
+    await readPage().catch((error) => {
+      if (!(error instanceof Trouble)) throw error;
+      refuse(error.message);
     });
     more.hidden = after === null;
     more.disabled = false;
+  }
+  async function readPage() {
+    const page = await api.get(`/v1/rounds/${number}/bets`, { player, after, limit: BETS_A_PAGE });
+    const cells = (bet) => [
+      h("bdi", {}, bet.player),
+      betName(bet.on),
+      plain(bet.status) + (bet.choice && bet.choice !== bet.status ? ` (${bet.choice})` : ""),
+      money.exact(bet.amount),
+      bet.payout === null ? "" : money.exact(bet.payout),
+    ];
+    listing.tBodies[0].append(...page.bets.map(cells).map(row));
+    listing.hidden = !listing.tBodies[0].rows.length;
+    none.hidden = !listing.hidden;
+    after = page.next;
   }
   load();
   return [listing, none, more];

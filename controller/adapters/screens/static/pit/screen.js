@@ -1,38 +1,45 @@
-// The pit's screen: the table's state and its controls, beside recall and the game's own pages.
+// The pit's screen: the table's state and its controls, beside recall, the log and the game's own pages.
 
 import { button, h, press } from "../core/dom.js";
 import { pit } from "../game/game.js";
 import { controls } from "./controls.js";
+import { activity, log } from "./log.js";
 import { rounds } from "./rounds.js";
-import { activity, devices, state } from "./status.js";
+import { alarmOverDialogs, devices, state } from "./status.js";
 
 export function build(session) {
   const { link } = session;
-  const own = pit.pages(session);
-  const pages = {
-    Rounds: rounds(session),
-    ...Object.fromEntries(own.map(({ name, element }) => [name, element])),
-  };
-  const tabs = Object.keys(pages).map((name) => button(name, () => turnTo(name)));
+  const past = rounds(session);
+  const recall = (number) => (turnTo(pages[0]), past.recall(number));
+  // Each has a `name` and an `element`, and may have an `onShow` and an `alarm`.
+  const pages = [
+    { name: "Rounds", ...past },
+    { name: "Log", ...log(session, recall) },
+    ...pit.pages(session),
+  ];
+  const tabs = pages.map((page) => button(page.name, () => turnTo(page)));
   function turnTo(chosen) {
-    for (const [name, page] of Object.entries(pages)) page.hidden = name !== chosen;
-    press(tabs, tabs[Object.keys(pages).indexOf(chosen)]);
+    for (const page of pages) page.element.hidden = page !== chosen;
+    press(tabs, tabs[pages.indexOf(chosen)]);
+    chosen.onShow?.();
   }
-  turnTo("Rounds");
+  turnTo(pages[0]);
+  const now = h("section", { class: "panel" }, state(link), controls(session));
+  alarmOverDialogs(link); // after the controls, whose dialogs close themselves
   return [
     h(
       "aside",
       {},
-      h("section", { class: "panel" }, state(link), controls(session)),
-      own.map(({ alarm }) => alarm),
+      now,
+      pages.map(({ alarm }) => alarm),
       devices(link),
-      activity(link),
+      activity(session),
     ),
     h(
       "section",
       { class: "panel records" },
       h("nav", { class: "tabs", "data-harmless": true }, tabs),
-      Object.values(pages),
+      pages.map(({ element }) => element),
     ),
   ];
 }

@@ -1,17 +1,11 @@
-// How the table and its device are, and what has happened that a supervisor should know of.
+// How the table and its device are.
 
 import { facts, h, redraw } from "../core/dom.js";
+import { notify } from "../core/notices.js";
 import { capital, gist, say, timeOf, voidCause } from "../core/words.js";
 import { pit } from "../game/game.js";
 import { announcement } from "../parts/announcement.js";
 import { headline } from "../parts/headline.js";
-import { describe } from "./events.js";
-
-const NOTABLE = (
-  "fault resumed notice no_spin misread round_void round_corrected dolly_disputed card_exposed croupier_changed " +
-  "pocket_unread table_opened table_closed close_requested close_cancelled buy_in_requested player_left"
-).split(" ");
-const MOST_ENTRIES = 30;
 
 function situation(view) {
   if (view.fault) return say("alarm", "Fault", gist(view.fault.message));
@@ -68,12 +62,13 @@ export function devices(link) {
   return element;
 }
 
-export function activity(link) {
-  const list = h("ol", { class: "timeline" });
-  link.on("event", (event) => {
-    if (!NOTABLE.includes(event.type)) return;
-    list.prepend(h("li", {}, h("time", {}, timeOf(event.at)), h("span", {}, describe(event))));
-    if (list.children.length > MOST_ENTRIES) list.lastChild.remove();
+/** A dialog that outlives the start of an alarm, such as a correction, must not hide it. */
+export function alarmOverDialogs(link) {
+  let before = situation(link.view).line;
+  link.on("view", (view) => {
+    const { tone, line, detail } = situation(view);
+    if (tone === "alarm" && line !== before && document.querySelector("dialog[open]"))
+      notify(`${line}. ${detail}`, { sticky: true });
+    before = line;
   });
-  return h("section", { class: "panel activity" }, h("h3", {}, "Seen by this screen"), list);
 }

@@ -1,0 +1,64 @@
+// The form above a list that narrows it, and the buttons below it that page through it.
+
+import { button, h } from "../core/dom.js";
+
+const ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
+
+export const field = (label, control) => h("label", {}, label, control);
+
+export const nameField = (label, name, attributes = {}) =>
+  field(
+    label,
+    h("input", { name, maxlength: 128, autocomplete: "off", autocapitalize: "none", ...attributes }),
+  );
+
+/** In this device's time zone, like every time on the screen. */
+export const timeField = (label, name) =>
+  field(
+    label,
+    h("input", {
+      name,
+      type: "datetime-local",
+      min: "1971-01-01T00:00",
+      max: "9998-01-01T00:00",
+      title: ZONE,
+    }),
+  );
+
+/** `onSearch` is given each field's value by its name: null if it is empty, and a time as the API spells it. */
+export function searchForm(fields, onSearch) {
+  const valueOf = ({ type, value }) =>
+    !value.trim() ? null : type === "datetime-local" ? new Date(value).toISOString() : value.trim();
+  function onsubmit(event) {
+    event.preventDefault();
+    onSearch(
+      Object.fromEntries([...form.querySelectorAll("[name]")].map((each) => [each.name, valueOf(each)])),
+    );
+  }
+  const showAll = () => (form.reset(), form.requestSubmit());
+  const form = h(
+    "form",
+    { class: "search", "data-harmless": true, onsubmit },
+    fields,
+    h("div", {}, h("button", {}, "Find"), button("Show all", showAll)),
+  );
+  return form;
+}
+
+/** `turnTo` is given a cursor, or null for the first page. `shows` is told each page's cursor and its `next`. */
+export function pager(turnTo) {
+  let trail = []; // the cursors that led to this page, and its own
+  let next = null;
+  const newest = button("Newest", () => turnTo(null));
+  const later = button("Later", () => turnTo(trail.at(-2) ?? null), { disabled: true });
+  const earlier = button("Earlier", () => turnTo(next), { disabled: true });
+  return {
+    element: h("div", { class: "paging", "data-harmless": true }, newest, later, earlier),
+    shows(cursor, itsNext) {
+      trail = cursor === null ? [] : [...trail.filter((each) => each > cursor), cursor];
+      next = itsNext;
+      later.disabled = cursor === null;
+      earlier.disabled = next === null;
+    },
+  };
+}
