@@ -125,6 +125,16 @@ class LiveTable:
         except httpx.TransportError:
             return False
 
+    def reload(self) -> Json:
+        """Sends SIGHUP, and returns how the reload ended."""
+
+        def last() -> Json:
+            return dict(self.http.get(f"{self.metrics_url}/healthz").json()["configuration"])
+
+        before = last()["reloads"]
+        self.process.send_signal(signal.SIGHUP)
+        return wait_until(lambda: now if (now := last())["reloads"] > before else None, "the reload")
+
     def kill(self) -> None:
         self.process.kill()
         self.process.wait()

@@ -5,8 +5,11 @@ from controller.cli.app import run_command
 COMMANDS = {
     "init": "controller.cli.setup",
     "add-user": "controller.cli.setup",
+    "remove-user": "controller.cli.setup",
     "check": "controller.cli.setup",
     "run": "controller.cli.run",
+    "reload": "controller.cli.reload",
+    "version": "controller.cli.version",
     "status": "controller.cli.status",
     "devices": "controller.cli.devices",
     "doctor": "controller.cli.doctor",

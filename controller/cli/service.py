@@ -3,6 +3,7 @@
 import gc
 import logging
 import multiprocessing
+import os
 import signal
 import socket
 import sys
@@ -10,6 +11,8 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from multiprocessing.connection import Connection
+from pathlib import Path
+from queue import SimpleQueue
 from typing import Protocol, TypeVar
 
 from controller.adapters.http.settings import check_tls
@@ -17,22 +20,28 @@ from controller.adapters.log import log_event, logging_to_stderr
 from controller.adapters.metrics.metrics import Metrics
 from controller.adapters.metrics.server import MetricsServer
 from controller.adapters.metrics.service import ServiceGauges
+from controller.adapters.metrics.upkeep import Upkeep
 from controller.adapters.nats.settings import check_floor
 from controller.adapters.number_display import NumberDisplay
 from controller.adapters.recorder import FlightRecorder
 from controller.adapters.wheel_health import WheelMonitor
-from controller.config.load import config_digest
+from controller.cli.reloader import Reloader
+from controller.config.load import config_digest, load_config
 from controller.config.model import Config
 from controller.core.commands import Reply
+from controller.core.events import Started
 from controller.journal.checkpoints import Checkpointer
 from controller.journal.lock import holding
 from controller.journal.records import Record
 from controller.journal.writer import Journal
 from controller.runtime.loop import TableLoop
+from controller.runtime.notes import RUNNING, Notes
 from controller.runtime.notify import notify
 from controller.runtime.port import Follower
 from controller.runtime.remote import PortServer
 from controller.runtime.settings import Address
+from controller.runtime.software import Software
+from controller.runtime.software_watch import SoftwareWatch
 from drivers.errors import UserError
 
 log = logging.getLogger(__name__)
@@ -49,7 +58,8 @@ class _Part(Protocol):
 Part = TypeVar("Part", bound=_Part)
 
 
-def run_service(config: Config) -> None:
+def run_service(path: Path, hangups: SimpleQueue[int]) -> None:
+    config, software = load_config(path), Software.installed()
     check_tls(config.api)
     check_floor(config.nats)
     sys.setswitchinterval(0.001)  # the longest that another thread keeps the table loop waiting
@@ -61,7 +71,8 @@ def run_service(config: Config) -> None:
             parts.callback(part.stop)
             return part
 
-        api_pipe = parts.enter_context(_api_process(config))  # first, while there is no thread or open file
+        # First, while there is no thread or open file.
+        api_pipe, access_pipe = parts.enter_context(_api_process(config))
         parts.enter_context(logging_to_stderr())
         parts.enter_context(holding(config.table.state_dir))
         _listen("api.listen", config.api.listen).close()  # the API's server would share a port that is taken
@@ -83,7 +94,10 @@ def run_service(config: Config) -> None:
         display = started(NumberDisplay(config.display, table)) if config.display else None
         follower = started(Follower(table, [*handlers, *([display.take] if display else [])]))
         parts.callback(link.stop)
-        table.start()
+        device = config.device.on_record()
+        table.start(
+            Started(version=software.version, digest=software.digest, device=device), config.users_on_record
+        )
 
         reports: dict[str, Callable[[], Reply]] = {}
         if config.wheel:
@@ -98,10 +112,22 @@ def run_service(config: Config) -> None:
             config, table, lambda: recorder.dropped, (lambda: display.up) if display else None
         )
         metrics.registry.register(gauges)
+        watch, notes = started(SoftwareWatch(table, software)), Notes(config.table.state_dir)
+        reloader = Reloader(path, config, table, access_pipe, hangups)
+        reloader.watchers += [lambda new: metrics.configured(config_digest(new)), lambda _: watch.check()]
+        upkeep = Upkeep(lambda: reloader.last, lambda: table.rules_waiting, watch, notes)
+        metrics.registry.register(upkeep)
+        notes.remove(RUNNING)  # even a full disk must not leave the number of an earlier process
+        with suppress(OSError):
+            notes.leave(RUNNING, pid=os.getpid(), id=config.table.id, metrics=config.metrics.listen)
         MetricsServer(
-            metrics_socket, metrics.registry, gauges.health, before_scrape=follower.catch_up
+            metrics_socket,
+            metrics.registry,
+            lambda: {**gauges.health(), **upkeep.health()},
+            before_scrape=follower.catch_up,
         ).start()
         api = started(PortServer(api_pipe, table, reports))
+        reloader.start()
 
         log.info(
             "%s is running: API and screens at %s, journal at %s",
@@ -110,7 +136,7 @@ def run_service(config: Config) -> None:
             journal.path,
         )
         if not config.users:
-            log.warning("Nobody can use it yet: add someone with `tableside add-user`, then restart.")
+            log.warning("Nobody can use it yet: add someone with `tableside add-user`, then reload.")
         gc.freeze()  # or every full collection would walk all the imported code, in mid-round
         notify("READY=1")
         table.run(vital={"API server": lambda: api.alive})
@@ -120,29 +146,31 @@ def run_service(config: Config) -> None:
 
 
 @contextmanager
-def _api_process(config: Config) -> Iterator[Connection]:
+def _api_process(config: Config) -> Iterator[tuple[Connection, Connection]]:
+    """Yields a pipe for the table's port, and one for what a reload changes."""
     forking = multiprocessing.get_context("fork")
-    ours, theirs = forking.Pipe()
-    process = forking.Process(target=_serve_api, args=(config, theirs, ours), name="api")
+    (ours, theirs), (our_access, their_access) = forking.Pipe(), forking.Pipe()
+    process = forking.Process(target=_serve_api, args=(config, theirs, their_access, ours), name="api")
     process.start()
     theirs.close()
+    their_access.close()
     try:
-        yield ours
+        yield ours, our_access
     finally:
         process.kill()  # it holds nothing, and has had its time to finish
         process.join()
 
 
-def _serve_api(config: Config, pipe: Connection, tables_end: Connection) -> None:
+def _serve_api(config: Config, pipe: Connection, access: Connection, tables_end: Connection) -> None:
     """It ends when the table says so, or when the table's end of the pipe closes."""
     tables_end.close()
-    for number in (signal.SIGTERM, signal.SIGINT):
+    for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
         signal.signal(number, signal.SIG_IGN)  # a round may still have to finish
     from controller.adapters.http.server import serve  # only this process needs the web framework
     from controller.adapters.screens.routes import screen_routes
 
     with logging_to_stderr(), suppress(EOFError, ConnectionError):
-        serve(pipe, config, config.api, config.users, screen_routes(config.game))
+        serve(pipe, access, config, config.api, config.users, screen_routes(config.game))
 
 
 class _ProgressReport:

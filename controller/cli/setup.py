@@ -1,9 +1,7 @@
-"""`tableside init`, `add-user` and `check`."""
+"""`tableside init`, `add-user`, `remove-user` and `check`."""
 
-import json
-import os
 import secrets
-import shutil
+import shlex
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -14,9 +12,10 @@ import typer
 from controller.adapters.http.settings import check_tls
 from controller.adapters.nats.settings import check_floor
 from controller.cli.app import ConfigFile
-from controller.config.load import load_config, parse_config, read_config_text
+from controller.config.editing import edit, with_user, without_user
+from controller.config.load import load_config
 from controller.config.template import first_config
-from controller.core.actors import USER_ROLES, token_digest
+from controller.core.actors import SUPERVISOR, USER_ROLES, token_digest
 from controller.games import GAMES
 from drivers.errors import UserError
 
@@ -41,15 +40,22 @@ def add_user(name: str, role: Annotated[Role, typer.Option()], config: ConfigFil
     """Add a user to the configuration and print their token, which is not kept."""
     token = secrets.token_urlsafe(32)
     fields = {"name": name, "role": role.value, "token_sha256": token_digest(token)}
-    entry = "".join(f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in fields.items())
-    text = f"{read_config_text(config).rstrip()}\n\n[[users]]\n{entry}"
-    parse_config(text, config)
-    _replace(config.resolve(), text)
-    print(
-        f"Added {name}. Restart the table to let them in. The token is shown only once:",
-        file=sys.stderr,
-    )
+    edit(config, lambda text: with_user(text, fields))
+    print(f"Added {name}. A running table lets them in after:\n  {_reload(config)}", file=sys.stderr)
+    print("The token is shown only once:", file=sys.stderr)
     print(token)
+
+
+def remove_user(name: str, config: ConfigFile) -> None:
+    """Take a user out of the configuration. The file keeps its comments."""
+    left = edit(config, lambda text: without_user(text, name, config)).users
+    print(f"Removed {name}. At a running table their token works until:\n  {_reload(config)}")
+    if not any(user.role == SUPERVISOR for user in left):
+        print("There is now no supervisor, so nobody can open, resume or close the table.")
+
+
+def _reload(config: Path) -> str:
+    return f"tableside reload --config {shlex.quote(str(config))}"
 
 
 def check(config: ConfigFile) -> None:
@@ -59,18 +65,3 @@ def check(config: ConfigFile) -> None:
     check_floor(loaded.nats)
     table, device, users = loaded.table, loaded.device, len(loaded.users)
     print(f"OK: {table.id} plays {table.game} with {device.driver} at {device.address}; users: {users}.")
-
-
-def _replace(path: Path, text: str) -> None:
-    """All or nothing, with the same owner and mode."""
-    draft = path.with_name(f".{path.name}.new")
-    try:
-        with draft.open("w", encoding="utf-8") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
-        shutil.copymode(path, draft)
-        shutil.chown(draft, path.stat().st_uid, path.stat().st_gid)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

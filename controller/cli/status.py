@@ -10,7 +10,7 @@ from controller.cli.app import AsJson, OptionalConfigFile
 from controller.config.load import load_config
 from controller.config.model import Config
 from controller.tools.diagnosis.finding import printable
-from controller.tools.diagnosis.health import Health, ask_health
+from controller.tools.diagnosis.health import Health, find_table, find_table_of_bad_file
 from controller.tools.diagnosis.host import Host
 from drivers.errors import ConfigError
 
@@ -26,26 +26,31 @@ def status(config: OptionalConfigFile = None, as_json: AsJson = False) -> None:
     """Show the running table. Without --config, every table on this machine."""
     exit_status = 0
     for path in [config] if config else Host().installed_configs():
+        table: Config | None = None
         try:
             table = load_config(path)
         except ConfigError as error:
             typer.echo(f"tableside: {error}", err=True)
             exit_status = error.exit_status
+        # A table goes on running when its file goes bad.
+        health = find_table(table) if table else find_table_of_bad_file(path)
+        if health is None:
             continue
-        health = ask_health(table)
         if not health.can_play:
             exit_status = exit_status or 1
+        name = table.table.id if table else health.report["id"]
         if as_json:
-            print(json.dumps({**health.report, "id": table.table.id, "service": health.state}))
+            print(json.dumps({**health.report, "id": name, "service": health.state}))
         else:
-            _show(path, table, health)
+            _show(path, name, table, health)
     raise typer.Exit(exit_status)
 
 
-def _show(path: Path, config: Config, health: Health) -> None:
-    headline = HEADLINES[health.state].format(listen=config.metrics.listen)
-    typer.secho(f"{config.table.id}: {headline}", fg="green" if health.can_play else "red", bold=True)
+def _show(path: Path, name: str, config: Config | None, health: Health) -> None:
+    headline = HEADLINES[health.state].format(listen=config and config.metrics.listen)
+    typer.secho(f"{name}: {headline}", fg="green" if health.can_play else "red", bold=True)
     report, trouble = health.report, health.waiting_for or health.fault
+    software = report.get("software")
     rows = {
         "game": report.get("game"),
         "phase": report.get("phase"),
@@ -54,12 +59,16 @@ def _show(path: Path, config: Config, health: Health) -> None:
         "fault": health.fault and health.fault.what,
         "waiting": health.waiting_for and health.waiting_for.what,
         "remedy": trouble and trouble.remedy,
-        "api": config.api.url if health.state == "running" else None,
+        "api": config.api.url if config and health.state == "running" else None,
+        "software": software and f"{software['version']}, digest {software['digest'][:12]}",
+        "backup": software and (report["last_backup"] or "none yet"),
+        "rules": report.get("configuration", {}).get("rules_waiting") and "new ones wait for the next round",
+        **{label: concern.what for label, concern in health.concerns.items()},
         "next": None if health.can_play else f"tableside doctor --config {shlex.quote(str(path))}",
     }
-    for name, value in rows.items():
+    for label, value in rows.items():
         if value:
-            print(f"  {name:8} {printable(value)}")
+            print(f"  {label:8} {printable(value)}")
 
 
 def _device(device: object) -> str | None:

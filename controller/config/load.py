@@ -3,6 +3,7 @@
 import difflib
 import hashlib
 import tomllib
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
@@ -43,6 +44,20 @@ def parse_toml(text: str, path: Path) -> dict[str, Any]:
         raise ConfigError(f"{path}: is not valid TOML: {error}. {hint}") from None
 
 
+def readable_keys(path: Path) -> dict[str, Any]:
+    """What a broken file still says, read a line at a time, by dotted key."""
+    found, section = {}, ""
+    with suppress(ConfigError):
+        for line in read_config_text(path).splitlines():
+            with suppress(ConfigError):
+                for key, value in parse_toml(line, path).items():
+                    if line.lstrip().startswith("["):
+                        section = key
+                    else:
+                        found[f"{section}.{key}"] = value
+    return found
+
+
 def validate(model: type[Model], document: dict[str, Any], path: Path) -> Model:
     try:
         return model.model_validate(document, context={"folder": path.absolute().parent})
@@ -69,6 +84,8 @@ def _describe(detail: ErrorDetails) -> str:
         return f"{key}: {message}" if key else message
     if detail["type"] == "model_type":
         return f"{key}: should be a section: start it with [{key}]"
+    if location[-1:] == ("token_sha256",):  # the value may be a token, and this goes to logs
+        return f"{key}: should be the 64 hex digits that `tableside add-user` writes, and not the token"
     return f"{key}: {detail['msg'].removeprefix('Input ')}, and is {detail['input']!r:.60}"
 
 

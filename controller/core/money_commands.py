@@ -9,8 +9,8 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from controller.core import betting, events
-from controller.core.actors import PLATFORM, PLAYER, Actor
-from controller.core.commands import MAX_INTEGER, Amount, Command, Id, Once, Player, RoundNumber
+from controller.core.actors import PLATFORM, PLAYER, SUPERVISOR, Actor
+from controller.core.commands import MAX_INTEGER, Amount, Command, Id, Once, Player, Reason, RoundNumber
 from controller.core.faults import RESTORED
 from controller.core.refusal import Refusal
 from controller.core.table import AnyTable
@@ -298,4 +298,21 @@ class RecordToken(Command):
         return {"player": self.player, "expires_at": expires_at}
 
 
-MONEY_COMMANDS = (BuyIn, CashOut, PlaceBets, ChangeBets, Decide, PlayerRequest)
+class Ended(TypedDict):
+    id: str
+    player: str
+
+
+class EndTokens(Once):
+    """Ends every token that a player has been given so far. Their money and bets stay."""
+
+    path, roles = "player-tokens/end", (PLATFORM, SUPERVISOR)
+    player: Player
+    reason: Reason | None = None
+
+    def perform(self, table: AnyTable, by: Actor) -> Ended:
+        table.emit(events.TokensEnded(player=self.player, by=by.name, reason=self.reason))
+        return {"id": self.id, "player": self.player}
+
+
+MONEY_COMMANDS = (BuyIn, CashOut, PlaceBets, ChangeBets, Decide, PlayerRequest, EndTokens)

@@ -11,6 +11,7 @@ from controller.core.actors import Actor
 from controller.core.changes import Origin
 from controller.core.commands import Command, Reply
 from controller.core.events import (
+    Configured,
     Event,
     RoundOpened,
     RoundSettled,
@@ -49,6 +50,8 @@ class Tap(Protocol):
     def sent(self, data: bytes, at: float) -> None: ...
 
     def mark(self, round: int, what: str, at: float) -> None: ...
+
+    def configured(self, rules: StoredRules, at: float) -> None: ...
 
 
 class Stopwatch(Protocol):
@@ -108,6 +111,11 @@ class TableLoop:
         """Any thread may call it."""
         self._engine.reload(rules, users, origin)
         self._inbox.wake()
+
+    @property
+    def rules_waiting(self) -> bool:
+        """Whether a reload has brought rules that wait for the end of this round."""
+        return self._engine.table.wanted_rules is not None
 
     def stop(self) -> None:
         """Safe in a signal handler. A round whose stakes are closed is finished first."""
@@ -184,6 +192,8 @@ class TableLoop:
                 self._tap.mark(
                     event.round, "opened" if isinstance(event, RoundOpened) else "ended", time.monotonic()
                 )
+            elif isinstance(event, Configured):
+                self._tap.configured(event.rules, time.monotonic())
 
     def _wake_watchers(self) -> None:
         for wake in self._watchers:

@@ -82,8 +82,27 @@ groups:
         expr: count by (table, instance) (last_over_time(tableside_config_info[15m])) > 1
         labels: { severity: info }
         annotations:
-          summary: "{{ $labels.table }} was started with other settings."
+          summary: "{{ $labels.table }} has other settings than before."
           runbook: docs/runbook.md#tablesideconfigchanged
+      - alert: TablesideReloadFailed
+        expr: tableside_config_reload_failed == 1
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.table }} refused its configuration, and plays on with the old one."
+          runbook: docs/runbook.md#tablesidereloadfailed
+      - alert: TablesideRestartNeeded
+        expr: tableside_config_keys_needing_restart > 0
+        for: 15m
+        labels: { severity: info }
+        annotations:
+          summary: "{{ $labels.table }} has changed settings that wait for a restart."
+          runbook: docs/runbook.md#tablesiderestartneeded
+      - alert: TablesideSoftwareChanged
+        expr: tableside_software_changed == 1
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $labels.table }} has installed files that differ from those it started with."
+          runbook: docs/runbook.md#tablesidesoftwarechanged
 
   - name: tableside-device
     rules:
@@ -158,7 +177,7 @@ groups:
           runbook: docs/runbook.md#tablesiderepeatedfaults
       - alert: TablesideNotice
         expr: >-
-          sum without (counter) (tableside:counted:10m{counter="tableside_notices_total",code!~"unshuffled|self_test_passed"}) > 0
+          sum without (counter) (tableside:counted:10m{counter="tableside_notices_total",code!~"unshuffled|self_test_passed|software_changed"}) > 0
         labels: { severity: info }
         annotations:
           summary: "{{ $labels.table }} gave the notice {{ $labels.code }}."

@@ -50,6 +50,33 @@ tests:
       - expr: *firing
         eval_time: 5m
         exp_samples: [{ labels: '{alertname="TablesideConfigChanged",table="sick"}', value: 1 }]
+  - name: TablesideReloadFailed
+    interval: 1m
+    input_series:
+      - { series: 'tableside_config_reload_failed{table="sick"}', values: 0 1 }
+      - { series: 'tableside_config_reload_failed{table="well"}', values: 1 0 }
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 1m
+        exp_samples: [{ labels: '{alertname="TablesideReloadFailed",table="sick"}', value: 1 }]
+  - name: TablesideRestartNeeded
+    interval: 1m
+    input_series:
+      - { series: 'tableside_config_keys_needing_restart{table="sick"}', values: 2x20 }
+      - { series: 'tableside_config_keys_needing_restart{table="well"}', values: 2x9 0x10 }
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 20m
+        exp_samples: [{ labels: '{alertname="TablesideRestartNeeded",table="sick"}', value: 1 }]
+  - name: TablesideSoftwareChanged
+    interval: 1m
+    input_series:
+      - { series: 'tableside_software_changed{table="sick"}', values: 0 1 }
+      - { series: 'tableside_software_changed{table="well"}', values: 0 0 }
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 1m
+        exp_samples: [{ labels: '{alertname="TablesideSoftwareChanged",table="sick"}', value: 1 }]
   - name: TablesideLinkDown
     interval: 1m
     input_series:

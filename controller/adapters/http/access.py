@@ -4,13 +4,13 @@ import secrets
 import sqlite3
 import time
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
 
 from controller.adapters.http import limits
 from controller.adapters.http.settings import User
 from controller.core.actors import PLAYER, Actor, token_digest
-from controller.core.events import PlayerLeft
+from controller.core.events import PlayerLeft, TokensEnded
 from controller.core.refusal import Refusal
 from controller.journal.reader import JournalReader
 from controller.journal.records import Record
@@ -24,11 +24,16 @@ class Tokens:
     """A token is known only by its digest."""
 
     def __init__(self, users: Sequence[User], journal: JournalReader) -> None:
-        self._users = {user.token_sha256: Actor(user.name, user.role) for user in users}
+        self.on_new_users: Callable[[], None] = lambda: None
+        self.take_users(users)
         self._journal = journal
         self._players: dict[str, tuple[Actor, float]] = {}  # who holds a token, and until when
         self._digests_of: dict[str, list[str]] = {}
         self._tickets: OrderedDict[str, tuple[float, str]] = OrderedDict()  # until when, and for which token
+
+    def take_users(self, users: Sequence[User]) -> None:
+        self._users = {user.token_sha256: Actor(user.name, user.role) for user in users}
+        self.on_new_users()
 
     @staticmethod
     def digest_in(authorization: str) -> str:
@@ -58,7 +63,7 @@ class Tokens:
     def forget_ended(self, records: Sequence[Record]) -> None:
         """Must be shown every new record, before anything else is."""
         for record in records:
-            if isinstance(record.event, PlayerLeft):
+            if isinstance(record.event, PlayerLeft | TokensEnded):
                 for digest in self._digests_of.pop(record.event.player, ()):
                     del self._players[digest]
 

@@ -92,6 +92,7 @@ class Api:
                     async with (
                         players_reads if by.role == PLAYER and scope["method"] == "GET" else nullcontext()
                     ):
+                        api.check_still_known(Request(scope))
                         return await super().handle(scope, receive, send)
                 finally:
                     api.dismiss(by)
@@ -146,6 +147,11 @@ class Api:
         request.scope.update(actor=by, token_digest=digest)
         return by
 
+    def check_still_known(self, request: Request) -> None:
+        """A token can end while its request's body arrives, or while the request waits its turn."""
+        if self.tokens.holder(request.scope["token_digest"]) != sender(request):
+            raise unauthorized()
+
     def dismiss(self, by: Actor) -> None:
         self._shares.close_request(by)
 
@@ -196,6 +202,7 @@ class Api:
         try:
             with self._answering:
                 async with self._turns[by.role]:
+                    self.check_still_known(request)
                     return await self.table.ask((command, by))
         except TimeoutError:
             message = "The table did not answer in time. Send the same request again to learn its fate."

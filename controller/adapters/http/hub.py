@@ -193,6 +193,11 @@ class EventHub:
         self._take_view()
         self._wake(())
 
+    def wake_users(self) -> None:
+        """All but players, so that each stream finds out whether its token still stands."""
+        for group in self._groups.values():
+            self._wake(group.by_player.get("", ()))
+
     def _take_view(self) -> None:
         if self._view is self._table.view:
             return

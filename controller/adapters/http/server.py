@@ -6,9 +6,11 @@ import logging
 import os
 import resource
 import socket
-from collections.abc import Sequence
+import threading
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from multiprocessing.connection import Connection
+from typing import Any
 
 import uvloop
 from fastapi.middleware.cors import CORSMiddleware
@@ -24,11 +26,13 @@ from controller.adapters.http import limits, money_routes, openapi, round_routes
 from controller.adapters.http.access import Tokens
 from controller.adapters.http.api import Api
 from controller.adapters.http.errors import BoundedRequests, handle_errors
-from controller.adapters.http.settings import ApiSection, User
+from controller.adapters.http.listener import Listener
+from controller.adapters.http.settings import Access, ApiSection, User
 from controller.adapters.http.short_cuts import ShortCuts
 from controller.journal.reader import open_reader
 from controller.runtime.remote import RemoteTable
 from controller.runtime.settings import Address, TableConfig
+from drivers.errors import ConfigError
 
 log = logging.getLogger(__name__)
 
@@ -37,6 +41,7 @@ STOP_SECONDS = 2
 
 def serve(
     pipe: Connection,
+    reloads: Connection,
     config: TableConfig,
     section: ApiSection,
     users: Sequence[User],
@@ -47,7 +52,7 @@ def serve(
     app = make_app(api, section, screens)
     gc.freeze()
     gc.set_threshold(100_000)  # or the requests of a crowd would be walked while they wait
-    uvloop.run(_run(api, app, section, connections))
+    uvloop.run(_run(api, lambda section: _server(app, section, connections), section, reloads))
 
 
 def add_routes(api: Api) -> None:
@@ -82,9 +87,9 @@ def make_app(api: Api, section: ApiSection, screens: Sequence[BaseRoute]) -> ASG
     return served
 
 
-async def _run(api: Api, app: ASGIApp, section: ApiSection, connections: int) -> None:
-    table, (host, port) = api.table, section.listen
-    server = Server(
+def _server(app: ASGIApp, section: ApiSection, connections: int) -> Server:
+    host, port = section.listen
+    return Server(
         app,
         address="127.0.0.1" if host == "localhost" else host,
         port=port,
@@ -101,21 +106,46 @@ async def _run(api: Api, app: ASGIApp, section: ApiSection, connections: int) ->
         ssl_protocol_min=SSLProtocols.tls12,
         log_enabled=False,
     )
-    serving = asyncio.create_task(server.serve())
-    while not (serving.done() or _accepts(section.listen.from_this_host)):
+
+
+async def _run(
+    api: Api, new_server: Callable[[ApiSection], Server], section: ApiSection, reloads: Connection
+) -> None:
+    table, listener = api.table, Listener(new_server, section)
+    while not (listener.died.done() or _accepts(section.listen.from_this_host)):
         await asyncio.sleep(0.002)
-    if serving.done():
-        table.start(f"api.listen: cannot serve on {section.listen}: {serving.exception()}")
+    if listener.died.done():
+        table.start(f"api.listen: cannot serve on {section.listen}: {listener.died.result()}")
         return
     table.start()
-    await asyncio.wait(
-        [serving, asyncio.create_task(table.stopped.wait())], return_when=asyncio.FIRST_COMPLETED
-    )
-    if not table.killed:
+    _follow_reloads(reloads, listener, api.tokens)
+    ends: list[asyncio.Future[Any]] = [listener.died, asyncio.create_task(table.stopped.wait())]
+    await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
+    if not (table.killed or listener.died.done()):
         api.refuse_arriving_bodies()
-        server.stop()  # type: ignore[no-untyped-call]
-        await asyncio.wait([serving], timeout=STOP_SECONDS)
+        listener.stop()
+        await asyncio.wait(listener.serving, timeout=STOP_SECONDS)
     os._exit(0)  # the server's own threads would wait for its slowest client
+
+
+def _follow_reloads(reloads: Connection, listener: Listener, tokens: Tokens) -> None:
+    """Answers each with None once it is in force, or with why it is not."""
+    loop = asyncio.get_running_loop()
+
+    async def take(access: Access) -> str | None:
+        try:
+            await listener.renew(access.section, access.tls_digest)
+        except ConfigError as error:
+            return str(error)
+        tokens.take_users(access.users)
+        return None
+
+    def follow() -> None:
+        with suppress(EOFError, OSError):
+            while True:
+                reloads.send(asyncio.run_coroutine_threadsafe(take(reloads.recv()), loop).result())
+
+    threading.Thread(target=follow, name="reloads", daemon=True).start()
 
 
 def _accepts(address: Address) -> bool:

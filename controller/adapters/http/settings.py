@@ -1,9 +1,14 @@
 """The `[api]` section and `[[users]]`."""
 
+import hashlib
 import ipaddress
 import re
 import ssl
-from typing import Annotated, Self
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, NamedTuple, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
@@ -60,14 +65,40 @@ class User(Section):
     token_sha256: Annotated[str, Field(pattern=r"^[0-9a-fA-F]{64}$"), AfterValidator(str.lower)]
 
 
-def check_tls(api: ApiSection) -> None:
-    if api.tls_cert is None:
-        return
+class Access(NamedTuple):
+    """What a reload hands to the API's process."""
+
+    users: Sequence[User]
+    section: ApiSection
+    tls_digest: str  # from `check_tls`
+
+
+def tls_digest(api: ApiSection) -> str:
+    """Tells a renewed certificate from the last one under the same name."""
     try:
-        # The empty password makes an encrypted key an error instead of a prompt that nobody sees.
-        ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(api.tls_cert, api.tls_key, password="")
+        pair = b"".join(path.read_bytes() for path in (api.tls_cert, api.tls_key) if path)
     except OSError as error:
-        raise ConfigError(
-            f"api.tls_cert, api.tls_key: {api.tls_cert} and {api.tls_key} cannot be used: {error}. "
-            "Name a PEM certificate and its unencrypted key, both readable by the service."
-        ) from None
+        raise _unusable(api, error) from None
+    return hashlib.sha256(pair).hexdigest()
+
+
+def check_tls(api: ApiSection) -> str:
+    """Returns the digest of the files that it found good."""
+    digest = tls_digest(api)
+    if api.tls_cert and api.tls_key:
+        try:
+            # The empty password makes an encrypted key an error instead of a prompt that nobody sees.
+            ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(api.tls_cert, api.tls_key, password="")
+        except OSError as error:
+            raise _unusable(api, error) from None
+        trial = [sys.executable, "-P", str(Path(__file__).with_name("certificate_trial.py"))]
+        if subprocess.run([*trial, api.tls_cert, api.tls_key], capture_output=True, check=False).returncode:
+            raise _unusable(api, "the server takes only RSA of 2048 to 4096 bits, P-256, P-384 and Ed25519")
+    return digest
+
+
+def _unusable(api: ApiSection, cause: object) -> ConfigError:
+    return ConfigError(
+        f"api.tls_cert, api.tls_key: {api.tls_cert} and {api.tls_key} cannot be used: {cause}. "
+        "Name a PEM certificate and its unencrypted key, both readable by the service."
+    )

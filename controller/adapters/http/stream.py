@@ -41,8 +41,10 @@ class EventStream(Response):
         # Whatever ends it, the subscriber loses nothing if it connects again.
         with suppress(TimeoutError, Refusal, JournalError), hub.subscription(subscriber):
             await send({"type": "http.response.body", "body": b"retry: 1000\n\n", "more_body": True})
-            while self._known():
+            while True:
                 body = await hub.read(subscriber) or b":\n\n"
+                if not self._known():  # only now, since reading may have waited for the disk
+                    break
                 with self._unread:
                     await send({"type": "http.response.body", "body": body, "more_body": True})
                 if hub.has_ended_for(subscriber):

@@ -65,6 +65,7 @@ def _any_table() -> Any:
 
 def add_routes(api: Api) -> None:
     hub, unread = EventHub(api.table), Deadlines(limits.UNREAD_SECONDS)
+    api.tokens.on_new_users = hub.wake_users
     games = GAMES.values()
     add_bulletin(api, ListWagers)
     for kind in dict.fromkeys([*STAFF_COMMANDS, *(kind for game in games for kind in game.commands)]):

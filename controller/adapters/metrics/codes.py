@@ -25,6 +25,7 @@ FAULTS = {
     "angeleye": "shoe_restarted hand_abandoned".split(),
 }
 NOTICES = {
+    "table": ["software_changed"],
     "sensorhead": "head_started sensor_covered sensor_silent stations_disagree stiff_bearing".split(),
     "cammegh": (
         "wrong_direction launch_retrying self_test_passed wheel_unchecked wheel_speed_change wheel_threshold"
@@ -47,4 +48,4 @@ def fault_codes(game: Game, driver: str) -> list[str]:
 
 def notice_codes(game: Game, driver: str) -> list[str]:
     """A fault that finds the table closed, or locked already, is written down as a notice."""
-    return [*game.notices, *NOTICES.get(driver, []), *fault_codes(game, driver)]
+    return [*NOTICES["table"], *game.notices, *NOTICES.get(driver, []), *fault_codes(game, driver)]

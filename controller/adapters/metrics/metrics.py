@@ -48,10 +48,13 @@ class Metrics:
         Info("tableside_build", "The release that is running.", registry=registry).info(
             {"version": version("tableside"), "python": platform.python_version()}
         )
-        Info("tableside_config", "The configuration that it started with.", registry=registry).info(
-            {"id": config.table.id, "game": game.name, "driver": driver, "digest": config_digest}
-        )
+        self._config = Info("tableside_config", "The configuration that it last read.", registry=registry)
+        self._identity = {"id": config.table.id, "game": game.name, "driver": driver}
+        self.configured(config_digest)
         ProcessCollector(namespace="tableside", registry=registry)
+
+    def configured(self, digest: str) -> None:
+        self._config.info({**self._identity, "digest": digest})
 
     def _counter(self, name: str, meaning: str, label: str = "", *values: str) -> None:
         counter = Counter(f"tableside_{name}", meaning, [label] if label else [], registry=self.registry)

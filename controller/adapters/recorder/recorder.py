@@ -100,6 +100,15 @@ class FlightRecorder:
         self._queue(Event(at, what, {"round": round}))
         self._hurry.set()
 
+    def configured(self, rules: Mapping[str, Any], at: float) -> None:
+        """A replay judges by the rules in a file's header, so a change of those begins a new file."""
+        in_header = {
+            section: {key: rules[section][key] for key in self._header[section]}
+            for section in rules.keys() & self._header.keys()
+        }
+        if in_header:
+            self._queue(Event(at, "configured", in_header))
+
     def _queue(self, entry: Entry) -> None:
         if not self._enabled:
             return
@@ -135,6 +144,10 @@ class FlightRecorder:
     def _write(self, entry: Entry) -> None:
         if self._origin is None:
             self._origin = self._latest = entry.t
+        if isinstance(entry, Event) and entry.name == "configured":
+            self._header = {**self._header, **entry.details}
+            self._ring.close()
+            return
         # A read is timed by the reader's thread, and can reach the loop after a later mark.
         self._latest = max(self._latest, entry.t)
         lines = entry_line(replace(entry, t=self._latest), self._origin)

@@ -78,3 +78,5 @@ def check_table(installation: Installation) -> Iterator[Finding]:
         yield fail("table", f"it is {state}, {trouble.what}", trouble.remedy or "See the runbook.")
     else:
         yield ok("table", f"it answers, in phase {health.report.get('phase')}")
+    for label, concern in health.concerns.items():
+        yield warn("table", f"{label}: {concern.what}", concern.remedy)

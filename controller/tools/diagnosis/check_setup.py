@@ -79,7 +79,7 @@ def check_tls(installation: Installation) -> Iterator[Finding]:
     ends = installation.host.properties(*openssl, "-enddate").get("notAfter")
     if ends and not installation.host.ask(*openssl, "-checkend", str(EXPIRY_NOTICE_DAYS * 86_400)):
         level = warn if installation.host.ask(*openssl, "-checkend", "0") else fail
-        yield level("tls", f"the certificate's last day is {ends}", f"Renew it, then {installation.restart}.")
+        yield level("tls", f"the certificate's last day is {ends}", f"Renew it, then {installation.reload}.")
 
 
 def check_nats(installation: Installation) -> Iterator[Finding]:

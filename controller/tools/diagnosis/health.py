@@ -3,9 +3,14 @@
 import http.client
 import json
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, NamedTuple
 
+from controller.adapters.metrics.settings import MetricsSection
+from controller.config.load import readable_keys
 from controller.config.model import Config
+from controller.runtime.notes import RUNNING, Notes
+from controller.runtime.settings import Address
 
 ANSWER_SECONDS = 10
 MAX_ANSWER_BYTES = 65_536
@@ -35,6 +40,21 @@ class Health:
     def can_play(self) -> bool:
         return self.state == "running" and not self.fault and not self.waiting_for
 
+    @property
+    def concerns(self) -> dict[str, Trouble]:
+        """What needs a technician, though play goes on."""
+        reload, software = self.report.get("configuration", {}), self.report.get("software", {})
+        found = {}
+        if problem := reload.get("problem"):
+            found["reload"] = Trouble(f"refused at {reload['at']}: {problem}", "Correct it, and reload.")
+        if keys := reload.get("needs_restart"):
+            found["restart"] = Trouble(f"needed for {', '.join(keys)}", "Close the table, and restart it.")
+        if files := software.get("changed"):
+            found["files"] = Trouble(f"changed since the start: {', '.join(files)}", "Find out who did it.")
+        if self.report.get("verify_failed"):
+            found["verify"] = Trouble("the nightly one failed", "See the runbook: TablesideVerifyFailed.")
+        return found
+
 
 def _trouble(fields: Any) -> Trouble | None:
     if not isinstance(fields, dict):
@@ -42,8 +62,32 @@ def _trouble(fields: Any) -> Trouble | None:
     return Trouble(f"{fields.get('code')}: {fields.get('message')}", str(fields.get("remedy", "")))
 
 
+def find_table(config: Config) -> Health:
+    """The table on this state folder, even if the file has come to give it another id or address."""
+    health, note = ask_health(config), Notes(config.table.state_dir).read(RUNNING)
+    if health.state in ("down", "stranger") and note:
+        as_started = _ask(note.says["id"], Address(*note.says["metrics"]), ANSWER_SECONDS)
+        return as_started if as_started.state in ("running", "hung") else health
+    return health
+
+
+def find_table_of_bad_file(path: Path) -> Health | None:
+    """By those lines of the file that can still be read."""
+    found = readable_keys(path)
+    try:
+        metrics = MetricsSection.model_validate({"listen": found["metrics.listen"]})
+    except (KeyError, ValueError):
+        metrics = MetricsSection()
+    health = _ask(found.get("table.id", path.stem), metrics.listen, ANSWER_SECONDS)
+    return health if health.report else None
+
+
 def ask_health(config: Config, seconds: float = ANSWER_SECONDS) -> Health:
-    connection = http.client.HTTPConnection(*config.metrics.listen.from_this_host, timeout=seconds)
+    return _ask(config.table.id, config.metrics.listen, seconds)
+
+
+def _ask(table_id: str, address: Address, seconds: float) -> Health:
+    connection = http.client.HTTPConnection(*address.from_this_host, timeout=seconds)
     try:
         connection.request("GET", "/healthz")
         response = connection.getresponse()
@@ -56,6 +100,6 @@ def ask_health(config: Config, seconds: float = ANSWER_SECONDS) -> Health:
         return Health("down", {})
     finally:
         connection.close()
-    if not isinstance(report, dict) or report.get("id") != config.table.id:
+    if not isinstance(report, dict) or report.get("id") != table_id:
         return Health("stranger", {})
     return Health("running" if response.status == 200 else "hung", report)

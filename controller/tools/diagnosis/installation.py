@@ -37,6 +37,10 @@ class Installation:
     def restart(self) -> str:
         return f"systemctl restart {self.unit_name}" if self.unit else "restart the table"
 
+    @property
+    def reload(self) -> str:
+        return f"systemctl reload {self.unit_name}" if self.unit else "run `tableside reload`"
+
     def drop_in(self, line: str, section: str = "Service") -> str:
         return f"Run `systemctl edit {self.unit_name}`, add `{line}` under [{section}], then restart it."
 

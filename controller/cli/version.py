@@ -1,0 +1,25 @@
+"""`tableside version`."""
+
+import json
+from typing import Annotated
+
+import typer
+
+from controller.cli.app import AsJson
+from controller.runtime.software import INSTALLED_IN, Software
+
+ListFiles = Annotated[bool, typer.Option("--files", help="List each file's digest, as sha256sum does.")]
+
+
+def version(as_json: AsJson = False, files: ListFiles = False) -> None:
+    """Print the version, and a digest of the installed files."""
+    software = Software.installed()
+    if as_json:
+        listed = {"files": software.files} if files else {}
+        print(json.dumps({"version": software.version, "digest": software.digest, **listed}))
+    elif files:
+        print(software.listing, end="")
+    else:
+        print(f"tableside {software.version}")
+        print(f"digest {software.digest}")
+        print(f"of {len(software.files)} files in {INSTALLED_IN}")

@@ -1,0 +1,51 @@
+"""Checks that the installed files are still those that the table started with."""
+
+import threading
+from pathlib import Path
+
+from controller.core.actors import SUPERVISOR, Actor
+from controller.core.commands import Command, Reply
+from controller.core.table import AnyTable
+from controller.runtime.port import TablePort
+from controller.runtime.software import INSTALLED_IN, Software
+
+CHECK_SECONDS = 24 * 3600
+MAX_FILES_NAMED = 10
+
+
+class ReportChangedFiles(Command):
+    files: list[str]
+
+    def run(self, table: AnyTable, by: Actor) -> Reply:
+        message = f"Installed files differ from those that the table started with: {', '.join(self.files)}."
+        table.notice("software_changed", message)
+        return {}
+
+
+class SoftwareWatch:
+    def __init__(self, table: TablePort, at_start: Software, folder: Path = INSTALLED_IN) -> None:
+        self.at_start = at_start
+        self.changed: list[str] = []  # the first few files that differed at the last check
+        self._table, self._folder = table, folder
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="software watch", daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stopping.set()
+
+    def check(self) -> None:
+        try:
+            changed = Software.installed(self._folder).files_unlike(self.at_start)
+        except OSError as error:
+            changed = [f"{error.filename} ({error.strerror})"]
+        # A name that is not UTF-8 could not be journalled.
+        self.changed = [name.encode(errors="replace").decode() for name in changed[:MAX_FILES_NAMED]]
+        if self.changed:
+            self._table.submit(ReportChangedFiles(files=self.changed), Actor("tableside", SUPERVISOR))
+
+    def _run(self) -> None:
+        while not self._stopping.wait(CHECK_SECONDS):
+            self.check()
