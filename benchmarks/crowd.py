@@ -8,7 +8,7 @@ import re
 import socket
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 from datetime import datetime
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -33,11 +33,17 @@ class Round(NamedTuple):
     told_seconds: float
 
 
+def _bet(request: bytes, answers: Counter[str]) -> Generator[bytes, bytes, str]:
+    refused = re.search(rb'"(?:reason|error)":"(\w+)', (yield request))
+    answer = refused[1].decode() if refused else "taken"
+    answers[answer] += 1
+    return answer
+
+
 def _bets(requests: Sequence[bytes], answers: Counter[str]) -> Script:
     for request in requests:
-        reply = yield request
-        refused = re.search(rb'"(?:reason|error)":"(\w+)', reply)
-        answers[refused[1].decode() if refused else "taken"] += 1
+        while (yield from _bet(request, answers)) == "busy":
+            pass
 
 
 class Crowd:
@@ -63,6 +69,10 @@ class Crowd:
         for stream in self.streams:
             stream.transport.abort()
 
+    def leave(self) -> None:
+        self.hang_up()
+        self.pool.close()
+
     def bet_id(self, name: str, number: int) -> str:
         return f"{Actor(name, PLAYER).id_prefix}{self.round}-{number}"
 
@@ -86,10 +96,10 @@ class Crowd:
                     script.append(self.front.request("POST /v1/bets", token, body))
         return scripts
 
-    async def bet(self, scripts: list[list[bytes]], over_seconds: float = 0, all_taken: bool = True) -> float:
+    async def bet(self, scripts: list[list[bytes]], over_seconds: float = 0) -> float:
         self.answers.clear()
         seconds = await self.pool.run([_bets(script, self.answers) for script in scripts], over_seconds)
-        if all_taken and set(self.answers) != {"taken"}:
+        if set(self.answers) - {"taken", "busy"}:
             raise RuntimeError(f"not every request was taken: {self.answers}")
         return seconds
 
@@ -113,15 +123,14 @@ async def bare_rounds(folder: Path, players: int, rounds: int) -> list[Round]:
     finally:
         server.kill()
         server.join()
-        crowd.hang_up()
-        crowd.pool.close()
+        crowd.leave()
     return played
 
 
 class CrowdedTable(Crowd):
     def __init__(self, table: BenchTable, players: int, front: Front | None = None) -> None:
         super().__init__(front or Front(*table.config.api.listen), players)
-        self.table = table
+        self.table, self.slowest_reply = table, 0.0
 
     async def seat(self) -> None:
         def seat(name: str) -> Script:
@@ -138,16 +147,21 @@ class CrowdedTable(Crowd):
         self.round = (await asyncio.to_thread(self.table.wait_for, "betting"))["round"]
         await asyncio.sleep(0.5)
 
-    async def spin(self, pocket: str = "17", mark: bytes = SETTLED) -> float:
-        """Seconds from the last sensor byte until every stream has had that."""
+    async def land(self, pocket: str = "17") -> float:
+        """Spins, and returns the time of the last sensor byte."""
         hand = self.table.hand
         hand.spin(pocket)
         last_line = hand.run_up_to(Landed)
         await asyncio.sleep(1.2)  # of the many that a ball runs
-        told, started = Stream.expect(self.streams, mark), time.perf_counter()
+        landed = time.perf_counter()
         hand.write(last_line)
         hand.rest()
-        return await told.finished_at() - started if self.streams else 0
+        return landed
+
+    async def spin(self, pocket: str = "17", mark: bytes = SETTLED) -> float:
+        """Seconds from the last sensor byte until every stream has had that."""
+        landed = await self.land(pocket)
+        return await Stream.expect(self.streams, mark).finished_at() - landed
 
     async def play(self, over_seconds: float = 0, as_terminal: bool = False) -> Round:
         await self.next_round()
@@ -155,7 +169,7 @@ class CrowdedTable(Crowd):
         if over_seconds:  # each player's bets lie seconds apart
             scripts = [[script[number]] for number in range(BETS_EACH) for script in scripts]
         bet_seconds = await self.bet(scripts, over_seconds)
-        self.waits = [seconds for _, seconds in self.pool.waits]
+        self.slowest_reply = max(seconds for _, seconds in self.pool.waits)
         return Round(bet_seconds, await self.spin())
 
     async def decide(self) -> float:
@@ -182,7 +196,7 @@ class CrowdedTable(Crowd):
         self.hang_up()
         self.streams, seen = [], self.table.get(f"/v1/rounds/{self.round}")["events"][0]["seq"]
         await self.bet(self.requests())
-        await self.spin()
+        await self.land()
         await asyncio.to_thread(self.table.wait_for_round, self.round)
         if restart:
             await asyncio.to_thread(self.table.kill)
@@ -224,7 +238,7 @@ async def overload(crowd: CrowdedTable, betting_seconds: float) -> Overload:
                 "round": 1,
                 "bets": [{"id": crowd.bet_id(name, number), "player": name, "on": "red", "stake": 500}],
             }
-            yield from _bets([crowd.front.request("POST /v1/bets", crowd.tokens[name], body)], crowd.answers)
+            yield from _bet(crowd.front.request("POST /v1/bets", crowd.tokens[name], body), crowd.answers)
             if time.monotonic() > until:
                 return
 

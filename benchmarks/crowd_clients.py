@@ -103,7 +103,8 @@ class Pool:
         self._hand_out()
 
     def answered(self, connection: "_Connection", reply: bytes) -> None:
-        script, _, countdown = connection.job
+        assert connection.job
+        (script, _, countdown), connection.job = connection.job, None
         self.waits.append((reply[9:12], time.perf_counter() - connection.since))
         self._idle.append(connection)
         try:
@@ -111,6 +112,11 @@ class Pool:
         except StopIteration:
             countdown.tick()
         self._hand_out()
+
+    def lost(self, connection: "_Connection") -> None:
+        if connection.job:  # it was sent just as the server closed the connection
+            self._ready.append(connection.job)
+            self._hand_out()
 
     def _hand_out(self) -> None:
         while self._ready and self._idle:
@@ -125,7 +131,7 @@ class Pool:
 
 
 class _Connection(asyncio.Protocol):
-    job: tuple[Script, bytes, Countdown]
+    job: tuple[Script, bytes, Countdown] | None = None
     since: float
 
     def __init__(self, pool: Pool) -> None:
@@ -133,6 +139,9 @@ class _Connection(asyncio.Protocol):
 
     def connection_made(self, transport: Any) -> None:
         self.transport = transport
+
+    def connection_lost(self, error: Exception | None) -> None:
+        self._pool.lost(self)
 
     def data_received(self, data: bytes) -> None:
         self._reply += data

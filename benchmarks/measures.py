@@ -64,6 +64,32 @@ def big_round(folder: Path, bets: int = workload.BETS, random_ids: bool = False)
     return BigRound(take_seconds, settle_seconds, grown, table.config.journal_path.stat().st_size / bets)
 
 
+@dataclass(frozen=True)
+class Correction:
+    seconds: float
+    held_seconds: float
+
+
+def correction(folder: Path) -> Correction:
+    """The thread's time is all that it spent while a request was open, its usual work included."""
+    with BenchTable(folder, result_seconds=3600) as table:
+        table.seat(workload.PLAYERS)
+        subscriber = _watch(table)
+        _bet(Bettor(table), [Bettor.body(1, batch) for batch in workload.batches("bet")], workload.BETS)
+        table.hand.spin("17")
+        _land(table, subscriber, "round_settled")
+        time.sleep(1)
+        wanted = {"result": {"pocket": "20"}}
+        started, before = time.perf_counter(), table.table_thread_seconds()
+        preview = table.post("supervisor", "/v1/rounds/1/corrections/preview", **wanted)["preview"]
+        between = table.table_thread_seconds()
+        table.post(
+            "supervisor", "/v1/rounds/1/corrections", id="1", reason="Video", preview=preview, **wanted
+        )
+        held = max(between - before, table.table_thread_seconds() - between)
+        return Correction(time.perf_counter() - started, held)
+
+
 def _small_rounds(table: BenchTable, subscriber: Subscriber, count: int, pause: float) -> list[float]:
     bettor, first, times = Bettor(table), table.wait_for("betting")["round"], []
     for number in range(first, first + count):

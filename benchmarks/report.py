@@ -9,33 +9,14 @@ from functools import cached_property
 from pathlib import Path
 from statistics import median, quantiles
 
-from benchmarks import floors, long_journal, measures, workload
+from benchmarks import crowd_report, floors, long_journal, measures, workload
+from benchmarks.rows import Row, against, timed, verdict
 
 FOLDER = Path("build/bench")  # on the checkout's disk: /tmp may be memory, where a commit costs nothing
 BIG_ROUNDS = 7
 LATENCY_SAMPLES = 1000
 LONG_JOURNAL_ROUNDS = 1_000_000
 IDLE_ROUNDS = 10_000
-
-Row = tuple[str, str, str, str]
-
-
-def _time(seconds: float) -> str:
-    return f"{seconds:.2f} s" if seconds >= 0.2 else f"{seconds * 1000:.1f} ms"
-
-
-def _verdict(target: str, met: bool) -> str:
-    return f"{target}: {'met' if met else 'MISSED'}"
-
-
-def _against(work: str, seconds: float, floor: float, unit: str, most: float | None = None) -> Row:
-    ratio = seconds / floor
-    return (
-        work,
-        _time(seconds),
-        f"{ratio:.3g} {unit}",
-        _verdict(f"{most:g} {unit}", ratio <= most) if most else "",
-    )
 
 
 def _p99(times: list[float]) -> float:
@@ -65,27 +46,32 @@ class Benchmark:
 
     def bets(self) -> Iterator[Row]:
         rounds, floor = self._big_rounds, median(self._floors)
-        yield "F: bare SQLite, 100,000 rows in 100 durable commits", _time(floor), "", ""
-        yield _against("penny-ante, 100,000 payouts in memory", floors.penny_ante_seconds(), floor, "F")
-        yield _against("Take 100,000 bets", median(each.take_seconds for each in rounds), floor, "F", 5)
+        yield timed("F: bare SQLite, 100,000 rows in 100 durable commits", floor)
+        yield against("penny-ante, 100,000 payouts in memory", floors.penny_ante_seconds(), floor, "F")
+        yield against("Take 100,000 bets", median(each.take_seconds for each in rounds), floor, "F", 3)
         settle = median(each.settle_seconds for each in rounds)
-        yield _against("Last sensor byte to `round_settled`", settle, floor, "F", 0.1)
+        yield against("Last sensor byte to `round_settled`", settle, floor, "F", 0.1)
         yield "Journal, for each of those bets", f"{rounds[0].bytes_a_bet:.0f} bytes", "", ""
         floor = floors.sqlite_seconds(self._scratch, random_ids=True)
-        yield "U: as F, with random UUIDs for ids", _time(floor), "", ""
+        yield timed("U: as F, with random UUIDs for ids", floor)
         taken = measures.big_round(self._folder(), random_ids=True)
-        yield _against("Take 100,000 bets with such ids", taken.take_seconds, floor, "U")
+        yield against("Take 100,000 bets with such ids", taken.take_seconds, floor, "U")
+
+    def correction(self) -> Iterator[Row]:
+        correction = measures.correction(self._folder())
+        yield timed("Preview and make a correction of 100,000 bets", correction.seconds)
+        yield timed("The table's thread works for the longer of the two", correction.held_seconds, 0.05)
 
     def latency(self) -> Iterator[Row]:
         times = measures.result_latency(self._folder(), LATENCY_SAMPLES)
         for name, pick in (("median", median), ("p99", _p99)):
-            yield f"B: bare pty, commit and socket, {name}", _time(pick(self._relay)), "", ""
-            yield _against(f"Last sensor byte to `result`, {name}", pick(times), pick(self._relay), "B", 3)
+            yield timed(f"B: bare pty, commit and socket, {name}", pick(self._relay))
+            yield against(f"Last sensor byte to `result`, {name}", pick(times), pick(self._relay), "B", 3)
 
     def load(self) -> Iterator[Row]:
         times, floor = measures.closing_latency(self._folder(), 20), median(self._relay)
-        yield _against("Launch to `bets_closed` under load, median", median(times), floor, "B", 50)
-        yield _against("The same, slowest of 20", max(times), floor, "B", 50)
+        yield against("Launch to `bets_closed` under load, median", median(times), floor, "B", 50)
+        yield against("The same, slowest of 20", max(times), floor, "B", 50)
 
     def scale(self) -> Iterator[Row]:
         rounds, large = self._big_rounds, measures.big_round(self._folder(), 10 * workload.BETS)
@@ -93,39 +79,48 @@ class Benchmark:
             median(each.take_seconds for each in rounds),
             median(each.settle_seconds for each in rounds),
         )
-        yield _against("Take 1,000,000 bets", large.take_seconds, take, "times", 12)
-        yield _against("Settle them", large.settle_seconds, settle, "times", 12)
+        yield against("Take 1,000,000 bets", large.take_seconds, take, "times", 12)
+        yield against("Settle them", large.settle_seconds, settle, "times", 12)
         ratio = large.megabytes / median(each.megabytes for each in rounds)
         yield (
             "Memory for them",
             f"{large.megabytes:.0f} MB",
             f"{ratio:.3g} times",
-            _verdict("12 times", ratio <= 12),
+            verdict("12 times", ratio <= 12),
         )
+
+    def crowd(self) -> Iterator[Row]:
+        return crowd_report.curve(self._folder, FOLDER / "crowd.svg")
+
+    def rush(self) -> Iterator[Row]:
+        return crowd_report.rush(self._folder)
+
+    def audience(self) -> Iterator[Row]:
+        return crowd_report.audience(self._folder)
 
     def start(self) -> Iterator[Row]:
         long = FOLDER / "long-journal"  # kept between runs: it takes minutes to build
         long_journal.build(long, LONG_JOURNAL_ROUNDS)
         empty = measures.start_seconds(self._folder())
-        yield "Start-up, empty journal", _time(empty), "", ""
-        yield _against("Start-up, 1,000,000 rounds", measures.start_seconds(long), empty, "times", 2)
+        yield timed("Start-up, empty journal", empty)
+        yield against("Start-up, 1,000,000 rounds", measures.start_seconds(long), empty, "times", 2)
 
     def idle(self) -> Iterator[Row]:
         idle = measures.idle(self._folder(), IDLE_ROUNDS)
-        yield "Idle processor", f"{idle.cpu_share:.2%} of a core", "", _verdict("1%", idle.cpu_share < 0.01)
+        yield "Idle processor", f"{idle.cpu_share:.2%} of a core", "", verdict("1%", idle.cpu_share < 0.01)
         first, middle, last = (idle.megabytes[index] for index in (0, 4, 9))
-        verdict = _verdict("100 MB and flat", last < 100 and last < middle * 1.02)
+        flat = verdict("100 MB and flat", last < 100 and last < middle * 1.02)
         yield (
             "Memory after 1,000, 5,000 and 10,000 rounds",
             f"{first:.1f}, {middle:.1f}, {last:.1f} MB",
             "",
-            verdict,
+            flat,
         )
         yield "Journal, for each round of ten bets", f"{idle.bytes_a_round:.0f} bytes", "", ""
 
 
 def main(asked: list[str]) -> None:
-    parts = ["bets", "latency", "load", "scale", "start", "idle"]
+    parts = "bets correction latency load scale crowd rush audience start idle".split()
     if unknown := set(asked) - set(parts):
         sys.exit(f"There is no part {', '.join(sorted(unknown))}. Choose from {', '.join(parts)}.")
     FOLDER.mkdir(parents=True, exist_ok=True)
@@ -133,7 +128,7 @@ def main(asked: list[str]) -> None:
     print(f"{machine}, Python {sys.version.split()[0]}, SQLite {sqlite3.sqlite_version}\n")
     print("| Work | Figure | Ratio | Target |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory(dir=FOLDER) as scratch:
-        benchmark = Benchmark(Path(scratch))
+        benchmark = Benchmark(Path(scratch).resolve())
         for part in asked or parts:
             for row in getattr(benchmark, part)():
                 print(f"| {' | '.join(row)} |", flush=True)

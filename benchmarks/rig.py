@@ -11,6 +11,7 @@ import time
 from collections import deque
 from multiprocessing.synchronize import Event
 from pathlib import Path
+from typing import Any
 
 from pydantic_core import to_json
 
@@ -78,12 +79,21 @@ class HandWheel:
 
 
 class BenchTable(LiveTable):
-    def __init__(self, folder: Path, result_seconds: float = 0.05, betting_seconds: float = 3600) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        game: str = "roulette",
+        result_seconds: float = 0.05,
+        betting_seconds: float = 3600,
+        **sections: Any,
+    ) -> None:
         super().__init__(
             folder,
+            game,
             table={"betting_seconds": betting_seconds, "result_seconds": result_seconds},
             limits={"inside_max": 10**9, "outside_max": 10**9},
             roulette={"zero_rule": "en_prison"},
+            **sections,
         )
 
     def _attach_device(self, parts: contextlib.ExitStack) -> None:
@@ -98,6 +108,11 @@ class BenchTable(LiveTable):
     def megabytes(self, field: str = "VmRSS") -> float:
         statuses = [Path(f"/proc/{pid}/status").read_text() for pid in processes_of(self.process)]
         return sum(int(status.split(f"{field}:")[1].split()[0]) for status in statuses) * 1024 / 1e6
+
+    def table_thread_seconds(self) -> float:
+        """For which it has run, or has waited for a core."""
+        running, waiting, _ = Path(f"/proc/{self.process.pid}/schedstat").read_text().split()
+        return (int(running) + int(waiting)) / 1e9
 
     def cpu_seconds(self) -> float:
         stats = [Path(f"/proc/{pid}/stat").read_text() for pid in processes_of(self.process)]

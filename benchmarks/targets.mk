@@ -2,7 +2,7 @@ BENCH := .venv-bench
 
 .PHONY: bench bench-servers
 
-# `make bench ONLY="bets latency"` runs some parts: bets, latency, load, scale, start, idle.
+# `make bench ONLY="bets latency"` runs some parts. docs/performance.md lists them.
 bench: $(BENCH)/.installed
 	$(BENCH)/bin/python -m benchmarks.report $(ONLY)
 
