@@ -1,6 +1,7 @@
 """Who asks things of a table."""
 
 import hashlib
+from functools import lru_cache
 from typing import Literal, NamedTuple, get_args
 
 from controller.core.refusal import Refusal
@@ -16,6 +17,11 @@ def token_digest(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 
 
+@lru_cache(maxsize=32_000)
+def _id_prefix(player: str) -> str:
+    return f"p-{token_digest(player)[:24]}-"
+
+
 class Actor(NamedTuple):
     """A user of the configuration, or a player's token, which has the role "player" and the player's name."""
 
@@ -25,7 +31,7 @@ class Actor(NamedTuple):
     @property
     def id_prefix(self) -> str:
         """A player's token must start its ids with this, so it can neither probe nor use up anyone else's."""
-        return f"p-{token_digest(self.name)[:24]}-" if self.role == PLAYER else ""
+        return _id_prefix(self.name) if self.role == PLAYER else ""
 
     def may_see(self, player: str | None) -> bool:
         return self.role != PLAYER or self.name == player

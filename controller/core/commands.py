@@ -46,6 +46,10 @@ class Command(BaseModel):
         """Those that it will look up, so that one query can serve all the commands of a step."""
         return []
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """It is checked in the API's process and run in the table's. Pydantic's own way is twice as slow."""
+        return unchecked, (type(self), vars(self), self.__pydantic_private__)
+
     @classmethod
     def from_plain_json(cls, raw: bytes) -> Self | None:
         """A short cut for a command that comes in crowds. None leaves the body to the full checks."""
@@ -57,6 +61,17 @@ class Command(BaseModel):
     @abstractmethod
     def run(self, table: AnyTable, by: Actor) -> Reply:
         """Raises Refusal before emitting anything, or not at all."""
+
+
+Kind = TypeVar("Kind", bound=Command)
+_BLANK = {"__pydantic_fields_set__": set[str](), "__pydantic_extra__": None}
+
+
+def unchecked(kind: type[Kind], fields: Mapping[str, Any], private: object = None) -> Kind:
+    """From all of its fields, checked already. `model_construct` would take longer than a bet does."""
+    command = kind.__new__(kind)
+    command.__setstate__({**_BLANK, "__dict__": fields, "__pydantic_private__": private})
+    return command
 
 
 class Once(Command):

@@ -1,7 +1,6 @@
 """What platforms and players can ask of every table."""
 
-from collections.abc import Mapping
-from typing import Annotated, Any, Literal, Self, cast
+from typing import Annotated, Any, Literal, Self
 
 import msgspec
 from msgspec import Meta
@@ -10,7 +9,17 @@ from typing_extensions import TypedDict
 
 from controller.core import betting, events
 from controller.core.actors import PLATFORM, PLAYER, SUPERVISOR, Actor
-from controller.core.commands import MAX_INTEGER, Amount, Command, Id, Once, Player, Reason, RoundNumber
+from controller.core.commands import (
+    MAX_INTEGER,
+    Amount,
+    Command,
+    Id,
+    Once,
+    Player,
+    Reason,
+    RoundNumber,
+    unchecked,
+)
 from controller.core.faults import RESTORED
 from controller.core.refusal import Refusal
 from controller.core.table import AnyTable
@@ -134,13 +143,7 @@ class PlaceBets(Command):
         # The decoder passes over a key that is unknown or repeated, but its quotes are still there.
         if raw.count(b'"') != 4 + 14 * len(body["bets"]):
             return None
-        return cls._unchecked(body)
-
-    @classmethod
-    def _unchecked(cls, body: Mapping[str, Any]) -> Self:
-        command = _NO_BETS.__copy__()  # which takes a third of the time of `model_construct`
-        vars(command).update(body)
-        return cast(Self, command)
+        return unchecked(cls, body)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """It goes to the table's process as JSON, in a third of the time that pickling its bets takes."""
@@ -155,11 +158,8 @@ class PlaceBets(Command):
         return {"results": betting.take_bets(table, by, self.round, self.bets)}
 
 
-_NO_BETS = PlaceBets(round=0, bets=[])
-
-
 def _unpickle_bets(body: bytes) -> PlaceBets:
-    return PlaceBets._unchecked(msgspec.json.decode(body))
+    return unchecked(PlaceBets, msgspec.json.decode(body))
 
 
 class OwnSlip(TypedDict):

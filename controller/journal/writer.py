@@ -8,7 +8,15 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from controller.core.events import BetBlocked, BetsAccepted, BetSlip, Event, JournalCreated, RoundOpened
+from controller.core.events import (
+    Answered,
+    BetBlocked,
+    BetsAccepted,
+    BetSlip,
+    Event,
+    JournalCreated,
+    RoundOpened,
+)
 from controller.core.game import Game
 from controller.core.history import KnownBet
 from controller.core.phases import OutOfPhase
@@ -48,6 +56,7 @@ class Journal(JournalReader):
         self._uncommitted: list[Record] = []
         self._waiting_records: list[Record] = []
         self._waiting_bets: list[BetSlip] = []
+        self._waiting_requests: dict[tuple[str, str], int] = {}  # the record of each route and id
         self._unused_ids: set[str] = set()
         self._players_listed: set[str] = set()  # for the present round
 
@@ -65,11 +74,12 @@ class Journal(JournalReader):
         self._bytes_since_snapshot += len(body)
         if isinstance(event, BetsAccepted):
             self._unused_ids.difference_update(map(_ID, event.bets))
-            if not event.request:
-                self._waiting_records.append(record)
-                self._waiting_bets += event.bets
-                return
-        elif isinstance(event, BetBlocked):
+            self._waiting_records.append(record)
+            self._waiting_bets += event.bets
+            if event.request:
+                self._waiting_requests[event.request["route"], event.request["id"]] = event.seq
+            return
+        if isinstance(event, BetBlocked):
             self._unused_ids.discard(event.bet)
         elif isinstance(event, RoundOpened):
             self._players_listed = set()
@@ -78,12 +88,16 @@ class Journal(JournalReader):
         caches.derive(self.db, event)
 
     def _write_waiting_bets(self) -> None:
-        """Bets that follow each other share their statements. Only `known_bets` could miss them meanwhile."""
+        """Bets that follow each other share their statements. Only two look-ups could miss them."""
         if records := self._waiting_records:
             bets, self._waiting_records, self._waiting_bets = self._waiting_bets, [], []
             insert(self.db, *records)
             number, listed = records[0].event.round, self._players_listed
             listed |= caches.add_bets(self.db, number, bets, listed)
+        if requests := self._waiting_requests:
+            self._waiting_requests = {}
+            rows = [(*key, seq) for key, seq in requests.items()]
+            self.db.executemany("INSERT INTO requests VALUES (?, ?, ?)", rows)
 
     def look_ahead(self, bet_ids: list[str]) -> None:
         """Finds out with one query what `known_bets` is about to be asked in many."""
@@ -95,6 +109,11 @@ class Journal(JournalReader):
             return {}
         self._write_waiting_bets()
         return super().known_bets(ids)
+
+    def answered(self, route: str, request_id: str) -> Answered | None:
+        if (route, request_id) in self._waiting_requests:
+            self._write_waiting_bets()
+        return super().answered(route, request_id)
 
     @property
     def has_uncommitted(self) -> bool:

@@ -48,7 +48,8 @@ class Inbox:
             self._waiting.popleft().resolve(stopping())
 
     def wake(self) -> None:
-        self._woken.set()
+        if not self._woken.is_set():  # which is quicker to ask than to do
+            self._woken.set()
 
     def wait(self, seconds: float) -> None:
         if not self._waiting:

@@ -104,7 +104,8 @@ class PortServer:
 
     def _answer(self, number: int, answer: Reply | Refusal) -> None:
         self._answers.append((number, answer))
-        self._news.set()
+        if not self._news.is_set():
+            self._news.set()
 
     def _send_news(self) -> None:
         shown = None

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from pydantic import ValidationError
 
 from controller.adapters.http.body import parse_json
-from controller.core.money_commands import PlaceBets, Withdraw
+from controller.core.money_commands import ChangeBets, PlaceBets, Withdraw
 from controller.core.refusal import Refusal
 from controller.core.staff_commands import NoMoreBets
 from controller.runtime.engine import Request
@@ -51,6 +51,18 @@ def test_fifty_single_bets_take_as_many_statements_as_one(virtual):
         assert statements.count("COMMIT") == 1
     assert counts[0] == counts[1]
     assert len(table.events_of("bets_accepted")) == 51
+
+
+def test_a_change_that_comes_twice_in_one_step_is_made_once(virtual):
+    def change(stake):
+        bets = [{"id": f"bet-{stake}", "on": "red", "stake": stake}]
+        return Request(ChangeBets(id="change", round=1, player="a", bets=bets), PLATFORM)
+
+    table = virtual()
+    table.step(first := change(500), again := change(500), other := change(600))
+    table.step(later := change(500))
+    assert first.answer.result() == again.answer.result() == later.answer.result()
+    assert (other.answer.exception().code, table.balance("a")) == ("id_conflict", 99_500)
 
 
 names = st.sampled_from(["a", "", "é", "x" * 128, "x" * 129, "a\n", "\x7f", "\x85", 'a"', 5, None])
