@@ -90,6 +90,10 @@ def table_view(table: AnyTable) -> TableView:
     return cast(TableView, {**view, **table.view()})
 
 
+def differ_only_in_time(one: TableView, other: TableView) -> bool:
+    return {**one, "seconds_left": 0} == {**other, "seconds_left": 0}
+
+
 def _obstacle(cause: DeviceFault) -> Obstacle:
     return {"code": cause.code, "message": cause.message, "remedy": cause.remedy}
 

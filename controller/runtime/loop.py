@@ -21,7 +21,7 @@ from controller.core.events import (
     UserOnRecord,
 )
 from controller.core.state import Obstacle
-from controller.core.views import TableView
+from controller.core.views import TableView, differ_only_in_time
 from controller.journal.feed import Feed, Tail
 from controller.journal.records import Record
 from controller.journal.writer import Journal
@@ -148,10 +148,7 @@ class TableLoop:
         if engine.told > told and not requests and inputs and isinstance(inputs[-1], Received):
             self._stopwatch.input_took(self._last_turn - inputs[-1].at)
         view = engine.view()
-        if self._last_turn >= self._next_pulse or {**view, "seconds_left": 0} != {
-            **self._view,
-            "seconds_left": 0,
-        }:
+        if self._last_turn >= self._next_pulse or not differ_only_in_time(view, self._view):
             self._device_counter.observe(engine.table.state, self._last_turn)
             self._view = view
             self._wake_watchers()

@@ -1,6 +1,7 @@
 """Wakes each subscriber for what concerns it, so that the work grows with players plus records."""
 
 import asyncio
+import math
 import time
 from collections import deque
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -15,6 +16,7 @@ from controller.adapters.http.frames import Audience, Frames, Lane
 from controller.core.actors import PLAYER, WITNESS
 from controller.core.commands import Reply
 from controller.core.events import BetsAccepted
+from controller.core.views import differ_only_in_time
 from controller.journal.reader import reading
 from controller.journal.records import Record
 from controller.runtime.remote import RemoteTable
@@ -23,6 +25,8 @@ KEEP_ALIVE_SECONDS = 10
 # Bets are sent on this much later, together, so that a flood of them does not hold up `bets_closed`.
 GATHER_SECONDS, GATHER_SECONDS_A_SUBSCRIBER, MOST_GATHER_SECONDS = 0.25, 0.0005, 2
 VIEWS_A_SECOND = 4
+# A pulse is a view in which only the time is new. A crowd gets fewer, as they would outweigh its bets.
+PULSES_A_SECOND, MOST_PULSE_SECONDS = 1000, 4
 FEW = 16  # subscribers, who can all be woken for every record
 WOKEN_A_TURN = 256  # of a crowd. Between two turns the loop serves everybody else
 RECORDS_A_TURN, LARGE_RECORD_BYTES = 500, 10_000
@@ -61,6 +65,16 @@ class _Group:
         self.everyone: dict[Subscriber, None] = {}
         self.by_player: dict[str, list[Subscriber]] = {}
         self.reaching_back: asyncio.Task[None] | None = None
+        self.pulse_seconds = self._pulses_to_wait = 1
+
+    def is_due(self, only_a_pulse: bool) -> bool:
+        """Whether to send it the table's new view, of which there is one a second at least."""
+        self._pulses_to_wait -= 1
+        if only_a_pulse and self._pulses_to_wait > 0:
+            return False
+        seconds = math.ceil(len(self.everyone) / PULSES_A_SECOND)
+        self.pulse_seconds = self._pulses_to_wait = min(max(1, seconds), MOST_PULSE_SECONDS)
+        return True
 
 
 class EventHub:
@@ -68,7 +82,7 @@ class EventHub:
         self._table = table
         self._groups: dict[Audience, _Group] = {}
         self._view = table.view
-        self._view_frames: dict[bool, bytes] = {}  # by whether it is for a witness
+        self._view_frames: dict[tuple[bool, int], bytes] = {}
         self._views_taken: deque[float] = deque([0.0] * VIEWS_A_SECOND, maxlen=VIEWS_A_SECOND)
         self._due: dict[Subscriber, None] = {}
         self._gathered: dict[Subscriber, None] = {}
@@ -113,17 +127,19 @@ class EventHub:
         caught_up = subscriber.seq == group.frames.end
         if caught_up and subscriber.wants_table and subscriber.view_sent is not self._view:
             subscriber.view_sent = self._view
-            parts.append(self._view_frame(subscriber.role))
+            parts.append(self._view_frame(subscriber.role, group.pulse_seconds))
         subscriber.woken = not caught_up
         self._due.pop(subscriber, None)
         self._gathered.pop(subscriber, None)
         return b"".join(parts)
 
-    def _view_frame(self, role: str) -> bytes:
-        if (role == WITNESS) not in self._view_frames:
+    def _view_frame(self, role: str, pulse_seconds: int) -> bytes:
+        key = role == WITNESS, pulse_seconds
+        if key not in self._view_frames:
+            pulse = b"pulse: %d\n" % pulse_seconds if pulse_seconds > 1 else b""
             data = msgspec.json.encode(table_for(role, self._view))
-            self._view_frames[role == WITNESS] = b"event: table\ndata: %s\n\n" % data
-        return self._view_frames[role == WITNESS]
+            self._view_frames[key] = b"event: table\n%sdata: %s\n\n" % (pulse, data)
+        return self._view_frames[key]
 
     async def _read_old(self, group: _Group, subscriber: Subscriber) -> tuple[Lane, int]:
         if group.reaching_back is None:
@@ -183,7 +199,10 @@ class EventHub:
                         wake_all = True
                 for player in players or ():
                     for subscriber in group.by_player.get(player, ()):
-                        (self._gathered if can_wait else self._due)[subscriber] = None
+                        if not can_wait:
+                            self._due[subscriber] = None
+                        elif not (subscriber.wants_table and group.pulse_seconds > 1):  # as a pulse will
+                            self._gathered[subscriber] = None
             if wake_all:
                 self._wake(group.everyone)
         if self._gathered or self._gathered_groups:
@@ -205,9 +224,11 @@ class EventHub:
             self._once_in(too_soon, self._take_view)
             return
         self._views_taken.append(time.monotonic())
+        only_a_pulse = differ_only_in_time(self._view, self._table.view)
         self._view, self._view_frames = self._table.view, {}
         for group in self._groups.values():
-            self._wake([subscriber for subscriber in group.everyone if subscriber.wants_table])
+            if group.is_due(only_a_pulse):
+                self._wake([subscriber for subscriber in group.everyone if subscriber.wants_table])
         self._once_in(GATHER_SECONDS, self._trim)
 
     def _send_gathered(self) -> None:

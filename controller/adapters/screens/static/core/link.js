@@ -2,7 +2,7 @@
 
 import { addressOf, sleep } from "./api.js";
 
-const SILENCE_MS = 3000; // the table loop sends its view every second
+const SILENCE_MS = 3000; // three pulses. A view comes every second, unless its frame names a slower `pulse`
 const RECONNECT_MS = 700; // roughly, so that a crowd of screens does not come back all at once
 
 /** Emits "view", "event", "state" (live, lost or asleep), "unauthorized" and "reconfigured". */
@@ -93,18 +93,18 @@ export class Link {
     // A hung table loop leaves its last view on the stream, but cannot answer this.
     await this.#api.attempt("GET", "/v1/table");
     const connection = this.#connection;
-    const expectView = () => setTimeout(() => connection.abort(), SILENCE_MS);
+    const expectView = (pulse = 1) => setTimeout(() => connection.abort(), pulse * SILENCE_MS);
     let silence = expectView();
     try {
       const options = { headers: this.#api.headers, signal: connection.signal, cache: "no-store" };
       const response = await fetch(addressOf("/v1/events?table=true"), options);
-      for await (const { kind, data } of frames(response.body)) {
+      for await (const { kind, pulse, data } of frames(response.body)) {
         if (kind !== "table") {
           this.#emit("event", data);
           continue;
         }
         clearTimeout(silence);
-        silence = expectView();
+        silence = expectView(pulse);
         this.#show(data, version);
         if (this.#mayRest) connection.abort("hidden");
       }
@@ -154,7 +154,8 @@ async function* frames(body) {
     for (const block of blocks) {
       const lines = block.split("\n");
       const field = (name) => lines.find((line) => line.startsWith(`${name}: `))?.slice(name.length + 2);
-      if (field("data")) yield { kind: field("event"), data: JSON.parse(field("data")) };
+      const pulse = Number(field("pulse") ?? 1);
+      if (field("data")) yield { kind: field("event"), pulse, data: JSON.parse(field("data")) };
     }
   }
 }
