@@ -109,7 +109,7 @@ class WheelMonitor:
     def _from_checkpoint(self) -> WheelHistory | None:
         """None if it is damaged, or is not of this journal, as after a restore."""
         saved = checkpoint.load(self._state_dir)
-        last = self._table.follow(saved.seq - 1).read(1) if saved and saved.seq else []
+        last = self._table.follow(saved.seq - 1, FOLLOWED).read(1) if saved and saved.seq else []
         return saved if saved and last and last[0].hash == saved.hash else None
 
     def _catch_up(self, history: WheelHistory, tail: Tail) -> bool:

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from controller.cli.app import ConfigFile
+from controller.cli.progress import progress_bar
 from controller.config.load import load_config
 from controller.tools.data.backup import back_up
 from controller.tools.data.restore import restore_backup
@@ -21,8 +22,11 @@ def backup(
     """Copy the journal and verify the copy. Safe beside a running table."""
     if destination.endswith("/") and not Path(destination).is_dir():
         raise UserError(f"{destination}: there is no such folder. Make it, or mount its disk.")
-    path, verified = back_up(load_config(config), Path(destination))
+    with progress_bar() as progress:
+        path, verified = back_up(load_config(config), Path(destination), progress)
     print(f"Backed up and verified {verified.records} records and {verified.state.round} rounds: {path}")
+    if verified.archives:
+        print(f"Rounds 1 to {verified.archives[-1].last_round} are archived, and a backup holds no archives.")
     print(f"head {verified.records}:{verified.head}")
 
 
@@ -30,7 +34,8 @@ def restore(
     file: Annotated[Path, typer.Argument(help="A file that `tableside backup` wrote.")], config: ConfigFile
 ) -> None:
     """Put a backup in place of a stopped table's journal, which is kept aside."""
-    restored = restore_backup(load_config(config), file)
+    with progress_bar() as progress:
+        restored = restore_backup(load_config(config), file, progress)
     state = restored.backup.state
     print(f"Verified and restored {restored.backup.records} records and {state.round} rounds.")
     print(f"The new journal_id is {restored.journal_id}.")

@@ -7,9 +7,11 @@ import typer
 
 from controller.adapters.nats.settings import floor_section
 from controller.cli.app import ConfigFile
+from controller.cli.archive_option import ArchiveDirs
+from controller.cli.progress import progress_bar
 from controller.config.load import load_config
 from controller.core.ledger import PLAYERS_ACCOUNTS
-from controller.journal.verify import verify_journal
+from controller.journal.verify import Verified, verify_journal
 from drivers.errors import UserError
 
 Heads = Annotated[
@@ -23,16 +25,19 @@ WithFloor = Annotated[
 ]
 
 
-def verify(config: ConfigFile, head: Heads = None, floor: WithFloor = False) -> None:
+def verify(
+    config: ConfigFile, head: Heads = None, floor: WithFloor = False, archive: ArchiveDirs = None
+) -> None:
     """Check the chain, judge every round again and recompute every payout. Safe beside a running table."""
     table, noted = load_config(config), _parse_heads(head or [])
-    if floor:
-        section = floor_section(table.nats)
-        from controller.tools.floor.comparison import verify_against_floor  # nats-py is an extra
+    with progress_bar() as progress:
+        if floor:
+            section = floor_section(table.nats)
+            from controller.tools.floor.comparison import verify_against_floor  # nats-py is an extra
 
-        verified, remarks = verify_against_floor(table, section, noted)
-    else:
-        verified, remarks = verify_journal(table.journal_path, noted), []
+            verified, remarks = verify_against_floor(table, section, noted, archive or (), progress)
+        else:
+            verified, remarks = verify_journal(table.journal_path, noted, archive or (), progress), []
     state = verified.state
     ledger = state.ledger
     held = sum(sum(ledger.balances[account].values()) for account in PLAYERS_ACCOUNTS)
@@ -42,6 +47,8 @@ def verify(config: ConfigFile, head: Heads = None, floor: WithFloor = False) -> 
         f"In minor units of {state.house.currency}: {-ledger.balance('cage')} {came_in}"
         f" = {held} held for players + {ledger.balance('house')} won by the house."
     )
+    if verified.archives:
+        print(_extent(verified))
     if verified.doubtful:
         print(
             f"Worth a look at the video: round {', '.join(map(str, verified.doubtful))}. "
@@ -50,6 +57,19 @@ def verify(config: ConfigFile, head: Heads = None, floor: WithFloor = False) -> 
     for remark in remarks:
         print(remark)
     print(f"head {verified.records}:{verified.head}")
+
+
+def _extent(verified: Verified) -> str:
+    archives = verified.archives
+    files = f"the archive {archives[0].name}" if len(archives) == 1 else f"{len(archives)} archives"
+    if verified.first_checked == 1:
+        return f"Checked from record 1, through {files}."
+    corrections = ", ".join(map(str, verified.taken_on_trust))
+    return (
+        f"Checked from record {verified.first_checked}, which opens round {archives[-1].last_round + 1}. "
+        f"Earlier records are in {files}: give --archive DIR to check them"
+        + (f", and the later corrections of their rounds (record {corrections})." if corrections else ".")
+    )
 
 
 def _parse_heads(heads: list[str]) -> dict[int, str]:

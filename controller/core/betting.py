@@ -31,6 +31,7 @@ REASONS = {
     "too_many_bets": f"A round takes at most {MAX_BETS_A_ROUND:,} bets.",
     "id_conflict": "That id belongs to a different bet.",
     "withdrawn": "That id was withdrawn before its bet arrived.",
+    "archived": "That id was used in that round, which has been archived since.",
 }
 
 
@@ -132,6 +133,8 @@ def take_bets(table: AnyTable, by: Actor, number: int, slips: list[BetSlip]) -> 
 
 
 def _why_not_a_retry(rules: AnyRules, bet: KnownBet, number: int, slip: BetSlip) -> str | None:
+    if bet.archived:
+        return "archived" if bet.round == number else "id_conflict"
     if bet.player is None:
         return "withdrawn"
     # The rules may have changed since, so that the table no longer knows this spelling.
@@ -142,6 +145,7 @@ def _why_not_a_retry(rules: AnyRules, bet: KnownBet, number: int, slip: BetSlip)
 
 def withdraw(table: AnyTable, by: Actor, bet_id: str) -> Withdrawal:
     bet = table.history.known_bets([bet_id]).get(bet_id)
+    _check_not_archived(table, bet)
     if bet is None:
         table.emit(events.BetBlocked(bet=bet_id, by=by.name))
     if bet is None or bet.player is None:
@@ -195,6 +199,7 @@ def decide(table: AnyTable, by: Actor, bet_id: str, choice: str) -> events.Decid
     """A choice covers the player's whole total on the position that the bet names."""
     state: AnyState = table.state
     bet = table.history.known_bets([bet_id]).get(bet_id)
+    _check_not_archived(table, bet)
     if bet is None or bet.player is None:
         raise unknown_bet(bet_id)
     _check_owner(by, bet)
@@ -237,6 +242,12 @@ def cost_of(choice: str, total: int) -> int:
 
 def unknown_bet(bet_id: str) -> Refusal:
     return Refusal("unknown_bet", f"There is no bet {bet_id!r}.", 404)
+
+
+def _check_not_archived(table: AnyTable, bet: KnownBet | None) -> None:
+    if bet and bet.archived:
+        file = table.history.archive_of(bet.round)
+        raise Refusal("archived", f"That id was used in round {bet.round}, which is archived in {file}.")
 
 
 def _check_owner(by: Actor, bet: KnownBet) -> None:

@@ -46,6 +46,7 @@ def work_out(history: History, number: int, stated: Outcome | None) -> Figures:
     past = history.round(number)
     if past is None:
         raise unknown_round(number)
+    check_not_archived(history, number)
     if past.status == "open":
         raise Refusal("round_open", f"Round {number} is still being played: finish or void it first.")
     rules = history.rules_of(number)
@@ -70,6 +71,15 @@ def work_out(history: History, number: int, stated: Outcome | None) -> Figures:
         last_correction=history.last_correction(),
         unsettled={stake["on"] for stake in (*was_held, *still_held)},
     )
+
+
+def check_not_archived(history: History, number: int) -> None:
+    if file := history.archive_of(number):
+        raise Refusal(
+            "archived",
+            f"Round {number} is sealed in the archive {file}, and can no longer be corrected. "
+            "Make any amends to its players through the platform.",
+        )
 
 
 def _outcome(rules: AnyRules, stated: Outcome) -> Outcome:

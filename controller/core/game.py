@@ -31,6 +31,8 @@ class Game:
     audit: Callable[[Any, Event], None]  # given the state before a record; raises Objection
     # Whether a record that was right by the reader of its day would be refused by today's.
     is_doubtful: Callable[[Any, Event], bool] = lambda state, event: False
+    # What the journal keeps of an archived record's evidence.
+    thin_evidence: Callable[[Any], Any] = lambda evidence: evidence
     outcome: type  # the shape of its results, for the OpenAPI document
     wheel_health: type | None = None  # and of the report on its wheel, if it has one
     describe: Callable[[Outcome], str]  # a result in a few words

@@ -24,6 +24,7 @@ class KnownBet(NamedTuple):
     on: str
     stake: int
     withdrawn: bool
+    archived: bool = False  # and then only its id and round are known
 
 
 class RoundSummary(TypedDict):
@@ -64,6 +65,9 @@ class History(Protocol):
     def known_bets(self, ids: list[str]) -> dict[str, KnownBet]: ...
 
     def round(self, number: int) -> PastRound | None: ...
+
+    def archive_of(self, number: int) -> str | None:
+        """The name of the file to which that round has been moved."""
 
     def rounds_from(self, number: int, backwards: bool = False) -> Iterator[PastRound]: ...
 

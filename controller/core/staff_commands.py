@@ -124,7 +124,9 @@ class Correcting(Command):
         if self._figures and not self._figures.are_current(table.history):
             message = "The table moved on while the correction was being worked out. Send it again."
             raise Refusal(FIGURES_OUT_OF_DATE, message, 503)
-        return (self._figures or self._work_out(table.history)).event(table.state.held, by.name, reason)
+        figures = self._figures or self._work_out(table.history)
+        corrections.check_not_archived(table.history, self.round)  # nor was it while its bets were being read
+        return figures.event(table.state.held, by.name, reason)
 
 
 class Previewed(CorrectionView):

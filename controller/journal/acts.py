@@ -1,4 +1,7 @@
-"""Finds acts of staff and faults in a journal, for the pit's log and for reports."""
+"""Finds acts of staff and faults in a journal, for the pit's log and for reports.
+
+Archived ones come in outline, and need no file.
+"""
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -12,7 +15,7 @@ from controller.journal.records import encode, read_record
 _PAGE = 200  # fetched at a time, so that no cursor stays open
 _PAST_THE_END = 1 << 62
 _MATCHING = """
-SELECT kind, seq, CAST(body AS BLOB), hash FROM acts CROSS JOIN events USING (seq)
+SELECT kind, seq, CAST(body AS BLOB), hash FROM acts LEFT JOIN events USING (seq)
 WHERE seq > :after AND seq < :before
     AND (:kinds = '[]' OR kind IN (SELECT value FROM json_each(:kinds)))
     AND (:by IS NULL OR author = :by) AND (:round IS NULL OR acts.round = :round)
@@ -61,4 +64,10 @@ def _page(
         "limit": limit,
     }
     rows = journal.db.execute(_MATCHING.format(order=order), values).fetchall()
-    return [Act(kind, read_record(journal.game, *record).event) for kind, *record in rows]
+    return [Act(kind, _event(journal, *record)) for kind, *record in rows]
+
+
+def _event(journal: JournalReader, seq: int, body: bytes | None, stored_hash: str) -> Event:
+    if body is None:
+        return next(journal.archives.outlines(seq - 1, seq)).event
+    return read_record(journal.game, seq, body, stored_hash).event

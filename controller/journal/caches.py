@@ -1,14 +1,17 @@
 """The look-up tables and the snapshot's table. Any release may drop them and rebuild them from events."""
 
 import sqlite3
-from collections.abc import Set
+from collections.abc import Iterable, Set
 from itertools import chain
 from operator import itemgetter
+
+from msgspec import UNSET
+from msgspec.structs import replace
 
 from controller.core import events
 from controller.core.acts import author_of, kind_of
 from controller.core.events import BetSlip, Event
-from controller.journal.records import encode
+from controller.journal.records import Record, encode
 
 # Tables that are defined otherwise are rebuilt. So change a definition whenever `derive` changes its content.
 LOOK_UPS = {
@@ -32,6 +35,12 @@ LOOK_UPS = {
     )""",
     "tokens": "(sha256 TEXT PRIMARY KEY, player TEXT NOT NULL, expires_at TEXT NOT NULL) WITHOUT ROWID",
 }
+# The rows that an archive takes away. All other rows are derived alike from an event and from its outline.
+ARCHIVED_ROWS = {
+    "bets": "n <= :last_bet",
+    "round_players": "round <= :last_round",
+    "requests": "seq <= :last_seq",
+}
 _TABLES = {**LOOK_UPS, "snapshot": "(seq INTEGER PRIMARY KEY, hash TEXT NOT NULL, state TEXT NOT NULL)"}
 
 _LAST_BET = "(SELECT coalesce(max(n), 0) FROM bets)"
@@ -54,6 +63,32 @@ def create_empty(db: sqlite3.Connection, schema: str = "main") -> None:
         db.execute(f"DROP TABLE IF EXISTS {schema}.{name}")
         db.execute(f"CREATE TABLE {schema}.{name} {columns}")
     db.execute(f"CREATE INDEX {schema}.players_tokens ON tokens (player)")
+
+
+def keys_of(db: sqlite3.Connection, table: str) -> list[str]:
+    query = "SELECT name FROM pragma_table_info(?) WHERE pk ORDER BY pk"
+    return [name for (name,) in db.execute(query, (table,))]
+
+
+def rows_in_use(db: sqlite3.Connection, table: str) -> str:
+    """A query, which takes the newest archive's fields. Where an archived round's bets were is of no use."""
+    columns = [
+        f"iif(round > :last_round, {name}, NULL)" if name in ("first_bet", "last_bet") else name
+        for (name,) in db.execute("SELECT name FROM pragma_table_info(?)", (table,))
+    ]
+    archived, order = ARCHIVED_ROWS.get(table, "FALSE"), ", ".join(keys_of(db, table))
+    return f"SELECT {', '.join(columns)} FROM {table} WHERE NOT ({archived}) ORDER BY {order}"
+
+
+def number_bets_after(db: sqlite3.Connection, last_bet: int) -> None:
+    """A marker, with an id that no bet can have, stands in for the archived ones."""
+    db.execute("INSERT OR REPLACE INTO bets VALUES (?, '', 0, NULL, '', 0, 1)", (last_bet,))
+
+
+def derive_from_outlines(db: sqlite3.Connection, outlines: Iterable[Record], last_bet: int) -> None:
+    for record in outlines:
+        derive(db, replace(record.event, request=UNSET))
+    number_bets_after(db, last_bet)
 
 
 def derive(db: sqlite3.Connection, event: Event) -> None:

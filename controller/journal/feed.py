@@ -2,12 +2,17 @@
 
 import threading
 from collections import deque
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
 from controller.core.events import Event
-from controller.journal.reader import reading
+from controller.journal.archive.catalogue import Archives
+from controller.journal.reader import JournalReader, reading
 from controller.journal.records import Record
+from controller.journal.schema import open_for_reading
 
 RECENT_BYTES = 2_000_000  # of records, which take about five times as much memory
 RECORDS_A_READ = 64
@@ -16,8 +21,9 @@ RECORDS_A_READ = 64
 class Feed:
     """Any thread may use it."""
 
-    def __init__(self, path: Path, head: int) -> None:
+    def __init__(self, path: Path, head: int, archive_dirs: Sequence[Path] = ()) -> None:
         self.path = path
+        self.archive_dirs = archive_dirs
         self.head = head  # the last record that is on disk and may be told
         self._recent: deque[Record] = deque()
         self._recent_bytes = 0
@@ -38,7 +44,21 @@ class Feed:
                 return None
             return list(islice(reversed(self._recent), self.head - until, self.head - after))[::-1]
 
+    def reading(self) -> AbstractContextManager[JournalReader]:
+        return reading(self.path, self.archive_dirs)
+
+    def check_at_hand(self, after: int) -> None:
+        """Raises ArchiveNeeded unless all the records after that one can be read. It is quick."""
+        for archive in self._archives.all():
+            if archive.last_seq > after:
+                self._archives.path_of(archive.name)
+
+    @cached_property
+    def _archives(self) -> Archives:
+        return Archives(open_for_reading(self.path), self.archive_dirs)
+
     def follow(self, after: int, only: tuple[type[Event], ...] = ()) -> "Tail":
+        """With `only`, archived records come in outline, and need no file."""
         return Tail(self, after, only)
 
 
@@ -70,7 +90,10 @@ class Tail:
         records = self.read_recent(most)
         if records is None:
             until = self.seq + min(self.lag, most)
-            with reading(self._feed.path) as journal:
-                records = journal.records_between(self.seq, until, self._only)
+            with self._feed.reading() as journal:
+                if self._only:
+                    records = journal.outlines_between(self.seq, until, self._only)
+                else:
+                    records = journal.records_between(self.seq, until)
             self.seq = until
         return records

@@ -1,12 +1,17 @@
 """Keeps a second controller out of a state folder."""
 
 import fcntl
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from controller.journal.records import JournalError
 from drivers.errors import ConfigError
+
+
+class TableIsRunning(JournalError):
+    pass
 
 
 @contextmanager
@@ -24,8 +29,24 @@ def holding(state_dir: Path) -> Iterator[None]:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            raise JournalError(
+            raise TableIsRunning(
                 f"{state_dir}: another controller is already running on this state folder. "
                 "Stop it, or give this table its own table.state_dir."
             ) from None
         yield
+
+
+@contextmanager
+def keeping_journal(state_dir: Path) -> Iterator[None]:
+    """For a command that archives or replaces the journal, so that no other such command runs meanwhile."""
+    folder = os.open(state_dir, os.O_RDONLY)
+    try:
+        try:
+            fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise JournalError(
+                f"{state_dir}: its journal is being archived or restored. Wait for that."
+            ) from None
+        yield
+    finally:
+        os.close(folder)

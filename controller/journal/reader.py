@@ -1,7 +1,7 @@
 """Look-ups in a journal. They answer the table's questions about its past, and the API's."""
 
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -13,10 +13,13 @@ from controller.core.book import Book
 from controller.core.events import Answered, Event, StoredRules
 from controller.core.game import Game
 from controller.core.history import KnownBet, PastRound
+from controller.core.refusal import Refusal
 from controller.core.rules import AnyRules
 from controller.journal import caches
-from controller.journal.records import GENESIS, Record, check_link, encode, game_named_in, read_record
-from controller.journal.schema import open_for_reading, unusable
+from controller.journal.archive import blocks
+from controller.journal.archive.catalogue import Archives
+from controller.journal.records import GENESIS, Record, Records, check_link, encode, read_record
+from controller.journal.schema import game_of, open_for_reading, unusable
 
 Progress = Callable[[str, int, int], None]  # a task, how many records are done, and of how many
 PROGRESS_EVERY_BYTES = 1_000_000
@@ -29,6 +32,7 @@ _BETS_OF_ROUND = (
     " WHERE rounds.round = :round AND player IS NOT NULL AND (:player IS NULL OR player = :player)"
 )
 _HAS_TAG = "type IN (SELECT value FROM json_each(?))"
+_PAST_THE_END = 1 << 62
 _PAGE = 64  # rounds fetched at a time, so that no cursor stays open
 _ROWS_A_SEARCH = 2000  # so that no read stays open long enough to hold up a checkpoint
 
@@ -46,8 +50,12 @@ class Era(NamedTuple):
 
 
 class JournalReader:
-    def __init__(self, db: sqlite3.Connection) -> None:
+    """It reads archived records and bets from the files in `archive_dirs`, or raises ArchiveNeeded."""
+
+    def __init__(self, db: sqlite3.Connection, archive_dirs: Sequence[Path] = ()) -> None:
         self.db = db
+        self.archives = Archives(db, archive_dirs)
+        self._unpacked: dict[blocks.Block, sqlite3.Connection] = {}
 
     def close(self) -> None:
         self.db.close()
@@ -62,13 +70,38 @@ class JournalReader:
 
     @cached_property
     def game(self) -> Game:
-        query = "SELECT CAST(body AS BLOB) FROM events WHERE seq = 1"
-        return game_named_in((self.db.execute(query).fetchone() or [b""])[0])
+        return game_of(self.db)
 
     def build_caches(self, schema: str, progress: Progress) -> None:
         caches.create_empty(self.db, schema)
-        for record in self.records_with_progress(0, "Building the look-up tables", progress):
+        task, archived = "Building the look-up tables", self.archives.newest()
+        if archived.last_seq:
+            outlines = self.archives.outlines(0, archived.last_seq)
+            caches.derive_from_outlines(
+                self.db, self.with_progress(outlines, task, progress), archived.last_bet
+            )
+        for record in self.records_with_progress(archived.last_seq, task, progress):
             caches.derive(self.db, record.event)
+
+    # Archives
+
+    def archive_of(self, number: int) -> str | None:
+        block = self.archives.block_of_round(number)
+        return block.file if block else None
+
+    def db_at(self, seq: int) -> sqlite3.Connection:
+        """The journal itself, or a little one that holds the archived rounds around that record."""
+        return self._db_of(self.archives.block_at(seq))
+
+    def _db_of_round(self, number: int) -> sqlite3.Connection:
+        return self._db_of(self.archives.block_of_round(number))
+
+    def _db_of(self, block: blocks.Block | None) -> sqlite3.Connection:
+        if block is None:
+            return self.db
+        if block not in self._unpacked:
+            self._unpacked = {block: blocks.as_journal(block, self.archives.records_in(block))}
+        return self._unpacked[block]
 
     # Records
 
@@ -78,38 +111,57 @@ class JournalReader:
         return (row[0], row[1]) if row else (0, GENESIS)
 
     def hash_at(self, seq: int) -> str | None:
+        if 0 < seq < self.archives.newest().last_seq:
+            return next(self.archives.records(seq - 1, seq)).hash
         row = self.db.execute("SELECT hash FROM events WHERE seq = ?", (seq,)).fetchone()
         return str(row[0]) if row else None
 
-    def records_after(self, seq: int, limit: int = -1) -> Iterator[Record]:
+    def records_after(self, seq: int, limit: int = -1) -> Records:
         """Records in order, each checked against the one before it."""
+        until = seq + limit if limit >= 0 else _PAST_THE_END
+        for record in self.archives.records(seq, until):
+            yield record
+            seq = record.seq
+        if seq >= until:
+            return
         previous_hash = self.hash_at(seq) or GENESIS
         query = "SELECT seq, CAST(body AS BLOB), hash FROM events WHERE seq > ? ORDER BY seq LIMIT ?"
-        with closing(self.db.execute(query, (seq, limit))) as rows:
+        with closing(self.db.execute(query, (seq, until - seq))) as rows:
             for number, body, stored_hash in rows:
                 check_link(number, body, stored_hash, seq, previous_hash)
                 seq, previous_hash = number, stored_hash
                 yield read_record(self.game, number, body, stored_hash)
 
     def records_with_progress(self, after: int, task: str, progress: Progress) -> Iterator[Record]:
-        total, unreported = self.head()[0], 0
-        for record in self.records_after(after):
-            yield record
-            unreported += len(record.body)
-            if unreported >= PROGRESS_EVERY_BYTES:
-                progress(task, record.seq, total)
-                unreported = 0
+        return self.with_progress(self.records_after(after), task, progress)
 
-    def records_between(self, after: int, until: int, only: tuple[type[Event], ...] = ()) -> list[Record]:
-        """With `only`, the other kinds are not even read, and so the chain is not checked."""
-        if not only:
-            return list(self.records_after(after, until - after))
+    def with_progress(self, records: Records, task: str, progress: Progress) -> Records:
+        total, unreported = self.head()[0], 0
+        with closing(records):
+            for record in records:
+                yield record
+                unreported += len(record.body)
+                if unreported >= PROGRESS_EVERY_BYTES:
+                    progress(task, record.seq, total)
+                    unreported = 0
+
+    def records_between(self, after: int, until: int) -> list[Record]:
+        return list(self.records_after(after, until - after))
+
+    def outlines_between(self, after: int, until: int, only: tuple[type[Event], ...]) -> list[Record]:
+        """Those kinds, in outline where they are archived. It needs no file, and does not check the chain."""
         tags = [tag for tag, kind in self.game.all_events.items() if issubclass(kind, only)]
-        return self._records(f"events WHERE seq > ? AND seq <= ? AND {_HAS_TAG}", after, until, encode(tags))
+        outlines = self.archives.outlines(after, until)
+        source = f"events WHERE seq > ? AND seq <= ? AND {_HAS_TAG}"
+        return [
+            *(record for record in outlines if isinstance(record.event, only)),
+            *self._records(source, max(after, self.archives.newest().last_seq), until, encode(tags)),
+        ]
 
     def start_of_recent(self, rounds: int, most_bytes: int) -> int:
         """The record after which the last so many rounds begin, or a later one if they are too large."""
         seq = (self.first_seq_of(self.newest_round() - rounds + 1) or 1) - 1
+        seq = max(seq, self.archives.newest().last_seq)
         query = "SELECT seq, length(body) FROM events WHERE seq > ? ORDER BY seq DESC"
         with closing(self.db.execute(query, (seq,))) as rows:
             for number, size in rows:
@@ -124,20 +176,27 @@ class JournalReader:
         named = f'"{player}"' if player.isascii() and encode(player) == f'"{player}"' else '"'
         chosen = f"SELECT seq FROM events WHERE seq > ? AND seq <= ? AND ({_HAS_TAG} OR instr(body, ?))"
         source = f"events WHERE seq IN ({chosen} ORDER BY seq LIMIT ?)"
-        return self._records(source, after, until, encode(tags), named, limit)
+        records: list[Record] = []
+        while after < until and len(records) < limit:
+            block = self.archives.block_at(after + 1)
+            values = (after, until, encode(tags), named, limit - len(records))
+            records += self._records(source, *values, db=self._db_of(block))
+            after = block.last_seq if block else until
+        return records
 
     def recall(self, number: int) -> list[Record]:
         """A round's records and its corrections, without the records of single bets and players."""
         tags = [tag for tag, kind in self.game.all_events.items() if kind.in_recall]
         during = "rounds JOIN events ON seq BETWEEN first_seq AND coalesce(last_seq, 1 << 62)"
+        source = f"{during} WHERE rounds.round = ? AND {_HAS_TAG}"
         return [
-            *self._records(f"{during} WHERE rounds.round = ? AND {_HAS_TAG}", number, encode(tags)),
+            *self._records(source, number, encode(tags), db=self._db_of_round(number)),
             *self._records("events WHERE type = 'round_corrected' AND round = ?", number),
         ]
 
-    def _records(self, source: str, *values: object) -> list[Record]:
-        rows = self.db.execute(f"SELECT seq, CAST(body AS BLOB), hash FROM {source} ORDER BY seq", values)
-        return [read_record(self.game, *row) for row in rows.fetchall()]
+    def _records(self, source: str, *values: object, db: sqlite3.Connection | None = None) -> list[Record]:
+        query = f"SELECT seq, CAST(body AS BLOB), hash FROM {source} ORDER BY seq"
+        return [read_record(self.game, *row) for row in (db or self.db).execute(query, values).fetchall()]
 
     def eras_backwards(self) -> Iterator[Era]:
         query = (
@@ -154,6 +213,11 @@ class JournalReader:
         found = self._records(
             "requests JOIN events USING (seq) WHERE route = ? AND id = ?", route, request_id
         )
+        if not found and (seq := self.archives.seq_of_request(route, request_id)):
+            found = list(self.archives.outlines(seq - 1, seq))
+            if not found and (block := self.archives.block_at(seq)):  # a change of bets has no outline
+                message = f"The id {request_id!r} was used in a round that is archived in {block.file}."
+                raise Refusal("id_conflict", message)
         return (found[0].event.request or None) if found else None
 
     def token(self, token_sha256: str) -> tuple[str, str] | None:
@@ -178,13 +242,20 @@ class JournalReader:
             number = rows[-1][0] + step
 
     def rounds_played_by(self, player: str, first: int, last: int, limit: int) -> list[int]:
-        """Newest first."""
-        rows = self.db.execute(
+        """Newest first. `first` must be no earlier than `first_round_beside(last)`."""
+        rows = self._db_of_round(last).execute(
             "SELECT round FROM rounds CROSS JOIN round_players USING (round)"
             " WHERE rounds.round BETWEEN ? AND ? AND player = ? ORDER BY rounds.round DESC LIMIT ?",
             (first, last, player, limit),
         )
         return [number for (number,) in rows]
+
+    def first_round_beside(self, number: int) -> int:
+        """The first of the rounds whose bets are kept in the same place as that one's."""
+        block = self.archives.block_of_round(number)
+        if block is None:
+            return self.archives.newest().last_round + 1
+        return int(self._db_of(block).execute("SELECT min(round) FROM rounds").fetchone()[0])
 
     def first_seq_of(self, number: int) -> int | None:
         row = self.db.execute("SELECT first_seq FROM rounds WHERE round = ?", (number,)).fetchone()
@@ -213,13 +284,25 @@ class JournalReader:
 
     def known_bets(self, ids: list[str]) -> dict[str, KnownBet]:
         query = f"SELECT {_BET_COLUMNS} FROM json_each(?) AS asked CROSS JOIN bets ON bets.id = asked.value"
-        return {row[0]: KnownBet(*row) for row in self.db.execute(query, (encode(ids),))}
+        asked = encode(ids)
+        known = {row[0]: KnownBet(*row) for row in self.db.execute(query, (asked,))}
+        # In this order, an id that is being archived at this moment is found in one place or the other.
+        for bet_id, number in self.archives.rounds_of_bets(asked):
+            known[bet_id] = KnownBet(bet_id, number, None, "", 0, True, archived=True)
+        return known
+
+    def bet(self, bet_id: str) -> KnownBet | None:
+        """Whole, even if it is archived."""
+        bet = self.known_bets([bet_id]).get(bet_id)
+        if bet and bet.archived:
+            return JournalReader(self._db_of_round(bet.round)).bet(bet_id)
+        return bet
 
     def bets_of(
         self, number: int, player: str | None = None, after: int = 0, limit: int = -1
     ) -> list[tuple[int, KnownBet]]:
         """A round's bets in the order taken, each with its place in the journal."""
-        rows = self.db.execute(
+        rows = self._db_of_round(number).execute(
             f"SELECT n, {_BET_COLUMNS} FROM {_BETS_OF_ROUND} ORDER BY n LIMIT :limit",
             {"round": number, "player": player, "after": after, "limit": limit},
         )
@@ -227,11 +310,15 @@ class JournalReader:
 
     def staked_before(self, bet: KnownBet) -> int:
         """What the same player's earlier bets had already put on the same position."""
-        (total,) = self.db.execute(
-            f"SELECT coalesce(sum(stake), 0) FROM {_BETS_OF_ROUND}"
-            " AND wager = :on AND NOT withdrawn AND n < (SELECT n FROM bets WHERE id = :id)",
-            {"round": bet.round, "player": bet.player, "after": 0, "on": bet.on, "id": bet.id},
-        ).fetchone()
+        (total,) = (
+            self._db_of_round(bet.round)
+            .execute(
+                f"SELECT coalesce(sum(stake), 0) FROM {_BETS_OF_ROUND}"
+                " AND wager = :on AND NOT withdrawn AND n < (SELECT n FROM bets WHERE id = :id)",
+                {"round": bet.round, "player": bet.player, "after": 0, "on": bet.on, "id": bet.id},
+            )
+            .fetchone()
+        )
         return int(total)
 
     def choice_on(self, bet: KnownBet) -> str | None:
@@ -254,9 +341,9 @@ class JournalReader:
         return book
 
 
-def open_reader(path: Path) -> JournalReader:
+def open_reader(path: Path, archive_dirs: Sequence[Path] = ()) -> JournalReader:
     """For a journal that this release may not have run on. Caches of another shape are built in private."""
-    journal = JournalReader(open_for_reading(path))
+    journal = JournalReader(open_for_reading(path), archive_dirs)
     if not caches.have_our_shape(journal.db):
         journal.db.execute("BEGIN")
         journal.build_caches("temp", quietly)
@@ -265,12 +352,12 @@ def open_reader(path: Path) -> JournalReader:
 
 
 @contextmanager
-def reading(path: Path) -> Iterator[JournalReader]:
+def reading(path: Path, archive_dirs: Sequence[Path] = ()) -> Iterator[JournalReader]:
     """The journal as it stands at one moment, also beside a running table."""
     with closing(open_for_reading(path)) as db:
         try:
             db.execute("BEGIN")
-            yield JournalReader(db)
+            yield JournalReader(db, archive_dirs)
         except sqlite3.Error as error:
             raise unusable(path, error) from None
 

@@ -1,6 +1,7 @@
 """One record of the journal, and the hash that chains it to the one before."""
 
 import hashlib
+from collections.abc import Generator
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Union
@@ -14,7 +15,7 @@ from drivers.errors import UserError
 
 GENESIS = "0" * 64
 
-_LATER_RELEASE = "A later release must have written it: install that one, or restore an earlier backup."
+LATER_RELEASE = "A later release must have written it: install that one, or restore an earlier backup."
 
 
 class JournalError(UserError):
@@ -36,6 +37,9 @@ class Record:
     @property
     def seq(self) -> int:
         return self.event.seq
+
+
+Records = Generator[Record, None, None]
 
 
 def chain(previous_hash: str, body: bytes) -> str:
@@ -60,7 +64,7 @@ def game_named_in(first_body: bytes) -> Game:
         raise BadRecord(1, "does not begin a journal") from None
     if name not in GAMES:
         raise BadRecord(
-            1, f"begins a game of {name!r:.40}, which this release does not play. {_LATER_RELEASE}"
+            1, f"begins a game of {name!r:.40}, which this release does not play. {LATER_RELEASE}"
         )
     return GAMES[name]
 
@@ -77,7 +81,7 @@ def read_record(game: Game, seq: int, body: bytes, stored_hash: str) -> Record:
     except msgspec.ValidationError as error:
         if "unknown field" in str(error) or str(error).endswith("`$.type`"):
             raise BadRecord(
-                seq, f"is an event that this release does not know ({error}). {_LATER_RELEASE}"
+                seq, f"is an event that this release does not know ({error}). {LATER_RELEASE}"
             ) from None
         raise BadRecord(seq, f"is malformed: {error}") from None
     except ValueError as error:

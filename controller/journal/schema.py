@@ -4,9 +4,11 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from controller.journal.records import JournalError
+from controller.core.game import Game
+from controller.journal.records import JournalError, game_named_in
 
 FORMAT_VERSION = 1
+ARCHIVED_FORMAT = 2  # a release that knows nothing of archives would take their ids again
 APPLICATION_ID = 0x54424C53  # "TBLS"
 
 # This is the journal. Every other table is a cache of it: see `caches.py`.
@@ -31,7 +33,9 @@ def open_for_writing(path: Path) -> sqlite3.Connection:
     try:
         db = sqlite3.connect(path, isolation_level=None, cached_statements=512)
         is_new = not db.execute("SELECT 1 FROM sqlite_master").fetchone()
-        if not is_new:
+        if is_new:
+            db.execute("PRAGMA auto_vacuum = INCREMENTAL")  # so that archiving frees the disk during play
+        else:
             _check_format(db, path)
         db.execute("PRAGMA journal_mode = WAL")
         db.execute("PRAGMA synchronous = FULL")  # anything less loses acknowledged commits in a power cut
@@ -66,11 +70,16 @@ def _check_format(db: sqlite3.Connection, path: Path) -> None:
     if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
         raise JournalError(f"{path}: is not a tableside journal. Point table.state_dir somewhere else.")
     version = db.execute("PRAGMA user_version").fetchone()[0]
-    if version != FORMAT_VERSION:
+    if version not in (FORMAT_VERSION, ARCHIVED_FORMAT):
         raise JournalError(
-            f"{path}: has format {version}, and this release reads format {FORMAT_VERSION}. "
+            f"{path}: has format {version}, and this release reads up to format {ARCHIVED_FORMAT}. "
             "Upgrade tableside."
         )
+
+
+def game_of(db: sqlite3.Connection) -> Game:
+    query = "SELECT CAST(body AS BLOB) FROM events WHERE seq = 1"
+    return game_named_in((db.execute(query).fetchone() or [b""])[0])
 
 
 def size_in_bytes(db: sqlite3.Connection) -> int:

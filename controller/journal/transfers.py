@@ -4,7 +4,7 @@ import hashlib
 import re
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Generator, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import closing
 from dataclasses import replace
 from typing import Annotated, Generic, TypeVar
@@ -17,11 +17,12 @@ from controller.core.history import KnownBet, PastRound
 from controller.core.refusal import Refusal
 from controller.core.transfers import MOVES_MONEY, Kind, Move, Unbalanced, moves_of, paid_through
 from controller.journal.reader import JournalReader
-from controller.journal.records import BadRecord, Record, check_link, encode, read_record
+from controller.journal.records import BadRecord, Record, Records, check_link, encode, read_record
 
 DEFAULT_PAGE = 1000
 MAX_PAGE = 10_000
 FOREIGN_CURSOR = "restored"
+OLDEST = "oldest"  # as a cursor: the first transfer that is not archived
 
 _CURSOR = re.compile(r"([0-9]{1,16})-([0-9]{1,9})-([0-9a-f]{16})")
 _TAGS = encode([kind.tag() for kind in MOVES_MONEY])
@@ -59,7 +60,7 @@ class TransferFeed:
     ) -> TransferPage:
         """`journal` must stand still, as `reading` holds it. `told` is its last record that may be told."""
         # A place in the feed is the last record that is wholly given, and how much of the next one is.
-        done, given = (0, 0) if after is None else _place_of(after, journal, journal_id)
+        done, given = _place_of(after, journal, journal_id)
         transfers: list[Transfer] = []
         with closing(_records_that_move_money(journal, done, told)) as records:
             for record in records:
@@ -112,7 +113,11 @@ def _seal(journal: JournalReader, journal_id: str, done: int, given: int) -> str
     return hashlib.sha256(f"{journal_id} {done} {given} {last_read}".encode()).hexdigest()[:16]
 
 
-def _place_of(cursor: str, journal: JournalReader, journal_id: str) -> tuple[int, int]:
+def _place_of(cursor: str | None, journal: JournalReader, journal_id: str) -> tuple[int, int]:
+    if cursor is None:
+        return 0, 0
+    if cursor == OLDEST:
+        return journal.archives.newest().last_seq, 0
     parts = _CURSOR.fullmatch(cursor)
     if parts is None:
         raise Refusal("bad_request", "after: give the `next` of an earlier page, or leave it out.", 422)
@@ -129,7 +134,11 @@ def _place_of(cursor: str, journal: JournalReader, journal_id: str) -> tuple[int
 # The journal
 
 
-def _records_that_move_money(journal: JournalReader, after: int, until: int) -> Generator[Record, None, None]:
+def _records_that_move_money(journal: JournalReader, after: int, until: int) -> Records:
+    yield from (
+        record for record in journal.archives.records(after, until) if isinstance(record.event, MOVES_MONEY)
+    )
+    after = max(after, journal.archives.newest().last_seq)
     query = (
         "SELECT seq, CAST(body AS BLOB), hash, (SELECT hash FROM events WHERE seq = this.seq - 1)"
         " FROM events AS this WHERE seq > ? AND seq <= ? AND +type IN (SELECT value FROM json_each(?))"
@@ -153,12 +162,13 @@ class _UpTo(JournalReader):
     """The rounds as they stood at an earlier record, so that no later one changes the feed's past."""
 
     def __init__(self, journal: JournalReader, seq: int) -> None:
-        super().__init__(journal.db)
+        super().__init__(journal.db, journal.archives.folders)
         self.game = journal.game
         self._seq = seq
+        self._events = journal.db_at(seq)
 
     def rounds_from(self, number: int, backwards: bool = False) -> Iterator[PastRound]:
-        (newest,) = self.db.execute(
+        (newest,) = self._events.execute(
             "SELECT round FROM events WHERE seq <= ? AND type != 'round_corrected' ORDER BY seq DESC LIMIT 1",
             (self._seq,),
         ).fetchone() or (0,)
@@ -183,7 +193,7 @@ class _UpTo(JournalReader):
         if ended_at is None or ended_at > self._seq:
             return replace(past, status="open", result=None, closed_after=False)
         query = "SELECT 1 FROM events WHERE seq > ? AND seq <= ? AND type = 'table_closed' LIMIT 1"
-        closed = past.closed_after and self.db.execute(query, (ended_at, self._seq)).fetchone()
+        closed = past.closed_after and self._events.execute(query, (ended_at, self._seq)).fetchone()
         return replace(past, closed_after=bool(closed))
 
 

@@ -1,21 +1,26 @@
 """Reads a whole journal as an auditor would, trusting nothing in it but the first record's rules."""
 
 import sqlite3
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import repeat, zip_longest
 from pathlib import Path
 
 from controller.core.audit import Objection, audit_money
-from controller.core.events import Configured, JournalCreated
+from controller.core.events import Configured, JournalCreated, RoundCorrected
 from controller.core.game import Game
 from controller.core.refusal import Refusal
 from controller.core.state import AnyState
 from controller.journal import caches, snapshot
-from controller.journal.reader import JournalReader, reading
+from controller.journal.archive.catalogue import Archive
+from controller.journal.archiving import checks
+from controller.journal.reader import JournalReader, Progress, quietly, reading
 from controller.journal.records import BadRecord, JournalError, Record
 from controller.journal.schema import EVENTS
 from controller.journal.writer import NONSENSE, insert, replay
+
+_TASK = "Verifying"
 
 
 @dataclass(frozen=True)
@@ -24,52 +29,113 @@ class Verified:
     head: str
     state: AnyState
     doubtful: list[int]  # rounds that an earlier reader judged, and today's would not
+    archives: list[Archive]
+    first_checked: int  # the records before it are in archives, which were not given
+    taken_on_trust: list[int]  # later records that correct rounds in those
 
 
-def verify_journal(path: Path, noted: dict[int, str] | None = None) -> Verified:
-    """Raises BadRecord for the first bad record. `noted` holds hashes seen earlier, by record number."""
+def verify_journal(
+    path: Path,
+    noted: dict[int, str] | None = None,
+    archive_dirs: Sequence[Path] = (),
+    progress: Progress = quietly,
+    passed: Callable[[Record, AnyState], None] = lambda record, state: None,
+) -> Verified:
+    """Raises BadRecord for the first bad record. `noted` holds hashes seen earlier, by record number.
+
+    Without `archive_dirs` it begins where the archives end. `passed` gets each record and the state after it.
+    """
     noted = noted or {}
     # The empty name gives a temporary database on disk, so memory does not grow with the journal.
-    with reading(path) as journal, closing(sqlite3.connect("", isolation_level=None)) as scratch:
+    with (
+        reading(path, archive_dirs) as journal,
+        closing(sqlite3.connect("", isolation_level=None)) as scratch,
+    ):
         scratch.executescript(f"PRAGMA journal_mode = OFF; {EVENTS} BEGIN;")
         caches.create_empty(scratch)
-        audit = _Audit(JournalReader(scratch))
+        audit, archived = Audit(JournalReader(scratch)), journal.archives.newest()
+        ends = {archive.last_seq: archive for archive in journal.archives.all()}
+        if archived.last_seq:
+            checks.check_remains(journal, archived)
+            if archive_dirs:
+                checks.check_files(journal)
+            else:
+                audit.take_up(journal, archived, progress)
+        for seq in sorted(seq for seq in noted if seq <= audit.unread.last_seq):
+            _check_noted(noted, seq, journal.hash_at(seq))
         caches_in_use = caches.have_our_shape(journal.db)  # a start throws any others away
         snapshot_seq = snapshot.stored(journal)[0] if caches_in_use else 0
-        labels = journal.db.execute("SELECT seq, type, round FROM events ORDER BY seq")
-        for record, label in zip(journal.records_after(0), labels, strict=False):
-            if noted.get(record.seq, record.hash) != record.hash:
-                raise BadRecord(
-                    record.seq, "differs from the head noted earlier: the chain has been rewritten"
-                )
+        for record, label in _labelled_records(journal, archived, progress):
+            _check_noted(noted, record.seq, record.hash)
+            if audit.unread.last_seq:
+                checks.check_no_id_again(journal, record)
             state = audit.take(journal.game, record, label)
             if record.seq == snapshot_seq:
                 snapshot.check(journal, record, state)
+            if record.seq in ends:
+                checks.check_state(journal, ends[record.seq], state)
+            passed(record, state)
         count, head = journal.head()
         expected = max([1, *noted, snapshot_seq])
         if audit.state is None or count < expected:
             raise BadRecord(
                 count + 1, f"is missing: the journal once reached record {expected}, so its tail is cut"
             )
+        if archive_dirs and archived.last_seq:
+            checks.check_ids(journal.db, scratch, archived)
         if caches_in_use:
-            _compare_look_ups(journal.db, scratch)
-        return Verified(count, head, audit.state, audit.doubtful)
+            _compare_look_ups(journal.db, scratch, archived)
+        first = audit.unread.last_seq + 1
+        return Verified(count, head, audit.state, audit.doubtful, [*ends.values()], first, audit.on_trust)
 
 
-class _Audit:
+def _check_noted(noted: dict[int, str], seq: int, found: str | None) -> None:
+    if noted.get(seq, found) != found:
+        raise BadRecord(seq, "differs from the head noted earlier: the chain has been rewritten")
+
+
+def _labelled_records(
+    journal: JournalReader, archived: Archive, progress: Progress
+) -> Iterator[tuple[Record, object]]:
+    """Each with the number, type and round under which it is filed, unless it is archived."""
+    if journal.archives.folders:
+        records = checks.checked_records(journal, archived)
+        yield from zip(journal.with_progress(records, _TASK, progress), repeat(None))
+    query = "SELECT seq, type, round FROM events WHERE seq > ? ORDER BY seq"
+    labels = journal.db.execute(query, (archived.last_seq,))
+    yield from zip(journal.records_with_progress(archived.last_seq, _TASK, progress), labels, strict=False)
+
+
+class Audit:
     """Judges each record from the state before it, with look-up tables of its own."""
 
     def __init__(self, history: JournalReader) -> None:
         self._history = history
         self.state: AnyState | None = None
         self.doubtful: list[int] = []
+        self.unread = Archive()  # the last of the archives that it has to take on trust
+        self.on_trust: list[int] = []
+
+    def take_up(self, journal: JournalReader, archived: Archive, progress: Progress) -> None:
+        """Begins from what the journal keeps of its archives."""
+        db = self._history.db
+        outlines = journal.archives.outlines(0, archived.last_seq)
+        outlines = journal.with_progress(outlines, "Reading what is kept of the archives", progress)
+        caches.derive_from_outlines(db, outlines, archived.last_bet)
+        rules = "SELECT * FROM events WHERE type IN ('journal_created', 'configured') AND seq <= ?"
+        db.executemany(
+            "INSERT INTO events VALUES (?, ?, ?, ?, ?)", journal.db.execute(rules, (archived.last_seq,))
+        )
+        self.state, self.unread = journal.archives.state_after(archived), archived
 
     def take(self, game: Game, record: Record, label: object) -> AnyState:
         event = record.event
         try:
-            if label != (event.seq, event.tag(), event.round):
+            if label not in (None, (event.seq, event.tag(), event.round)):
                 raise Objection("is filed under another number, type or round than it holds")
-            if self.state:
+            if isinstance(event, RoundCorrected) and 0 < event.round <= self.unread.last_round:
+                self.on_trust.append(record.seq)
+            elif self.state:
                 audit_money(self.state, event, self._history)
                 game.audit(self.state, event)
                 self.doubtful += [event.round] if game.is_doubtful(self.state, event) else []
@@ -86,11 +152,11 @@ class _Audit:
         return self.state
 
 
-def _compare_look_ups(stored: sqlite3.Connection, rebuilt: sqlite3.Connection) -> None:
+def _compare_look_ups(stored: sqlite3.Connection, rebuilt: sqlite3.Connection, archived: Archive) -> None:
+    bounds = archived._asdict()
     for table in caches.LOOK_UPS:
-        keys = rebuilt.execute("SELECT name FROM pragma_table_info(?) WHERE pk ORDER BY pk", (table,))
-        query = f"SELECT * FROM {table} ORDER BY {', '.join(name for (name,) in keys)}"
-        for found, right in zip_longest(stored.execute(query), rebuilt.execute(query)):
+        query = caches.rows_in_use(rebuilt, table)
+        for found, right in zip_longest(stored.execute(query, bounds), rebuilt.execute(query, bounds)):
             if found != right:
                 raise JournalError(
                     f"the {table} table has been changed, or the last records removed: "

@@ -77,7 +77,7 @@ def add_routes(api: Api) -> None:
     def read_bet(request: Request, id: Annotated[Id, Path()]) -> Json:
         """A bet's present status and payout."""
         with api.journal() as journal:
-            bet = journal.known_bets([id]).get(id)
+            bet = journal.bet(id)
             if bet is None or not sender(request).may_see(bet.player):
                 raise unknown_bet(id)
             past = journal.round(bet.round)
@@ -93,7 +93,9 @@ def add_routes(api: Api) -> None:
 
     @api.route("GET", "transfers", [PLATFORM, SUPERVISOR], TransferPage)
     def list_transfers(
-        after: Annotated[str | None, Query(max_length=128, description="The `next` of a page.")] = None,
+        after: Annotated[
+            str | None, Query(max_length=128, description="A page's `next`, or `oldest`.")
+        ] = None,
         limit: Annotated[int, Query(ge=1, le=MAX_PAGE)] = DEFAULT_PAGE,
     ) -> Json:
         """Every stake, payout, refund and correction, bet by bet. An empty list means caught up."""

@@ -84,7 +84,7 @@ def add_routes(api: Api) -> None:
             rounds = list(islice(journal.rounds_from(before - 1, backwards=True), limit))
             searched_to = rounds[-1].number if rounds else 0
             if player is not None and rounds:
-                oldest = rounds[0].number - ROUNDS_SEARCHED
+                oldest = max(rounds[0].number - ROUNDS_SEARCHED, journal.first_round_beside(rounds[0].number))
                 numbers = journal.rounds_played_by(player, oldest, rounds[0].number, limit)
                 rounds = [_find(journal, number) for number in numbers]
                 searched_to = numbers[-1] if len(numbers) == limit else oldest

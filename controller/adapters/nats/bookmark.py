@@ -10,6 +10,8 @@ from typing import Self
 
 from pydantic import BaseModel, ValidationError
 
+FILE_NAME = "floor-bookmark.json"  # in the state folder
+
 
 class Bookmark(BaseModel, frozen=True):
     journal_id: str = ""

@@ -10,6 +10,7 @@ from contextlib import closing
 
 from prometheus_client.core import GaugeMetricFamily, Metric
 
+from controller.adapters.nats import bookmark
 from controller.adapters.nats.bookmark import Bookmark
 from controller.adapters.nats.broker import Broker, BrokerError, connected
 from controller.adapters.nats.messages import Subjects
@@ -36,7 +37,7 @@ class Publisher:
     def __init__(self, section: NatsSection, config: TableConfig, table: TablePort) -> None:
         self._section, self._table = section, table
         self._subjects = Subjects(section, config.table.id)
-        self._bookmark_path = config.table.state_dir / "floor-bookmark.json"
+        self._bookmark_path = config.table.state_dir / bookmark.FILE_NAME
         self._journal = open_reader(config.journal_path)
         self._saved = Bookmark.load(self._bookmark_path)
         self._relay = Relay(

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from controller.core.game import Game
 from controller.games.roulette import audit, commands, events, rules, settings, state, table
+from controller.games.roulette.bias.history import thin_evidence
 from controller.games.roulette.bias.report import LiveReport
 
 ROULETTE = Game(
@@ -20,6 +21,7 @@ ROULETTE = Game(
     table=table.RouletteTable,
     audit=audit.audit,
     is_doubtful=audit.is_doubtful,
+    thin_evidence=thin_evidence,
     outcome=rules.WinningNumber,
     wheel_health=LiveReport,
     describe=rules.describe,

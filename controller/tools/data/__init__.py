@@ -1,1 +1,1 @@
-"""Care of a journal: backups, restoring one, and exports."""
+"""Care of a journal: backups, restoring one, archives and exports."""

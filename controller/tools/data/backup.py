@@ -6,16 +6,15 @@ from contextlib import closing
 from pathlib import Path
 
 from controller.config.model import Config
+from controller.journal.reader import Progress, quietly
 from controller.journal.records import JournalError
 from controller.journal.schema import copy_whole, open_for_reading, size_in_bytes
 from controller.journal.verify import Verified, verify_journal
-from controller.tools.data.files import new_file, stamp
+from controller.tools.data.files import MEGABYTE, new_file, stamp
 from drivers.errors import UserError
 
-MEGABYTE = 2**20
 
-
-def back_up(config: Config, destination: Path) -> tuple[Path, Verified]:
+def back_up(config: Config, destination: Path, progress: Progress = quietly) -> tuple[Path, Verified]:
     """`destination` is a new file, or a folder to make one in."""
     path = destination / f"{config.table.id}-{stamp()}.db" if destination.is_dir() else destination
     with (
@@ -24,14 +23,15 @@ def back_up(config: Config, destination: Path) -> tuple[Path, Verified]:
     ):
         _check_room(config, journal, path.parent)
         try:
-            return path, copy_verified(journal, copy)
+            return path, copy_verified(journal, copy, progress)
         except JournalError as error:
             raise JournalError(f"no backup was made of {config.journal_path}: {error}") from None
 
 
-def copy_verified(source: sqlite3.Connection, copy: Path) -> Verified:
+def copy_verified(source: sqlite3.Connection, copy: Path, progress: Progress = quietly) -> Verified:
+    progress("Copying", 0, 1)
     copy_whole(source, copy)
-    return verify_journal(copy)
+    return verify_journal(copy, progress=progress)
 
 
 def _check_room(config: Config, journal: sqlite3.Connection, folder: Path) -> None:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from drivers.errors import UserError
 
+MEGABYTE = 2**20
 SQLITE_SIDE_FILES = ("-wal", "-shm", "-journal")
 
 
@@ -58,3 +59,10 @@ def flush(path: Path) -> None:
         os.fsync(descriptor)
     finally:
         os.close(descriptor)
+
+
+def hand_over(path: Path, state_dir: Path) -> None:
+    """What root makes must belong to the account that runs the table."""
+    if os.geteuid() == 0:
+        owner = state_dir.stat()
+        os.chown(path, owner.st_uid, owner.st_gid, follow_symlinks=False)

@@ -1,6 +1,5 @@
 """Puts a backup in place of a stopped table's journal, and destroys nothing."""
 
-import os
 import sqlite3
 import tempfile
 import time
@@ -11,13 +10,14 @@ from pathlib import Path
 
 from controller.config.model import Config
 from controller.core.events import JournalRestored, timestamp
-from controller.journal.lock import holding
+from controller.journal.lock import holding, keeping_journal
+from controller.journal.reader import Progress, quietly
 from controller.journal.records import JournalError
 from controller.journal.schema import APPLICATION_ID, open_for_reading
 from controller.journal.verify import Verified
 from controller.journal.writer import Journal
 from controller.tools.data.backup import copy_verified
-from controller.tools.data.files import SQLITE_SIDE_FILES, flush, scratch_file, stamp
+from controller.tools.data.files import SQLITE_SIDE_FILES, flush, hand_over, scratch_file, stamp
 from drivers.errors import UserError
 
 # Where the journal's name points while files are being moved. A table cannot start on it.
@@ -31,20 +31,20 @@ class Restored:
     kept_in: Path | None  # the folder that holds the journal which was replaced
 
 
-def restore_backup(config: Config, backup: Path) -> Restored:
+def restore_backup(config: Config, backup: Path, progress: Progress = quietly) -> Restored:
     state_dir = config.table.state_dir
     _check_kind(backup)
-    with holding(state_dir), scratch_file(state_dir) as copy:
-        _hand_over(state_dir / "lock", state_dir)
+    with holding(state_dir), keeping_journal(state_dir), scratch_file(state_dir) as copy:
+        hand_over(state_dir / "lock", state_dir)
         try:
             with closing(open_for_reading(backup)) as source:
-                verified = copy_verified(source, copy)
+                verified = copy_verified(source, copy, progress)
             _check_table(config, verified)
             journal_id = _renew_id(copy, verified)
         except (JournalError, sqlite3.Error) as error:
             raise JournalError(f"{backup}: was not restored, and nothing has changed: {error}") from None
         copy.chmod(0o640)
-        _hand_over(copy, state_dir)
+        hand_over(copy, state_dir)
         flush(copy)
         kept_in = _set_aside(config.journal_path)
         copy.replace(config.journal_path)
@@ -95,7 +95,7 @@ def _set_aside(journal: Path) -> Path | None:
     if not (journal.exists() or side_files):
         return None
     folder = Path(tempfile.mkdtemp(dir=state_dir, prefix=f"replaced-{stamp()}-"))
-    _hand_over(folder, state_dir)
+    hand_over(folder, state_dir)
     if journal.exists():
         (folder / journal.name).hardlink_to(journal)
     for path in side_files:
@@ -109,10 +109,3 @@ def _set_aside(journal: Path) -> Path | None:
         path.unlink()
     flush(state_dir)
     return folder
-
-
-def _hand_over(path: Path, state_dir: Path) -> None:
-    """What root makes must belong to the account that runs the table."""
-    if os.geteuid() == 0:
-        owner = state_dir.stat()
-        os.chown(path, owner.st_uid, owner.st_gid, follow_symlinks=False)

@@ -2,9 +2,10 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from nats.aio.msg import Msg
 
@@ -12,7 +13,7 @@ from controller.adapters.nats.broker import ANSWER_SECONDS, Broker, connected
 from controller.adapters.nats.messages import HASH, Subjects, seq_of
 from controller.adapters.nats.settings import NatsSection
 from controller.config.model import Config
-from controller.journal.reader import JournalReader
+from controller.journal.reader import JournalReader, Progress, quietly
 from controller.journal.records import BadRecord
 from controller.journal.schema import open_for_reading
 from controller.journal.verify import Verified, verify_journal
@@ -29,15 +30,19 @@ class Comparison:
 
 
 def verify_against_floor(
-    config: Config, section: NatsSection, noted: dict[int, str]
+    config: Config,
+    section: NatsSection,
+    noted: dict[int, str],
+    archive_dirs: Sequence[Path] = (),
+    progress: Progress = quietly,
 ) -> tuple[Verified, list[str]]:
     """As `verify_journal`, and also what the stream has to say, in words."""
-    comparison = asyncio.run(_compare(config, section))
+    comparison = asyncio.run(_compare(config, section, archive_dirs))
     objection = comparison.objection
     if comparison.last:
         noted = dict([comparison.last]) | noted  # so that both checks are of one and the same journal
     try:
-        verified = verify_journal(config.journal_path, noted)
+        verified = verify_journal(config.journal_path, noted, archive_dirs, progress)
     except BadRecord as bad:
         raise objection if objection and objection.seq <= bad.seq else bad from None
     if objection:
@@ -57,11 +62,12 @@ def verify_against_floor(
     ]
 
 
-async def _compare(config: Config, section: NatsSection) -> Comparison:
+async def _compare(config: Config, section: NatsSection, archive_dirs: Sequence[Path]) -> Comparison:
     """Every message is compared, since whoever rewrites a journal may also publish its new head."""
     comparison = Comparison()
     with closing(open_for_reading(config.journal_path)) as db:
-        journal = JournalReader(db)
+        journal = JournalReader(db, archive_dirs)
+        first_at_hand = 0 if archive_dirs else journal.archives.newest().last_seq
         eras = {era.journal_id: era for era in journal.eras_backwards()}
         async with connected(section, "tableside verify") as broker:
             async for message in _headers(broker, Subjects(section, config.table.id)):
@@ -71,6 +77,8 @@ async def _compare(config: Config, section: NatsSection) -> Comparison:
                 era, theirs = eras.get(journal_id), message.headers[HASH]
                 if era is None or seq > (era.last or seq):
                     comparison.abandoned[journal_id] += 1
+                elif seq < first_at_hand:
+                    continue
                 elif (ours := journal.hash_at(seq)) == theirs:
                     comparison.confirmed += 1
                     comparison.last = max(comparison.last or (seq, theirs), (seq, theirs))

@@ -55,7 +55,7 @@ def test_what_is_fixed_for_a_journals_life(tmp_path, change):
 
 @pytest.mark.parametrize(
     ("statement", "message"),
-    [("PRAGMA user_version = 2", "has format 2"), ("PRAGMA application_id = 0", "not a tableside")],
+    [("PRAGMA user_version = 3", "has format 3"), ("PRAGMA application_id = 0", "not a tableside")],
 )
 def test_a_journal_of_another_kind_is_left_alone(tmp_path, statement, message):
     path = tmp_path / "journal.db"

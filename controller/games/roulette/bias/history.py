@@ -10,6 +10,7 @@ from controller.core.settings import GameSettings
 from controller.games.roulette import events
 from controller.games.roulette.bias.health import WheelHealth
 from controller.games.roulette.settings import RouletteSettings
+from drivers.readings import Evidence
 
 FOLLOWED = (
     *(common.JournalCreated, common.Configured, common.CroupierChanged, common.CroupierLeft),
@@ -72,10 +73,22 @@ class WheelHistory:
 
 
 def last_pass(pulses: str) -> tuple[int, bool] | None:
-    """The last rim station that the ball passed, and whether clockwise. A pulse out of order is no pass."""
+    """The last rim station that the ball passed, and whether clockwise."""
+    three = _last_three_stations(pulses)
+    return (int(three[-1]), three in _CLOCKWISE) if three else None
+
+
+def thin_evidence(evidence: Evidence) -> Evidence:
+    """All that the tests read of a spin's evidence."""
+    stations = _last_three_stations(evidence.get("pulses", ""))
+    return {"pulses": " ".join(f"R{station}@" for station in stations)}
+
+
+def _last_three_stations(pulses: str) -> str:
+    """A pulse out of order is no pass."""
     stations = "".join(_RIM_STATION.findall(pulses))
     for end in range(len(stations), 2, -1):
         three = stations[end - 3 : end]
         if three in _CLOCKWISE or three in _ANTICLOCKWISE:
-            return int(three[-1]), three in _CLOCKWISE
-    return None
+            return three
+    return ""

@@ -1,0 +1,1 @@
+"""Making an archive, and checking one."""

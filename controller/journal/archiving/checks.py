@@ -1,0 +1,83 @@
+"""What `verify` asks of archives, beyond the audit of their records."""
+
+import hashlib
+import sqlite3
+from itertools import zip_longest
+
+import msgspec
+
+from controller.core.events import BetsAccepted
+from controller.core.state import AnyState
+from controller.journal.archive import blocks, outline
+from controller.journal.archive.catalogue import BET_IDS, REQUEST_IDS, STAYING, Archive
+from controller.journal.reader import JournalReader
+from controller.journal.records import BadRecord, Record, Records, encode, read_record
+
+
+def check_remains(journal: JournalReader, newest: Archive) -> None:
+    """What the journal keeps of its archives must be as it was sealed."""
+    db, game = journal.db, journal.game
+    (seal,) = db.execute("SELECT seal FROM archives WHERE last_seq = ?", (newest.last_seq,)).fetchone()
+    if journal.archives.seal_up_to(newest) != seal or journal.hash_at(newest.last_seq) != newest.last_hash:
+        raise outline.damaged(newest.name)
+    staying = db.execute(
+        "SELECT seq, CAST(body AS BLOB), hash FROM events"
+        " WHERE seq <= ? AND type IN (SELECT value FROM json_each(?)) ORDER BY seq",
+        (newest.last_seq, encode(STAYING)),
+    )
+    for record in journal.archives.outlines(0, newest.last_seq):
+        if record.event.tag() in STAYING:
+            row = staying.fetchone()
+            if row is None or read_record(game, *row).event != record.event:
+                raise BadRecord(record.seq, "is not the record that was archived")
+    if row := staying.fetchone():
+        raise BadRecord(row[0], "is not the record that was archived")
+
+
+def check_files(journal: JournalReader) -> None:
+    """It comes first, so that a wrong file is named at once."""
+    paths = {journal.archives.path_of(archive.name): archive for archive in journal.archives.all()}
+    for path, archive in paths.items():
+        with path.open("rb") as file:
+            if hashlib.file_digest(file, "sha256").hexdigest() != archive.sha256:
+                raise blocks.changed(path)
+
+
+def checked_records(journal: JournalReader, newest: Archive) -> Records:
+    """All that the files hold, each block held against its outlines."""
+    archives, game = journal.archives, journal.game
+    end = (0, Archive().last_hash)
+    for block in archives.blocks(0, newest.last_seq):
+        records = blocks.unpack(game, archives.path_of(block.file), block)
+        kept = [each.event for each in archives.outlines_in(block)]
+        if (block.after_seq, block.after_hash) != end or outline.outlines_of(game, records) != kept:
+            raise outline.damaged(block.file)
+        yield from records
+        end = (records[-1].seq, records[-1].hash)
+    if end != (newest.last_seq, newest.last_hash):
+        raise outline.damaged(newest.name)
+
+
+def check_state(journal: JournalReader, archive: Archive, state: AnyState) -> None:
+    """`state` is what the records lead to, up to that archive's last."""
+    right = msgspec.json.decode(msgspec.json.encode(state.snapshot()))
+    if any(right.get(key) != value for key, value in journal.archives.stored_state(archive).items()):
+        raise outline.damaged(archive.name)
+
+
+def check_ids(stored: sqlite3.Connection, rebuilt: sqlite3.Connection, newest: Archive) -> None:
+    """`rebuilt` has the look-up tables of every record, archived or not."""
+    for query, table in ((BET_IDS, "bets"), (REQUEST_IDS, "requests")):
+        found = stored.execute(query.format(f"archived_{table}"), newest._asdict())
+        right = rebuilt.execute(query.format(table), newest._asdict())
+        if any(one != other for one, other in zip_longest(found, right)):
+            raise outline.damaged(newest.name)
+
+
+def check_no_id_again(journal: JournalReader, record: Record) -> None:
+    """For a record that follows the archives, when their ids are not among the audit's own."""
+    event, archives = record.event, journal.archives
+    bets = [bet["id"] for bet in event.bets] if isinstance(event, BetsAccepted) else []
+    seq = archives.seq_of_request(event.request["route"], event.request["id"]) if event.request else None
+    if (bets and archives.rounds_of_bets(encode(bets))) or seq not in (None, record.seq):
+        raise BadRecord(record.seq, "uses an id that an archived record used")
