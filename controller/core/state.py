@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Generic
 
 from typing_extensions import TypedDict
 
-from controller.core import events
+from controller.core import clock, events
 from controller.core.book import Book
 from controller.core.events import Event, HeldStake, Outcome, StoredRules
 from controller.core.faults import RESTORED
@@ -34,7 +34,7 @@ class TableState(Generic[Settings]):
     # Plain JSON attributes that outlast a round, and so belong in a snapshot.
     LASTING: ClassVar[tuple[str, ...]] = (
         *("journal_id", "table_id", "round", "result", "held"),
-        *("fault", "closing", "croupier", "recent", "void_reason", "just_restored", "users"),
+        *("fault", "closing", "croupier", "recent", "void_reason", "just_restored", "users", "clock"),
     )
 
     def __init__(
@@ -62,6 +62,7 @@ class TableState(Generic[Settings]):
         self.croupier: str | None = None
         self.users: list[events.UserOnRecord] = []
         self.recent: list[Outcome] = []  # newest first, each with its round
+        self.clock = clock.new_clock()
 
     def _take_up(self, stored: StoredRules) -> None:
         self.stored_rules = stored
@@ -120,6 +121,8 @@ class TableState(Generic[Settings]):
         self.machine.fire(event, self.settings)
         self._move_money(event)
         self._follow_play(event)
+        if event.at != self.clock["latest"]:
+            clock.advance(self.clock, event.at)
 
     def _move_money(self, event: Event) -> None:
         ledger = self.ledger

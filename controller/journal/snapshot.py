@@ -8,6 +8,7 @@ import msgspec
 from controller.core.audience import declared_fields
 from controller.core.game import Game
 from controller.core.state import AnyState
+from controller.journal import daybreaks
 from controller.journal.reader import JournalReader
 from controller.journal.records import BadRecord, Record, chain
 
@@ -46,6 +47,7 @@ def save(journal: JournalReader, state: AnyState) -> None:
     journal.db.execute(
         "INSERT INTO snapshot VALUES (?, ?, CAST(? AS TEXT))", (seq, _seal(journal, seq, body), body)
     )
+    daybreaks.keep(journal.db, state, *journal.head())
 
 
 def load(journal: JournalReader) -> tuple[int, AnyState | None]:

@@ -9,8 +9,9 @@ from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, fie
 
 from controller.core.events import StoredRules
 from controller.core.game import Game
-from controller.core.settings import GameSettings, Limits, Wallet
+from controller.core.settings import GameSettings, HouseRules, Limits, Wallet
 from controller.games import GAMES
+from controller.reports.days import GamingDays, time_of_day, zone_named
 from drivers.registry import SHOES, WHEELS
 from drivers.settings import DeviceSettings, FilePath, Section, ShoeSettings, WheelSettings
 
@@ -74,6 +75,8 @@ class TableSection(Section):
     currency: Annotated[str, AfterValidator(_check_currency)]
     wallet: Wallet = "table"
     state_dir: FilePath
+    timezone: Annotated[str, AfterValidator(zone_named)] = "UTC"
+    day_starts: Annotated[str, BeforeValidator(time_of_day)] = "00:00"
     betting_seconds: Annotated[float | Literal["untimed"], BeforeValidator(_check_betting_time)] = 20.0
     decision_seconds: float = Field(default=10, gt=0, le=3600)
     result_seconds: float = Field(default=4, ge=0, le=3600)
@@ -132,8 +135,12 @@ class TableConfig(Section):
         return self.table.state_dir / "journal.db"
 
     @property
+    def gaming_days(self) -> GamingDays:
+        return GamingDays(self.table.timezone, self.table.day_starts)
+
+    @property
     def stored_rules(self) -> StoredRules:
-        timings = self.table.model_dump(exclude={"id", "state_dir", "min_free_mb"})
+        timings = self.table.model_dump(include=set(HouseRules.model_fields))
         if self.table.wallet == "table":
             del timings["wallet"]  # as in journals from before there was a choice
         return timings | self.model_dump(include={"limits", *GAMES})

@@ -1,0 +1,60 @@
+"""What the commands that read a journal share: the choice of days, the journal, and where to write."""
+
+import sqlite3
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import date
+from pathlib import Path
+from typing import Annotated, TextIO
+
+import typer
+
+from controller.config.model import Config
+from controller.journal.reader import JournalReader, open_reader
+from controller.journal.schema import unusable
+from controller.reports.days import GamingDays
+from controller.tools.data.files import new_file
+from drivers.errors import UserError
+
+Day = Annotated[
+    str | None, typer.Option("--day", metavar="DAY", help="One gaming day: 2027-01-15, today or yesterday.")
+]
+FromDay = Annotated[str | None, typer.Option("--from-day", "--from", metavar="DAY", help="The first day.")]
+ToDay = Annotated[str | None, typer.Option("--to-day", "--to", metavar="DAY", help="The last day.")]
+Output = Annotated[
+    Path | None, typer.Option("--output", "-o", metavar="FILE", help="A new file. By default it is printed.")
+]
+
+
+def chosen_days(
+    days: GamingDays, day: str | None, first: str | None, last: str | None, now: float
+) -> tuple[date | None, date | None]:
+    """The first and the last, or None for an end that is left open."""
+    if day is not None:
+        if first is not None or last is not None:
+            raise UserError("Give either --day, or --from-day and --to-day.")
+        first = last = day
+    if first is not None and last is not None:
+        return days.between(first, last, now)
+    return None if first is None else days.named(first, now), None if last is None else days.named(last, now)
+
+
+@contextmanager
+def journal_of(config: Config) -> Iterator[JournalReader]:
+    try:
+        with closing(open_reader(config.journal_path)) as journal:
+            yield journal
+    except sqlite3.Error as error:
+        raise unusable(config.journal_path, error) from None
+
+
+@contextmanager
+def opened(output: Path | None, journal: Path) -> Iterator[TextIO]:
+    """UTF-8, whatever the locale."""
+    if output is None:
+        with open(sys.stdout.fileno(), "w", encoding="utf-8", newline="", closefd=False) as out:
+            yield out
+    else:
+        with new_file(output, journal) as partial, partial.open("w", encoding="utf-8", newline="") as out:
+            yield out

@@ -1,0 +1,73 @@
+"""The table's accounts as they stood early in each UTC day, so that a report replays only its own days.
+
+They are a cache. Unlike the snapshot they hold nothing of any game's, and so outlast an upgrade.
+"""
+
+import sqlite3
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import msgspec
+
+from controller.core.state import AnyState
+from controller.journal.records import BadRecord, Record, chain
+
+LASTING = ("table_id", "round", "held", "croupier", "clock")
+
+_TABLE = """
+CREATE TABLE IF NOT EXISTS daybreaks (
+    seq INTEGER PRIMARY KEY, day TEXT NOT NULL UNIQUE,
+    hash TEXT NOT NULL, seal TEXT NOT NULL, state TEXT NOT NULL
+)
+"""
+
+
+class Daybreak(NamedTuple):
+    seq: int
+    hash: str  # of that record
+    state: dict[str, Any]  # after it, as in a snapshot
+
+
+def accounts_of(state: AnyState) -> dict[str, Any]:
+    snapshot = state.snapshot()
+    return {name: snapshot[name] for name in (*LASTING, "phase", "rules", "ledger")}
+
+
+def keep(db: sqlite3.Connection, state: AnyState, seq: int, record_hash: str) -> None:
+    """Unless its day has one. `state` is that after this record, and fits a snapshot."""
+    db.execute(_TABLE)
+    day = state.clock["latest"][:10]
+    if not db.execute("SELECT 1 FROM daybreaks WHERE day = ?", (day,)).fetchone():
+        body = msgspec.json.encode(accounts_of(state))
+        db.execute(
+            "INSERT OR REPLACE INTO daybreaks VALUES (?, ?, ?, ?, CAST(? AS TEXT))",
+            (seq, day, record_hash, chain(record_hash, body), body),
+        )
+
+
+def backwards(db: sqlite3.Connection, last_day: str = "9999") -> Iterator[Daybreak]:
+    """Newest first, up to that UTC day. A damaged one is passed over."""
+    query = "SELECT hash, seal, CAST(state AS BLOB) FROM daybreaks WHERE seq = ?"
+    for seq in reversed(numbers(db, last_day)):
+        record_hash, seal, body = db.execute(query, (seq,)).fetchone()
+        if chain(record_hash, body) == seal:
+            yield Daybreak(seq, record_hash, msgspec.json.decode(body))
+
+
+def numbers(db: sqlite3.Connection, last_day: str = "9999") -> list[int]:
+    """Of the records at which one was kept."""
+    if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'daybreaks'").fetchone():
+        return []
+    return [
+        seq for (seq,) in db.execute("SELECT seq FROM daybreaks WHERE day <= ? ORDER BY seq", (last_day,))
+    ]
+
+
+def check(db: sqlite3.Connection, record: Record, state: AnyState) -> None:
+    """`state` is what the records lead to, up to this one, at which a daybreak was kept."""
+    query = "SELECT hash, seal, CAST(state AS BLOB) FROM daybreaks WHERE seq = ?"
+    record_hash, seal, body = db.execute(query, (record.seq,)).fetchone()
+    if (record_hash, seal) != (record.hash, chain(record.hash, body)):
+        return  # no report uses it
+    if msgspec.json.decode(body) != msgspec.json.decode(msgspec.json.encode(accounts_of(state))):
+        raise BadRecord(record.seq, "has opening balances for reports that the records do not lead to")

@@ -1,0 +1,78 @@
+"""Gaming days, which begin at a time of day in a time zone, and so are not all of one length."""
+
+import re
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from zoneinfo import ZoneInfo, available_timezones
+
+from drivers.errors import UserError
+
+ONE_DAY = timedelta(days=1)
+FIRST_YEAR, LAST_YEAR = 1970, 9000
+
+
+@dataclass(frozen=True)
+class GamingDays:
+    timezone: str
+    day_starts: str
+
+    def start_of(self, day: date) -> float:
+        """In seconds since 1970. A time that comes twice, or is skipped, is read by the earlier clock."""
+        return datetime.combine(day, time.fromisoformat(self.day_starts), ZoneInfo(self.timezone)).timestamp()
+
+    def end_of(self, day: date) -> float:
+        return self.start_of(day + ONE_DAY)
+
+    def day_at(self, seconds: float) -> date:
+        day = datetime.fromtimestamp(seconds, ZoneInfo(self.timezone)).date() + ONE_DAY
+        while self.start_of(day) > seconds:
+            day -= ONE_DAY
+        return day
+
+    def local(self, seconds: float) -> str:
+        """With its offset, which tells the two 02:30s of an autumn night apart."""
+        return datetime.fromtimestamp(seconds, ZoneInfo(self.timezone)).isoformat(timespec="seconds")
+
+    def named(self, text: str, now: float) -> date:
+        """A day as a person typed it. The year must come first, since 03/04 means two things."""
+        word = text.strip().lower()
+        if word in ("today", "yesterday"):
+            return self.day_at(now) - ONE_DAY * (word == "yesterday")
+        parts = re.fullmatch(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)", word) or re.fullmatch(
+            r"(\d{4})(\d\d)(\d\d)", word
+        )
+        if parts is None:
+            raise UserError(f'{text!r:.40} is no day. Write it as 2027-01-15, or "today" or "yesterday".')
+        try:
+            day = date(*map(int, parts.groups()))
+        except ValueError as error:
+            raise UserError(f"{text!r} is no day: {error}.") from None
+        if not FIRST_YEAR <= day.year <= LAST_YEAR:
+            raise UserError(f"{text!r} is outside the years {FIRST_YEAR} to {LAST_YEAR}.")
+        return day
+
+    def between(self, first: str, last: str, now: float) -> tuple[date, date]:
+        first_day, last_day = self.named(first, now), self.named(last, now)
+        if first_day > last_day:
+            raise UserError(f"The first day, {first_day}, comes after the last, {last_day}.")
+        return first_day, last_day
+
+
+def zone_named(name: str) -> str:
+    """Its own spelling of a time zone's name."""
+    try:
+        return ZoneInfo(name).key
+    except (LookupError, ValueError, OSError):
+        wanted = name.strip().replace(" ", "_").lower()
+    for known in available_timezones():
+        if known.lower() == wanted:
+            return known
+    raise ValueError(f'write a zone of the IANA database, such as "Europe/Malta"; it is {name!r:.60}')
+
+
+def time_of_day(value: object) -> str:
+    """From "6:00", "06:00" or TOML's own 06:00:00."""
+    parts = re.fullmatch(r"([01]?[0-9]|2[0-3]):([0-5][0-9])(?::00)?", str(value).strip())
+    if parts is None:
+        raise ValueError(f'write hours and minutes from "00:00" to "23:59"; it is {value!r:.60}')
+    return f"{parts[1]:0>2}:{parts[2]}"

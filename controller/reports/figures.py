@@ -1,0 +1,83 @@
+"""What a report holds, and the running sums behind it. Money is in the currency's smallest unit."""
+
+from collections import Counter
+from typing import Annotated
+
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from controller.reports.exceptions import Unusual
+
+
+class Play(TypedDict):
+    rounds: Annotated[int, Field(description="Those that were settled.")]
+    void_rounds: int
+    handle: Annotated[int, Field(description="The stakes of settled rounds, raises included.")]
+    paid: Annotated[int, Field(description="Winnings and returned stakes, those from prison included.")]
+    corrections: Annotated[int, Field(description="What corrections gave to players, less what they took.")]
+    hold: Annotated[int, Field(description="Handle, less paid and corrections.")]
+    theoretical_hold: int
+    no_spins: int
+    misreads: int
+    minutes_in_play: float
+    rounds_an_hour: float | None
+
+
+class CroupiersPlay(Play):
+    croupier: Annotated[str | None, Field(description="Null while nobody was signed in.")]
+
+
+class Period(Play):
+    starts_at: str
+    ends_at: str
+    closed: Annotated[bool, Field(description="It is over, and its figures will not change.")]
+    opening_balances: int
+    money_in: int
+    money_out: int
+    closing_balances: Annotated[int, Field(description="Opening and money in, less money out and hold.")]
+    in_prison: Annotated[int, Field(description="At its end. The hold counts it until it is freed.")]
+    debts: Annotated[int, Field(description="At its end. The balances are net of it.")]
+    minutes_out_of_play: Annotated[float, Field(description="Those in a fault and those spent waiting.")]
+    minutes_in_fault: float
+    minutes_waiting: float
+    minutes_closed: float
+
+
+class Day(Period):
+    day: str
+
+
+class Report(Period):
+    table: str
+    game: str
+    currency: str
+    wallet: str
+    timezone: str
+    day_starts: str
+    first_day: str
+    last_day: str
+    head: Annotated[str, Field(description="The last record that counts, as `verify --head` takes it.")]
+    days: list[Day]
+    croupiers: list[CroupiersPlay]
+    exceptions: list[Unusual]
+
+
+def minutes(milliseconds: int) -> float:
+    return round(milliseconds / 60_000, 1)
+
+
+def play_of(sums: Counter[str]) -> Play:
+    """Times are summed in milliseconds."""
+    return {
+        "rounds": sums["rounds"],
+        "void_rounds": sums["void_rounds"],
+        "handle": sums["handle"],
+        "paid": sums["paid"],
+        "corrections": sums["corrections"],
+        "hold": sums["handle"] - sums["paid"] - sums["corrections"],
+        "theoretical_hold": sums["theoretical_hold"],
+        "no_spins": sums["no_spins"],
+        "misreads": sums["misreads"],
+        "minutes_in_play": minutes(sums["in_play"]),
+        "rounds_an_hour": round(sums["rounds"] * 3_600_000 / sums["in_play"], 1) if sums["in_play"] else None,
+    }
