@@ -17,10 +17,11 @@ import time
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parent.parent
-ACCOUNT = "tableside"
-COMMANDS = ("tableside", "tableside-sim")
+# Each is a command, a unit, an account, and a folder in /etc and in /var/lib.
+SERVICES = ("tableside", "tableside-bridge")
+COMMANDS = (*SERVICES, "tableside-sim")
 SYSTEM_FILES = {
-    "tableside@.service": "etc/systemd/system/tableside@.service",
+    **{f"{name}@.service": f"etc/systemd/system/{name}@.service" for name in SERVICES},
     "tableside.sysusers": "etc/sysusers.d/tableside.conf",
     "70-tableside.rules": "etc/udev/rules.d/70-tableside.rules",
 }
@@ -28,9 +29,10 @@ INTERRUPTS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 # Proves that the release loads, and writes the bytecode that the sandboxed service cannot.
 LOAD_EVERYTHING = """
-import importlib.metadata, pkgutil, controller
-for module in pkgutil.walk_packages(controller.__path__, "controller."):
-    importlib.import_module(module.name)
+import importlib.metadata, pkgutil, bridge, controller
+for package in (controller, bridge):
+    for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+        importlib.import_module(module.name)
 print(importlib.metadata.version("tableside"))
 """
 
@@ -78,7 +80,9 @@ class Installation:
         self.home = root / "opt/tableside"
         self.current = self.home / "current"
         self.releases = self.home / "releases"
-        self.configs = root / "etc/tableside"
+
+    def configs(self, service: str) -> list[Path]:
+        return sorted((self.root / "etc" / service).glob("*.toml"))
 
     def install(self, wheels: Path | None) -> None:
         previous = self.current.resolve() if self.current.exists() else None
@@ -87,7 +91,8 @@ class Installation:
         try:
             version = self.build(release, wheels)
             if previous:
-                self.check_configs(release, previous)
+                for service in SERVICES:
+                    self.check_configs(service, release, previous)
         except (InstallError, OSError, KeyboardInterrupt) as error:
             shutil.rmtree(release)
             raise InstallError(f"{str(error) or 'Interrupted.'}\nNothing was changed.") from None
@@ -95,7 +100,7 @@ class Installation:
         for old in set(self.releases.iterdir()) - {release, previous}:
             shutil.rmtree(old)
         say(f"Installed tableside {version} in {release}.")
-        if not any(self.configs.glob("*.toml")):
+        if not self.configs("tableside"):
             say("Next: `tableside devices`, then `tableside init --config /etc/tableside/NAME.toml`.")
 
     def build(self, release: Path, wheels: Path | None) -> str:
@@ -115,26 +120,26 @@ class Installation:
             shutil.copyfile(CHECKOUT / "systemd" / name, release / "system" / name)
         return run(python, "-c", LOAD_EVERYTHING).strip()
 
-    def check_configs(self, release: Path, previous: Path) -> None:
+    def check_configs(self, service: str, release: Path, previous: Path) -> None:
         """Stopped tables count too, or they would fail at the next boot. One already broken does not."""
-        for config in sorted(self.configs.glob("*.toml")):
+        for config in self.configs(service):
             try:
-                run(release / "bin/tableside", "check", "--config", config)
+                run(release / "bin" / service, "check", "--config", config)
             except InstallError as refusal:
                 try:
-                    run(previous / "bin/tableside", "check", "--config", config)
-                except InstallError:
-                    if f"tableside@{config.stem}.service" not in self.running_tables():
+                    run(previous / "bin" / service, "check", "--config", config)
+                except (InstallError, FileNotFoundError):
+                    if f"{service}@{config.stem}.service" not in self.running_units():
                         say(f"{config} was invalid before this upgrade, and still is.")
                         continue
                 raise refusal
 
     def switch(self, release: Path, previous: Path | None) -> None:
-        """Tables restart one at a time, so a bad release stops at the first."""
+        """Tables and bridges restart one at a time, so a bad release stops at the first."""
         restarted = []
         try:
             self.activate(release)
-            for unit in self.running_tables():
+            for unit in self.running_units():
                 say(f"Restarting {unit}; a round with closed bets finishes first.")
                 restarted.append(unit)
                 run("systemctl", "restart", unit)
@@ -165,13 +170,19 @@ class Installation:
     def activate(self, release: Path) -> None:
         os.sync()  # after a power cut, `current` must not name a release that is half on disk
         for name, path in SYSTEM_FILES.items():
-            replace_file(self.root / path, release / "system" / name)
+            if (release / "system" / name).exists():
+                replace_file(self.root / path, release / "system" / name)
         run("systemd-sysusers", self.root / SYSTEM_FILES["tableside.sysusers"])
-        # Setgid, so that the service can read the files that root makes here.
-        run("install", "-d", "-m", "2750", "-g", ACCOUNT, self.configs)
         replace_link(self.current, release)
         for command in COMMANDS:
             replace_link(self.root / "usr/local/bin" / command, self.current / "bin" / command)
+        for service in SERVICES:
+            if (release / f"system/{service}@.service").exists():
+                # Setgid, so that the service can read the files that root makes here.
+                run("install", "-d", "-m", "2750", "-g", service, self.root / "etc" / service)
+            else:  # going back to a release from before it
+                for path in (SYSTEM_FILES[f"{service}@.service"], f"usr/local/bin/{service}"):
+                    (self.root / path).unlink(missing_ok=True)
         os.sync()
         self.reload()
 
@@ -183,17 +194,19 @@ class Installation:
         except (InstallError, FileNotFoundError):
             say("udev is not running here: its rules will apply once it is.")
 
-    def running_tables(self) -> list[str]:
+    def running_units(self) -> list[str]:
         """Not those that are failing already: they say nothing about a new release."""
-        return self.tables("--state=active")
+        return self.units("--state=active")
 
-    def tables(self, which: str) -> list[str]:
-        listing = run("systemctl", "list-units", "--plain", "--no-legend", which, "tableside@*.service")
+    def units(self, which: str) -> list[str]:
+        patterns = (f"{service}@*.service" for service in SERVICES)
+        listing = run("systemctl", "list-units", "--plain", "--no-legend", which, *patterns)
         return [line.split()[0] for line in listing.splitlines()]
 
     def remove(self) -> None:
-        enabled = [link.name for link in self.root.glob("etc/systemd/system/*.wants/tableside@*.service")]
-        if units := self.tables("--all"):
+        wanted = (f"etc/systemd/system/*.wants/{service}@*.service" for service in SERVICES)
+        enabled = [link.name for pattern in wanted for link in self.root.glob(pattern)]
+        if units := self.units("--all"):
             say(f"Stopping {', '.join(units)}; a round with closed bets finishes first.")
             run("systemctl", "stop", *units)
         if enabled:
@@ -206,7 +219,8 @@ class Installation:
         with contextlib.suppress(OSError):  # it stays if someone keeps files of their own there
             self.home.rmdir()
         self.reload()
-        say(f"Removed. Kept: {self.configs}, {self.root / 'var/lib/tableside'} and the {ACCOUNT} account.")
+        kept = (self.root / top / service for top in ("etc", "var/lib") for service in SERVICES)
+        say(f"Removed. Kept: the accounts, and {', '.join(str(path) for path in kept if path.exists())}.")
 
 
 def check_host(root: Path, wheels: Path | None) -> None:
@@ -224,7 +238,7 @@ def main(arguments: list[str], root: Path = Path("/")) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     choice = parser.add_mutually_exclusive_group()
     choice.add_argument("--wheels", type=Path, metavar="DIR", help="take packages from DIR, with no network")
-    choice.add_argument("--remove", action="store_true", help="stop every table and remove the program")
+    choice.add_argument("--remove", action="store_true", help="stop every service and remove the program")
     options = parser.parse_args(arguments)
     wheels = options.wheels and options.wheels.resolve()
     os.umask(0o022)  # the service's account must be able to read the release

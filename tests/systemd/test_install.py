@@ -5,6 +5,7 @@
 
 import fcntl
 import importlib.util
+from fnmatch import fnmatch
 from pathlib import Path
 
 import pytest
@@ -29,8 +30,9 @@ class Machine:
         match command:
             case ["install", *_, folder]:
                 Path(folder).mkdir(exist_ok=True)
-            case ["systemctl", "list-units", *_]:
-                return "".join(f"{unit} loaded active running\n" for unit in self.running)
+            case ["systemctl", "list-units", *patterns]:
+                listed = (unit for unit in self.running if any(fnmatch(unit, each) for each in patterns))
+                return "".join(f"{unit} loaded active running\n" for unit in listed)
             case ["systemctl", "restart", unit]:
                 self.running[unit] = self.current.resolve()
             case ["systemctl", "stop", *units]:
@@ -50,7 +52,7 @@ class Machine:
 
 @pytest.fixture
 def machine(tmp_path, monkeypatch):
-    """Installed once, with two tables running."""
+    """Installed once, with two tables and a bridge running."""
     machine = Machine(tmp_path)
     monkeypatch.setattr(install, "run", machine.run)
     monkeypatch.setattr(install.os, "sync", lambda: None)
@@ -68,6 +70,8 @@ def machine(tmp_path, monkeypatch):
         (tmp_path / f"var/lib/tableside/{name}").mkdir(parents=True)
         (tmp_path / f"var/lib/tableside/{name}/journal.db").write_text("money")
         machine.running[f"tableside@{name}.service"] = machine.first
+    (tmp_path / "etc/tableside-bridge/c.toml").write_text("c")
+    machine.running["tableside-bridge@c.service"] = machine.first
     return machine
 
 
@@ -82,7 +86,9 @@ def test_an_upgrade_moves_every_table_and_keeps_one_release_back(machine):
 
 
 @pytest.mark.parametrize("error", [install.InstallError("no"), OSError(28, "full"), KeyboardInterrupt()])
-@pytest.mark.parametrize("step", ["venv", "pip install", "walk_packages", "sysusers", "restart tableside@b"])
+@pytest.mark.parametrize(
+    "step", ["venv", "pip install", "walk_packages", "sysusers", "restart tableside@b", "bridge check"]
+)
 def test_a_failed_or_interrupted_upgrade_leaves_everything_as_it_was(machine, step, error):
     before, errors = machine.files(), [error]
     machine.trouble = lambda command: step in command and errors and errors.pop()
@@ -90,6 +96,18 @@ def test_a_failed_or_interrupted_upgrade_leaves_everything_as_it_was(machine, st
         machine.install()
     assert machine.files() == before
     assert set(machine.running.values()) == {machine.first}
+
+
+def test_going_back_to_a_release_without_a_bridge_leaves_none_of_it(machine):
+    del machine.running["tableside-bridge@c.service"]
+    for path in machine.files():
+        if path.name in ("tableside-bridge@.service", "tableside-bridge", "c.toml"):
+            path.unlink()
+    before, errors = machine.files(), [install.InstallError("no")]
+    machine.trouble = lambda command: "restart tableside@b" in command and errors and errors.pop()
+    with pytest.raises(SystemExit, match="back in service"):
+        machine.install()
+    assert machine.files() == before
 
 
 def test_a_table_that_does_not_come_back_is_named(machine):
@@ -123,7 +141,7 @@ def test_removal_keeps_configuration_and_data_and_can_be_repeated(machine):
     machine.install("--remove")
     assert machine.running == {}
     left = sorted(path.name for path in machine.files())
-    assert left == ["a.toml", "b.toml", "journal.db", "journal.db", "tableside-install.lock"]
+    assert left == ["a.toml", "b.toml", "c.toml", "journal.db", "journal.db", "tableside-install.lock"]
 
 
 def test_refusals(machine):

@@ -11,28 +11,32 @@ from drivers.errors import ConfigError
 
 FOLDER = Path(__file__).parents[2] / "systemd"
 UNIT = (FOLDER / "tableside@.service").read_text()
+BRIDGE_UNIT = (FOLDER / "tableside-bridge@.service").read_text()
+both_units = pytest.mark.parametrize("unit", [UNIT, BRIDGE_UNIT], ids=["table", "bridge"])
 needs_analyze = pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="needs systemd-analyze")
 
 
 def analyze(folder, text, *arguments):
     # `verify` wants the program to exist, and here it is not installed.
     unit = folder / "tableside@one.service"
-    unit.write_text(text.replace("/opt/tableside/current/bin/tableside", sys.executable))
+    unit.write_text(re.sub(r"/opt/tableside/current/bin/\S+", sys.executable, text))
     return subprocess.run(["systemd-analyze", *arguments, unit], capture_output=True, text=True)
 
 
 @needs_analyze
-def test_the_unit_verifies_and_a_misspelt_key_would_not(tmp_path):
-    done = analyze(tmp_path, UNIT, "verify", "--recursive-errors=no")
+@both_units
+def test_the_unit_verifies_and_a_misspelt_key_would_not(tmp_path, unit):
+    done = analyze(tmp_path, unit, "verify", "--recursive-errors=no")
     assert (done.returncode, done.stderr) == (0, "")
     assert analyze(
-        tmp_path, UNIT.replace("ProtectHome", "ProtectHom"), "verify", "--recursive-errors=no"
+        tmp_path, unit.replace("ProtectHome", "ProtectHom"), "verify", "--recursive-errors=no"
     ).returncode
 
 
 @needs_analyze
-def test_exposure_is_1_7_or_better(tmp_path):
-    report = analyze(tmp_path, UNIT, "security", "--offline=true").stdout
+@both_units
+def test_exposure_is_1_7_or_better(tmp_path, unit):
+    report = analyze(tmp_path, unit, "security", "--offline=true").stdout
     assert float(re.search(r"Overall exposure level for \S+ ([\d.]+)", report)[1]) <= 1.7
 
 
@@ -42,8 +46,9 @@ def test_the_sandbox_leaves_the_network_and_the_devices():
     assert re.search(r"^RestrictAddressFamilies=.*AF_INET AF_INET6 AF_NETLINK", UNIT, re.MULTILINE)
 
 
-def test_only_bad_configuration_ends_the_restarts():
-    unit_section, service_section = UNIT.split("\n[Service]\n")
+@both_units
+def test_only_bad_configuration_ends_the_restarts(unit):
+    unit_section, service_section = unit.split("\n[Service]\n")
     assert "\nStartLimitIntervalSec=0\n" in unit_section
     assert f"\nRestartPreventExitStatus={ConfigError.exit_status}\n" in service_section
 

@@ -23,7 +23,9 @@ def wait_for_every_panel(server, table):
     assert server.broken_rules() == []
 
 
-@pytest.mark.parametrize("command", ["check config prometheus.yml", "test rules alerts_test.yml"])
+@pytest.mark.parametrize(
+    "command", ["check config prometheus.yml", "test rules alerts_test.yml bridge-alerts_test.yml"]
+)
 def test_promtool_passes(command):
     done = subprocess.run(["promtool", *command.split()], cwd=SHIPPED, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
