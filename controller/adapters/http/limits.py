@@ -30,6 +30,7 @@ MAX_TICKETS = 100_000
 # Requests that wait for the table at once; the rest wait their turn. Together they fit in the table's queue.
 AT_ONCE = {"platform": 1024, "player": 512, "viewer": 128, "croupier": 128, "supervisor": 128, "witness": 16}
 PLAYERS_READS_AT_ONCE = 8  # of the routes that take the framework's full path, or read the journal
+PLAYERS_A_TURN = 128  # requests that are begun in one turn of the API's loop
 PLAYERS_QUEUE_SECONDS = 2.0
 MAX_TOKENS_REMEMBERED = 100_000
 

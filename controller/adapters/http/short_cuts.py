@@ -3,8 +3,11 @@
 from starlette.requests import Request
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from controller.adapters.http import limits
 from controller.adapters.http.api import Api
 from controller.adapters.http.errors import as_refusal, refusal_reply
+from controller.adapters.http.turns import Turnstile
+from controller.core.actors import PLAYER
 
 
 class ShortCuts:
@@ -12,6 +15,7 @@ class ShortCuts:
 
     def __init__(self, app: ASGIApp, api: Api) -> None:
         self._app, self._api = app, api
+        self._players = Turnstile(limits.PLAYERS_A_TURN)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         method, path, routes = scope["method"], scope["path"], self._api.short_cuts
@@ -22,6 +26,8 @@ class ShortCuts:
         try:
             try:
                 by = self._api.admit(request, roles)
+                if by.role == PLAYER:
+                    await self._players.wait()
                 response = await handle(request)
             except Exception as error:
                 refusal = as_refusal(error)

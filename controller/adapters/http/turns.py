@@ -40,3 +40,29 @@ class Turns:
                 turn.set_result(None)
                 return
         self._free += 1
+
+
+class Turnstile:
+    """Lets so many through in one turn of the loop, so that a stampede leaves it time for everybody else."""
+
+    def __init__(self, a_turn: int) -> None:
+        self._a_turn = self._free = a_turn
+        self._waiting: deque[asyncio.Future[None]] = deque()
+
+    async def wait(self) -> None:
+        if self._free == self._a_turn:
+            asyncio.get_running_loop().call_soon(self._next_turn)
+        if self._free:
+            self._free -= 1
+        else:
+            self._waiting.append(turn := asyncio.get_running_loop().create_future())
+            await turn
+
+    def _next_turn(self) -> None:
+        self._free = self._a_turn
+        while self._free and self._waiting:
+            if not (turn := self._waiting.popleft()).done():
+                turn.set_result(None)
+                self._free -= 1
+        if self._free < self._a_turn:
+            asyncio.get_running_loop().call_soon(self._next_turn)

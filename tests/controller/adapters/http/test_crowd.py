@@ -14,7 +14,7 @@ from controller.adapters.http import frames, hub, limits
 from controller.adapters.http.deadlines import Deadlines
 from controller.adapters.http.frames import Audience
 from controller.adapters.http.hub import EventHub, Subscriber
-from controller.adapters.http.turns import Turns
+from controller.adapters.http.turns import Turns, Turnstile
 from controller.core.refusal import Refusal
 from controller.journal.feed import Feed
 from simulators.live import LiveTable, new_id
@@ -184,6 +184,27 @@ def test_turns_are_given_in_order_and_a_long_queue_refuses_newcomers():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("controller.adapters.http.turns.time", SimpleNamespace(monotonic=monotonic.__next__))
         assert asyncio.run(crowd()) == [0, 1, 3, 5]
+
+
+def test_a_stampede_passes_in_order_and_lets_others_in_between():
+    async def stampede():
+        turnstile, order = Turnstile(10), []
+
+        async def player(number):
+            await turnstile.wait()
+            order.append(number)
+
+        async def staff():
+            await asyncio.sleep(0)
+            order.append("staff")
+
+        await asyncio.gather(*map(player, range(100)), staff())
+        await player(100)
+        return order
+
+    order = asyncio.run(stampede())
+    assert order.index("staff") <= 20
+    assert [each for each in order if each != "staff"] == list(range(101))
 
 
 def test_a_shared_deadline_ends_only_the_task_that_overstays():
