@@ -51,9 +51,10 @@ def save(journal: JournalReader, state: AnyState) -> None:
 
 
 def load(journal: JournalReader) -> tuple[int, AnyState | None]:
-    seq, seal, body = stored(journal)
-    if not seq or _seal(journal, seq, body) != seal:
-        return 0, None
+    """Without a good snapshot, it gives the state in which the archives end, if there are any."""
+    (seq, seal, body), archived = stored(journal), journal.archives.newest()
+    if seq <= archived.last_seq or _seal(journal, seq, body) != seal:
+        return archived.last_seq, journal.archives.state_after(archived) if archived.last_seq else None
     snapshot = msgspec.json.decode(body)
     state = journal.game.new_state(snapshot["rules"], snapshot["phase"])
     state.restore(snapshot)

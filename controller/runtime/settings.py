@@ -1,6 +1,7 @@
 """The part of the configuration that the table itself needs. Each adapter has a section of its own."""
 
 import ipaddress
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
@@ -75,6 +76,7 @@ class TableSection(Section):
     currency: Annotated[str, AfterValidator(_check_currency)]
     wallet: Wallet = "table"
     state_dir: FilePath
+    archive_dir: FilePath | None = None
     timezone: Annotated[str, AfterValidator(zone_named)] = "UTC"
     day_starts: Annotated[str, BeforeValidator(time_of_day)] = "00:00"
     betting_seconds: Annotated[float | Literal["untimed"], BeforeValidator(_check_betting_time)] = 20.0
@@ -133,6 +135,10 @@ class TableConfig(Section):
     @property
     def journal_path(self) -> Path:
         return self.table.state_dir / "journal.db"
+
+    def archive_dirs(self, given: Sequence[Path] | None = None) -> list[Path]:
+        """Where to look for archives: in the folders that a command is given, and in the table's own."""
+        return [*(given or ()), *filter(None, [self.table.archive_dir])]
 
     @property
     def gaming_days(self) -> GamingDays:
