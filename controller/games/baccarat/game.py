@@ -1,5 +1,7 @@
 """Baccarat's parts."""
 
+from pathlib import Path
+
 from controller.core.game import Game
 from controller.games.baccarat import hand, rules, settings
 from controller.games.baccarat.announced import events as announced_events
@@ -10,7 +12,7 @@ from controller.games.baccarat.announced.state import ANNOUNCED_STEPS
 from controller.games.baccarat.questions import ReadRoads
 from controller.games.baccarat.state import BaccaratState
 from controller.games.baccarat.table import BaccaratTable
-from controller.games.cards import commands, events, faults
+from controller.games.cards import SCREENS, commands, events, faults
 from controller.games.cards.state import card_steps
 
 BACCARAT = Game(
@@ -30,4 +32,5 @@ BACCARAT = Game(
     describe=rules.describe,
     faults=(*faults.FAULT_CODES, *announced_faults.FAULT_CODES),
     notices=(*faults.NOTICE_CODES, *announced_faults.NOTICE_CODES),
+    screens=(Path(__file__).with_name("screens"), SCREENS),
 )

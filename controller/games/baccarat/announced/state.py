@@ -4,7 +4,7 @@ from abc import ABC
 from collections import Counter
 from typing import Any
 
-from controller.core.events import Event, RoundOpened, RoundVoid
+from controller.core.events import BetsClosed, Event, RoundOpened, RoundVoid
 from controller.core.phases import Step
 from controller.games.baccarat.announced import events
 from controller.games.baccarat.hand import Side, deal
@@ -34,6 +34,7 @@ class AnnouncedState(CardState[BaccaratSettings], ABC):
         self.sides: list[Side] = []  # where the shoe put each card, shown or not
         self.verdict: events.ShoeVerdict | None = None
         self.doubt: str | None = None  # why the hand is held, or was
+        self.took_no_bets = False
 
     @property
     def next_card(self) -> Side | None:
@@ -56,6 +57,8 @@ class AnnouncedState(CardState[BaccaratSettings], ABC):
         match event:
             case RoundOpened():
                 self._clear_hand()
+            case BetsClosed():
+                self.took_no_bets = event.cause == "first_card_exposed"
             case events.CardDrawn():
                 self.first_card_exposed &= bool(self.sides)
                 self.sides.append(event.side)

@@ -1,6 +1,6 @@
 """How the table acts on a shoe that announces hands. With a scanner, none of this comes into play."""
 
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from msgspec import UNSET
 from pydantic import Field
@@ -22,6 +22,8 @@ from drivers.readings import DeviceFault, Drawn, Reading, Shown
 
 THE_SHOE = "the shoe"  # who is said to have shuffled, when its burn is all that tells of it
 
+WhichHand = Literal["this_hand", "next_hand"]
+
 
 class VerdictView(TypedDict):
     winner: Winner
@@ -31,7 +33,7 @@ class VerdictView(TypedDict):
 
 class AnnouncedView(TypedDict):
     face_down: Annotated[list[Side], Field(description="Whose each card is that has no value yet.")]
-    no_bets: Annotated[bool, Field(description="The next hand to begin takes none: its first card was out.")]
+    no_bets: Annotated[WhichHand | None, Field(description="Which hand takes none: its first card was out.")]
     error: Annotated[str | None, Field(description="Why the shoe has stopped, and what to do.")]
     doubt: Annotated[str | None, Field(description="Why the hand waits for a supervisor.")]
     verdict: Annotated[VerdictView | None, Field(description="The shoe's own, for a hand that waits.")]
@@ -262,9 +264,10 @@ class AnnouncedTable(CardTable[State]):
             return None
         held = state.phase == "confirming"
         said = state.verdict if held else None
+        next_hand: WhichHand | None = "next_hand" if state.first_card_exposed else None
         return {
             "face_down": state.sides[len(state.cards) :] if state.in_round else [],
-            "no_bets": state.first_card_exposed,
+            "no_bets": "this_hand" if state.in_round and state.took_no_bets else next_hand,
             "error": shoe.error.message if shoe.error else None,
             "doubt": DOUBTS[state.doubt] if held and state.doubt else None,
             "verdict": (

@@ -8,6 +8,10 @@ export function shoeAnnouncement(view) {
   return view.hold ? say("stop", "Checking a card", "The hand goes on in a moment.") : null;
 }
 
+/** Between hands, only a shoe that is dealt to a cut card counts a scan as a burn. */
+export const isBurning = (view) =>
+  view.burns_due > 0 && (inRound(view) || (view.rules.shuffle === "cut_card" && !view.shuffle_due));
+
 /** `next` is the game's own step, such as "Deal the first card". `announced` is what players are told. */
 export function shoeInstruction(view, announced, next) {
   const { phase, cards, rules } = view;
@@ -16,9 +20,7 @@ export function shoeInstruction(view, announced, next) {
     return say("alarm", "Rescan the card", "If it will not read, a supervisor enters it.");
   if (view.hold)
     return say("alarm", "Repeat or twin?", "The same card was read twice. Was it one card, or two?");
-  // Between hands, only a shoe that is dealt to a cut card counts a scan as a burn.
-  const burning =
-    view.burns_due > 0 && (inRound(view) || (rules.shuffle === "cut_card" && !view.shuffle_due));
+  const burning = isBurning(view);
   const burn = `Burn ${count(view.burns_due, "card")}`;
   switch (phase) {
     case "no_more_bets":
@@ -46,19 +48,12 @@ export const warnings = (view) => [
 ];
 
 export function offerCalls(view, { offer, withReason }) {
-  const { phase, rules } = view;
   const queried = view.hold === "repeat_or_twin";
   const about = { draw: view.draw };
   const main = { about, primary: true };
   const answer = (answer) => (send) => send("repeat-or-twin", { answer });
   offer(queried, "Repeat: one card", answer("repeat"), main);
   offer(queried, "Twin: two cards", answer("twin"), main);
-  offer(
-    view.waiting_for?.code === "shuffle" && !view.fault,
-    "Shoe is shuffled",
-    (send) => send("shuffle"),
-    main,
-  );
   offer(
     inRound(view) && !view.hold,
     "Card not read",
@@ -79,9 +74,18 @@ export function offerCalls(view, { offer, withReason }) {
     ]),
     { about },
   );
+  if (!queried) offerShuffleCalls(view, offer);
+}
+
+export function offerShuffleCalls(view, offer) {
+  const { phase, rules } = view;
+  offer(view.waiting_for?.code === "shuffle" && !view.fault, "Shoe is shuffled", (send) => send("shuffle"), {
+    about: { draw: view.draw },
+    primary: true,
+  });
   // It may have come out with the hand's last card, and so is still on offer while the result shows.
   const dealing = inRound(view) || phase === "result" || (phase === "waiting" && view.void_reason);
-  offer(rules.shuffle === "cut_card" && !view.shuffle_due && !queried && dealing, "Cut card is out", (send) =>
+  offer(rules.shuffle === "cut_card" && !view.shuffle_due && dealing, "Cut card is out", (send) =>
     send("cut-card"),
   );
 }

@@ -42,7 +42,7 @@ export function particulars(event) {
   return [card && cardName(card), event.out_of_turn && "out of turn", event.answer];
 }
 
-function cardPicker(onPick) {
+export function cardPicker(onPick) {
   const deck = Object.keys(SUITS).flatMap((suit) => RANKS.map((rank) => rank + suit));
   return picker(
     "card",

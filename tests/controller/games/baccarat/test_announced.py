@@ -167,8 +167,10 @@ def test_after_a_dropped_overdraw_the_next_hand_takes_bets(table):
 def test_a_carried_card_opens_a_hand_that_takes_no_bets(table):
     happen(table, "overdraw_kept")
     table.deal(*PLAYER_WINS, "2H")
-    assert (table.phase, table.balance("a"), table.view["announced"]["no_bets"]) == ("result", 101_000, True)
+    assert (table.phase, table.balance("a")) == ("result", 101_000)
+    assert table.view["announced"]["no_bets"] == "next_hand"
     table.wait(4)
+    assert table.view["announced"]["no_bets"] == "this_hand"
     assert table.bet("a", "player", 1000)["reason"] == "betting_closed"
     table.deal("2D", "3C")
     assert (table.view["round"], table.view["result"]["cards"]) == (2, ["7S", "2H", "2D", "3C"])

@@ -34,7 +34,7 @@ export function build(session) {
     setText(duty, onDuty ? "You are on duty" : "You are not on duty");
   });
   link.on("event", (event) => {
-    const remark = event.type === "notice" ? event.message : croupier.remarkOn?.(event);
+    const remark = event.type === "notice" ? event.message : croupier.remarkOn?.(event, link.view);
     if (remark) notify(remark);
   });
   return [

@@ -1,0 +1,95 @@
+// What a supervisor sees and does at a baccarat table.
+
+import { cardName } from "../cards/deck.js";
+import * as atTheShoe from "../cards/pit.js";
+import { Trouble } from "../core/api.js";
+import { button, fill, h, setText } from "../core/dom.js";
+import { capital, count, say } from "../core/words.js";
+import { SIDES, deal, nextCard } from "./drawing.js";
+import { smallHands } from "./hands.js";
+
+export { pages, whatPassed } from "../cards/pit.js";
+
+const ORDINALS = ["first", "second", "third"];
+
+export function situation(view) {
+  if (view.phase === "confirming") return say("alarm", "Hand held", view.announced.doubt);
+  if (view.announced?.error) return say("alarm", "The shoe has stopped", view.announced.error);
+  return atTheShoe.situation(view);
+}
+
+/** A winner and its pairs, as an Angel Eye shoe gives them. */
+const shoesWord = (said) =>
+  [
+    said.winner === "tie" ? "a tie" : `the ${said.winner} wins`,
+    ...SIDES.filter((side) => said[`${side}_pair`]).map((side) => `${side} pair`),
+  ].join(", ");
+
+export const advice = (view) => [
+  view.cards.length > 0 && !view.fault && !view.void_reason && smallHands(view.hands),
+  ...atTheShoe.advice({ ...view, cards: [] }),
+  Boolean(view.announced?.verdict) && h("p", {}, `The shoe says: ${shoesWord(view.announced.verdict)}.`),
+  view.extra_cards > 0 &&
+    h("p", { class: "warning" }, `${capital(count(view.extra_cards, "card"))} too many. The hand stands.`),
+];
+
+export const actions = (view, inRound) => [
+  ...(view.announced ? [] : atTheShoe.actions(view, inRound)),
+  view.phase === "confirming" && {
+    label: "Enter the hand",
+    note: "Give the cards as they lie on the table. The hand is settled by them at once.",
+    usual: ["Checked on the table", "Checked on video"],
+    picker: () => handPicker(),
+    primary: true,
+    send: (reason, cards) => inRound("hand", { reason, cards }),
+  },
+];
+
+export const particulars = (event) => [
+  ...atTheShoe.particulars(event),
+  event.side && `for the ${event.side}`,
+  event.carried && "carried over",
+  event.winner && shoesWord(event),
+  event.cards?.map(cardName).join(", "),
+];
+
+export const resultPicker = (rules, propose) => handPicker((cards) => propose(cards && { cards }));
+
+/** Asks for each card by its place, so that none lands on the wrong side. `onChange` gets a whole hand, or undefined. */
+function handPicker(onChange) {
+  let cards = [];
+  const whole = () => (nextCard(deal(cards)) ? undefined : cards);
+  const laid = h("div", {});
+  const wanted = h("p", { class: "wanted", "aria-live": "polite" });
+  const back = button("Take back", () => change(cards.slice(0, -1)));
+  const deck = atTheShoe.cardPicker((card) => (whole() ? deck.clear() : change([...cards, card])));
+
+  function show() {
+    const hands = deal(cards);
+    const side = nextCard(hands);
+    fill(laid, smallHands(hands));
+    setText(
+      wanted,
+      side ? `Tap the ${side}'s ${ORDINALS[hands[side].length]} card.` : "The hand is complete.",
+    );
+    back.disabled = !cards.length;
+    deck.clear();
+  }
+  function change(now) {
+    cards = now;
+    show();
+    onChange?.(whole());
+  }
+  show();
+  return {
+    element: [h("div", { class: "standing entering" }, laid, wanted, back), deck.element],
+    clear() {
+      cards = [];
+      show();
+    },
+    value() {
+      if (!whole()) throw new Trouble(`The hand is not complete. ${wanted.textContent}`);
+      return cards;
+    },
+  };
+}

@@ -1,0 +1,67 @@
+// How the screens speak of baccarat.
+
+import { shoeAnnouncement } from "../cards/croupier.js";
+import { capital, say } from "../core/words.js";
+import { betName, sideBetsWon } from "./bets.js";
+import { SIDES, isNatural, total } from "./drawing.js";
+
+const SUIT_SIGNS = { S: "♠", H: "♥", D: "♦", C: "♣" };
+
+/** The higher total first. */
+const totals = (result) => SIDES.map((side) => total(result[side])).sort((one, other) => other - one);
+
+export const resultCaption = (result) => totals(result).join("–");
+
+/** "banker wins 8 over 1", since "8 to 1" would sound like odds. */
+export const verdict = (result) =>
+  result.winner === "tie"
+    ? `tie at ${total(result.player)}`
+    : `${result.winner} wins ${totals(result).join(" over ")}`;
+
+export function resultName(result) {
+  const brief = ([rank, suit]) => rank.replace("T", "10") + SUIT_SIGNS[suit];
+  const sides = SIDES.map((side) => `${side} ${result[side].map(brief).join(" ")}`).join(", ");
+  const win = `a ${result.winner} win, ${totals(result).join(" over ")}`;
+  return `${result.winner === "tie" ? `a ${verdict(result)}` : win} (${sides})`;
+}
+
+/** What else a result means for the bets on the table. */
+export function remarks(result, rules) {
+  const sideBets = sideBetsWon(result, rules);
+  const paysHalf =
+    rules.commission === "six_pays_half" && result.winner === "banker" && total(result.banker) === 6;
+  return [
+    SIDES.some((side) => isNatural(result[side])) && "A natural.",
+    result.winner === "tie" && "Player and banker bets push.",
+    paysHalf && "A win with 6 pays half.",
+    sideBets.includes("dragon-7") && "Banker bets push.",
+    ...sideBets.map((on) => `${betName(on)} wins.`),
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+/** Why the side whose turn it is gets a third card. */
+export function whyItDraws({ hands, next_card: side }) {
+  const { player, player_total: playerTotal, banker_total: bankerTotal } = hands;
+  if (side === "player") return `Player draws on ${playerTotal}.`;
+  return player.length === 2
+    ? `Player stands on ${playerTotal}. Banker draws on ${bankerTotal}.`
+    : `Banker draws on ${bankerTotal} against a third card of ${total([player[2]])}.`;
+}
+
+export const isThirdCardDue = (view) => view.next_card !== null && view.cards.length >= 4;
+
+export function announcement(view) {
+  const { phase, result } = view;
+  const held = shoeAnnouncement(view);
+  if (held) return held;
+  if (phase === "confirming") return say("stop", "Checking the hand", "Bets stand while a supervisor looks.");
+  if (phase === "betting" && view.shuffle_due && !view.closing)
+    return say("go", "Place your bets", "This is the last hand of the shoe.");
+  if (view.announced?.no_bets === "this_hand")
+    return say("stop", "No bets on this hand", "Its first card was already out of the shoe.");
+  if (isThirdCardDue(view)) return say("stop", "No more bets", whyItDraws(view));
+  if (phase !== "result" || !result) return null;
+  return say("result", capital(verdict(result)), remarks(result, view.rules));
+}
