@@ -24,6 +24,8 @@ COMMANDS = {
     "restore": "controller.cli.backup",
     "export": "controller.cli.export",
     "floor": "controller.cli.floor",
+    "spare": "controller.cli.spare",
+    "takeover": "controller.cli.spare",
 }
 
 

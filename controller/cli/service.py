@@ -21,6 +21,7 @@ from controller.adapters.metrics.metrics import Metrics
 from controller.adapters.metrics.server import MetricsServer
 from controller.adapters.metrics.service import ServiceGauges
 from controller.adapters.metrics.upkeep import Upkeep
+from controller.adapters.nats.replica.custody import Custody
 from controller.adapters.nats.settings import check_floor
 from controller.adapters.number_display import NumberDisplay
 from controller.adapters.recorder import FlightRecorder
@@ -42,7 +43,7 @@ from controller.runtime.remote import PortServer
 from controller.runtime.settings import Address
 from controller.runtime.software import Software
 from controller.runtime.software_watch import SoftwareWatch
-from drivers.errors import UserError
+from drivers.errors import ConfigError, UserError
 
 log = logging.getLogger(__name__)
 
@@ -75,6 +76,7 @@ def run_service(path: Path, hangups: SimpleQueue[int]) -> None:
         api_pipe, access_pipe = parts.enter_context(_api_process(config))
         parts.enter_context(logging_to_stderr())
         parts.enter_context(holding(config.table.state_dir))
+        _check_not_a_spare(config)
         _listen("api.listen", config.api.listen).close()  # the API's server would share a port that is taken
         metrics_socket = parts.enter_context(_listen("metrics.listen", config.metrics.listen))
         journal = parts.enter_context(closing(Journal(config.journal_path, _ProgressReport())))
@@ -83,7 +85,12 @@ def run_service(path: Path, hangups: SimpleQueue[int]) -> None:
         started(Checkpointer(journal.path))
         recorder = started(FlightRecorder.for_table(config, config.recorder))
         link, metrics = config.device.link(), Metrics(config, config_digest(config))
-        table = TableLoop(config, journal, link, recorder, metrics)
+        replica = None
+        if config.nats and config.nats.replica != "off":
+            from controller.adapters.nats.replica.sender import Sender  # nats-py is an extra
+
+            metrics.registry.register(replica := Sender(config.nats, config))
+        table = TableLoop(config, journal, link, recorder, metrics, replica)
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: table.stop())
 
@@ -107,7 +114,7 @@ def run_service(path: Path, hangups: SimpleQueue[int]) -> None:
         if config.nats:
             from controller.adapters.nats.publisher import Publisher  # nats-py is an extra
 
-            metrics.registry.register(started(Publisher(config.nats, config, table)))
+            metrics.registry.register(started(Publisher(config.nats, config, table, replica)))
         gauges = ServiceGauges(
             config, table, lambda: recorder.dropped, (lambda: display.up) if display else None
         )
@@ -123,7 +130,7 @@ def run_service(path: Path, hangups: SimpleQueue[int]) -> None:
         MetricsServer(
             metrics_socket,
             metrics.registry,
-            lambda: {**gauges.health(), **upkeep.health()},
+            lambda: {**gauges.health(), **upkeep.health(), **(replica.health() if replica else {})},
             before_scrape=follower.catch_up,
         ).start()
         api = started(PortServer(api_pipe, table, reports))
@@ -143,6 +150,14 @@ def run_service(path: Path, hangups: SimpleQueue[int]) -> None:
         notify("STOPPING=1")
         follower.catch_up()
         log.info("Stopped.")
+
+
+def _check_not_a_spare(config: Config) -> None:
+    if Custody(config.table.state_dir).copy_path.exists() and not config.journal_path.exists():
+        raise ConfigError(
+            f"{config.table.state_dir}: is a spare's folder, or a takeover broke off in it. "
+            "To run the table here, run `tableside takeover` first."
+        )
 
 
 @contextmanager
@@ -169,8 +184,9 @@ def _serve_api(config: Config, pipe: Connection, access: Connection, tables_end:
     from controller.adapters.http.server import serve  # only this process needs the web framework
     from controller.adapters.screens.routes import screen_routes
 
+    holds_back = config.nats is not None and config.nats.replica == "sync"
     with logging_to_stderr(), suppress(EOFError, ConnectionError):
-        serve(pipe, access, config, config.api, config.users, screen_routes(config.game))
+        serve(pipe, access, config, config.api, config.users, screen_routes(config.game), holds_back)
 
 
 class _ProgressReport:

@@ -22,6 +22,8 @@ def kind_of(event: Event) -> ActKind | None:
             return None
         case events.FaultRaised() | events.NoticeGiven() | events.Resumed():
             return "fault"
+        case events.TakenOver() | events.PlayedOn() | events.ReplicaRejoined():
+            return "fault"
         case events.RoundVoid():
             return "void"
         case events.RoundCorrected():

@@ -132,6 +132,15 @@ class JournalRestored(Event, tag="journal_restored", frozen=True, kw_only=True):
     previous_journal_id: str
 
 
+class TakenOver(Event, tag="taken_over", frozen=True, kw_only=True):
+    """Another machine built this journal from the replica, and runs the table from here on."""
+
+    machine: str
+    previous: str
+    by: str
+    reason: str | None
+
+
 class Configured(Event, tag="configured", frozen=True, kw_only=True):
     """Other rules are in force from now on."""
 
@@ -198,6 +207,20 @@ class Resumed(StaffAct, tag="resumed", frozen=True):
     """Play goes on after a fault."""
 
     wording = "resumed"
+
+
+class PlayedOn(Event, tag="played_on", frozen=True, kw_only=True):
+    """A supervisor has the table play without waiting for its replica."""
+
+    wording, log_level = "playing on without the replica", logging.WARNING
+    by: str
+    reason: str
+
+
+class ReplicaRejoined(Event, tag="replica_rejoined", frozen=True):
+    """The replica has caught up, which ends playing on without it."""
+
+    wording = "the replica has rejoined"
 
 
 class FaultRaised(Event, tag="fault", frozen=True, kw_only=True):
@@ -414,6 +437,7 @@ class RoundCorrected(Event, tag="round_corrected", frozen=True, kw_only=True):
 COMMON_EVENTS: tuple[type[Event], ...] = (
     *(JournalCreated, JournalRestored, Started, Configured, UsersChanged),
     *(TableOpened, CloseRequested, CloseCancelled, TableClosed, FaultRaised, Resumed, NoticeGiven),
+    *(TakenOver, PlayedOn, ReplicaRejoined),
     *(CroupierChanged, CroupierLeft),
     *(BoughtIn, CashedOut, TokenIssued, BuyInRequested, PlayerLeft, TokensEnded),
     *(RoundOpened, BetsAccepted, BetWithdrawn, BetBlocked, BetsClosed),

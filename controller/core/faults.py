@@ -37,3 +37,18 @@ INTERNAL_ERROR = Fault(
     "The controller met an error of its own and rebuilt the table from the journal.",
     "Keep the service's log for the maintainers, run `tableside verify`, then resume.",
 )
+REPLICA_AWAY = Fault(
+    "replica_away",
+    "The journal's replica is away or behind, and nothing is told until it has caught up.",
+    "Check the broker and the network. Play goes on by itself afterwards, or a supervisor may play on now.",
+)
+TAKEN_OVER = Fault(
+    "taken_over",
+    "Another machine has taken this table over, so this one has stopped.",
+    "Send clients to the other machine. Stop this service, and keep its state folder.",
+)
+REPLICA_CONFLICT = Fault(
+    "replica_conflict",
+    "The table's replica holds another journal than this machine does, so this one has stopped.",
+    "Stop the service, move its state folder aside, and run `tableside takeover`. The log says more.",
+)

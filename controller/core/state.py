@@ -33,7 +33,7 @@ class Fault(Obstacle):
 class TableState(Generic[Settings]):
     # Plain JSON attributes that outlast a round, and so belong in a snapshot.
     LASTING: ClassVar[tuple[str, ...]] = (
-        *("journal_id", "table_id", "round", "result", "held"),
+        *("journal_id", "table_id", "round", "result", "held", "played_on"),
         *("fault", "closing", "croupier", "recent", "void_reason", "just_restored", "users", "clock"),
     )
 
@@ -58,6 +58,7 @@ class TableState(Generic[Settings]):
         self.open_choices = 0
         self.fault: Fault | None = None
         self.just_restored = False  # and the table has not yet been locked for it
+        self.played_on = False  # without the replica
         self.closing = False
         self.croupier: str | None = None
         self.users: list[events.UserOnRecord] = []
@@ -197,6 +198,10 @@ class TableState(Generic[Settings]):
                 self.closing = False
             case events.TableClosed():
                 self.closing, self.fault = False, None
+            case events.PlayedOn():
+                self.played_on = True
+            case events.ReplicaRejoined() | events.TakenOver():
+                self.played_on = False
             case events.CroupierChanged():
                 self.croupier = event.by
             case events.CroupierLeft():

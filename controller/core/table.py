@@ -41,6 +41,7 @@ class Table(ABC, Generic[State]):
         self.has_room = has_room
         self.pending: list[Event] = []  # applied, and not yet handed to the journal
         self.outage: DeviceFault | None = None  # why the journal cannot be written now
+        self.replica_away = False  # and the configuration says that nothing is told without it
         self.now = 0.0  # monotonic seconds, for deadlines
         self.wall = 0.0  # seconds since 1970, only ever written down
         self.stalled_since: float | None = None  # input may have waited unread from then until now
@@ -103,6 +104,8 @@ class Table(ABC, Generic[State]):
         state = self.state
         if self._stop_by is not None and self.now >= self._stop_by and state.in_round:
             self.fault(faults.SHUTDOWN)
+        if state.played_on and not self.replica_away:
+            self.emit(events.ReplicaRejoined())
         self.close_if_idle()
         self._take_up_rules()
         if self.now < self.deadline:
@@ -134,13 +137,19 @@ class Table(ABC, Generic[State]):
 
     # Rounds
 
+    @property
+    def waits_for_replica(self) -> bool:
+        return self.replica_away and not self.state.played_on
+
     def obstacle(self) -> DeviceFault | None:
         """What keeps the table from being opened or resumed."""
+        if self.waits_for_replica:
+            return faults.REPLICA_AWAY
         return self.device.trouble or (None if self.has_room() else faults.DISK_FULL)
 
     def waiting_for(self) -> DeviceFault | None:
         """What keeps the next round from opening."""
-        return self.device.trouble
+        return faults.REPLICA_AWAY if self.waits_for_replica else self.device.trouble
 
     def unfit_to_play(self) -> DeviceFault | None:
         """A fault that has waited for the round to end."""

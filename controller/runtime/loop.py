@@ -27,6 +27,7 @@ from controller.journal.records import Record
 from controller.journal.writer import Journal
 from controller.runtime.device_counts import DeviceCounter
 from controller.runtime.engine import Engine, Request
+from controller.runtime.gate import Gate, Replica, ReplicaGate
 from controller.runtime.inbox import Inbox
 from controller.runtime.notify import notify
 from controller.runtime.port import Status
@@ -65,7 +66,13 @@ class TableLoop:
     """To other threads it is a `TablePort`, and no more."""
 
     def __init__(
-        self, config: TableConfig, journal: Journal, link: Link, tap: Tap, stopwatch: Stopwatch
+        self,
+        config: TableConfig,
+        journal: Journal,
+        link: Link,
+        tap: Tap,
+        stopwatch: Stopwatch,
+        replica: Replica | None = None,
     ) -> None:
         self._link, self._tap, self._stopwatch = link, tap, stopwatch
         self._inbox = Inbox()
@@ -73,9 +80,12 @@ class TableLoop:
             config, journal, time, self._send, lambda: shutil.disk_usage(config.table.state_dir).free
         )
         engine.on_commit, engine.on_commit_time = self._publish, stopwatch.commit_took
-        self._feed = Feed(config.journal_path, engine.told)
-        self._watchers: list[Callable[[], None]] = []
-        self._view = engine.view()
+        self._view = engine.view()  # the latest, which the gate may still hold back
+        feed = Feed(config.journal_path, engine.told)
+        self._gate = (
+            ReplicaGate(feed, config.game, engine.table, replica) if replica else Gate(feed, self._view)
+        )
+        self._stopping = False
         self._last_turn = time.monotonic()
         self._device_counter = DeviceCounter(engine.device, self._last_turn)
         self._next_pulse = 0.0
@@ -87,24 +97,27 @@ class TableLoop:
         return self._inbox.submit(Request(command, by))
 
     def view(self) -> TableView:
-        return self._view
+        return self._gate.view
 
     def status(self) -> Status:
         idle, writable = int(time.monotonic() - self._last_turn), self._engine.outage is None
         return Status(idle, len(self._inbox), writable, self._device_counter.latest)
 
     def follow(self, after: int | None = None, only: tuple[type[Event], ...] = ()) -> Tail:
-        return self._feed.follow(self._feed.head if after is None else after, only)
+        return self._gate.feed.follow(self._gate.feed.head if after is None else after, only)
 
     def watch(self, wake: Callable[[], None]) -> None:
-        self._watchers.append(wake)
+        self._gate.watchers.append(wake)
 
     # The loop
 
     def start(self, started: Started | None = None, users: Sequence[UserOnRecord] = ()) -> None:
         """Ends whatever the last run left unfinished, and starts reading the device."""
+        if self._gate.shut_out:
+            return
         self._engine.start(started, users)
         self._view = self._engine.view()
+        self._gate.show(self._view)
         self._link.start(self._inbox.wake)
 
     def reload(self, rules: StoredRules, users: Sequence[UserOnRecord], origin: Origin) -> None:
@@ -119,23 +132,40 @@ class TableLoop:
 
     def stop(self) -> None:
         """Safe in a signal handler. A round whose stakes are closed is finished first."""
+        self._stopping = True
         self._engine.stop()
 
     def run(self, vital: Mapping[str, Callable[[], bool]]) -> None:
         """Until it has been told to stop, and has; or until one of the `vital` parts says that it is dead."""
         try:
-            while not self._engine.stopped:
+            while not (self._engine.stopped or self._gate.shut_out):
                 self._turn()
                 if self._last_turn >= self._next_pulse:
                     self._pulse({"device reader": lambda: self._link.alive, **vital})
                 until_deadline = self._engine.table.deadline - time.monotonic()
                 self._inbox.wait(until_deadline if 0 < until_deadline < TICK_SECONDS else TICK_SECONDS)
+            if self._gate.shut_out:
+                self._stand_down(vital)
         finally:
             self._inbox.close()
+            self._gate.close()
+
+    def _stand_down(self, vital: Mapping[str, Callable[[], bool]]) -> None:
+        """Lets go of the device, which the other machine needs, and stays only to say what has happened."""
+        self._link.stop()
+        self._gate.stand_down()
+        while not self._stopping:
+            self._gate.admit(self._inbox.take())
+            self._last_turn = time.monotonic()
+            if self._last_turn >= self._next_pulse:
+                self._gate.show(self._view)
+                self._pulse(vital)
+            self._inbox.wait(TICK_SECONDS)
 
     def _turn(self) -> None:
         engine, device = self._engine, self._engine.device
-        requests = self._inbox.take()
+        requests = self._gate.admit(self._inbox.take())
+        engine.table.replica_away = self._gate.replica_away
         # Only now, with the requests in hand, is the device's input known to be no older than they are.
         behind = engine.stalled or device.backlog or device.discarding
         must_be_current = behind or not all(request.command.only_reads for request in requests)
@@ -151,7 +181,7 @@ class TableLoop:
         if self._last_turn >= self._next_pulse or not differ_only_in_time(view, self._view):
             self._device_counter.observe(engine.table.state, self._last_turn)
             self._view = view
-            self._wake_watchers()
+            self._gate.show(view)
 
     def _record(self, inputs: list[LinkEvent]) -> None:
         discarding = self._engine.device.discarding
@@ -169,7 +199,7 @@ class TableLoop:
                 raise UserError(
                     f"the {name} has died, so the controller stops. Starting it again recovers the table."
                 )
-        view = self._view
+        view = self._gate.view
         if view["waiting_for"] and view["waiting_for"] != self._waiting_for:
             log.info("Waiting: %(message)s %(remedy)s", view["waiting_for"])
         self._waiting_for = view["waiting_for"]
@@ -182,8 +212,7 @@ class TableLoop:
         self._tap.sent(data, time.monotonic())
 
     def _publish(self, records: list[Record]) -> None:
-        self._feed.publish(records)
-        self._wake_watchers()
+        self._gate.publish(records)
         for event in (record.event for record in records):
             if isinstance(event, RoundOpened | RoundSettled | RoundVoid):
                 self._tap.mark(
@@ -191,7 +220,3 @@ class TableLoop:
                 )
             elif isinstance(event, Configured):
                 self._tap.configured(event.rules, time.monotonic())
-
-    def _wake_watchers(self) -> None:
-        for wake in self._watchers:
-            wake()

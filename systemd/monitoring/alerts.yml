@@ -292,3 +292,26 @@ groups:
         annotations:
           summary: "{{ $labels.table }} has a journal that the floor's stream contradicts."
           runbook: docs/runbook.md#tablesidefloordiverged
+
+  - name: tableside-spare
+    rules:
+      - alert: TablesideReplicaLagging
+        expr: tableside_replica_lag_seconds > 30 or tableside_replica_connected == 0
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $labels.table }} has records that its replica lacks, or cannot reach it."
+          runbook: docs/runbook.md#tablesidereplicalagging
+      - alert: TablesidePlayingWithoutReplica
+        expr: tableside_replica_played_on == 1
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $labels.table }} plays without its replica, at a supervisor's word."
+          runbook: docs/runbook.md#tablesideplayingwithoutreplica
+      - alert: TablesideNoSpare
+        expr: tableside_spare_ready == 0
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.table }} has no spare that has caught up."
+          runbook: docs/runbook.md#tablesidenospare

@@ -337,3 +337,30 @@ tests:
       - expr: *firing
         eval_time: 1m
         exp_samples: [{ labels: '{alertname="TablesideFloorDiverged",table="sick"}', value: 1 }]
+  - name: TablesideReplicaLagging
+    interval: 1m
+    input_series:
+      - { series: 'tableside_replica_lag_seconds{table="sick"}', values: 0 40x9 }
+      - { series: 'tableside_replica_lag_seconds{table="well"}', values: 0 20 0x9 }
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 7m
+        exp_samples: [{ labels: '{alertname="TablesideReplicaLagging",table="sick"}', value: 1 }]
+  - name: TablesidePlayingWithoutReplica
+    interval: 1m
+    input_series:
+      - { series: 'tableside_replica_played_on{table="sick"}', values: 0 1x9 }
+      - { series: 'tableside_replica_played_on{table="well"}', values: 0x9 }
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 7m
+        exp_samples: [{ labels: '{alertname="TablesidePlayingWithoutReplica",table="sick"}', value: 1 }]
+  - name: TablesideNoSpare
+    interval: 1m
+    input_series:
+      - { series: 'tableside_spare_ready{table="sick"}', values: 1 0x9 }
+      - { series: 'tableside_spare_ready{table="well"}', values: 1 0 0 1x9 }
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 7m
+        exp_samples: [{ labels: '{alertname="TablesideNoSpare",table="sick"}', value: 1 }]

@@ -1,8 +1,8 @@
 """What every route is built on: it checks who asks, reads the body within its limits, and asks the table."""
 
 import time
-from collections.abc import Awaitable, Callable, Collection
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Awaitable, Callable, Collection, Iterator
+from contextlib import contextmanager, nullcontext
 from typing import Any, NamedTuple, TypeVar, get_type_hints
 
 import msgspec
@@ -22,12 +22,14 @@ from controller.core.actors import PLAYER, STAFF, WITNESS, Actor
 from controller.core.commands import Command, Once, Reply
 from controller.core.refusal import Refusal
 from controller.journal.reader import JournalReader, reading
+from controller.runtime.gate import refusal_for, why_shut
 from controller.runtime.inbox import stopping
 from controller.runtime.remote import RemoteTable
 
 ANYONE = (*STAFF, PLAYER)
 ONLOOKERS = (*ANYONE, WITNESS)
 STREAM = "/v1/events"
+GATE_POLL_SECONDS = 0.002
 
 Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
 Handler = Callable[[Request], Awaitable[Response]]
@@ -68,8 +70,10 @@ def reply_of(kind: type[Command]) -> Any:
 
 
 class Api:
-    def __init__(self, table: RemoteTable, tokens: Tokens, connections: int) -> None:
-        self.table, self.tokens = table, tokens
+    def __init__(
+        self, table: RemoteTable, tokens: Tokens, connections: int, holds_back: bool = False
+    ) -> None:
+        self.table, self.tokens, self._holds_back = table, tokens, holds_back
         self.shapes: dict[str, Shapes] = {}  # by method and path
         self.short_cuts: dict[tuple[str, str], tuple[Collection[str], Handler]] = {}  # see `ShortCuts`
         self._shares = Shares(connections)
@@ -205,12 +209,33 @@ class Api:
                     self.check_still_known(request)
                     return await self.table.ask((command, by))
         except TimeoutError:
-            message = "The table did not answer in time. Send the same request again to learn its fate."
-            raise Refusal("no_answer", message, 503) from None
+            raise _no_answer() from None
 
-    def journal(self) -> AbstractContextManager[JournalReader]:
-        """For routes that run on a worker thread, where a long read delays nobody."""
-        return reading(self.table.feed.path)
+    @contextmanager
+    def journal(self) -> Iterator[JournalReader]:
+        """For routes that run on a worker thread, where a long read delays nobody.
+
+        The disk may be ahead of what the table's gate has let through, and then this waits for the gate.
+        """
+        self.check_gate()
+        with reading(self.table.feed.path) as journal:
+            head = journal.head()[0] if self._holds_back else 0
+            give_up = time.monotonic() + limits.ANSWER_SECONDS
+            while self.table.feed.head < head:
+                if self.table.stopped.is_set() or time.monotonic() > give_up:
+                    raise _no_answer()
+                time.sleep(GATE_POLL_SECONDS)
+                self.check_gate()
+            yield journal
+
+    def check_gate(self) -> None:
+        if cause := why_shut(self.table.view):
+            raise refusal_for(cause)
+
+
+def _no_answer() -> Refusal:
+    message = "The table did not answer in time. Send the same request again to learn its fate."
+    return Refusal("no_answer", message, 503)
 
 
 def _parse(raw: bytes, kind: type[Body]) -> Body:

@@ -46,9 +46,10 @@ def serve(
     section: ApiSection,
     users: Sequence[User],
     screens: Sequence[BaseRoute],
+    holds_back: bool,
 ) -> None:
     table, connections = RemoteTable(pipe, config), _room_for_connections()
-    api = Api(table, Tokens(users, open_reader(config.journal_path)), connections)
+    api = Api(table, Tokens(users, open_reader(config.journal_path)), connections, holds_back)
     app = make_app(api, section, screens)
     gc.freeze()
     gc.set_threshold(100_000)  # or the requests of a crowd would be walked while they wait

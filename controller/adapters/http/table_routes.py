@@ -109,6 +109,8 @@ def add_routes(api: Api) -> None:
             raise Refusal(
                 "past_the_end", f"The journal ends at event {head}. Compare `journal_id`: was it restored?"
             )
+        if start < head:
+            api.check_gate()  # a table that has just started cannot know how much of its past was told
         player = by.name if by.role == PLAYER else ""
         subscriber = Subscriber(by.role, player, Audience.of(by, query.detail), start, query.table)
         return EventStream(hub, subscriber, lambda: api.tokens.holder(digest) == by, unread)

@@ -14,7 +14,10 @@ _SELF_TESTS = [
 
 # By where they come from: every table, or a driver. Each game lists its own.
 FAULTS = {
-    "table": "restart restored shutdown device_lost disk_full journal_failed internal_error".split(),
+    "table": [
+        *"restart restored shutdown device_lost disk_full journal_failed internal_error".split(),
+        *"replica_away taken_over replica_conflict".split(),
+    ],
     "sensorhead": "head_restarted sensor_stuck".split(),
     "cammegh": [
         *"ball_not_sensed launch_failed wrong_wheel".split(),

@@ -46,7 +46,7 @@ class Broker:
 
 
 @asynccontextmanager
-async def connected(section: NatsSection, name: str) -> AsyncIterator[Broker]:
+async def connected(section: NatsSection, name: str, inbox: str = "_INBOX") -> AsyncIterator[Broker]:
     """Connects to one of the servers. Whatever goes wrong with it inside the block becomes a BrokerError."""
     options = connection_options(section)
     complaints: list[Exception] = []  # the server's own words, which reach no caller otherwise
@@ -63,6 +63,7 @@ async def connected(section: NatsSection, name: str) -> AsyncIterator[Broker]:
                 await client.connect(
                     server,
                     name=name,
+                    inbox_prefix=inbox,
                     error_cb=note,
                     allow_reconnect=False,
                     max_reconnect_attempts=1,

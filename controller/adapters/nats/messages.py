@@ -21,11 +21,16 @@ class Message(NamedTuple):
     body: bytes
 
 
+def token_for(table_id: str) -> str:
+    """A dot would start a new token of a subject, and no id has a tilde."""
+    return table_id.replace(".", "~")
+
+
 class Subjects:
     def __init__(self, section: NatsSection, table_id: str = "*") -> None:
         self.table_id = table_id
         self._prefix = section.subject_prefix
-        self._table = table_id.replace(".", "~")  # a dot would start a new token, and no id has a tilde
+        self._table = token_for(table_id)
         self.stream, self.status_stream = section.stream, f"{section.stream}_STATUS"
         self.all_journals, self.all_statuses = f"{self._prefix}.>", f"{self._prefix}_status.*"
         self.status = f"{self._prefix}_status.{self._table}"

@@ -15,6 +15,7 @@ from controller.adapters.nats.bookmark import Bookmark
 from controller.adapters.nats.broker import Broker, BrokerError, connected
 from controller.adapters.nats.messages import Subjects
 from controller.adapters.nats.relay import Diverged, Relay
+from controller.adapters.nats.replica.sender import Sender
 from controller.adapters.nats.settings import NatsSection
 from controller.adapters.nats.status import HEARTBEAT_SECONDS, Status, status_stream
 from controller.core.commands import Reply
@@ -34,8 +35,10 @@ STOP_SECONDS = 3
 
 
 class Publisher:
-    def __init__(self, section: NatsSection, config: TableConfig, table: TablePort) -> None:
-        self._section, self._table = section, table
+    def __init__(
+        self, section: NatsSection, config: TableConfig, table: TablePort, replica: Sender | None
+    ) -> None:
+        self._section, self._table, self._replica = section, table, replica
         self._subjects = Subjects(section, config.table.id)
         self._bookmark_path = config.table.state_dir / bookmark.FILE_NAME
         self._journal = open_reader(config.journal_path)
@@ -63,6 +66,16 @@ class Publisher:
     def lag_records(self) -> int:
         return self._table.follow(self._relay.published).lag
 
+    @property
+    def _sendable(self) -> int:
+        """The floor never runs ahead of the replica, or it would contradict a machine that takes over."""
+        lag = self.lag_records
+        return max(0, min(lag, self._replica.stored - self._relay.published)) if self._replica else lag
+
+    @property
+    def _shut_out(self) -> bool:
+        return self._replica is not None and self._replica.shut_out is not None
+
     def collect(self) -> Iterator[Metric]:
         lag = self.lag_records
         waited = int(time.monotonic() - self._awaited[1]) if lag else 0
@@ -76,7 +89,7 @@ class Publisher:
 
     async def _run(self) -> None:
         with closing(self._journal):
-            while not self._stopping:
+            while not (self._stopping or self._shut_out):
                 try:
                     async with connected(self._section, f"tableside {self._subjects.table_id}") as broker:
                         await self._serve(broker)
@@ -89,7 +102,7 @@ class Publisher:
     async def _serve(self, broker: Broker) -> None:
         await broker.stream(status_stream(self._subjects, self._section.replicas))
         check_at, can_publish = 0.0, False
-        while True:
+        while not self._shut_out:
             stopping = self._stopping  # read first, so that every record from before the stop is seen
             if broker.client.is_closed:
                 raise BrokerError("the broker closed the connection")
@@ -100,13 +113,13 @@ class Publisher:
                     self._diverged, can_publish = False, True
                 await self._show(broker)  # first, so that a stream which is full does not hide the table
                 self._connected = True
-                if can_publish and self.lag_records:
-                    await self._relay.publish(broker)
+                if can_publish and self._sendable:
+                    await self._relay.publish(broker, self._sendable)
                     self._keep_time()
             except (Diverged, JournalError, sqlite3.Error) as error:
                 self._diverged, can_publish = isinstance(error, Diverged), False
                 self._complain(error)
-            if can_publish and self.lag_records:
+            if can_publish and self._sendable:
                 continue
             if stopping:
                 await self._show(broker, stopped=True)
@@ -123,7 +136,10 @@ class Publisher:
         if (fields, alive, stopped) == self._shown:
             return
         service = "stopped" if stopped else "running" if alive else "hung"
-        status = Status.model_validate(fields | {"service": service, "lag_records": self.lag_records})
+        replica = self._replica.report() if self._replica else None
+        status = Status.model_validate(
+            fields | {"service": service, "lag_records": self.lag_records, "replica": replica}
+        )
         await broker.jetstream.publish(self._subjects.status, status.model_dump_json().encode())
         self._shown = fields, alive, stopped
 

@@ -113,10 +113,10 @@ class Relay:
                     return int(part["offset"]) + len(part["text"])
         return 0
 
-    async def publish(self, broker: Broker) -> None:
+    async def publish(self, broker: Broker, most: int = RECORDS_A_READ) -> None:
         """Publishes the next few records. The read is over before the first of them is sent."""
         started = time.thread_time()
-        for record in self._follow(self.published).read(RECORDS_A_READ):
+        for record in self._follow(self.published).read(min(most, RECORDS_A_READ)):
             await self._publish_record(broker, record)
         await asyncio.sleep((time.thread_time() - started) * REST_PER_CPU_SECOND)
 

@@ -5,7 +5,7 @@ import importlib.util
 import re
 import ssl
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 from urllib.parse import urlsplit
 
 from pydantic import Field
@@ -22,6 +22,7 @@ class NatsSection(Section):
     stream: str = Field(default="TABLESIDE", pattern=r"^[A-Za-z0-9_-]{1,64}$")
     subject_prefix: str = Field(default="tableside", pattern=r"^[A-Za-z0-9_-]+(\.[A-Za-z0-9_-]+)*$")
     replicas: int = Field(default=1, ge=1, le=5)
+    replica: Literal["off", "async", "sync"] = "off"
     credentials_file: FilePath | None = None
     user: str | None = None
     password_file: FilePath | None = None
@@ -35,6 +36,15 @@ def floor_section(section: NatsSection | None) -> NatsSection:
     if section is None:
         raise ConfigError('nats: is missing: add a [nats] section with servers = ["nats://HOST:4222"].')
     check_floor(section)
+    return section
+
+
+def replica_section(section: NatsSection | None) -> NatsSection:
+    section = floor_section(section)
+    if section.replica == "off":
+        raise ConfigError(
+            'nats.replica: is "off". Give a spare the same file as its table, with "sync" or "async".'
+        )
     return section
 
 

@@ -12,6 +12,7 @@ from pydantic import BaseModel, ValidationError
 
 from controller.adapters.nats.broker import Broker
 from controller.adapters.nats.messages import Subjects
+from controller.adapters.nats.replica.report import ReplicaReport
 
 HEARTBEAT_SECONDS = 10
 SILENT_AFTER_SECONDS = 35
@@ -45,6 +46,7 @@ class Status(BaseModel):
     waiting_for: Trouble | None
     recent: list[Result]
     lag_records: int
+    replica: ReplicaReport | None = None
 
 
 def status_stream(subjects: Subjects, replicas: int) -> StreamConfig:

@@ -6,6 +6,7 @@ from pathlib import Path
 from controller.config.load import load_config
 from controller.tools.diagnosis.check_device import check_devices
 from controller.tools.diagnosis.check_machine import check_clock, check_disk, check_state_folder
+from controller.tools.diagnosis.check_replica import check_replica
 from controller.tools.diagnosis.check_service import check_table, check_unit
 from controller.tools.diagnosis.check_setup import check_config, check_nats, check_neighbours, check_tls
 from controller.tools.diagnosis.finding import Finding, warn
@@ -23,6 +24,7 @@ CHECKS = (
     check_disk,
     check_clock,
     check_unit,
+    check_replica,
     check_table,
 )
 

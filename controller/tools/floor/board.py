@@ -55,7 +55,7 @@ async def watch_floor(section: NatsSection, console: Console) -> None:
 
 
 def needs_attention(row: Row) -> bool:
-    return bool(row["service"] != "running" or row["fault"])
+    return bool(row["service"] != "running" or row["fault"] or _played_on(row))
 
 
 def board(rows: Sequence[Row], warning: str = "") -> Table:
@@ -65,6 +65,9 @@ def board(rows: Sequence[Row], warning: str = "") -> Table:
     table = Table(title=title, title_justify="left", box=None, pad_edge=False)
     for heading in ("table", "phase", "round", "last results"):
         table.add_column(heading, no_wrap=True, justify="right" if heading == "round" else "left")
+    with_spares = any(row["replica"] for row in rows)
+    if with_spares:
+        table.add_column("spare", no_wrap=True)
     table.add_column("trouble", overflow="fold")
     for row in sorted(rows, key=lambda row: not needs_attention(row)):
         style = "bold red" if needs_attention(row) else ""
@@ -74,6 +77,7 @@ def board(rows: Sequence[Row], warning: str = "") -> Table:
             _text(phase, style),
             str(row["round"]),
             _results(row),
+            *([_spare(row)] if with_spares else []),
             _text(_trouble(row)),
         )
     return table
@@ -94,12 +98,22 @@ def _results(row: Row) -> Text:
     return Text(" ").join(_text(pocket, "" if colour == "black" else colour) for pocket, _, colour in numbers)
 
 
+def _played_on(row: Row) -> bool:
+    return bool(row["replica"] and row["replica"]["played_on"])
+
+
+def _spare(row: Row) -> Text:
+    state = row["replica"]["spare"] if row["replica"] else ""
+    return _text("no spare" if state == "none" else state, "" if state == "ready" else "yellow")
+
+
 def _trouble(row: Row) -> str:
     waiting = row["waiting_for"] and row["waiting_for"]["code"]
     notes = (
         row["service"] == "silent" and f"last heard {row['heard_seconds_ago']} s ago",
         row["fault"] and row["fault"]["code"],
         waiting not in (None, "ball_in_flight") and f"waiting: {waiting}",
+        _played_on(row) and "playing without its replica",
         row["lag_records"] >= 100 and f"{row['lag_records']} records behind",
     )
     return ", ".join(note for note in notes if note)

@@ -36,7 +36,7 @@ def running(tmp_path_factory):
     sections = {
         "table": {"betting_seconds": 600, "result_seconds": 0},
         "display": {"port": str(folder / "display")},
-        "nats": {"servers": [f"nats://127.0.0.1:{free_ports(1)[0]}"]},
+        "nats": {"servers": [f"nats://127.0.0.1:{free_ports(1)[0]}"], "replica": "async"},
     }
     with contextlib.ExitStack() as stack:
         with pytest.MonkeyPatch.context() as patch:
@@ -91,7 +91,9 @@ def test_nothing_about_the_wheel_moves_while_bets_are_open(table):
     def changing():
         now = scrape(table) | HTTP.get(f"{table.metrics_url}/healthz").json()
         return {
-            name: value for name, value in now.items() if not name.startswith(("process", "floor", "disk"))
+            name: value
+            for name, value in now.items()
+            if not name.startswith(("process", "floor", "replica", "disk"))
         }
 
     def wait_for_the_rotor():

@@ -1,0 +1,1 @@
+"""A spare machine: following the replica, and taking the table over."""

@@ -1,0 +1,36 @@
+"""Takeovers under betting. `make test-failover` runs the long one."""
+
+import os
+
+import pytest
+
+from tests.failover.drill import MISHAPS, Drill
+from tests.failover.early_reply import plant_early_reply
+from tests.support.nats import needs_nats
+
+pytestmark = needs_nats
+
+TAKEOVERS = int(os.environ.get("TAKEOVERS", 100))
+
+
+def test_a_machine_that_is_cut_off_loses_nothing_that_it_told(tmp_path):
+    with Drill(tmp_path) as drill:
+        assert drill.run([("cut off", False, False)]) == []
+    assert drill.counts["events"] and drill.counts["transfers"]
+
+
+@pytest.mark.slow
+def test_a_planted_early_reply_is_caught(tmp_path):
+    with Drill(tmp_path, planted=plant_early_reply) as drill:
+        found = drill.run([("cut off", False, False)])
+    assert any(objection.startswith("lost: Answer") for objection in found), found
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(90 * TAKEOVERS + 120)
+def test_many_takeovers(tmp_path):
+    # The three periods share no factor, so every mishap meets each kind of spare and the leader's death.
+    plan = [(MISHAPS[each % len(MISHAPS)], each % 3 > 0, each % 4 == 3) for each in range(TAKEOVERS)]
+    with Drill(tmp_path, seed=int(os.environ.get("SEED", 0))) as drill:
+        assert drill.run(plan) == []
+    print(f"\n{TAKEOVERS} takeovers: {dict(drill.counts)}")
