@@ -53,6 +53,8 @@ def lost(old, new, path=""):
     elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         for place, pair in enumerate(zip(old, new, strict=True)):
             yield from lost(*pair, f"{path}/{place}")
+    elif path.endswith("/version") and isinstance(old, str):
+        pass  # the release's own number
     elif path.endswith("/maxItems") and new >= old:
         pass  # a request that was allowed still is
     elif old != new or isinstance(old, bool) != isinstance(new, bool):
