@@ -20,8 +20,10 @@ CHECKOUT = Path(__file__).resolve().parent.parent
 # Each is a command, a unit, an account, and a folder in /etc and in /var/lib.
 SERVICES = ("tableside", "tableside-bridge")
 COMMANDS = (*SERVICES, "tableside-sim")
+NIGHTLY = ("tableside-backup", "tableside-verify")  # each is a unit and its timer
+UNITS = (*(f"{name}@.service" for name in (*SERVICES, *NIGHTLY)), *(f"{name}@.timer" for name in NIGHTLY))
 SYSTEM_FILES = {
-    **{f"{name}@.service": f"etc/systemd/system/{name}@.service" for name in SERVICES},
+    **{unit: f"etc/systemd/system/{unit}" for unit in UNITS},
     "tableside.sysusers": "etc/sysusers.d/tableside.conf",
     "70-tableside.rules": "etc/udev/rules.d/70-tableside.rules",
 }
@@ -172,6 +174,8 @@ class Installation:
         for name, path in SYSTEM_FILES.items():
             if (release / "system" / name).exists():
                 replace_file(self.root / path, release / "system" / name)
+            else:  # going back to a release from before it
+                (self.root / path).unlink(missing_ok=True)
         run("systemd-sysusers", self.root / SYSTEM_FILES["tableside.sysusers"])
         replace_link(self.current, release)
         for command in COMMANDS:
@@ -180,9 +184,8 @@ class Installation:
             if (release / f"system/{service}@.service").exists():
                 # Setgid, so that the service can read the files that root makes here.
                 run("install", "-d", "-m", "2750", "-g", service, self.root / "etc" / service)
-            else:  # going back to a release from before it
-                for path in (SYSTEM_FILES[f"{service}@.service"], f"usr/local/bin/{service}"):
-                    (self.root / path).unlink(missing_ok=True)
+            else:
+                (self.root / "usr/local/bin" / service).unlink()
         os.sync()
         self.reload()
 
@@ -196,17 +199,17 @@ class Installation:
 
     def running_units(self) -> list[str]:
         """Not those that are failing already: they say nothing about a new release."""
-        return self.units("--state=active")
+        return self.units("--state=active", [f"{service}@*.service" for service in SERVICES])
 
-    def units(self, which: str) -> list[str]:
-        patterns = (f"{service}@*.service" for service in SERVICES)
+    def units(self, which: str, patterns: list[str]) -> list[str]:
         listing = run("systemctl", "list-units", "--plain", "--no-legend", which, *patterns)
         return [line.split()[0] for line in listing.splitlines()]
 
     def remove(self) -> None:
-        wanted = (f"etc/systemd/system/*.wants/{service}@*.service" for service in SERVICES)
+        patterns = [unit.replace("@", "@*") for unit in UNITS]
+        wanted = (f"etc/systemd/system/*.wants/{pattern}" for pattern in patterns)
         enabled = [link.name for pattern in wanted for link in self.root.glob(pattern)]
-        if units := self.units("--all"):
+        if units := self.units("--all", patterns):
             say(f"Stopping {', '.join(units)}; a round with closed bets finishes first.")
             run("systemctl", "stop", *units)
         if enabled:
@@ -219,7 +222,8 @@ class Installation:
         with contextlib.suppress(OSError):  # it stays if someone keeps files of their own there
             self.home.rmdir()
         self.reload()
-        kept = (self.root / top / service for top in ("etc", "var/lib") for service in SERVICES)
+        kept = [self.root / top / service for top in ("etc", "var/lib") for service in SERVICES]
+        kept.append(self.root / "var/lib/tableside-backups")
         say(f"Removed. Kept: the accounts, and {', '.join(str(path) for path in kept if path.exists())}.")
 
 

@@ -1,6 +1,7 @@
 """`tableside verify`."""
 
 import re
+from contextlib import nullcontext
 from typing import Annotated
 
 import typer
@@ -12,6 +13,7 @@ from controller.cli.progress import progress_bar
 from controller.config.load import load_config
 from controller.core.ledger import PLAYERS_ACCOUNTS
 from controller.journal.verify import Verified, verify_journal
+from controller.tools.data.nightly import head_of_last_night, note_verified, noting_failure
 from drivers.errors import UserError
 
 Heads = Annotated[
@@ -23,14 +25,24 @@ Heads = Annotated[
 WithFloor = Annotated[
     bool, typer.Option("--floor", help="Also hold the journal against the hashes on the floor's stream.")
 ]
+Nightly = Annotated[
+    bool,
+    typer.Option("--nightly", help="Also check the head of the last such run, and tell the table's alerts."),
+]
 
 
 def verify(
-    config: ConfigFile, head: Heads = None, floor: WithFloor = False, archive: ArchiveDirs = None
+    config: ConfigFile,
+    head: Heads = None,
+    floor: WithFloor = False,
+    archive: ArchiveDirs = None,
+    nightly: Nightly = False,
 ) -> None:
     """Check the chain, judge every round again and recompute every payout. Safe beside a running table."""
     table, noted = load_config(config), _parse_heads(head or [])
-    with progress_bar() as progress:
+    with noting_failure(table) if nightly else nullcontext(), progress_bar() as progress:
+        if nightly:
+            noted = head_of_last_night(table) | noted
         if floor:
             section = floor_section(table.nats)
             from controller.tools.floor.comparison import verify_against_floor  # nats-py is an extra
@@ -38,6 +50,8 @@ def verify(
             verified, remarks = verify_against_floor(table, section, noted, archive or (), progress)
         else:
             verified, remarks = verify_journal(table.journal_path, noted, archive or (), progress), []
+    if nightly:
+        note_verified(table, verified)
     state = verified.state
     ledger = state.ledger
     held = sum(sum(ledger.balances[account].values()) for account in PLAYERS_ACCOUNTS)

@@ -137,6 +137,7 @@ def test_a_broken_configuration_stops_an_upgrade_only_if_its_table_runs(machine)
 
 
 def test_removal_keeps_configuration_and_data_and_can_be_repeated(machine):
+    machine.running["tableside-backup@a.timer"] = machine.first
     machine.install("--remove")
     machine.install("--remove")
     assert machine.running == {}

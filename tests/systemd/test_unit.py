@@ -13,6 +13,9 @@ FOLDER = Path(__file__).parents[2] / "systemd"
 UNIT = (FOLDER / "tableside@.service").read_text()
 BRIDGE_UNIT = (FOLDER / "tableside-bridge@.service").read_text()
 both_units = pytest.mark.parametrize("unit", [UNIT, BRIDGE_UNIT], ids=["table", "bridge"])
+all_units = pytest.mark.parametrize(
+    "unit", [pytest.param(path.read_text(), id=path.name) for path in sorted(FOLDER.glob("*.service"))]
+)
 needs_analyze = pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="needs systemd-analyze")
 
 
@@ -24,7 +27,7 @@ def analyze(folder, text, *arguments):
 
 
 @needs_analyze
-@both_units
+@all_units
 def test_the_unit_verifies_and_a_misspelt_key_would_not(tmp_path, unit):
     done = analyze(tmp_path, unit, "verify", "--recursive-errors=no")
     assert (done.returncode, done.stderr) == (0, "")
@@ -34,7 +37,7 @@ def test_the_unit_verifies_and_a_misspelt_key_would_not(tmp_path, unit):
 
 
 @needs_analyze
-@both_units
+@all_units
 def test_exposure_is_1_7_or_better(tmp_path, unit):
     report = analyze(tmp_path, unit, "security", "--offline=true").stdout
     assert float(re.search(r"Overall exposure level for \S+ ([\d.]+)", report)[1]) <= 1.7

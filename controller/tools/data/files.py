@@ -10,6 +10,7 @@ from pathlib import Path
 from drivers.errors import UserError
 
 MEGABYTE = 2**20
+SCRATCH_FILES = ".tableside-*.partial*"  # matches what `scratch_file` makes
 SQLITE_SIDE_FILES = ("-wal", "-shm", "-journal")
 
 
