@@ -143,7 +143,7 @@ def _why_not_a_retry(rules: AnyRules, bet: KnownBet, number: int, slip: BetSlip)
     return None if same else "id_conflict"
 
 
-def withdraw(table: AnyTable, by: Actor, bet_id: str) -> Withdrawal:
+def withdraw(table: AnyTable, by: Actor, bet_id: str, only_block: bool) -> Withdrawal:
     bet = table.history.known_bets([bet_id]).get(bet_id)
     _check_not_archived(table, bet)
     if bet is None:
@@ -151,6 +151,8 @@ def withdraw(table: AnyTable, by: Actor, bet_id: str) -> Withdrawal:
     if bet is None or bet.player is None:
         return {"id": bet_id, "status": "blocked", "amount": 0}
     _check_owner(by, bet)
+    if only_block:
+        raise Refusal("already_placed", "A bet with that id has arrived, and is left as it is.")
     if not bet.withdrawn:
         change_bets(table, by, bet.round, bet.player, [bet_id], [])
     amount = bet.stake * table.history.rules_of(bet.round).known_wager(bet.on).chip_count

@@ -219,12 +219,13 @@ class Withdraw(Command):
 
     path, roles = "bets/{id:path}", (PLATFORM, PLAYER)
     bet: Id
+    only_block: bool = False
 
     def check_sender(self, by: Actor) -> None:
         by.check_id(self.bet)
 
     def run(self, table: AnyTable, by: Actor) -> betting.Withdrawal:
-        return betting.withdraw(table, by, self.bet)
+        return betting.withdraw(table, by, self.bet, self.only_block)
 
 
 class Decision(TypedDict):

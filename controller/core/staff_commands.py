@@ -140,7 +140,7 @@ class PreviewCorrection(Correcting):
     only_reads = True
 
     def run(self, table: AnyTable, by: Actor) -> Previewed:
-        changes = correction_view(self._correction(table, by, ""), table.state.ledger)
+        changes = correction_view(self._correction(table, by, ""), table.state)
         return {**changes, "preview": _digest_of(changes)}
 
 
@@ -157,7 +157,7 @@ class Correct(Correcting, Once):
 
     def perform(self, table: AnyTable, by: Actor) -> Corrected:
         correction = self._correction(table, by, self.reason)
-        changes = correction_view(correction, table.state.ledger)
+        changes = correction_view(correction, table.state)
         if self.preview not in (None, _digest_of(changes)):
             message = "The round or a balance has changed since the preview. Look at a new one first."
             raise Refusal("stale_preview", message)

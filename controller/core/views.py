@@ -197,15 +197,15 @@ class CorrectionView(TypedDict):
     changes: list[Change]
 
 
-def correction_view(correction: RoundCorrected, ledger: Ledger) -> CorrectionView:
+def correction_view(correction: RoundCorrected, state: AnyState) -> CorrectionView:
     """Who would gain and lose by it, and the balance that each would be left with."""
-    held = by_player(correction.held)
+    held, ledger = by_player(correction.held), state.ledger
     changes: list[Change] = []
     for player in sorted({*correction.payouts, *held, *ledger.balances["held"]}):
         change = correction.payouts.get(player, 0) - correction.reversed.get(player, 0)
         held_change = held.get(player, 0) - ledger.balance("held", player)
         if change or held_change:
-            balance = ledger.balance("free", player) + change
+            balance = ledger.balance("free", player) + change if state.holds_balances else 0
             changes.append(Change(player=player, change=change, prison_change=held_change, balance=balance))
     return CorrectionView(
         round=correction.round, result=correction.result, previous=correction.previous, changes=changes

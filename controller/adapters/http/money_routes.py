@@ -86,8 +86,12 @@ def add_routes(api: Api) -> None:
             return Json(Statement(journal, past).describe(bet))
 
     @api.route("DELETE", Withdraw.path, Withdraw.roles, reply_of(Withdraw), description=Withdraw.__doc__)
-    async def withdraw_bet(request: Request, id: Annotated[Id, Path()]) -> Json:
-        return Json(await api.submit(request, Withdraw(bet=id)))
+    async def withdraw_bet(
+        request: Request,
+        id: Annotated[Id, Path()],
+        only_block: Annotated[bool, Query(description="Leaves a bet that has arrived as it is.")] = False,
+    ) -> Json:
+        return Json(await api.submit(request, Withdraw(bet=id, only_block=only_block)))
 
     feed = TransferFeed()
 

@@ -4,7 +4,7 @@ import pytest
 
 from controller.core import events
 from controller.core.actors import Actor
-from controller.core.money_commands import BuyIn, CashOut, Decide, PlayerRequest
+from controller.core.money_commands import BuyIn, CashOut, Decide, PlayerRequest, Withdraw
 from controller.core.staff_commands import Correct
 from controller.journal.records import BadRecord
 from controller.journal.verify import verify_journal
@@ -30,7 +30,8 @@ def test_it_judges_limits_alone_and_its_ledger_sums_to_zero(tmp_path):
         assert ledger_of(table) == {"staked": 100, "cage": -100}
         play(table, "17")
         assert ledger_of(table) == {"house": -3500, "cage": 3500}
-        table.do(Correct, round=1, result={"pocket": "1"}, reason="video")
+        (change,) = table.do(Correct, round=1, result={"pocket": "1"}, reason="video")["changes"]
+        assert (change["change"], change["balance"]) == (-3600, 0)  # the table cannot know of a debt
         assert ledger_of(table) == {"house": 100, "cage": -100}
         assert table.balance("ann") == 0
 
@@ -66,6 +67,17 @@ def test_the_wallet_is_fixed_for_a_journals_life(tmp_path, first, then):
         pytest.raises(ConfigError, match=f"table.wallet: .* begun with '{first}'"),
     ):
         table.restart(table={"wallet": then})
+
+
+def test_only_blocking_an_id_never_withdraws_its_bet(tmp_path):
+    with VirtualTable(tmp_path, table=OPERATOR) as table:
+        table.open()
+        table.bet("ann", "17", 100, id="here")
+        with refused("already_placed"):
+            table.do(Withdraw, PLATFORM, bet="here", only_block=True)
+        assert table.do(Withdraw, PLATFORM, bet="late", only_block=True)["status"] == "blocked"
+        assert table.bet("ann", "17", 100, id="late")["reason"] == "withdrawn"
+        assert ledger_of(table) == {"staked": 100, "cage": -100}
 
 
 def test_no_route_lets_a_players_token_stake(tmp_path):

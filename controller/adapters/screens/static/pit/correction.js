@@ -38,7 +38,7 @@ export function correct({ api, link, money }, round) {
         if (JSON.stringify(answer.previous) !== JSON.stringify(round.result)) return overtaken();
         if (proposal !== own) return;
         own.shown = answer;
-        fill(preview, effects(answer, money));
+        fill(preview, effects(answer, { link, money }));
         confirm.disabled = false;
       },
       (message) => proposal === own && fill(preview, h("p", { class: "problem" }, message)),
@@ -92,10 +92,11 @@ export function correct({ api, link, money }, round) {
   propose(undefined);
 }
 
-function effects({ result, changes }, money) {
+function effects({ result, changes }, { link, money }) {
   const heading = h("h3", {}, result ? `If it is ${resultName(result)}` : "If it is void");
   if (!changes.length) return [heading, h("p", {}, "Nobody's money changes.")];
   const prison = changes.some((each) => each.prison_change);
+  const balances = link.view.rules.wallet !== "operator";
   const debtors = changes.filter((each) => each.balance < 0).length;
   const largestFirst = changes.toSorted((one, other) => Math.abs(other.change) - Math.abs(one.change));
   const rows = largestFirst
@@ -104,13 +105,12 @@ function effects({ result, changes }, money) {
       h("bdi", {}, each.player),
       ...(prison ? [money.signed(each.prison_change)] : []),
       h("span", { class: each.change < 0 ? "bad" : "good" }, money.signed(each.change)),
-      money.exact(each.balance),
+      ...(balances ? [money.exact(each.balance)] : []),
     ]);
+  const columns = ["Player", prison && "In prison", "Gains or loses", balances && "Balance after"];
   return [
     heading,
-    table(["Player", ...(prison ? ["In prison"] : []), "Gains or loses", "Balance after"], rows, {
-      class: "figures",
-    }),
+    table(columns.filter(Boolean), rows, { class: "figures" }),
     changes.length > MOST_ROWS &&
       h("p", { class: "quiet" }, `The ${MOST_ROWS} largest of ${changes.length} changes.`),
     h("p", {}, `Players in all: ${money.signed(sum(changes.map((each) => each.change)))}`),

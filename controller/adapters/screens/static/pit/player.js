@@ -17,9 +17,12 @@ export async function moneyIn(api, round, player) {
   };
 }
 
-export const holdings = ({ balance, at_stake: atStake, in_prison: inPrison }, money) =>
+export const holdings = ({ balance, at_stake: atStake, in_prison: inPrison }, { link, money }) =>
   facts([
-    ["Balance now", money.exact(balance)],
+    [
+      "Balance now",
+      link.view.rules.wallet === "operator" ? "In the operator's wallet" : money.exact(balance),
+    ],
     atStake > 0 && ["On the table", money.exact(atStake)],
     inPrison > 0 && ["In prison", money.exact(inPrison)],
   ]);

@@ -41,7 +41,7 @@ export function rounds(session) {
     const account = player && (await api.get(`/v1/players/${encodeURIComponent(player)}`));
     page = { ...found, player };
     paging.shows(cursor, page.next);
-    redraw(whose, account, () => account && holdings(account, money));
+    redraw(whose, account, () => account && holdings(account, session));
     drawList();
     await readDetail();
   });
