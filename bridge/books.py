@@ -20,17 +20,18 @@ CREATE TABLE sessions (token_sha256 TEXT PRIMARY KEY, session TEXT NOT NULL, exp
 CREATE INDEX sessions_by_age ON sessions (expires_at);
 
 -- A debit for a bet or a raise. Its state goes from asking, through paid, to placed; or ends as refused.
+-- One that was placed is forgotten if the table then loses it.
 CREATE TABLE stakes (
     n INTEGER PRIMARY KEY, id TEXT NOT NULL, route TEXT NOT NULL, request TEXT NOT NULL, digest TEXT NOT NULL,
     bet TEXT NOT NULL, player TEXT NOT NULL, session TEXT, era TEXT NOT NULL, round INTEGER NOT NULL,
     wager TEXT NOT NULL, stake INTEGER NOT NULL, amount INTEGER NOT NULL, at TEXT NOT NULL,
     state TEXT NOT NULL DEFAULT 'asking', reason TEXT, message TEXT,
-    transfer TEXT, -- its id in the feed, once it has been seen there
-    unseen INTEGER NOT NULL DEFAULT 0 -- since a restore
+    transfer TEXT -- its id in the feed, once it has been seen there
 );
 CREATE INDEX stakes_by_bet ON stakes (bet);
 CREATE INDEX stakes_by_request ON stakes (request);
 CREATE INDEX stakes_unfinished ON stakes (n) WHERE state IN ('asking', 'paid');
+CREATE INDEX stakes_unseen ON stakes (n) WHERE state = 'placed' AND transfer IS NULL;
 
 -- Every other call that moves money. Its state is due, done, waiting (for a person) or dismissed.
 CREATE TABLE payments (

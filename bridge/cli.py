@@ -4,13 +4,13 @@ import asyncio
 import getpass
 import json
 import logging
+import os
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Annotated
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import typer
 
@@ -26,6 +26,7 @@ from bridge.waiting import explain, list_waiting, resolve
 from bridge.wallet import Declined
 from controller.cli.app import AsJson, run_command
 from controller.core.refusal import Refusal
+from controller.reports.days import GamingDays, time_of_day, zone_named
 from drivers.errors import UserError
 
 COMMANDS = dict.fromkeys(("check", "run", "waiting", "retry", "dismiss", "reconcile"), "bridge.cli")
@@ -77,39 +78,36 @@ def dismiss(
         raise typer.BadParameter(
             "say how it was settled, in one line of up to 1,000 characters", param_hint="--note"
         )
-    print(f"{_resolve(config, ids, reason, 'dismissed', f'{note} ({getpass.getuser()})')} dismissed.")
+    signed = f"{note} ({os.environ.get('SUDO_USER') or getpass.getuser()})"
+    print(f"{_resolve(config, ids, reason, 'dismissed', signed)} dismissed.")
 
 
 def reconcile(
     config: ConfigFile,
-    day: Annotated[datetime, typer.Option(formats=["%Y-%m-%d"], metavar="YYYY-MM-DD")],
+    day: Annotated[str, typer.Option(metavar="YYYY-MM-DD", help="Or today.")] = "yesterday",
     timezone: Annotated[str, typer.Option(metavar="NAME", help="Such as Europe/Malta.")] = "UTC",
-    day_starts: Annotated[
-        datetime | None, typer.Option(formats=["%H:%M"], metavar="HH:MM", help="By default, midnight.")
-    ] = None,
+    day_starts: Annotated[str, typer.Option(metavar="HH:MM")] = "00:00",
     as_json: AsJson = False,
 ) -> None:
     """Compare a day's transfers with the wallet's. Exits 1 if they differ."""
     try:
-        zone = ZoneInfo(timezone)
-    except (ZoneInfoNotFoundError, ValueError, OSError):
-        raise typer.BadParameter("name a zone such as Europe/Malta", param_hint="--timezone") from None
-    if not 2000 <= day.year < 3000:
-        raise typer.BadParameter("name a day of this millennium", param_hint="--day")
-    start = datetime.combine(day, (day_starts or day).time(), zone)
+        days = GamingDays(zone_named(timezone), time_of_day(day_starts))
+    except ValueError as error:
+        raise typer.BadParameter(str(error)) from None
+    date = days.named(day, time.time())
     loaded = load_bridge_config(config)
     logging.disable()  # nothing is sent again here, and what goes wrong is raised
     with _records(loaded) as db:
-        report = asyncio.run(_compare(loaded, db, start, start + timedelta(days=1)))
+        report = asyncio.run(_compare(loaded, db, days.start_of(date), days.end_of(date)))
     if as_json:
         print(json.dumps(report._asdict() | {"differences": [each._asdict() for each in report.differences]}))
     else:
-        _tell(report, f"{day:%Y-%m-%d}")
+        _tell(report, date.isoformat())
     raise typer.Exit(1 if report.differences else 0)
 
 
 async def _compare(
-    config: BridgeConfig, db: sqlite3.Connection, start: datetime, end: datetime
+    config: BridgeConfig, db: sqlite3.Connection, start: float, end: float
 ) -> reconciling.Report:
     async with connect(config.table, 1) as to_table, connect(config.wallet, 1) as to_wallet:
         table = Table(to_table, config.table)

@@ -12,25 +12,20 @@ from contextlib import suppress
 
 from bridge.books import Books
 from bridge.http_wallet import TableFacts
-from bridge.payments import Payments
+from bridge.payments import FORGOTTEN, NOT_DEBITED, RESTORED, Payments
 from bridge.retry import NoAnswer
 from bridge.stakes import Stake, find_stakes, round_name
 from bridge.table import PAGE, Json, Table
 from bridge.wallet import Transaction
 from controller.core.events import timestamp
 from controller.core.refusal import Refusal
-from controller.journal.transfers import FOREIGN_CURSOR, Transfer
+from controller.journal.transfers import FOREIGN_CURSOR, OLDEST, Transfer
 from drivers.errors import ConfigError
 
 log = logging.getLogger(__name__)
 
 POLL_SECONDS = 1  # in case the event stream is silent
 PAYING_EVENTS = ("bet_withdrawn", "round_settled", "round_void", "round_corrected", "table_closed")
-
-# Why a payment waits for a person although the wallet has not refused it.
-NOT_DEBITED = "not_debited"
-RESTORED = "restored"
-FORGOTTEN = "forgotten"
 
 PlayersRound = tuple[str, int, str]  # an era, a round and a player
 
@@ -89,7 +84,7 @@ class Follower:
         while True:
             cursor = self._books.fact("cursor")
             try:
-                page = await self._table.transfers(cursor)
+                page = await self._table.transfers(cursor or OLDEST)
             except Refusal as refusal:
                 if refusal.code != FOREIGN_CURSOR or cursor is None:
                     raise
@@ -115,8 +110,9 @@ class Follower:
         for day in sorted({transfer["at"][:10] for transfer in transfers}):
             books.write("INSERT OR IGNORE INTO days (day, cursor) VALUES (?, ?)", day, cursor)
         if at_the_end and books.fact("rereading"):
-            self._finish_rereading()
+            books.note(rereading=None)
         if not books.fact("rereading"):
+            self._find_forgotten(page["paid_through"])
             self._close_rounds(page["paid_through"], last_credits)
         if page["next"] != cursor:
             books.note(cursor=page["next"])
@@ -129,10 +125,8 @@ class Follower:
                 stake.transfer in (None, transfer["id"])
                 and (stake.player, stake.round, stake.amount) == wanted
             ):
-                self._books.write(
-                    "UPDATE stakes SET transfer = ?, unseen = 0 WHERE n = ?", transfer["id"], stake.n
-                )
                 if stake.transfer is None:
+                    self._books.write("UPDATE stakes SET transfer = ? WHERE n = ?", transfer["id"], stake.n)
                     row = (stake.era, stake.round, stake.player, stake.session, stake.id)
                     self._books.write("INSERT OR IGNORE INTO open_rounds VALUES (?, ?, ?, ?, ?)", *row)
                 return True
@@ -140,7 +134,7 @@ class Follower:
 
     def _pay(self, transfer: Transfer, stake: Stake | None, last_credits: dict[PlayersRound, int]) -> None:
         wait_because: str | None
-        if stake is None or stake.transfer is None or transfer["kind"] == "stake":
+        if stake is None or stake.transfer is None or stake.is_raise or transfer["kind"] == "stake":
             stake, wait_because = None, NOT_DEBITED  # somebody has placed it behind our back
         else:
             # What the table has forgotten may have paid this bet already.
@@ -189,7 +183,7 @@ class Follower:
         if rows:
             self._books.write(f"DELETE {over}", *values)
 
-    # After a restore
+    # After a restore or a takeover
 
     def _begin_again(self) -> None:
         log.error(
@@ -199,17 +193,16 @@ class Follower:
         self.era = _new_era()
         self._books.note(era=self.era, cursor=None, rereading="yes")
         self._books.write("DELETE FROM days")
-        self._books.write(
-            "UPDATE stakes SET unseen = 1 WHERE state = 'placed' AND ("
-            " transfer IS NULL OR (era, round, player) IN (SELECT era, round, player FROM open_rounds)"
-            ") AND bet NOT IN (SELECT bet FROM payments WHERE kind IN ('payout', 'refund'))"
+        self._books.write(  # the stakes whose end we never saw must be found in the feed again
+            "UPDATE stakes SET transfer = NULL"
+            " WHERE (era, round, player) IN (SELECT era, round, player FROM open_rounds)"
+            " AND bet NOT IN (SELECT bet FROM payments WHERE kind IN ('payout', 'refund'))"
         )
 
-    def _finish_rereading(self) -> None:
-        """A stake that was paid, whose round we never saw end, and which the table no longer knows."""
-        for stake in find_stakes(self._books, "unseen"):
-            rollback = stake.rollback(self.table_id)
-            if not self._payments.has(rollback.id):  # from an earlier restore
-                self._payments.add("rollback", rollback, FORGOTTEN)
-        self._books.write("UPDATE stakes SET unseen = 0 WHERE unseen")
-        self._books.note(rereading=None)
+    def _find_forgotten(self, paid_through: int) -> None:
+        """Stakes that the table took, and that its feed has gone past without showing."""
+        unseen = "state = 'placed' AND transfer IS NULL AND (era != ? OR round <= ?)"
+        for stake in find_stakes(self._books, unseen, self.era, paid_through):
+            statement = "UPDATE stakes SET state = 'forgotten', reason = ?, message = ? WHERE n = ?"
+            self._books.write(statement, FORGOTTEN, "The table took this stake, and then lost it.", stake.n)
+            self._payments.add("rollback", stake.rollback(self.table_id), FORGOTTEN)

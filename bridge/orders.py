@@ -169,7 +169,7 @@ class Orders:
         choice = next((each for each in account["decisions"] if each["on"] == bet["on"]), None)
         if choice is None or account["round"] != bet["round"]:
             raise Refusal("too_late", "No choice is open on that bet now.")
-        under_way = "bet = ? AND route = 'decisions' AND state != 'refused'"
+        under_way = "bet = ? AND route = 'decisions' AND state IN ('asking', 'paid', 'placed')"
         if choice["chosen"] or find_stakes(self._books, under_way, raised[0]["id"]):
             raise Refusal(
                 "already_decided", f"The choice on {bet['on']} is already {choice['chosen'] or RAISE}."

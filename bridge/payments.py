@@ -15,7 +15,12 @@ from bridge.wallet import Call, Declined, Transaction, Wallet
 log = logging.getLogger(__name__)
 
 LOOK_SECONDS = 1  # for what a person has sent again
+
+# Why a payment waits for a person although the wallet has not refused it.
 BEHIND = "behind"
+NOT_DEBITED = "not_debited"
+RESTORED = "restored"
+FORGOTTEN = "forgotten"
 
 
 class Payments:
@@ -69,8 +74,8 @@ class Payments:
         fields = {name: row[name] for name in Transaction.__struct_fields__}
         transaction = msgspec.convert(fields, Transaction, strict=False)  # SQLite has no booleans
         # A correction that undoes one which the wallet refused would pay out what was never taken.
-        earlier = "SELECT 1 FROM payments WHERE state = 'waiting' AND bet = ? AND n < ?"
-        if row["call"] != "rollback" and self._books.read(earlier, row["bet"], row["n"]):
+        earlier = "SELECT 1 FROM payments WHERE state = 'waiting' AND bet = ? AND n < ? AND reason != ?"
+        if row["call"] != "rollback" and self._books.read(earlier, row["bet"], row["n"], NOT_DEBITED):
             return self._hold(row["n"], transaction, BEHIND)
         await self._books.on_disk()
         try:

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
-from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -170,17 +169,19 @@ class Placing:
             self._give_back(stake, why)
 
     async def _was_taken(self, stake: Stake) -> bool:
-        """Before it says no, it blocks the id, so that the bet cannot arrive after its rollback."""
+        """It first blocks the id, so that the bet cannot arrive after its rollback."""
         path = f"bets/{in_path(stake.bet)}"
+        try:
+            await self._table.call("DELETE", f"{path}?only_block=true")
+        except Refusal as refusal:
+            if refusal.code not in ("already_placed", "archived"):
+                raise NoAnswer(refusal.message) from None
+        else:
+            return False
         try:
             bet = await self._table.call("GET", path)
         except Refusal as refusal:
-            if refusal.code == "unknown_bet":
-                # If the bet overtakes this, it is withdrawn or it stands, and the feed pays it either way.
-                with suppress(Refusal):
-                    if (await self._table.call("DELETE", path))["status"] == "blocked":
-                        return False
-            raise NoAnswer("the bet must be looked up again") from None
+            raise NoAnswer(refusal.message) from None
         ours = {"player": stake.player, "round": stake.round, "on": stake.wager, "stake": stake.stake}
         return ours.items() <= bet.items()
 

@@ -6,7 +6,6 @@ The bridge's own records decide nothing here. They only say where in the feed to
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from bridge.books import read_fact
@@ -17,7 +16,7 @@ from controller.core.events import timestamp
 from controller.journal.transfers import Transfer
 
 # A stake is debited a moment before the table has it, and by another clock, so the two may straddle midnight.
-MARGIN = timedelta(hours=1)
+MARGIN_SECONDS = 3600
 
 PROBLEMS = {
     "not_in_wallet": "the table has it, and the wallet does not",
@@ -48,11 +47,9 @@ class Report(NamedTuple):
 
 
 async def reconcile(
-    db: sqlite3.Connection, table: Table, wallet: Statements, start: datetime, end: datetime
+    db: sqlite3.Connection, table: Table, wallet: Statements, start: float, end: float
 ) -> Report:
-    early, first, last, late = (
-        timestamp(moment.timestamp()) for moment in (start - MARGIN, start, end, end + MARGIN)
-    )
+    early, first, last, late = map(timestamp, (start - MARGIN_SECONDS, start, end, end + MARGIN_SECONDS))
     transfers = await _transfers(table, _cursor_before(db, early), early, late)
     entries = [entry async for entry in wallet.entries(early, late)]
     differences = [each for each in compare(transfers, entries) if first <= each.at < last]

@@ -40,7 +40,6 @@ class Stake:
     reason: str | None = None
     message: str | None = None
     transfer: str | None = None
-    unseen: int = 0
 
     @property
     def is_raise(self) -> bool:

@@ -71,7 +71,7 @@ class Table:
         if role != "platform":
             raise ConfigError(
                 "table.token_file: the table does not know this as a platform's token. "
-                "Make one with `tableside add-user bridge --role platform`, and restart the table."
+                "Make one with `tableside add-user bridge --role platform`, and reload the table."
             )
         if view["rules"].get("wallet") != "operator":
             raise ConfigError(

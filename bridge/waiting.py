@@ -5,8 +5,7 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from bridge.follower import FORGOTTEN, NOT_DEBITED, RESTORED
-from bridge.payments import BEHIND
+from bridge.payments import BEHIND, FORGOTTEN, NOT_DEBITED, RESTORED
 from controller.core.events import timestamp
 from drivers.errors import UserError
 
@@ -14,7 +13,7 @@ _OUR_REASONS = {
     BEHIND: "an earlier payment for the same bet is waiting",
     NOT_DEBITED: "the bridge did not debit this bet's stake",
     RESTORED: "the table was restored, and the bet may have been paid already",
-    FORGOTTEN: "the table was restored, and no longer knows this stake",
+    FORGOTTEN: "the table took this stake, and no longer knows it",
 }
 
 

@@ -3,7 +3,6 @@
 import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from datetime import UTC, datetime
 from urllib.parse import quote
 
 import httpx
@@ -14,22 +13,20 @@ from bridge import cli
 from bridge.wallet import REFUSALS
 from drivers.errors import UserError
 from simulators.live import new_id, wait_until
-from tests.support.bridge import OPENING_BALANCE, casino_in
-from tests.support.lossy_link import LossyLink
+from tests.support.bridge import OPENING_BALANCE, casino_in, hours_ago
 
-WIN, LOSS = ("2S", "KH", "5D"), ("2S", "KH", "AD")
-
-
-@pytest.fixture(scope="module")
-def link():
-    with LossyLink() as link:
-        yield link
+LOSS = ("2S", "KH", "AD")
 
 
 @pytest.fixture(scope="module")
-def running(tmp_path_factory, link):
-    with casino_in(tmp_path_factory.mktemp("bridge"), between=link.to) as casino:
+def running(tmp_path_factory):
+    with casino_in(tmp_path_factory.mktemp("bridge")) as casino:
         yield casino
+
+
+@pytest.fixture
+def link(running):
+    return running.link
 
 
 @pytest.fixture
@@ -59,10 +56,8 @@ def waiting_for(player, capsys):
 
 
 def differences_for(player, capsys):
-    now = datetime.now(UTC)
-    began = datetime.fromtimestamp(now.timestamp() - 3600, UTC)  # so that no day ends during the test
     with pytest.raises(typer.Exit) as ended:
-        cli.reconcile(player.casino.bridge.config_path, began, day_starts=began, as_json=True)
+        cli.reconcile(player.casino.bridge.config_path, "today", day_starts=hours_ago(), as_json=True)
     differences = json.loads(capsys.readouterr().out)["differences"]
     assert ended.value.exit_code == bool(differences)
     return [each for each in differences if each["player"] == player.name]
@@ -151,17 +146,18 @@ def test_copies_of_a_bet_are_debited_once(casino, ann):
 def test_a_call_without_an_answer_is_sent_again_with_its_id(casino, ann, mishap):
     casino.wallet.plan("debit", mishap, 2)
     assert ann.bet(500)["status"] == "accepted"
+    casino.wait_until_paid()
     casino.wallet.plan("credit", mishap, 2)
     casino.deal("2", "K", "5")
     ann.expect(("stake", -500), ("payout", 1000))
-    due = "SELECT 1 FROM payments WHERE state != 'done' AND player = ?"
-    wait_until(lambda: not casino.records(due, ann.name), "the credit to be answered")
+    casino.wait_until_paid()
     assert casino.wallet.balance(ann.name) == OPENING_BALANCE + 500
 
 
 def test_a_bet_whose_reply_is_lost_stands(casino, ann, link):
     link.fate = once("lost_reply", b"POST /v1/bets")
     assert ann.bet(500)["status"] == "accepted"
+    assert link.fate(b"POST /v1/bets") is None  # it has been used
     assert (account_of(ann)["at_stake"], ann.booked()) == (500, [("stake", -500)])
 
 
@@ -179,6 +175,23 @@ def test_a_bet_of_unknown_fate_is_blocked_before_it_is_rolled_back(casino, ann, 
     assert booked_at_the_block == [[("stake", -500)]]
     late = link.release()
     assert late and all(b'"reason":"withdrawn"' in reply for reply in late)
+
+
+@pytest.mark.slow
+def test_a_bet_that_overtakes_the_block_of_its_id_stands(casino, ann, link):
+    arrived = []
+
+    def fate(request):
+        if request.startswith(b"DELETE") and not arrived:
+            arrived.append(threading.Thread(target=link.release))
+            arrived[0].start()
+        if request.startswith(b"DELETE"):
+            return "lost_request" if arrived[0].is_alive() else None
+        return "held" if request.startswith(b"POST /v1/bets") else None
+
+    link.fate, bet = fate, ann.new_id()
+    assert wait_until(lambda: _patiently(ann.bet, 500, id=bet), "its fate")["status"] == "accepted"
+    assert (account_of(ann)["at_stake"], ann.booked()) == (500, [("stake", -500)])
 
 
 def _patiently(ask, *given, **named):
@@ -217,12 +230,12 @@ def test_a_correction_that_cannot_be_covered_waits_for_a_person_and_holds_up_nob
         "tableside_bridge_payments_waiting 2.0"
         in casino.bridge.http.get(f"{casino.bridge.metrics_url}/metrics").text
     )
-    missing = differences_for(ann, capsys)
-    assert [(each["problem"], each["id"]) for each in missing] == [
+    unpaid = differences_for(ann, capsys)
+    assert [(each["problem"], each["id"]) for each in unpaid] == [
         ("not_in_wallet", first["id"]),
         ("not_in_wallet", second["id"]),
     ]
-    assert "waits for a person" in missing[0]["remark"]
+    assert "waits for a person" in unpaid[0]["remark"]
 
     with pytest.raises(UserError, match="nothing was changed"):
         cli.retry(config, [first["id"], "a typo"])
@@ -250,17 +263,12 @@ def test_a_bet_that_went_round_the_bridge_is_not_paid_without_a_person(casino, a
 
 def test_reconciling_names_a_credit_that_the_wallet_booked_twice(casino, ann, capsys):
     ann.bet(500)
-    wait_until(
-        lambda: not account_of(ann)["pending"] and not casino.records(_BUSY), "earlier rounds' credits"
-    )
+    casino.wait_until_paid()
     casino.wallet.plan("credit", "book_twice")
     casino.deal("2", "K", "5")
     ann.expect(("stake", -500), ("payout", 1000), ("payout", 1000))
     (found,) = differences_for(ann, capsys)
     assert (found["problem"], found["at_table"], found["in_wallet"]) == ("booked_twice", 0, 1000)
-
-
-_BUSY = "SELECT 1 FROM payments WHERE state = 'due'"
 
 
 def test_a_bridge_that_is_killed_after_a_debit_gives_it_back_and_pays_what_it_missed(casino, ann):
@@ -283,7 +291,7 @@ def test_a_bridge_that_is_killed_after_a_debit_gives_it_back_and_pays_what_it_mi
 def test_the_bridge_lends_nobody_its_own_rights(casino, ann):
     bob, bridge, number = casino.seat(), casino.bridge, casino.table.view["round"]
     bobs_bet = bob.bet(500)["id"]
-    slip = {"id": ann.new_id(), "player": ann.name, "on": "ante", "stake": 500}
+    slip = ann.slip(500)
     change = {"id": ann.new_id(), "round": number, "player": ann.name}
     own_slip = {"id": ann.new_id(), "on": "ante", "stake": 500}
     no_session = casino.table.post("platform", "/v1/player-tokens", player=ann.name)["token"]

@@ -1,10 +1,14 @@
 """A table, its bridge and a wallet, and players who use them."""
 
 import contextlib
+import json
 import sqlite3
+from datetime import UTC, datetime, timedelta
 
 from simulators.live import LiveTable, new_id, wait_until
 from simulators.wallet.live import LiveBridge, LiveWallet
+from tests.support.commands import tableside
+from tests.support.lossy_link import LossyLink
 
 OPERATOR = {"wallet": "operator", "betting_seconds": 3600, "decision_seconds": 3600, "result_seconds": 0}
 PATIENT = {"timeout_seconds": 60, "bet_seconds": 60}
@@ -12,8 +16,8 @@ OPENING_BALANCE = 100_000
 
 
 class Casino:
-    def __init__(self, table, bridge, wallet):
-        self.table, self.bridge, self.wallet = table, bridge, wallet
+    def __init__(self, table, link, bridge, wallet):
+        self.table, self.link, self.bridge, self.wallet = table, link, bridge, wallet
         self._suits = "SHDC"
 
     def seat(self):
@@ -44,12 +48,46 @@ class Casino:
             "supervisor", f"/v1/rounds/{number}/corrections", id=new_id(), result=result, reason="x"
         )
 
+    def command(self, *arguments, status=0):
+        """Returns what `tableside-bridge` printed."""
+        config = ("--config", self.bridge.config_path)
+        return tableside(*arguments, *config, status=status, program="tableside-bridge").stdout
+
+    def reconcile(self, status):
+        day = ("--day", "today", "--day-starts", hours_ago())
+        return json.loads(self.command("reconcile", *day, "--json", status=status))
+
+    def transfers(self):
+        transfers, query = [], "limit=10000"
+        while (page := self.table.get(f"/v1/transfers?{query}"))["transfers"]:
+            transfers += page["transfers"]
+            query = f"limit=10000&after={page['next']}"
+        return transfers
+
+    def wait_until_paid(self):
+        """Until the bridge has read the whole feed, and nothing is on its way to the wallet."""
+        busy = (
+            "SELECT 1 FROM payments WHERE state = 'due'"
+            " UNION SELECT 1 FROM stakes WHERE state IN ('asking', 'paid')"
+        )
+
+        def at_rest():
+            ((cursor,),) = self.records("SELECT (SELECT value FROM facts WHERE name = 'cursor')")
+            reply = self.table.request("platform", "GET", "/v1/transfers", params={"after": cursor or ""})
+            return reply.is_success and reply.json()["next"] == cursor and not self.records(busy)
+
+        wait_until(at_rest, "the bridge to have paid everything")
+
     def records(self, query, *values):
         """The bridge's own."""
-        with contextlib.closing(
-            sqlite3.connect(self.bridge.config_path.parent / "bridge-state/bridge.db")
-        ) as db:
+        path = self.bridge.config_path.parent / "bridge-state/bridge.db"
+        with contextlib.closing(sqlite3.connect(path, timeout=60, isolation_level=None)) as db:
             return db.execute(query, values).fetchall()
+
+
+def hours_ago():
+    """When a gaming day should start, so that none ends during a test."""
+    return f"{datetime.now(UTC) - timedelta(hours=12):%H:%M}"
 
 
 def _hand(view):
@@ -69,9 +107,13 @@ class Player:
     def post(self, route, **body):
         return self.casino.bridge.request(self.token, "POST", f"/v1/{route}", json=body)
 
+    def slip(self, stake, on="ante", id=None):
+        return {"id": id or self.new_id(), "player": self.name, "on": on, "stake": stake}
+
     def bet(self, stake, on="ante", id=None, round=None):
-        slip = {"id": id or self.new_id(), "player": self.name, "on": on, "stake": stake}
-        reply = self.post("bets", round=round or self.casino.table.view["round"], bets=[slip])
+        reply = self.post(
+            "bets", round=round or self.casino.table.view["round"], bets=[self.slip(stake, on, id)]
+        )
         return reply.raise_for_status().json()["results"][0]
 
     def booked(self):
@@ -85,13 +127,14 @@ class Player:
 
 
 @contextlib.contextmanager
-def casino_in(folder, game="red_dog", between=lambda table: table.url, **sections):
-    """`between` gives the address at which the bridge finds its table."""
+def casino_in(folder, game="red_dog", **sections):
+    """The bridge reaches its table through a link that a test can spoil."""
     with (
+        LossyLink() as link,
         LiveWallet(folder) as wallet,
         LiveTable(folder, game, table=OPERATOR, **sections) as table,
-        LiveBridge(table, wallet, wallet=PATIENT, table={"url": between(table)}) as bridge,
+        LiveBridge(table, wallet, wallet=PATIENT, table={"url": link.to(table)}) as bridge,
     ):
         table.open()
-        yield Casino(table, bridge, wallet)
+        yield Casino(table, link, bridge, wallet)
         assert "Traceback" not in bridge.log_path.read_text() + wallet.log_path.read_text()

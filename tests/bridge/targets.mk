@@ -1,0 +1,12 @@
+BRIDGE_ROUNDS ?= 10000
+BRIDGE_SEED ?= 1
+WINNERS ?= 2000
+
+.PHONY: test-bridge bench-bridge
+
+# The rounds are shared among the three games.
+test-bridge: $(DEV)/.installed
+	BRIDGE_ROUNDS=$(BRIDGE_ROUNDS) BRIDGE_SEED=$(BRIDGE_SEED) $(DEV)/bin/pytest -q -m slow -n 4 -rP tests/bridge
+
+bench-bridge: $(DEV)/.installed
+	$(DEV)/bin/python -m benchmarks.winners --winners $(WINNERS)
