@@ -2,6 +2,7 @@ PYTHON ?= python3
 DEV := .venv
 RUN := .venv-demo
 GAME ?= roulette
+WALLET ?= table
 
 # The tests start hundreds of processes, and each would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
@@ -9,7 +10,7 @@ unexport PYTHONDONTWRITEBYTECODE
 .PHONY: demo test test-slow lint docs diagrams lock clean
 
 demo: $(RUN)/.installed
-	exec $(RUN)/bin/tableside-sim demo $(GAME)
+	exec $(RUN)/bin/tableside-sim demo $(GAME) --wallet $(WALLET)
 
 test: $(DEV)/.installed
 	$(DEV)/bin/pytest -q -n 3

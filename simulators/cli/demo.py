@@ -22,8 +22,16 @@ class Game(StrEnum):
     red_dog = "red-dog"
 
 
+class Wallet(StrEnum):
+    table = "table"
+    operator = "operator"
+
+
 def demo(
     game: Annotated[Game, typer.Argument()] = Game.roulette,
+    wallet: Annotated[
+        Wallet, typer.Option(help="With operator, play from a simulated wallet through a real bridge.")
+    ] = Wallet.table,
     rounds: Annotated[int | None, typer.Option(min=1, help="Stop after this many.")] = None,
     seed: Annotated[int | None, typer.Option(help="Seeds the device and the players.")] = None,
     speed: Annotated[float, typer.Option(min=0.25, max=20, help="How many times faster to play.")] = 1,
@@ -41,9 +49,8 @@ def demo(
         signal.signal(number, _interrupt_once)
     with suppress(KeyboardInterrupt), ExitStack() as parts:
         folder = keep or Path(parts.enter_context(tempfile.TemporaryDirectory(prefix="tableside-demo-")))
-        run_demo(
-            folder, game.name, random.randrange(2**32) if seed is None else seed, speed, rounds, metrics_port
-        )
+        seed = random.randrange(2**32) if seed is None else seed
+        run_demo(folder, game.name, wallet.name, seed, speed, rounds, metrics_port)
 
 
 def _interrupt_once(*_: object) -> None:

@@ -23,7 +23,7 @@ class Lobby(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.table = table
         self.platform = platform
-        self.croupier = croupier
+        self.troubles = croupier.troubles | platform.cashier.troubles
         self.narrator = narrator
         self.root = f"/{secrets.token_urlsafe(6)}/"  # it hands out tokens, so its address is not guessable
         self.url = f"http://127.0.0.1:{self.server_port}{self.root}"
@@ -34,7 +34,7 @@ class Lobby(ThreadingHTTPServer):
         device = "wheel" if self.table.config.wheel else "shoe"
         buttons = "\n  ".join(
             f'<button value="{name}" data-then="{escape(trouble.promise)}">{escape(trouble.label)}</button>'
-            for name, trouble in self.croupier.troubles.items()
+            for name, trouble in self.troubles.items()
         )
         values = {"api": self.table.url, "metrics": self.table.metrics_url, "buttons": buttons}
         return template.substitute(values, device=device).encode()
@@ -51,23 +51,23 @@ class _Handler(BaseHTTPRequestHandler):
             story = "\n".join(lobby.narrator.lately.copy())
             self._reply(HTTPStatus.OK, {"Content-Type": "text/plain; charset=utf-8"}, story.encode())
         elif screen in _ROLES:
-            self._enter(screen, lobby.table.tokens[_ROLES[screen]])
+            self._enter(f"{lobby.table.url}/{screen}", lobby.table.tokens[_ROLES[screen]])
         elif screen == "terminal":
             try:
-                self._enter(screen, lobby.platform.seat_visitor())
+                self._enter(f"{lobby.platform.cashier.door.url}/{screen}", lobby.platform.seat_visitor())
             except httpx.HTTPError:
                 self.send_error(HTTPStatus.SERVICE_UNAVAILABLE, "The table is not answering")
         else:
             self.send_error(HTTPStatus.NOT_FOUND, "Use the whole address that the demo printed")
 
     def do_POST(self) -> None:
-        trouble = self.server.croupier.troubles.get(self.path.removeprefix(self.server.root))
+        trouble = self.server.troubles.get(self.path.removeprefix(self.server.root))
         if trouble:
             trouble.pressed.set()
         self._reply(HTTPStatus.NO_CONTENT if trouble else HTTPStatus.NOT_FOUND, {})
 
-    def _enter(self, screen: str, token: str) -> None:
-        self._reply(HTTPStatus.SEE_OTHER, {"Location": f"{self.server.table.url}/{screen}#token={token}"})
+    def _enter(self, address: str, token: str) -> None:
+        self._reply(HTTPStatus.SEE_OTHER, {"Location": f"{address}#token={token}"})
 
     def _reply(self, status: HTTPStatus, headers: dict[str, str], body: bytes = b"") -> None:
         self.send_response(status)

@@ -5,12 +5,11 @@ import random
 
 import httpx
 
+from simulators.demo.cashiers import BUY_IN, VISITOR, Cashier
 from simulators.live import LiveTable, new_id
 from simulators.virtual import Json
 
 PLAYERS = ("seat-1", "seat-2", "seat-3")
-VISITOR = "visitor"
-BUY_IN = 100_000
 
 _OUTSIDE = ("red", "black", "odd", "even", "low", "high", "dozen-2", "column-3")
 _INSIDE = ("17", "0", "17/20", "7/8/9", "19/20/22/23", "voisins", "tiers", "orphelins", "neighbours-26-2")
@@ -23,14 +22,15 @@ _FAVOURITES: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
 
 
 class Platform:
-    def __init__(self, table: LiveTable, seed: int) -> None:
+    def __init__(self, table: LiveTable, cashier: Cashier, seed: int) -> None:
         self._table = table
+        self.cashier = cashier
         self._random = random.Random(seed)
 
     def seat_visitor(self) -> str:
         """A token for the visitor's terminal."""
-        self._top_up(VISITOR)
-        return str(self._table.post("platform", "/v1/player-tokens", player=VISITOR)["token"])
+        self.cashier.top_up(VISITOR)
+        return self.cashier.token_for(VISITOR)
 
     def react(self, event: Json) -> None:
         with contextlib.suppress(httpx.HTTPStatusError):  # the table may have moved on meanwhile
@@ -42,22 +42,18 @@ class Platform:
                 case "buy_in_requested":
                     self._table.buy_in(event["player"], BUY_IN)
                 case "player_left":
-                    self._table.post("platform", "/v1/cash-outs", id=new_id(), player=event["player"])
-
-    def _top_up(self, player: str) -> None:
-        if self._table.balance(player) < BUY_IN // 10:
-            self._table.buy_in(player, BUY_IN)
+                    self.cashier.cash_out(event["player"])
 
     def _bet(self, number: int) -> None:
         pick = self._random.choice
         main, long_shots = _FAVOURITES[self._table.config.game.name]
         slips = []
         for player in PLAYERS:
-            self._top_up(player)
+            self.cashier.top_up(player)
             wagers = [(pick(main), pick((500, 1000, 2500)))]
             wagers += [(pick(long_shots), pick((100, 200)))] if long_shots else []
             slips += [{"id": new_id(), "player": player, "on": on, "stake": stake} for on, stake in wagers]
-        self._table.post("platform", "/v1/bets", round=number, bets=slips)
+        self.cashier.door.post("platform", "/v1/bets", round=number, bets=slips)
 
     def _decide(self) -> None:
         spread = self._table.view.get("spread")
@@ -68,4 +64,6 @@ class Platform:
                     if spread
                     else self._random.choice(decision["choices"])
                 )
-                self._table.post("platform", "/v1/decisions", id=new_id(), bet=decision["bet"], choice=choice)
+                self.cashier.door.post(
+                    "platform", "/v1/decisions", id=new_id(), bet=decision["bet"], choice=choice
+                )

@@ -2,13 +2,14 @@
 
 import queue
 import threading
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import httpx
 
 from drivers.errors import UserError
 from simulators.demo.baccarat import BaccaratCroupier
+from simulators.demo.cashiers import Cashier, OperatorsWallet
 from simulators.demo.croupier import WHEEL_SPEED, Croupier, RedDogCroupier, RouletteCroupier
 from simulators.demo.lobby import Lobby
 from simulators.demo.narrator import Narrator
@@ -22,17 +23,20 @@ CARD_CROUPIERS = {"red_dog": RedDogCroupier, "baccarat": BaccaratCroupier}
 
 
 def run_demo(
-    folder: Path, game: str, seed: int, pace: float, rounds: int | None, metrics_port: int | None
+    folder: Path, game: str, wallet: str, seed: int, pace: float, rounds: int | None, metrics_port: int | None
 ) -> None:
     timings = {"betting_seconds": BETTING_SECONDS, "decision_seconds": 10, "result_seconds": 4}
-    sections: dict[str, Sections] = {"table": {key: seconds / pace for key, seconds in timings.items()}}
+    paced = {key: seconds / pace for key, seconds in timings.items()}
+    sections: dict[str, Sections] = {"table": {**paced, "wallet": wallet}}
     if game == "roulette":
         sections["roulette"] = {"zero_rule": "en_prison", "unread": "supervisor"}
     if metrics_port:
         sections["metrics"] = {"listen": f"127.0.0.1:{metrics_port}"}
 
-    with LiveTable(folder, game, seed, WHEEL_SPEED * pace, **sections) as table:
-        narrator, platform = Narrator(table.config.game), Platform(table, seed)
+    with LiveTable(folder, game, seed, WHEEL_SPEED * pace, **sections) as table, ExitStack() as parts:
+        narrator = Narrator(table.config.game)
+        cashier = OperatorsWallet(table, narrator, parts) if wallet == "operator" else Cashier(table)
+        platform = Platform(table, cashier, seed)
         croupier = (
             RouletteCroupier(table, narrator, pace)
             if game == "roulette"
@@ -43,12 +47,12 @@ def run_demo(
             narrator.say(
                 f"The controller is a real `tableside run --config {table.config_path}`. Ctrl-C stops it."
             )
+            cashier.introduce()
             try:
                 _play(table, narrator, platform, croupier, rounds)
             except httpx.TransportError:
-                raise UserError(
-                    f"the controller has stopped:\n{table.log_path.read_text()[-2000:]}"
-                ) from None
+                logs = "".join(path.read_text()[-2000:] for path in sorted(folder.glob("*.log")))
+                raise UserError(f"a part of the demo has stopped:\n{logs}") from None
         table.terminate()
 
 
@@ -61,6 +65,7 @@ def _play(
     table.open()
     while True:
         croupier.act()
+        platform.cashier.act()
         with suppress(queue.Empty):
             event = events.get(timeout=0.05)
             croupier.see(event)

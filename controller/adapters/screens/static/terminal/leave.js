@@ -3,10 +3,13 @@
 import { ask } from "../core/dialog.js";
 import { h, redraw } from "../core/dom.js";
 import { signOut } from "../core/sign-in.js";
+import { playsFromWallet } from "./wallet.js";
 
-const whatStays = ({ balance, at_stake: atStake, in_prison: inPrison }, money) =>
+const whatStays = ({ balance, at_stake: atStake, in_prison: inPrison }, money, inWallet) =>
   [
-    `Your balance of ${money.exact(balance)} stays yours, and the cashier is told that you have left.`,
+    inWallet
+      ? "Your balance stays in your wallet."
+      : `Your balance of ${money.exact(balance)} stays yours, and the cashier is told that you have left.`,
     atStake > 0 &&
       `${money.exact(atStake)} is still on the table. It plays on, and what it wins joins your balance.`,
     inPrison > 0 && `${money.exact(inPrison)} is in prison, and stays there until a spin decides it.`,
@@ -16,7 +19,7 @@ export function askToLeave({ api, link, me, money }, seat) {
   const figures = h("div", { class: "body" });
   // Play goes on behind the dialog, and its figures follow.
   const stopWatching = seat.watch((view, account) => {
-    const lines = whatStays(account, money);
+    const lines = whatStays(account, money, playsFromWallet({ link }));
     redraw(figures, lines, () => lines.map((line) => h("p", {}, line)));
   });
   seat.changed();

@@ -8,6 +8,7 @@ import { whileBusy } from "../core/taps.js";
 import { capital } from "../core/words.js";
 import { betName } from "../game/game.js";
 import { shareOf, totalOf } from "./account.js";
+import { playsFromWallet, walletPrompt, walletTrouble } from "./wallet.js";
 
 const CHOSEN = { half: "half comes back", prison: "goes to prison", raise: "raised", call: "called" };
 
@@ -22,14 +23,17 @@ export function prompts(session, seat, minimum) {
   }
   const askForBuyIn = ({ currentTarget }) => whileBusy(currentTarget, () => attempt(request));
 
-  seat.watch((view, { balance, at_stake: atStake, decisions, round }) => {
+  seat.watch((view, account) => {
+    const { balance, at_stake: atStake, decisions, round } = account;
     if (balance !== askedAt) askedAt = null;
     const choices = view.phase === "deciding" && round === view.round ? decisions : [];
     const ended = view.phase === "result" && seat.last?.round === view.round ? seat.last : null;
-    const short = balance < minimum && !atStake;
-    redraw(element, [choices, ended, short, askedAt, balance], () => [
+    const short = !playsFromWallet(session) && balance < minimum && !atStake;
+    const trouble = playsFromWallet(session) && walletTrouble(account, minimum, money);
+    redraw(element, [choices, ended, short, trouble, askedAt, balance], () => [
       choices.map((decision) => choice(session, decision, balance)),
       ended && outcome(ended, money),
+      walletPrompt(trouble),
       short &&
         h(
           "div",
@@ -50,7 +54,7 @@ export function prompts(session, seat, minimum) {
 function choice({ api, money }, { bet, on, amount, choices, chosen }, balance) {
   const stake = `${betName(on)} ${money.brief(amount)}`;
   if (chosen) return h("div", { class: "prompt" }, h("p", {}, `${stake}: ${CHOSEN[chosen]}`));
-  const cannotRaise = choices.includes("raise") && balance < amount;
+  const cannotRaise = choices.includes("raise") && balance !== null && balance < amount;
   // One choice at a time: while the first is on its way, neither button listens.
   const choose = (name) =>
     whileBusy(buttons, () =>

@@ -4,6 +4,7 @@ import { Trouble } from "../core/api.js";
 import { sum } from "../core/money.js";
 import { betName, limitsOf } from "../game/game.js";
 import { totalsOf } from "../parts/chips.js";
+import { playsFromWallet } from "./wallet.js";
 
 export const TOO_LATE = "Betting has closed, so your bets are as they were.";
 export const PAUSED = "Bets are paused for a moment. Try again when they open.";
@@ -41,6 +42,7 @@ export function inPlayersWords(error, { link, money, wagers }, account, { taken,
   }
   switch (error.code) {
     case "insufficient_funds":
+      if (playsFromWallet({ link })) return taken.length ? error : new Trouble(`${price} ${error.message}`);
       return new Trouble(`${price} Your balance is ${money.exact(account.balance)}: bet less, or buy in.`);
     case "above_round_maximum": {
       const [most, down] = [link.view.limits.round_max, account.at_stake].map(money.brief);

@@ -14,6 +14,7 @@ import { prompts } from "./prompts.js";
 import { showRules } from "./rules.js";
 import { Seat } from "./seat.js";
 import { Tray } from "./tray.js";
+import { followWallet, playsFromWallet } from "./wallet.js";
 
 export function build(session) {
   const { link, money, menu, wagers } = session;
@@ -32,6 +33,7 @@ export function build(session) {
     prompts(session, seat, chips.least),
   );
   seat.watch(() => felt.classList.toggle("open", betting.open));
+  if (playsFromWallet(session)) followWallet(seat, chips.least);
   menu.append(
     button("Rules", () => showRules(session)),
     button("History", () => showHistory(session, seat)),
@@ -54,7 +56,9 @@ function purse(seat, money) {
       ["Last win", won],
     ];
     if (account.in_prison) amounts.push(["In prison", account.in_prison]);
-    redraw(element, amounts, () => facts(amounts.map(([name, amount]) => [name, money.exact(amount)])));
+    if (account.pending > 0) amounts.push(["On its way", account.pending]);
+    const written = (amount) => (amount === null ? "Not known" : money.exact(amount));
+    redraw(element, amounts, () => facts(amounts.map(([name, amount]) => [name, written(amount)])));
   });
   return element;
 }

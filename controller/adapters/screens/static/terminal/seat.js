@@ -3,6 +3,7 @@
 import { Trouble, oneAtATime, sleep } from "../core/api.js";
 import { notify } from "../core/notices.js";
 import { afterChoice, afterRound, inNewRound, partFrom, partIn } from "./account.js";
+import { playsFromWallet } from "./wallet.js";
 
 const MOST_SPREAD_MS = 2000;
 const AGAIN_MS = 1000;
@@ -107,6 +108,14 @@ export class Seat {
     this.changed();
   }
 
+  /** Only a wallet can say that money has reached it, so its balance is read and never worked out. */
+  #foresee(account) {
+    const { balance } = this.account;
+    if (account.balance === balance || !playsFromWallet(this.#session)) return this.#take(account);
+    this.#take({ ...account, balance });
+    this.catchUp({ spread: true });
+  }
+
   #end(part, watched) {
     const news = part.isVoid && part.round === watched && this.last?.round !== part.round;
     if (news)
@@ -130,7 +139,7 @@ export class Seat {
       case "decisions_opened":
         return (account.bets.length || this.#readsDue) && inAWhile();
       case "decided":
-        return this.#readsDue ? inAWhile() : this.#take(afterChoice(account, event));
+        return this.#readsDue ? inAWhile() : this.#foresee(afterChoice(account, event));
       case "round_settled":
       case "round_void":
         // An account that is known to be behind is no ground to build on.
@@ -138,7 +147,7 @@ export class Seat {
         if (this.#readsDue) return inAWhile();
         if (account.bets.length && account.round === event.round)
           this.#end(partIn(account, event), event.round);
-        return this.#take(afterRound(account, event));
+        return this.#foresee(afterRound(account, event));
       case "round_corrected":
         this.#lastIsDue ||= event.round === this.last?.round;
         return (
