@@ -94,12 +94,21 @@ def test_a_release_without_the_game_says_so(tmp_path, monkeypatch):
         verify_journal(path)
 
 
-def test_at_most_eight_files_outside_games_name_a_game_or_prison():
-    named = re.compile(r"roulette|red.?dog|baccarat|prison", re.IGNORECASE)
-    files = [path.relative_to(ROOT / "controller") for path in (ROOT / "controller").rglob("*.py")]
-    naming = [
-        path
-        for path in files
-        if path.parts[0] != "games" and named.search((ROOT / "controller" / path).read_text())
-    ]
-    assert len(naming) <= 8, naming
+def files_outside_games_that_name(pattern):
+    controller = ROOT / "controller"
+    paths = (path for path in controller.rglob("*.py") if not path.is_relative_to(controller / "games"))
+    return {str(path.relative_to(controller)) for path in paths if re.search(pattern, path.read_text(), re.I)}
+
+
+def test_only_the_tools_for_wheels_and_recordings_name_a_game():
+    assert files_outside_games_that_name(r"roulette|red.?dog|baccarat") == {
+        "adapters/recorder/setup.py",
+        "adapters/wheel_health.py",
+        "cli/bias.py",
+        "tools/replay.py",
+    }
+
+
+def test_prison_is_named_only_where_held_stakes_are_shown_to_people():
+    naming = files_outside_games_that_name("prison")
+    assert {path for path in naming if not path.startswith(("core/", "reports/", "tools/data/"))} == set()
