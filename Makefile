@@ -2,18 +2,25 @@ PYTHON ?= python3
 DEV := .venv
 RUN := .venv-demo
 GAME ?= roulette
+TEST_JOBS ?= 3
+
+# A file's tests stay in one process, so that a service which they share is started once.
+PARALLEL_TESTS = $(DEV)/bin/pytest -q -n $(TEST_JOBS) --dist loadfile
 WALLET ?= table
 
 # The tests start hundreds of processes, and each would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-slow lint docs diagrams lock clean
+.PHONY: demo test test-integration test-slow lint docs diagrams lock clean
 
 demo: $(RUN)/.installed
 	exec $(RUN)/bin/tableside-sim demo $(GAME) --wallet $(WALLET)
 
 test: $(DEV)/.installed
-	$(DEV)/bin/pytest -q -n 3
+	$(PARALLEL_TESTS) -m 'not slow and not integration'
+
+test-integration: $(DEV)/.installed
+	$(PARALLEL_TESTS) -m 'not slow and integration'
 
 test-slow: $(DEV)/.installed
 	$(DEV)/bin/pytest -q -m slow --timeout 3600 -s

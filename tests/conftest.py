@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, settings
 
 from controller.journal.verify import verify_journal
 from simulators.virtual import VirtualTable
+from tests.support.programs import find_program
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -15,6 +16,19 @@ settings.load_profile("seeded")
 
 # A shell starts background jobs with Ctrl-C ignored, and the programs that we interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.hookimpl(tryfirst=True)  # before -m picks the tests
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker("integration")
+
+
+def pytest_runtest_setup(item):
+    for mark in item.iter_markers("integration"):
+        for program in mark.args:
+            find_program(program)
 
 
 @pytest.fixture

@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import json
-import shutil
 import subprocess
 
 import pytest
@@ -13,8 +12,9 @@ from controller.adapters.nats.settings import NatsSection
 from controller.core.audience import for_staff
 from controller.journal.reader import reading
 from simulators.live import free_ports, wait_until
+from tests.support.programs import find_program
 
-needs_nats = pytest.mark.skipif(not shutil.which("nats-server"), reason="needs Debian's nats-server")
+needs_nats = pytest.mark.integration("nats-server")
 
 
 class Server:
@@ -38,7 +38,8 @@ class Server:
     def start(self):
         log = self._folder / "nats.log"
         with log.open("wb") as file:
-            self.process = subprocess.Popen(["nats-server", "-c", self._folder / "nats.conf"], stderr=file)
+            command = [find_program("nats-server"), "-c", self._folder / "nats.conf"]
+            self.process = subprocess.Popen(command, stderr=file)
         wait_until(lambda: "Server is ready" in log.read_text() or self.process.poll(), "nats-server")
         assert self.process.poll() is None, log.read_text()
 

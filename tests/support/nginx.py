@@ -1,18 +1,16 @@
 """A real nginx, with the configuration that we ship, in front of a real table."""
 
 import contextlib
-import os
-import shutil
 import socket
 import ssl
 import subprocess
 from pathlib import Path
 
 import httpx
-import pytest
 
 from simulators.live import PATIENCE_SECONDS, LiveTable, free_ports, wait_until
 from tests.support.api_clients import make_certificate
+from tests.support.programs import find_program
 
 SHIPPED = Path(__file__).parents[2] / "systemd" / "nginx.conf"
 PREFIX = "/tables/roulette-1"
@@ -53,9 +51,7 @@ class ProxiedTable(LiveTable):
 
     def _attach_device(self, parts):
         super()._attach_device(parts)
-        program = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin")
-        if program is None:
-            (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("needs nginx")
+        program = find_program("nginx")
         self.nginx = subprocess.Popen([program, "-e", "stderr", "-c", self._folder / "nginx.conf"])
         parts.callback(self.nginx.wait)
         parts.callback(self.nginx.kill)

@@ -20,6 +20,8 @@ from tests.support.api_clients import LONG_ROUNDS, connect, head, refusal, reply
 from tests.support.browser import Screens, chromium, figure, tap_between
 from tests.support.nginx import ProxiedTable
 
+pytestmark = pytest.mark.integration("nginx")
+
 OTHER_PAGE = """async ([url, token]) => {
   const post = (route, body) => fetch(`${url}/v1/${route}`, {
     method: "POST", body: JSON.stringify(body),

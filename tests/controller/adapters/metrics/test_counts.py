@@ -1,7 +1,6 @@
 """Every alert that counts must see what was counted before the first scrape after a start."""
 
 import re
-import shutil
 import subprocess
 
 import pytest
@@ -9,7 +8,7 @@ import yaml
 
 from tests.support.monitoring import SHIPPED, alert_rules, dashboard_queries
 
-needs_promtool = pytest.mark.skipif(not shutil.which("promtool"), reason="needs Debian's prometheus")
+needs_promtool = pytest.mark.integration("promtool")
 
 # Counts that are just enough for each alert.
 ENOUGH = {

@@ -120,7 +120,8 @@ def test_a_dead_sensor_is_told_from_a_dead_link(table):
     table.post("croupier", "/v1/table/no-more-bets", id=new_id(), round=number)
     table.unplug()
     now = wait_for_metric(table, "fault_active device_lost", 1)
-    assert (now["link_up"], now["fault_needs_supervisor"], now["faults_total device_lost"]) == (0, 1, 1)
+    assert (now["link_up"], now["fault_needs_supervisor"]) == (0, 1)
+    wait_for_metric(table, "faults_total device_lost", 1)  # a fault in mid-scrape is counted in the next
     table.plug()
 
 

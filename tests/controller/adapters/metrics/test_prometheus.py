@@ -1,4 +1,3 @@
-import shutil
 import signal
 import subprocess
 import sys
@@ -9,7 +8,7 @@ import pytest
 from simulators.live import LiveTable, free_ports, wait_until
 from tests.support.monitoring import SHIPPED, prometheus
 
-pytestmark = pytest.mark.skipif(not shutil.which("prometheus"), reason="needs Debian's prometheus")
+pytestmark = pytest.mark.integration("prometheus", "promtool")
 
 
 def eventually(condition, what):

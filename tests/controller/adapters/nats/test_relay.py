@@ -29,6 +29,7 @@ from drivers.errors import UserError
 from simulators.live import wait_until
 from simulators.virtual import PLATFORM, VirtualTable
 from tests.support.nats import Server, ask, journalled, needs_nats, stored
+from tests.support.programs import find_program
 
 pytestmark = needs_nats
 
@@ -227,7 +228,7 @@ def test_a_new_stream_that_has_aged_past_the_bookmark_is_filled_again(table, ser
 @pytest.mark.parametrize("written", [Bookmark.model_dump_json, as_first_released])
 @pytest.mark.parametrize("numbered_from", [None, 1000])
 def test_a_stream_that_was_made_anew_by_hand_is_filled_again(table, server, written, numbered_from):
-    if numbered_from and b"v2.9." in subprocess.check_output(["nats-server", "--version"]):
+    if numbered_from and b"v2.9." in subprocess.check_output([find_program("nats-server"), "--version"]):
         pytest.skip("a stream's first number can be chosen from nats-server 2.10 on")
     make_stream(server)
     bookmark = Bookmark.model_validate_json(written(publish(table)))
