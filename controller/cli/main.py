@@ -22,6 +22,7 @@ COMMANDS = {
     "bias": "controller.cli.bias",
     "backup": "controller.cli.backup",
     "restore": "controller.cli.backup",
+    "archive": "controller.cli.archive",
     "export": "controller.cli.export",
     "floor": "controller.cli.floor",
     "spare": "controller.cli.spare",

@@ -68,6 +68,6 @@ def _page(
 
 
 def _event(journal: JournalReader, seq: int, body: bytes | None, stored_hash: str) -> Event:
-    if body is None:
+    if body is None or journal.archives.block_at(seq):
         return next(journal.archives.outlines(seq - 1, seq)).event
     return read_record(journal.game, seq, body, stored_hash).event

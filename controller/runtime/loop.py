@@ -81,7 +81,7 @@ class TableLoop:
         )
         engine.on_commit, engine.on_commit_time = self._publish, stopwatch.commit_took
         self._view = engine.view()  # the latest, which the gate may still hold back
-        feed = Feed(config.journal_path, engine.told)
+        feed = Feed(config.journal_path, engine.told, config.archive_dirs())
         self._gate = (
             ReplicaGate(feed, config.game, engine.table, replica) if replica else Gate(feed, self._view)
         )

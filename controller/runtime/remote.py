@@ -142,7 +142,7 @@ class RemoteTable:
     def __init__(self, pipe: Connection, config: TableConfig) -> None:
         self._pipe, self._game = pipe, config.game
         head, view = pipe.recv()
-        self.feed = Feed(config.journal_path, head)
+        self.feed = Feed(config.journal_path, head, config.archive_dirs())
         self.view: TableView = view
         self.watchers: list[Callable[[list[Record]], None]] = []
         self.stopped = asyncio.Event()

@@ -21,7 +21,7 @@ from controller.adapters.http.turns import Turns
 from controller.core.actors import PLAYER, STAFF, WITNESS, Actor
 from controller.core.commands import Command, Once, Reply
 from controller.core.refusal import Refusal
-from controller.journal.reader import JournalReader, reading
+from controller.journal.reader import JournalReader
 from controller.runtime.gate import refusal_for, why_shut
 from controller.runtime.inbox import stopping
 from controller.runtime.remote import RemoteTable
@@ -218,7 +218,7 @@ class Api:
         The disk may be ahead of what the table's gate has let through, and then this waits for the gate.
         """
         self.check_gate()
-        with reading(self.table.feed.path) as journal:
+        with self.table.feed.reading() as journal:
             head = journal.head()[0] if self._holds_back else 0
             give_up = time.monotonic() + limits.ANSWER_SECONDS
             while self.table.feed.head < head:

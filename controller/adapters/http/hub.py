@@ -17,7 +17,6 @@ from controller.core.actors import PLAYER, WITNESS
 from controller.core.commands import Reply
 from controller.core.events import BetsAccepted
 from controller.core.views import differ_only_in_time
-from controller.journal.reader import reading
 from controller.journal.records import Record
 from controller.runtime.remote import RemoteTable
 
@@ -157,7 +156,7 @@ class EventHub:
 
     async def _reach_back(self, group: _Group, audience: Audience) -> None:
         """Reads the last rounds once, for all who come back. A thread would wait for the loop at each row."""
-        with reading(self._table.feed.path) as journal:
+        with self._table.feed.reading() as journal:
             start = journal.start_of_recent(limits.ROUNDS_KEPT, limits.MAX_FRAME_BYTES // 2)
         if start < group.frames.start:
             frames, tail = self._new_frames(audience, start), self._table.feed.follow(start)
@@ -174,7 +173,7 @@ class EventHub:
         """For one who is further behind than the frames that are kept."""
         after, frames = subscriber.seq, self._new_frames(subscriber.audience, subscriber.seq)
         until = min(until, after + OLD_RECORDS_SEARCHED)
-        with reading(self._table.feed.path) as journal:
+        with self._table.feed.reading() as journal:
             if subscriber.audience.role == PLAYER:
                 records = journal.records_concerning(subscriber.player, after, until, OLD_RECORDS_READ)
             else:

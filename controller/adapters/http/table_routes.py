@@ -111,6 +111,7 @@ def add_routes(api: Api) -> None:
             )
         if start < head:
             api.check_gate()  # a table that has just started cannot know how much of its past was told
+            api.table.feed.check_at_hand(start)
         player = by.name if by.role == PLAYER else ""
         subscriber = Subscriber(by.role, player, Audience.of(by, query.detail), start, query.table)
         return EventStream(hub, subscriber, lambda: api.tokens.holder(digest) == by, unread)

@@ -11,6 +11,7 @@ from typing import Self
 from pydantic import BaseModel, ValidationError
 
 FILE_NAME = "floor-bookmark.json"  # in the state folder
+BOOKMARK_SECONDS = 5  # a running table saves one this often
 
 
 class Bookmark(BaseModel, frozen=True):

@@ -11,7 +11,7 @@ from contextlib import closing
 from prometheus_client.core import GaugeMetricFamily, Metric
 
 from controller.adapters.nats import bookmark
-from controller.adapters.nats.bookmark import Bookmark
+from controller.adapters.nats.bookmark import BOOKMARK_SECONDS, Bookmark
 from controller.adapters.nats.broker import Broker, BrokerError, connected
 from controller.adapters.nats.messages import Subjects
 from controller.adapters.nats.relay import Diverged, Relay
@@ -30,7 +30,6 @@ log = logging.getLogger(__name__)
 POLL_SECONDS = 0.2  # not woken by a commit, which is just when replies and subscribers need the interpreter
 RETRY_SECONDS = 1
 LOG_SECONDS = 300  # between two complaints during one outage
-BOOKMARK_SECONDS = 60
 STOP_SECONDS = 3
 
 
@@ -41,7 +40,7 @@ class Publisher:
         self._section, self._table, self._replica = section, table, replica
         self._subjects = Subjects(section, config.table.id)
         self._bookmark_path = config.table.state_dir / bookmark.FILE_NAME
-        self._journal = open_reader(config.journal_path)
+        self._journal = open_reader(config.journal_path, config.archive_dirs())
         self._saved = Bookmark.load(self._bookmark_path)
         self._relay = Relay(
             section, self._subjects, self._journal, table.follow, table.view()["journal_id"], self._saved

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from controller.core.game import Game
 from controller.journal import caches
-from controller.journal.records import JournalError, Record, check_link, read_record
+from controller.journal.archive.errors import changed, needed
+from controller.journal.records import Record, check_link, read_record
 from controller.journal.schema import EVENTS
 
 _LINE = b'{"hash":"%s","event":%s}\n'
@@ -38,17 +39,16 @@ def pack(records: Sequence[Record]) -> bytes:
     return compress(b"".join(_LINE % (record.hash.encode(), record.body) for record in records))
 
 
-def changed(path: Path) -> JournalError:
-    return JournalError(f"{path}: has been changed or damaged since it was sealed. Fetch another copy of it.")
-
-
 def unpack(game: Game, path: Path, block: Block) -> list[Record]:
     """Each record is checked against the one before it."""
-    with path.open("rb") as file:
-        file.seek(block.start)
-        packed = file.read(block.size)
+    try:
+        with path.open("rb") as file:
+            file.seek(block.start)
+            packed = file.read(block.size)
+    except OSError as error:
+        raise needed(block.file, f"cannot be read: {error.strerror}") from None
     if hashlib.sha256(packed).hexdigest() != block.sha256:
-        raise changed(path)
+        raise changed(block.file)
     records, previous_hash = [], block.after_hash
     for seq, line in enumerate(gzip.decompress(packed).split(b"\n")[:-1], block.after_seq + 1):
         body, stored_hash = line[_BODY], line[_HASH].decode()
@@ -56,7 +56,7 @@ def unpack(game: Game, path: Path, block: Block) -> list[Record]:
         records.append(read_record(game, seq, body, stored_hash))
         previous_hash = stored_hash
     if previous_hash != block.last_hash:
-        raise changed(path)
+        raise changed(block.file)
     return records
 
 

@@ -1,6 +1,7 @@
 """The journal's list of its archives, and reading what they hold."""
 
 import hashlib
+import os
 import sqlite3
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -10,10 +11,10 @@ from typing import Any, NamedTuple
 import msgspec
 
 from controller.core.game import Game
-from controller.core.refusal import Refusal
 from controller.core.state import AnyState
 from controller.journal.archive import blocks, outline
 from controller.journal.archive.blocks import Block
+from controller.journal.archive.errors import damaged, needed
 from controller.journal.records import GENESIS, LATER_RELEASE, JournalError, Record, Records, chain
 from controller.journal.schema import ARCHIVED_FORMAT, game_of
 
@@ -58,18 +59,6 @@ class Archive(NamedTuple):
 _ARCHIVE, _BLOCK = ", ".join(Archive._fields), ", ".join(Block._fields)
 
 
-class ArchiveNeeded(JournalError, Refusal):
-    """To a command it is an error, and to the API a refusal."""
-
-    def __init__(self, name: str, folders: Sequence[Path]) -> None:
-        remedy = (
-            f"it is missing from {' and '.join(map(str, folders))}"
-            if folders
-            else "name its folder with --archive, or as table.archive_dir"
-        )
-        Refusal.__init__(self, "archived", f"The archive {name} is needed: {remedy}.", 410)
-
-
 class Archives:
     def __init__(self, db: sqlite3.Connection, folders: Sequence[Path]) -> None:
         self._db = db
@@ -94,9 +83,11 @@ class Archives:
 
     def path_of(self, name: str) -> Path:
         for folder in self.folders:
-            if (folder / name).is_file():
+            if os.path.isfile(folder / name):  # noqa: PTH113 - Path would raise in a closed folder
                 return folder / name
-        raise ArchiveNeeded(name, self.folders)
+        if self.folders:
+            raise needed(name, "is missing from the folder of archives, or that folder cannot be read")
+        raise needed(name, "no folder of archives is given: name one with --archive, or as table.archive_dir")
 
     # Blocks
 
@@ -113,7 +104,7 @@ class Archives:
         query = f"SELECT {_BLOCK} FROM archived_blocks WHERE {end} >= ? ORDER BY {end} LIMIT 1"
         if row := self._db.execute(query, (place,)).fetchone():
             return Block(*row)
-        raise outline.damaged(newest.name)
+        raise damaged(newest.name)
 
     def blocks(self, after: int, until: int) -> Iterator[Block]:
         while after < until and (block := self.block_at(after + 1)):
@@ -141,7 +132,7 @@ class Archives:
         query = "SELECT CAST(state AS BLOB) FROM archives WHERE last_seq = ?"
         (body,) = self._db.execute(query, (archive.last_seq,)).fetchone()
         if chain(archive.last_hash, body) != archive.state_hash:
-            raise outline.damaged(archive.name)
+            raise damaged(archive.name)
         return msgspec.json.decode(body, type=dict[str, Any])
 
     def state_after(self, archive: Archive) -> AnyState:

@@ -15,7 +15,8 @@ from controller.core import events
 from controller.core.events import Event
 from controller.core.game import Game
 from controller.journal.archive.blocks import Block, compress
-from controller.journal.records import JournalError, Record, read_record
+from controller.journal.archive.errors import damaged
+from controller.journal.records import Record, read_record
 
 _SINGLE_BETS = (events.BetsAccepted, events.BetWithdrawn, events.BetBlocked)
 
@@ -49,7 +50,3 @@ def unpack(game: Game, block: Block, packed: bytes) -> list[Record]:
         raise damaged(block.file) from None
     numbers = (msgspec.json.decode(body, type=_Numbered).seq for body in bodies)
     return [read_record(game, seq, body, block.last_hash) for seq, body in zip(numbers, bodies, strict=True)]
-
-
-def damaged(file: str) -> JournalError:
-    return JournalError(f"what the journal keeps of the archive {file} has been changed. Restore a backup.")

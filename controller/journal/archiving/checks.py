@@ -10,6 +10,7 @@ from controller.core.events import BetsAccepted
 from controller.core.state import AnyState
 from controller.journal.archive import blocks, outline
 from controller.journal.archive.catalogue import BET_IDS, REQUEST_IDS, STAYING, Archive
+from controller.journal.archive.errors import changed, damaged
 from controller.journal.reader import JournalReader
 from controller.journal.records import BadRecord, Record, Records, encode, read_record
 
@@ -19,7 +20,7 @@ def check_remains(journal: JournalReader, newest: Archive) -> None:
     db, game = journal.db, journal.game
     (seal,) = db.execute("SELECT seal FROM archives WHERE last_seq = ?", (newest.last_seq,)).fetchone()
     if journal.archives.seal_up_to(newest) != seal or journal.hash_at(newest.last_seq) != newest.last_hash:
-        raise outline.damaged(newest.name)
+        raise damaged(newest.name)
     staying = db.execute(
         "SELECT seq, CAST(body AS BLOB), hash FROM events"
         " WHERE seq <= ? AND type IN (SELECT value FROM json_each(?)) ORDER BY seq",
@@ -40,7 +41,7 @@ def check_files(journal: JournalReader) -> None:
     for path, archive in paths.items():
         with path.open("rb") as file:
             if hashlib.file_digest(file, "sha256").hexdigest() != archive.sha256:
-                raise blocks.changed(path)
+                raise changed(archive.name)
 
 
 def checked_records(journal: JournalReader, newest: Archive) -> Records:
@@ -51,18 +52,18 @@ def checked_records(journal: JournalReader, newest: Archive) -> Records:
         records = blocks.unpack(game, archives.path_of(block.file), block)
         kept = [each.event for each in archives.outlines_in(block)]
         if (block.after_seq, block.after_hash) != end or outline.outlines_of(game, records) != kept:
-            raise outline.damaged(block.file)
+            raise damaged(block.file)
         yield from records
         end = (records[-1].seq, records[-1].hash)
     if end != (newest.last_seq, newest.last_hash):
-        raise outline.damaged(newest.name)
+        raise damaged(newest.name)
 
 
 def check_state(journal: JournalReader, archive: Archive, state: AnyState) -> None:
     """`state` is what the records lead to, up to that archive's last."""
     right = msgspec.json.decode(msgspec.json.encode(state.snapshot()))
     if any(right.get(key) != value for key, value in journal.archives.stored_state(archive).items()):
-        raise outline.damaged(archive.name)
+        raise damaged(archive.name)
 
 
 def check_ids(stored: sqlite3.Connection, rebuilt: sqlite3.Connection, newest: Archive) -> None:
@@ -71,7 +72,7 @@ def check_ids(stored: sqlite3.Connection, rebuilt: sqlite3.Connection, newest: A
         found = stored.execute(query.format(f"archived_{table}"), newest._asdict())
         right = rebuilt.execute(query.format(table), newest._asdict())
         if any(one != other for one, other in zip_longest(found, right)):
-            raise outline.damaged(newest.name)
+            raise damaged(newest.name)
 
 
 def check_no_id_again(journal: JournalReader, record: Record) -> None:

@@ -4,13 +4,15 @@ import filecmp
 import os
 import shutil
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from controller.adapters.nats.bookmark import BOOKMARK_SECONDS, Bookmark
 from controller.adapters.nats.bookmark import FILE_NAME as BOOKMARK
-from controller.adapters.nats.bookmark import Bookmark
+from controller.adapters.nats.replica.custody import Custody
 from controller.config.model import Config
 from controller.core.corrections import held_before
 from controller.journal import caches
@@ -25,6 +27,8 @@ from controller.journal.verify import verify_journal
 from controller.journal.writer import Journal
 from controller.tools.data.files import MEGABYTE, flush, hand_over
 from drivers.errors import UserError
+
+BOOKMARK_PATIENCE_SECONDS = BOOKMARK_SECONDS + 1
 
 
 @dataclass(frozen=True)
@@ -50,8 +54,8 @@ def archive_rounds(config: Config, before_round: int, folder: Path, progress: Pr
             first_staying, remark = _first_staying(journal, before_round, previous)
             last_seq = (journal.first_seq_of(first_staying) or 1) - 1
             last_hash = journal.hash_at(last_seq) or ""
-            if anything := first_staying > previous.last_round + 1:
-                _check_sent(config, journal, last_seq)
+        if anything := first_staying > previous.last_round + 1:
+            _check_sent(config, last_seq)
         rounds = previous.last_round + 1, first_staying - 1
         file = folder / f"{config.table.id}-rounds-{rounds[0]:07}-{rounds[1]:07}-{last_hash[:8]}.jsonl.gz"
         with ExitStack() as stack:
@@ -74,15 +78,27 @@ def _first_staying(journal: JournalReader, asked: int, previous: Archive) -> tup
     return max(first, previous.last_round + 1), remark
 
 
-def _check_sent(config: Config, journal: JournalReader, last_seq: int) -> None:
-    if config.nats:
-        sent = Bookmark.load(config.table.state_dir / BOOKMARK)
-        if sent.seq < last_seq or journal.hash_at(sent.seq) != sent.hash:
-            raise UserError(
-                f"nothing was archived: those rounds end at record {last_seq}, and NATS has not yet been "
-                f"sent so much (it has up to record {min(sent.seq, last_seq - 1)}). Let the table run with "
-                "the broker in reach until it has caught up, or archive fewer rounds."
-            )
+def _check_sent(config: Config, last_seq: int) -> None:
+    if config.nats is None:
+        return
+    state_dir, give_up_at = config.table.state_dir, time.monotonic() + BOOKMARK_PATIENCE_SECONDS
+    bookmarks = {"NATS": state_dir / BOOKMARK}
+    if config.nats.replica != "off":
+        bookmarks["the replica"] = Custody(state_dir).bookmark_path
+    for who, path in bookmarks.items():
+        while not _reaches(Bookmark.load(path), config.journal_path, last_seq):
+            if time.monotonic() > give_up_at:
+                raise UserError(
+                    f"nothing was archived: {who} has not yet been sent all of those rounds, which end at "
+                    f"record {last_seq}. Let the table run with the broker in reach until it has caught up."
+                )
+            time.sleep(0.2)
+
+
+def _reaches(sent: Bookmark, path: Path, last_seq: int) -> bool:
+    """One from before a restore may name a record that this journal does not have."""
+    with reading(path) as journal:
+        return sent.seq >= last_seq and journal.hash_at(sent.seq) == sent.hash
 
 
 @contextmanager
