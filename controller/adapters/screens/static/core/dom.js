@@ -59,13 +59,18 @@ export function press(buttons, chosen) {
   for (const each of buttons) each.setAttribute("aria-pressed", String(each === chosen));
 }
 
+const LONG_FIGURE = /[\d,.]{9}/; // such as any limit in rupiah
+
 /** A definition list from [term, value] pairs. Anything else in `pairs` is skipped. */
-export const facts = (pairs) =>
-  h(
+export function facts(pairs) {
+  const list = h(
     "dl",
     { class: "facts" },
     pairs.filter(Array.isArray).map(([term, value]) => h("div", {}, h("dt", {}, term), h("dd", {}, value))),
   );
+  list.classList.toggle("long-figures", LONG_FIGURE.test(list.textContent));
+  return list;
+}
 
 export const row = (cells) =>
   h(

@@ -6,6 +6,8 @@
 const NUDGE_PX = 8; // a button that moves less than this is still under the same finger
 const FINGER_PX = 24;
 const LONGEST_TAP_MS = 2000;
+// A drawing of many spots, such as the layout, comes and goes as one.
+const GUARDED = ":is(button, svg:has(> [role=button])):not([data-harmless] *, [inert] *)";
 const WATCHED = ["disabled", "hidden", "inert", "open", "class", "aria-busy"];
 
 let known = new Map(); // each button on show: its `meaning`, its `box`, and when it is `ready`
@@ -30,7 +32,7 @@ export function accepts(control) {
     press.x >= left && press.x <= right && press.y >= top && press.y <= bottom;
   return (
     control.ariaBusy !== "true" &&
-    press.at >= (known.get(control)?.ready ?? -Infinity) &&
+    press.at >= (known.get(control.ownerSVGElement ?? control)?.ready ?? -Infinity) &&
     !vacated.some(({ box, ready }) => press.at < ready && under(box))
   );
 }
@@ -89,7 +91,7 @@ function survey({ scrolled = false } = {}) {
   known = new Map();
   vacated = vacated.filter((place) => place.ready > now - LONGEST_TAP_MS);
   const reachable = document.querySelector("dialog[open]") ?? document;
-  for (const control of reachable.querySelectorAll("button:not([data-harmless] *, [inert] *)")) {
+  for (const control of reachable.querySelectorAll(GUARDED)) {
     const box = control.getBoundingClientRect();
     if (!box.width) continue;
     const meaning = JSON.stringify([

@@ -38,6 +38,7 @@ function countdown(link) {
     const whole = phase === "betting" ? rules.betting_seconds : rules.decision_seconds;
     setText(element, String(seconds));
     element.style.setProperty("--left", Math.min(1, seconds / whole));
+    element.style.setProperty("--digits", String(seconds).length);
     element.classList.toggle("hurry", seconds <= HURRY_SECONDS);
   };
   link.watch(tick);
