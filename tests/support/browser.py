@@ -3,7 +3,8 @@
 import contextlib
 import os
 import shutil
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import pytest
@@ -13,6 +14,7 @@ from simulators.live import PATIENCE_SECONDS, LiveTable, new_id
 
 DESK = {"width": 1280, "height": 800}
 PHONE = {"width": 390, "height": 844}
+BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser"]  # the first is much the lightest
 ROLES = {"croupier": "croupier", "display": "viewer", "pit": "supervisor"}
 # No timer runs out during a test: each phase lasts until the test ends it.
 UNHURRIED = {"betting_seconds": 300, "decision_seconds": 300, "result_seconds": 300}
@@ -21,12 +23,17 @@ NO_PAUSES = """
 document.onreadystatechange = () => document.documentElement.style.setProperty("--settle", "0ms");
 Math.random = () => 0;
 """
+HEAR_TONES = """
+window.tones = [];
+const start = OscillatorNode.prototype.start;
+OscillatorNode.prototype.start = function (at) { tones.push(this.type); start.call(this, at); };
+"""
 
 
 @contextlib.contextmanager
 def chromium() -> Iterator[Browser]:
     """The browser that CHROMIUM names, or the one on PATH. Without one, tests skip; in CI they fail."""
-    names = [os.environ["CHROMIUM"]] if os.environ.get("CHROMIUM") else ["chromium", "chromium-browser"]
+    names = [os.environ["CHROMIUM"]] if os.environ.get("CHROMIUM") else BROWSERS
     executable = next(filter(None, map(shutil.which, names)), None)
     if executable is None:
         stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
@@ -78,18 +85,47 @@ def figure(page: Page, name: str) -> Locator:
     return page.locator(f"dt:text-is('{name}') + dd")
 
 
+def control(scope: Page | Locator, name: str) -> Locator:
+    return scope.get_by_role("button", name=name, exact=True)
+
+
 def press(scope: Page | Locator, name: str) -> None:
-    scope.get_by_role("button", name=name, exact=True).click()
+    control(scope, name).click()
 
 
 def hold(page: Page, name: str) -> None:
     """Keeps a button down until it has acted."""
-    control = page.get_by_role("button", name=name, exact=True)
-    expect(control).to_be_enabled()
-    control.hover()
+    expect(control(page, name)).to_be_enabled()
+    control(page, name).hover()
     page.mouse.down()
     expect(page.locator("[data-held]")).to_have_count(0)
     page.mouse.up()
+
+
+def double_tap(page: Page, target: Locator, meanwhile: Callable[[], object]) -> None:
+    """Two taps, stamped 250 ms apart however slow the machine is. `meanwhile` runs between them."""
+    settle(page)
+    box = target.bounding_box()
+    place = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2, "button": "left"}
+    devtools, first = page.context.new_cdp_session(page), time.time()
+
+    def tap(at: float) -> None:
+        for kind in ("mousePressed", "mouseReleased"):
+            devtools.send(
+                "Input.dispatchMouseEvent", {"type": kind, **place, "clickCount": 1, "timestamp": at}
+            )
+
+    tap(first)
+    meanwhile()
+    time.sleep(max(0, first + 0.25 - time.time()))
+    tap(first + 0.25)
+    settle(page)
+
+
+def settle(page: Page) -> None:
+    """Waits out the moment for which new controls ignore taps, and gives a stray tap time to do its harm."""
+    page.wait_for_timeout(600)
+    expect(page.locator("[aria-disabled], [aria-busy]")).to_have_count(0)
 
 
 def confirm(page: Page, name: str, reason: str, choose: str | None = None) -> None:
@@ -115,6 +151,9 @@ def tap_between(page: Page, *numbers: str) -> None:
 def fresh_round(table: LiveTable) -> int:
     """Ends whatever an earlier test left behind, and opens a round."""
     view = table.view
+    if view["phase"] == "fault":
+        table.resume()
+        view = table.view
     if view["phase"] not in ("closed", "waiting", "result", "fault"):
         table.post("supervisor", "/v1/table/void", id=new_id(), round=view["round"], reason="next test")
     table.post("supervisor", "/v1/table/close")

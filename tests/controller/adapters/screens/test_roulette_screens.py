@@ -9,6 +9,7 @@ from playwright.sync_api import Page, Route, expect
 from controller.games.roulette.wheels import POCKETS
 from simulators.live import LiveTable, new_id, wait_until
 from tests.support.browser import (
+    HEAR_TONES,
     UNHURRIED,
     Screens,
     bets_of,
@@ -23,11 +24,6 @@ from tests.support.browser import (
 from tests.support.layout_check import misplaced_spots
 
 HOSTILE = "<img src=x onerror=alert(1)>"
-HEAR_TONES = """
-window.tones = [];
-const start = OscillatorNode.prototype.start;
-OscillatorNode.prototype.start = function (at) { tones.push(this.type); start.call(this, at); };
-"""
 
 
 @pytest.fixture(scope="module")

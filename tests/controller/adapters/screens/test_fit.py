@@ -1,0 +1,27 @@
+"""Every screen fits in each phase and at each size, with a fallback font, long names and limits in rupiah."""
+
+import pytest
+
+from tests.controller.adapters.screens.scenes import SCENES
+from tests.controller.adapters.screens.screenshots import survey
+from tests.support.fit import misfits
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("scene", SCENES)
+def test_all_of_every_screen_can_be_seen(browser, scene):
+    assert list(survey(browser, scene)) == []
+
+
+def test_the_check_notices_each_way_of_not_fitting(browser):
+    page = browser.new_page()
+    page.set_content("""<body class="page">
+        <button class="narrow" style="width: 3em; white-space: nowrap">Far too many words</button>
+        <p class="low" style="position: absolute; top: 100vh">Below</p>
+        <p class="one">One</p><p class="two" style="margin-top: -2.1em">Two</p>""")
+    assert misfits(page) == [
+        "narrow “Far too many words” spills over",
+        "low “Below” is cut off",
+        "one “One” lies over two “Two”",
+    ]
+    page.close()

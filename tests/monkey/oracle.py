@@ -1,0 +1,138 @@
+"""Holds the journal against the taps: each act needs a tap of its own, on a settled control that said so."""
+
+import itertools
+import re
+from datetime import datetime
+
+from tests.monkey.monkey import PLAYER
+
+SETTLED_MS, HELD_MS = 500, 600
+CLOCK_SLACK_MS = 5  # the browser and the journal each round their times
+SCREEN_OF = {"croupier-1": "croupier", "pit-1": "pit", "display-1": "display"}
+
+# What ends the moment that a control was offered in.
+ROUND = {"round_opened"}
+SPIN = ROUND | {"no_spin", "dolly_disputed"}
+CARD = ROUND | {"card", "card_burnt", "twin_queried", "twin_answered", "shuffled"}
+# For each act: the words of its control, filled in from the event, and what ends its moment.
+CONTROLS = {
+    "bets_closed": ("No more bets", ROUND),
+    "no_spin": ("No spin", SPIN),
+    "no_spin_explained": ("Record the reason", ROUND),
+    "dolly_disputed": ("Report it", SPIN),
+    "result": ("Dolly is on {result[pocket]}|Report it|Enter the number", SPIN),
+    "card": ("Enter a card", CARD),
+    "card_burnt": ("Enter a card", CARD),
+    "misread": ("Call a card not read", CARD),
+    "card_exposed": ("Call an exposed card", CARD),
+    "twin_answered": ("{answer}: .*", CARD),
+    "shuffle_due": ("Cut card is out", ROUND),
+    "shuffled": ("Shoe is shuffled", CARD),
+    "croupier_changed": ("Take over", set()),
+    "table_opened": ("Open table", set()),
+    "close_cancelled": ("Keep open", set()),
+    "close_requested": ("Close table", set()),
+    "table_closed": ("Close table", set()),
+    "resumed": ("Resume", set()),
+    "round_void": ("Void round", ROUND),
+    "round_corrected": ("Correct the round", {"round_corrected"}),
+    "buy_in_requested": ("Ask to buy in", set()),
+    "decided": ("{choice}.*", ROUND),
+}
+
+
+def when(event):
+    return datetime.fromisoformat(event["at"]).timestamp() * 1000
+
+
+def acts_in(journal):
+    """What the monkey's screens asked for: each act's screen and its events."""
+
+    def author(event):
+        by = event.get("by") or ""
+        return "terminal" if PLAYER in by else SCREEN_OF.get(by), event["at"]
+
+    closing, acts = False, []
+    for (screen, _), group in itertools.groupby(journal, author):
+        events = list(group)
+        kinds = [event["type"] for event in events]
+        # A table that was asked to close does so later, in the name of whoever asked.
+        if screen and not (closing and kinds == ["table_closed"]):
+            acts.append((screen, events))
+        for kind in kinds:
+            closing = kind == "close_requested" or (
+                closing and kind not in ("table_closed", "close_cancelled")
+            )
+    return acts
+
+
+def changes_bets_so(tap, events):
+    put = [bet for event in events for bet in event.get("bets", [])]
+    taken = [event for event in events if event["type"] == "bet_withdrawn"]
+    if tap["on"] is None:
+        return {"Undo": True, "Clear": not put, "Rebet": not taken}.get(tap["words"], False)
+    on_the_spot = len(put) == 1 and re.fullmatch(f"{tap['on']}|neighbours-{tap['on']}-\\d", put[0]["on"])
+    if tap["in_hand"] == "Remove":
+        return not put
+    if tap["in_hand"] == "Move":
+        return on_the_spot and put[0]["stake"] == sum(event["amount"] for event in taken)
+    return on_the_spot and not taken and tap["in_hand"] == f"Chip {put[0]['stake'] // 100}"
+
+
+def explains(tap, screen, events, journal):
+    first = events[0]
+    if first["type"] in ("bets_accepted", "bet_withdrawn"):
+        said_so, enders = changes_bets_so(tap, events), ROUND
+    else:
+        words, enders = CONTROLS.get(first["type"], ("nothing that a screen offers", set()))
+        pocket = first.get("pocket") or (first.get("result") or {}).get("pocket")
+        said_so = (
+            re.fullmatch(words.format(**first), tap["words"], re.IGNORECASE)
+            and (screen != "pit" or tap["dialog_opened_at"])
+            and (not pocket or tap["picked"] in (None, pocket))
+            and (
+                (screen, first["type"]) != ("croupier", "no_spin") or tap["held"] >= HELD_MS - CLOCK_SLACK_MS
+            )
+        )
+    if not said_so or tap["age"] < SETTLED_MS or tap["at"] > when(first) + CLOCK_SLACK_MS:
+        return False
+    meant_at = (tap["dialog_opened_at"] or tap["at"]) + CLOCK_SLACK_MS
+    return not any(
+        event["type"] in enders
+        and event["seq"] < first["seq"]
+        and when(event) > meant_at
+        and (event["type"] != "round_corrected" or event["round"] == first["round"])
+        for event in journal
+    )
+
+
+def unmeant(journal, taps):
+    """The acts that are left when as many as can be have each been given a tap."""
+    acts = acts_in(journal)
+    candidates = [
+        [(screen, place) for place, tap in enumerate(taps[screen]) if explains(tap, screen, events, journal)]
+        for screen, events in acts
+    ]
+    owners = {}
+
+    def give_a_tap(act, tried):
+        for tap in candidates[act]:
+            if tap not in tried:
+                tried.add(tap)
+                if tap not in owners or give_a_tap(owners[tap], tried):
+                    owners[tap] = act
+                    return True
+        return False
+
+    return [events for act, (_, events) in enumerate(acts) if not give_a_tap(act, set())]
+
+
+def tools_that_changed_themselves(taps):
+    """Pairs of taps in one round's betting, between which something else came into the hand unasked."""
+    return [
+        (one, other)
+        for one, other in itertools.pairwise(taps)
+        if one["betting_in"]
+        and one["betting_in"] == other["betting_in"]
+        and other["in_hand"] not in (one["in_hand"], one["words"])
+    ]

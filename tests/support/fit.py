@@ -1,0 +1,60 @@
+"""Whether a page fits the screens that tables have.
+
+Play does not wait while a page is tried at each size, so a still copy is taken, and laid out afterwards.
+"""
+
+from pathlib import Path
+
+SIZES = [{"width": w, "height": h} for w, h in ((390, 844), (844, 390), (1280, 800), (1920, 1080))]
+_MISFITS = Path(__file__).with_suffix(".js").read_text()
+_COPY = """() => ({
+    screen: document.documentElement.dataset.screen,
+    body: document.body.innerHTML,
+    popovers: [...document.querySelectorAll(":popover-open")].map(({ id }) => id),
+})"""
+_SHOW = """({ screen, body, popovers }) => {
+    document.documentElement.dataset.screen = screen;
+    document.body.innerHTML = body;
+    for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close(), dialog.showModal();
+    for (const id of popovers) document.getElementById(id).showPopover();
+}"""
+# What a bare Linux kiosk falls back on, and wider than any font that the screens ask for.
+_FALLBACK_FONTS = ':root { --serif: "DejaVu Serif"; --sans: "DejaVu Sans" }'
+
+
+def is_upright(size):
+    return size["height"] > size["width"]
+
+
+def resize(page, size):
+    page.set_viewport_size(size)
+    page.evaluate("new Promise(requestAnimationFrame)")
+
+
+def copy_of(page):
+    """By whether the screen is upright, since a terminal then draws its layout another way."""
+    page.locator("#screen:not([inert]), #lost:popover-open").first.wait_for()
+    copies = dict.fromkeys((False, True), page.evaluate(_COPY))
+    if page.locator(".racetrack").count():
+        size = page.viewport_size
+        resize(page, SIZES[0])
+        copies[True] = page.evaluate(_COPY)
+        resize(page, size)
+    return copies
+
+
+def fitting_room(browser, table):
+    """A page with the table's style sheets and none of its scripts."""
+    room = browser.new_page(bypass_csp=True, reduced_motion="reduce")
+    room.route("**/main.js", lambda route: route.abort())
+    room.goto(f"{table.url}/terminal")
+    room.add_style_tag(content=_FALLBACK_FONTS)
+    return room
+
+
+def try_on(room, copies):
+    room.evaluate(_SHOW, copies[is_upright(room.viewport_size)])
+
+
+def misfits(page):
+    return page.evaluate(_MISFITS)

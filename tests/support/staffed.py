@@ -1,0 +1,63 @@
+"""A live table with two croupiers and two supervisors, run by the working tree or by the last release."""
+
+import json
+import os
+import secrets
+import sqlite3
+from contextlib import closing
+
+from controller.core.actors import token_digest
+from controller.games import GAMES
+from simulators.live import LiveTable, new_id
+
+# `make test-screens-released` names the release's interpreter, to show which tests tell it from today's code.
+RELEASE = os.environ.get("SCREENS_PYTHON")
+# By the key of their token: a role and a name.
+STAFF = {
+    "supervisor": ("supervisor", "pit-1"),
+    "other supervisor": ("supervisor", "pit-2"),
+    "croupier": ("croupier", "croupier-1"),
+    "other croupier": ("croupier", "croupier-2"),
+    "platform": ("platform", "platform-1"),
+    "viewer": ("viewer", "display-1"),
+}
+_RUN_RELEASE = (
+    "import os, sys; os.execv(sys.argv[1], [sys.argv[1], '-Im', 'controller.cli.main', *sys.argv[2:]])"
+)
+
+
+class StaffedTable(LiveTable):
+    """`surname` is added to every name."""
+
+    def __init__(self, folder, game="roulette", surname="", **sections):
+        tokens = {key: secrets.token_urlsafe(24) for key in STAFF}
+        users = [
+            {"name": name + surname, "role": role, "token_sha256": token_digest(tokens[key])}
+            for key, (role, name) in STAFF.items()
+        ]
+        if RELEASE:
+            self.program = ("-c", _RUN_RELEASE, RELEASE)
+            sections[GAMES[game].device] = {"discard_seconds": None}  # a key that it does not know
+        super().__init__(folder, game, users=users, **sections)
+        self.tokens = tokens
+
+    def journal(self):
+        with closing(sqlite3.connect(f"file:{self.config.journal_path}?mode=ro", uri=True)) as db:
+            return [json.loads(body) for (body,) in db.execute("SELECT body FROM events ORDER BY seq")]
+
+    def recorded(self, kind):
+        """This round's events of one type."""
+        number = self.view["round"]
+        return [event for event in self.journal() if (event["type"], event["round"]) == (kind, number)]
+
+    def call(self, route, who="other croupier", **body):
+        self.post(who, f"/v1/table/{route}", id=new_id(), round=self.view["round"], **body)
+
+    def deal(self, cards):
+        for card in cards.split():
+            self.shoe.scan(card)
+
+    def land(self, pocket):
+        """A spin, and the dolly on its number."""
+        self.spin(pocket)
+        self.call("dolly", pocket=self.wait_for("confirming")["reading"])
