@@ -270,6 +270,28 @@ groups:
         annotations:
           summary: "{{ $labels.table }} has gaps in its flight recording."
           runbook: docs/runbook.md#tablesiderecorderdropping
+      - alert: TablesideBackupOld
+        expr: >-
+          time() - (tableside_last_backup_timestamp_seconds != 0) > 36 * 3600
+          or tableside_last_backup_timestamp_seconds == 0 and time() - tableside_process_start_time_seconds > 36 * 3600
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.table }} has had no good backup for 36 hours."
+          runbook: docs/runbook.md#tablesidebackupold
+      - alert: TablesideVerifyFailed
+        expr: tableside_verify_failed == 1
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $labels.table }} has a journal that failed its nightly verification."
+          runbook: docs/runbook.md#tablesideverifyfailed
+      - alert: TablesideVerifyOld
+        expr: >-
+          time() - (tableside_last_verified_timestamp_seconds != 0) > 36 * 3600
+          or tableside_last_verified_timestamp_seconds == 0 and time() - tableside_process_start_time_seconds > 36 * 3600
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.table }} has not been verified for 36 hours."
+          runbook: docs/runbook.md#tablesideverifyold
 
   - name: tableside-floor
     rules:

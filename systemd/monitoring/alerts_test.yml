@@ -310,6 +310,43 @@ tests:
       - expr: *firing
         eval_time: 5m
         exp_samples: [{ labels: '{alertname="TablesideRecorderDropping",table="sick"}', value: 1 }]
+  - name: TablesideBackupOld
+    interval: 1m
+    input_series: # the test begins at time 0, so -129600 is 36 hours before it
+      - { series: 'tableside_last_backup_timestamp_seconds{table="sick"}', values: -129601 0 }
+      - { series: 'tableside_process_start_time_seconds{table="sick"}', values: -129550 -129550 }
+      - { series: 'tableside_last_backup_timestamp_seconds{table="well"}', values: -129000 0 }
+      - { series: 'tableside_process_start_time_seconds{table="well"}', values: -129000 -129000 }
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 0m
+        exp_samples: &last_backup [{ labels: '{alertname="TablesideBackupOld",table="sick"}', value: 1 }]
+      - expr: *firing
+        eval_time: 1m
+        exp_samples: *last_backup
+  - name: TablesideVerifyFailed
+    interval: 1m
+    input_series:
+      - { series: 'tableside_verify_failed{table="sick"}', values: 0 1 }
+      - { series: 'tableside_verify_failed{table="well"}', values: 1 0 }
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 1m
+        exp_samples: [{ labels: '{alertname="TablesideVerifyFailed",table="sick"}', value: 1 }]
+  - name: TablesideVerifyOld
+    interval: 1m
+    input_series: # the test begins at time 0, so -129600 is 36 hours before it
+      - { series: 'tableside_last_verified_timestamp_seconds{table="sick"}', values: -129601 0 }
+      - { series: 'tableside_process_start_time_seconds{table="sick"}', values: -129550 -129550 }
+      - { series: 'tableside_last_verified_timestamp_seconds{table="well"}', values: -129000 0 }
+      - { series: 'tableside_process_start_time_seconds{table="well"}', values: -129000 -129000 }
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 0m
+        exp_samples: &last_verified [{ labels: '{alertname="TablesideVerifyOld",table="sick"}', value: 1 }]
+      - expr: *firing
+        eval_time: 1m
+        exp_samples: *last_verified
   - name: TablesideFloorLagging
     interval: 1m
     input_series:
