@@ -100,10 +100,14 @@ def _small_rounds(table: BenchTable, subscriber: Subscriber, count: int, pause: 
     return times
 
 
+def result_times(table: BenchTable, samples: int) -> list[float]:
+    return _small_rounds(table, _watch(table), samples, PAUSE_SECONDS)
+
+
 def result_latency(folder: Path, samples: int) -> list[float]:
     with BenchTable(folder) as table:
         table.seat(10)
-        return _small_rounds(table, _watch(table), samples, PAUSE_SECONDS)
+        return result_times(table, samples)
 
 
 def closing_latency(folder: Path, samples: int) -> list[float]:

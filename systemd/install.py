@@ -21,7 +21,8 @@ CHECKOUT = Path(__file__).resolve().parent.parent
 SERVICES = ("tableside", "tableside-bridge")
 COMMANDS = (*SERVICES, "tableside-sim")
 NIGHTLY = ("tableside-backup", "tableside-verify")  # each is a unit and its timer
-UNITS = (*(f"{name}@.service" for name in (*SERVICES, *NIGHTLY)), *(f"{name}@.timer" for name in NIGHTLY))
+LASTING = (*SERVICES, "tableside-spare")  # the units that an upgrade restarts
+UNITS = (*(f"{name}@.service" for name in (*LASTING, *NIGHTLY)), *(f"{name}@.timer" for name in NIGHTLY))
 SYSTEM_FILES = {
     **{unit: f"etc/systemd/system/{unit}" for unit in UNITS},
     "tableside.sysusers": "etc/sysusers.d/tableside.conf",
@@ -199,7 +200,7 @@ class Installation:
 
     def running_units(self) -> list[str]:
         """Not those that are failing already: they say nothing about a new release."""
-        return self.units("--state=active", [f"{service}@*.service" for service in SERVICES])
+        return self.units("--state=active", [f"{service}@*.service" for service in LASTING])
 
     def units(self, which: str, patterns: list[str]) -> list[str]:
         listing = run("systemctl", "list-units", "--plain", "--no-legend", which, *patterns)

@@ -153,7 +153,7 @@ def run_service(path: Path, hangups: SimpleQueue[int]) -> None:
 
 
 def _check_not_a_spare(config: Config) -> None:
-    if Custody(config.table.state_dir).copy_path.exists() and not config.journal_path.exists():
+    if Custody(config.table.state_dir).is_a_spares(config.journal_path):
         raise ConfigError(
             f"{config.table.state_dir}: is a spare's folder, or a takeover broke off in it. "
             "To run the table here, run `tableside takeover` first."

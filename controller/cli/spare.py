@@ -15,8 +15,11 @@ from controller.adapters.nats.settings import replica_section
 from controller.cli.app import ConfigFile
 from controller.cli.progress import progress_bar
 from controller.config.load import load_config
+from drivers.errors import UserError
 
 log = logging.getLogger(__name__)
+
+MAX_REASON = 1000
 
 Backup = Annotated[
     Path | None,
@@ -51,13 +54,17 @@ def takeover(
     section = replica_section(table.nats)
     from controller.tools.spare.takeover import Request, take_over
 
+    if reason and (len(reason) > MAX_REASON or not reason.isprintable()):
+        raise UserError(f"--reason: write one line of at most {MAX_REASON:,} characters.")
     request = Request(os.environ.get("SUDO_USER") or getpass.getuser(), reason, backup, overrule)
     with progress_bar() as progress:
         taken = take_over(table, section, request, progress)
     state, (records, head) = taken.state, taken.head
     print(f"Took {state.table_id} over from {taken.previous}, which is now shut out.")
     print(f"Verified {records} records and {state.round} rounds. The journal_id stays {state.journal_id}.")
-    if section.replica == "async" or state.played_on:
+    if taken.waited:
+        print("Nothing that it told is lost, unless a supervisor had it play on without the replica.")
+    else:
         print(
             "WARNING: the old machine did not wait for the replica, so it may have told of later records. "
             f"Before the table starts, have the platform account for all that followed event {records}."

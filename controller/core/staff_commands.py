@@ -10,7 +10,7 @@ from typing_extensions import TypedDict
 
 from controller.core import corrections, events
 from controller.core.actors import CROUPIER, SUPERVISOR, Actor
-from controller.core.commands import Call, Command, Id, Once, Reason, RoundNumber
+from controller.core.commands import Call, Command, Done, Id, Once, Reason, RoundNumber
 from controller.core.history import History
 from controller.core.refusal import Refusal
 from controller.core.table import AnyTable
@@ -73,6 +73,19 @@ class Resume(Command):
         table.emit(events.Resumed(by=by.name, reason=self.reason))
         table.tick()
         return position(table)
+
+
+class PlayOn(Once):
+    """Plays on without the replica, until it has caught up. A takeover meanwhile loses all that follows."""
+
+    path, roles = "table/play-on", (SUPERVISOR,)
+    reason: Reason
+
+    def perform(self, table: AnyTable, by: Actor) -> Done:
+        if not table.waits_for_replica:
+            raise Refusal("wrong_phase", "The table is not waiting for its replica.")
+        table.emit(events.PlayedOn(by=by.name, reason=self.reason))
+        return {"id": self.id, **position(table)}
 
 
 class Void(Call):

@@ -4,6 +4,7 @@ import contextlib
 import json
 import threading
 import time
+from collections import Counter
 from dataclasses import dataclass
 from random import Random
 
@@ -13,7 +14,8 @@ from simulators.live import new_id
 
 PLAYERS = ("ann", "bo", "cy")
 WAGERS = ("red", "black", "odd", "17", "dozen-2")
-ANSWER_SECONDS = 4
+BETS_A_ROUND = 6
+ANSWER_SECONDS = 10
 
 
 @dataclass
@@ -28,7 +30,7 @@ class Clients:
     def __init__(self, seed):
         self.machines = []  # the last one is where clients are sent
         self.answers, self.events, self.transfers = [], [], []
-        self.problems = []
+        self.problems, self.bets_taken = [], Counter()  # by machine, and by machine and round
         self._random = Random(seed)
         self._stopping = threading.Event()
         self._http = httpx.Client(timeout=ANSWER_SECONDS, trust_env=False)
@@ -68,6 +70,8 @@ class Clients:
             return None
         if response.is_success and body and who == "platform":
             self.answers.append(Answer(number, route, body, response.json()))
+            if '"accepted"' in response.text:
+                self.bets_taken.update([(number, body["round"]), number])
         elif not response.is_success and who == "platform":
             self.problems.append(f"{route} was refused by machine {number}: {response.text}")
         return response.json()
@@ -80,17 +84,17 @@ class Clients:
         return None
 
     def _play(self, player):
-        random = self._random
+        random, broke = self._random, True
         while view := self._insist("platform", "table"):
-            slip = {"id": new_id(), "on": random.choice(WAGERS), "stake": 500}
-            if (luck := random.random()) < 0.15:
-                self._insist("platform", "buy-ins", {"id": new_id(), "player": player, "amount": 10_000})
-            elif luck < 0.2:
-                self._insist("platform", "cash-outs", {"id": new_id(), "player": player})
-            else:
-                self._insist(
-                    "platform", "bets", {"round": view["round"], "bets": [slip | {"player": player}]}
-                )
+            account = {"id": new_id(), "player": player}
+            if broke or random.random() < 0.1:
+                broke = not self._insist("platform", "buy-ins", account | {"amount": 10_000})
+            elif random.random() < 0.05:
+                broke = self._insist("platform", "cash-outs", account)
+            elif view["phase"] == "betting" or random.random() < 0.1:
+                slip = account | {"on": random.choice(WAGERS), "stake": 500}
+                reply = self._insist("platform", "bets", {"round": view["round"], "bets": [slip]})
+                broke = "insufficient_funds" in str(reply)
 
     def _deal(self):
         spun = None
@@ -99,9 +103,10 @@ class Clients:
             if view["phase"] in ("closed", "fault"):
                 route = "open" if view["phase"] == "closed" else "resume"
                 self.ask(number, "supervisor", f"table/{route}", {"reason": "after a takeover"})
-            elif view["phase"] == "no_more_bets" and spun != (number, view["round"]):
+            elif spun != (number, view["round"]) and self.bets_taken[number, view["round"]] >= BETS_A_ROUND:
                 spun = number, view["round"]
-                self.machines[number].wheel.spin()
+                self.machines[number].wheel.spin()  # and the launch closes betting
+            time.sleep(0.1)
 
     def _listen(self):
         """It goes on from its Last-Event-ID."""
@@ -128,4 +133,4 @@ class Clients:
         while (page := self._insist("platform", f"transfers{query}")) and "next" in page:
             self.transfers += page["transfers"]
             query = f"?after={page['next']}"
-            time.sleep(0.05)
+            time.sleep(0.1)

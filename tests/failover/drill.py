@@ -17,7 +17,7 @@ from tests.support.nats import ask, cluster
 STREAM = "TABLESIDE_REPLICA_roulette-1"
 MISHAPS = ("killed", "frozen", "cut off", "answers cut off", "healthy")
 SECTIONS = {
-    "table": {"betting_seconds": 0.7, "result_seconds": 0},
+    "table": {"betting_seconds": 3600, "result_seconds": 0},
     "limits": {"inside_max": 10**6, "outside_max": 10**6},
     "roulette": {"zero_rule": "lose"},
 }
@@ -53,6 +53,7 @@ class Drill:
             for step in plan:
                 self._fail_over(*step)
             self._wait_for_play()
+            wait_until(lambda: self.clients.transfers or self.clients.problems, "a transfer")
         last = self.clients.machines[-1]
         assert last.terminate() == 0
         for name in ("answers", "events", "transfers"):
@@ -61,14 +62,7 @@ class Drill:
 
     def _wait_for_play(self):
         clients, number = self.clients, len(self.clients.machines) - 1
-
-        def bets_taken():
-            answers = (each for each in clients.answers[-200:] if each.machine == number)
-            return any(
-                each.route == "bets" and each.reply["results"][0]["reason"] is None for each in answers
-            )
-
-        wait_until(lambda: bets_taken() or clients.problems, f"machine {number} to take a bet", 120)
+        wait_until(lambda: clients.bets_taken[number] or clients.problems, f"a bet at machine {number}", 120)
 
     def _fail_over(self, mishap, warm, leader_dies):
         number, old, new = len(self.clients.machines) - 1, self.clients.machines[-1], self._new_machine()

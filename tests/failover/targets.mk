@@ -1,5 +1,10 @@
 TAKEOVERS ?= 100
 
-.PHONY: test-failover
+.PHONY: test-failover bench-failover
+
 test-failover: $(DEV)/.installed
 	TAKEOVERS=$(TAKEOVERS) $(DEV)/bin/pytest -q -m slow -s tests/failover
+
+# OPTIONS="--help" lists the sizes.
+bench-failover: $(DEV)/.installed
+	$(DEV)/bin/python -m benchmarks.failover $(OPTIONS)

@@ -7,18 +7,19 @@ import pytest
 from tests.failover.drill import MISHAPS, Drill
 from tests.failover.early_reply import plant_early_reply
 from tests.support.nats import needs_nats
-
-pytestmark = needs_nats
+from tests.support.programs import find_program
 
 TAKEOVERS = int(os.environ.get("TAKEOVERS", 100))
 
 
 def test_a_machine_that_is_cut_off_loses_nothing_that_it_told(tmp_path):
+    find_program("nats-server")  # and no mark, which would take it out of `make test`
     with Drill(tmp_path) as drill:
         assert drill.run([("cut off", False, False)]) == []
     assert drill.counts["events"] and drill.counts["transfers"]
 
 
+@needs_nats
 @pytest.mark.slow
 def test_a_planted_early_reply_is_caught(tmp_path):
     with Drill(tmp_path, planted=plant_early_reply) as drill:
@@ -26,6 +27,7 @@ def test_a_planted_early_reply_is_caught(tmp_path):
     assert any(objection.startswith("lost: Answer") for objection in found), found
 
 
+@needs_nats
 @pytest.mark.slow
 @pytest.mark.timeout(90 * TAKEOVERS + 120)
 def test_many_takeovers(tmp_path):

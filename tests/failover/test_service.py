@@ -5,8 +5,10 @@ import json
 import threading
 
 import pytest
+from playwright.sync_api import expect
 
 from simulators.live import new_id, wait_until
+from tests.support.browser import Screens, chromium, confirm, headline
 from tests.support.commands import tableside
 from tests.support.machines import Machine
 from tests.support.nats import Server, journalled, needs_nats, stored
@@ -113,6 +115,20 @@ def test_a_supervisor_may_play_on_until_the_replica_is_back(machine):
     assert buy_in(table, "afterwards").status_code == 503
 
 
+def test_the_screens_say_why_and_the_pit_can_play_on(machine):
+    table = with_a_bet(machine("old"))
+    with chromium() as browser:
+        screens = Screens(browser, table)
+        pit, croupier, terminal = screens.open("pit"), screens.open("croupier"), screens.seat("a")
+        table.cables.cut()
+        for page in (pit, croupier, terminal):
+            expect(page.locator(".headline")).to_contain_text("replica", timeout=30_000)
+        confirm(pit, "Play on", "The network is down")
+        expect(headline(terminal)).to_have_text("Place your bets", timeout=30_000)
+        assert screens.mishaps == []
+    assert types(table)[-1] == "played_on"
+
+
 def test_in_async_the_table_never_waits_and_the_floor_follows_the_new_machine(machine, server):
     old, new = with_a_bet(machine("old", replica="async")), machine("new", replica="async")
     wait_until(lambda: not metric(old, "replica_lag_records"), "the replica")
@@ -143,6 +159,8 @@ def test_a_warm_spare_is_seen_by_doctor_and_floor_and_hands_its_folder_over(mach
     wait_until(lambda: metric(old, "spare_ready"), "the spare's heartbeat")
     wait_until(lambda: spare_seen() == "ready", "the floor")
     assert "has caught up" in doctor()
+    new.begin("doctor").wait()
+    assert "this machine stands by" in new.said("doctor")
 
     assert "which is now shut out" in new.take_over("--reason", "A drill")
     assert spare.wait() == 0

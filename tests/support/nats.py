@@ -18,14 +18,14 @@ needs_nats = pytest.mark.integration("nats-server")
 
 
 class Server:
-    def __init__(self, folder, settings="", port=None):
+    def __init__(self, folder, settings="", port=None, storage=""):
         folder.mkdir(parents=True, exist_ok=True)
         port = port or free_ports(1)[0]
         self.url = f"nats://127.0.0.1:{port}"
         self._folder = folder
         (folder / "nats.conf").write_text(
             f'listen: "127.0.0.1:{port}"\nserver_name: n{port}\n'
-            f'jetstream {{ store_dir: "{folder}" }}\n{settings}'
+            f'jetstream {{ store_dir: "{folder}"\n{storage} }}\n{settings}'
         )
 
     def __enter__(self):
@@ -49,8 +49,8 @@ class Server:
 
 
 @contextlib.contextmanager
-def cluster(folder):
-    """Three nodes, by the names that JetStream knows them by."""
+def cluster(folder, storage=""):
+    """Three nodes, by the names that JetStream knows them by. `storage` holds settings of JetStream."""
     ports = free_ports(6)
     routes = ", ".join(f'"nats://127.0.0.1:{port}"' for port in ports[3:])
     with contextlib.ExitStack() as stack:
@@ -60,6 +60,7 @@ def cluster(folder):
                     folder / f"n{port}",
                     f'cluster {{ name: floor, listen: "127.0.0.1:{route}", routes: [{routes}] }}',
                     port,
+                    storage,
                 )
             )
             for port, route in zip(ports[:3], ports[3:], strict=True)

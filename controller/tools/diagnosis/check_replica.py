@@ -23,6 +23,17 @@ def check_replica(installation: Installation) -> Iterator[Finding]:
         yield _spare(report, installation.config_path.stem)
 
 
+def check_standing_by(installation: Installation) -> Iterator[Finding]:
+    """On a spare machine, in place of the checks of a running table."""
+    unit = f"tableside-spare@{installation.config_path.stem}"
+    if installation.running:
+        yield ok("spare", "this machine stands by; `tableside floor` tells whether it has caught up")
+    else:
+        yield fail(
+            "spare", "this is a spare's folder, and nothing follows the replica", f"systemctl start {unit}"
+        )
+
+
 def _replica(report: ReplicaReport) -> Finding:
     lacks, remedy = f"it lacks {report.lag_records} records", "Check the broker and the network."
     if report.played_on:

@@ -3,10 +3,11 @@
 import os
 from pathlib import Path
 
+from controller.adapters.nats.replica.custody import Custody
 from controller.config.load import load_config
 from controller.tools.diagnosis.check_device import check_devices
 from controller.tools.diagnosis.check_machine import check_clock, check_disk, check_state_folder
-from controller.tools.diagnosis.check_replica import check_replica
+from controller.tools.diagnosis.check_replica import check_replica, check_standing_by
 from controller.tools.diagnosis.check_service import check_table, check_unit
 from controller.tools.diagnosis.check_setup import check_config, check_nats, check_neighbours, check_tls
 from controller.tools.diagnosis.finding import Finding, warn
@@ -27,13 +28,25 @@ CHECKS = (
     check_replica,
     check_table,
 )
+SPARES_CHECKS = (
+    check_config,
+    check_tls,
+    check_nats,
+    check_state_folder,
+    check_disk,
+    check_clock,
+    check_standing_by,
+)
 
 
 def examine(host: Host, config_path: Path) -> list[Finding]:
     """Raises ConfigError if the file does not load, since every check depends on it."""
     installation = Installation.find(host, config_path, load_config(config_path))
     findings: list[Finding] = []
-    for check in CHECKS:
+    config = installation.config
+    for check in (
+        SPARES_CHECKS if Custody(config.table.state_dir).is_a_spares(config.journal_path) else CHECKS
+    ):
         try:
             findings.extend(check(installation))
         except OSError as error:

@@ -2,7 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -17,7 +18,7 @@ from controller.config.model import Config
 from controller.core.events import TakenOver, timestamp
 from controller.core.state import AnyState
 from controller.journal.reader import Progress
-from controller.tools.data.files import flush
+from controller.tools.data.files import flush, hand_over
 from controller.tools.spare.follower import Follower, check_no_journal, following
 from controller.tools.spare.warm import folder_from_spare
 
@@ -40,13 +41,14 @@ class Taken:
     state: AnyState
     head: tuple[int, str]  # of what the replica held
     previous: str
+    waited: bool  # the old machine told nothing before the replica had it
 
 
 def take_over(config: Config, section: NatsSection, request: Request, progress: Progress) -> Taken:
     """Until its last step the folder has no journal, so it can be run again wherever it broke off."""
     state_dir = config.table.state_dir
     check_no_journal(config)
-    with folder_from_spare(state_dir):
+    with folder_from_spare(state_dir), _handing_over(state_dir):
         check_no_journal(config)  # another takeover may have had the folder meanwhile
         custody = Custody(state_dir)
         with following(config, request.backup, progress) as follower:
@@ -57,6 +59,15 @@ def take_over(config: Config, section: NatsSection, request: Request, progress: 
         custody.copy_path.rename(config.journal_path)
         flush(state_dir)
     return taken
+
+
+@contextmanager
+def _handing_over(state_dir: Path) -> Iterator[None]:
+    try:
+        yield
+    finally:
+        for path in state_dir.iterdir():
+            hand_over(path, state_dir)
 
 
 class _Takeover:
@@ -73,7 +84,7 @@ class _Takeover:
         place = await self._patiently(lambda stream: self._claim(stream, last_takeover))
         before = await self._patiently(lambda stream: self._read_rest(stream, place))
         copy, state = self._follower.copy, self._checked_state(before)
-        taken = Taken(state, copy.head(), before.owner)
+        taken = Taken(state, copy.head(), before.owner, before.sync and not state.played_on)
         copy.append(
             TakenOver(
                 round=state.round,

@@ -57,6 +57,14 @@ def folder_from_spare(state_dir: Path) -> Iterator[None]:
         yield
 
 
+async def _end(task: asyncio.Task[None]) -> None:
+    """nats-py can swallow a cancellation, so one is not enough."""
+    while task.cancel():
+        await asyncio.wait([task], timeout=WATCH_SECONDS)
+    if not task.cancelled():
+        task.exception()  # what its connection's end has raised is of no interest
+
+
 class _Throttled:
     def __init__(self, write: Callable[[str], None]) -> None:
         self._write, self._due = write, 0.0
@@ -81,9 +89,9 @@ class _Spare:
         work = asyncio.create_task(self._keep_following())
         while not (work.done() or until()):
             await asyncio.sleep(WATCH_SECONDS)
-        if not work.cancel():
+        if work.done():
             work.result()
-        await asyncio.wait([work])
+        await _end(work)
 
     async def _keep_following(self) -> None:
         while True:
@@ -109,8 +117,7 @@ class _Spare:
                 self._level, self._read_at = level, time.monotonic()
                 await asyncio.sleep(POLL_SECONDS)
         finally:
-            beating.cancel()
-            await asyncio.gather(beating, return_exceptions=True)
+            await _end(beating)
 
     async def _beat(self, stream: ReplicaStream) -> None:
         while True:

@@ -17,19 +17,18 @@ class ShutOut(Exception):
         self.fault, self.shared = fault, shared
 
 
-async def claim(
-    stream: ReplicaStream, journal: JournalReader, journal_id: str, owner: str, last_place: int
-) -> Label:
+async def claim(stream: ReplicaStream, journal: JournalReader, ours: Label, last_place: int) -> Label:
     """Opens a new term, which ends whatever an earlier connection left on its way.
 
-    `last_place` is where this folder last wrote, as far as it knows.
+    `ours` says who is writing. `last_place` is where this folder last wrote, as far as it knows.
     """
     places = places_in(await stream.info())
+    journal_id = ours.journal_id
     end, place = await stream.end(places), places.stop
-    afresh = Label(owner=owner, journal_id=journal_id, begins=place, whole_at=journal.head()[0])
+    afresh = replace(ours, begins=place, whole_at=journal.head()[0])
     if end is None:
         label = afresh
-    elif end.owner != owner:
+    elif end.owner != ours.owner:
         raise await _foreign(stream, places, end, journal, journal_id, last_place)
     elif end.journal_id == journal_id and _holds(journal, end):
         label = end
@@ -42,7 +41,7 @@ async def claim(
             faults.REPLICA_CONFLICT,
             f"{stream.name} holds {end.seq} records of journal {end.journal_id}, and this journal does not.",
         )
-    label = replace(label, kind="claim", term=place, part=1, parts=1)
+    label = replace(label, kind="claim", term=place, sync=ours.sync, part=1, parts=1)
     await stream.write(place, label)
     return label
 

@@ -18,6 +18,10 @@ class Custody:
         self.copy_path = state_dir / "spare.db"  # a spare's journal, until it takes over
         self.unreplicated_path = state_dir / "unreplicated.jsonl"
 
+    def is_a_spares(self, journal_path: Path) -> bool:
+        """False also if this account may not look."""
+        return os.path.lexists(self.copy_path) and not os.path.lexists(journal_path)
+
     def owner(self) -> str:
         """The name by which the replica knows this folder. A new disk gets a new one."""
         if not self.owner_path.exists():

@@ -29,6 +29,7 @@ class Label(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, forbi
     whole_at: int = 0  # with fewer records than this, the journal's past is still on its way
     seq: int = 0  # the last record that the stream holds whole, with this message
     hash: str = GENESIS
+    sync: bool = False  # its writer tells nothing before it is stored
     part: int = 1
     parts: int = 1
 

@@ -11,7 +11,7 @@ from contextlib import closing, suppress
 
 from prometheus_client.core import Metric
 
-from controller.adapters.nats.bookmark import Bookmark
+from controller.adapters.nats.bookmark import BOOKMARK_SECONDS, Bookmark
 from controller.adapters.nats.broker import BrokerError
 from controller.adapters.nats.replica.claim import ShutOut, claim
 from controller.adapters.nats.replica.custody import Custody
@@ -35,9 +35,9 @@ AWAY_AFTER_SECONDS = 3  # that a commit has waited
 TIMED_TO_SECONDS = 0.25  # commits this close share one note of their time
 CHECK_SECONDS = 1  # while there is nothing to send: a takeover must be noticed then too
 RETRY_SECONDS = 0.25
+SLOW_RETRY_SECONDS = 10  # for what waiting is unlikely to mend, since each try leaves a claim on the stream
 GATHER_SECONDS = 0.05  # in `async`, so that replies get the interpreter first
 START_SECONDS, STOP_SECONDS = 6, 3
-BOOKMARK_SECONDS = 5
 LOG_SECONDS = 300  # between two complaints during one outage
 
 
@@ -65,11 +65,11 @@ class Sender:
 
     def start(self, journal_id: str, head: int, on_change: Callable[[], None]) -> None:
         """Gives the broker a moment to answer, since a machine that is shut out should touch nothing."""
-        self._journal_id, self._on_change = journal_id, on_change
+        self._on_change = on_change
         self._written = Feed(self._config.journal_path, head, self._config.archive_dirs())
         self._spares = Spares(journal_id)
         self._waiting = deque([(head, time.monotonic() - AWAY_AFTER_SECONDS)])  # up to a record, since when
-        self._owner = self._custody.owner()
+        self._ours = Label(owner=self._custody.owner(), journal_id=journal_id, sync=self.holds_back)
         if self._bookmark.journal_id == journal_id:
             self.stored = min(self._bookmark.seq, head)
         if self._custody.taken_over:
@@ -154,6 +154,7 @@ class Sender:
 
         self._wake = wake
         while not (self._stopping or self.shut_out):
+            pause = RETRY_SECONDS
             try:
                 async with replica_stream(self._section, self._config.table.id, "replica") as stream:
                     await self._serve(stream)
@@ -162,14 +163,16 @@ class Sender:
                 self._shared, self._problem, self.shut_out = verdict.shared, str(verdict), verdict.fault
             except Exception as error:
                 self._complain(error)
+                pause = pause if isinstance(error, BrokerError) else SLOW_RETRY_SECONDS
             self._on_change()
             self._tried.set()
-            await asyncio.sleep(0 if self._stopping else RETRY_SECONDS)
+            for _ in range(round(pause / RETRY_SECONDS)):
+                await asyncio.sleep(0 if self._stopping else RETRY_SECONDS)
 
     async def _serve(self, stream: ReplicaStream) -> None:
         room = await stream.make()
         with closing(open_reader(self._written.path, self._written.archive_dirs)) as journal:
-            label = await claim(stream, journal, self._journal_id, self._owner, self._bookmark.stream_seq)
+            label = await claim(stream, journal, self._ours, self._bookmark.stream_seq)
         await stream.broker.client.subscribe(stream.spares, cb=self._spares.hear)
         place = term = label.term
         self._note_stored(place, label)
@@ -198,10 +201,10 @@ class Sender:
                     write = asyncio.create_task(stream.write(place, *message))
                     write.add_done_callback(lambda _: self._news.set())
                     flying.append((write, place, label))
-                if not flying:
+                if not (flying and self.holds_back):
                     self._tried.set()
-                    if stopping:
-                        return
+                if stopping and not flying:
+                    return
                 await self._wait_for_news(stream, None if flying else place)
         finally:
             for write, _, _ in flying:
@@ -228,7 +231,7 @@ class Sender:
         self.stored, self._problem = label.seq, None
         self._on_change()
         self._bookmark = Bookmark(
-            journal_id=self._journal_id, seq=label.seq, hash=label.hash, stream_seq=place
+            journal_id=label.journal_id, seq=label.seq, hash=label.hash, stream_seq=place
         )
         if self._complained_at is not None and not self.is_away:
             log.info("The replica has caught up.")

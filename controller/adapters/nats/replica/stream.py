@@ -16,13 +16,14 @@ from nats.js.errors import APIError, NotFoundError
 
 from controller.adapters.nats.broker import Broker, BrokerError, connected
 from controller.adapters.nats.messages import ENVELOPE_BYTES, token_for
-from controller.adapters.nats.replica.messages import Label, Message, ReplicaError
+from controller.adapters.nats.replica.messages import BATCH_BYTES, Label, Message, ReplicaError
 from controller.adapters.nats.settings import NatsSection
 
 # The most messages that a writer has on their way. So strays lie less than this far behind a claim.
 # Readers rely on it, which makes it part of the stored format.
 IN_FLIGHT = 8
 READS_AT_ONCE = 48  # of a megabyte at most, which stays within what a broker buffers for a client
+TURN_SECONDS = 0.001  # for a reader's other tasks, since verifying a batch takes long
 MOST_BYTES = 500_000  # in one message
 _WRONG_LAST_SEQUENCE = (10071, 10164)  # JetStream's codes
 
@@ -116,7 +117,7 @@ class ReplicaStream:
         """Those that count, some at a time, and with their parts joined. `term` is that of the one before."""
         parts: list[bytes] = []
         for first in range(0, len(places), READS_AT_ONCE):
-            whole = []
+            whole, size = [], 0
             for place, label, payload in await self.messages(places[first : first + READS_AT_ONCE]):
                 if label.term < term:
                     continue
@@ -126,6 +127,10 @@ class ReplicaStream:
                 parts.append(payload)
                 if label.part == label.parts == len(parts):  # or its start has expired
                     whole.append(Message(place, label, b"".join(parts)))
+                if (size := size + len(payload)) >= BATCH_BYTES:
+                    yield whole
+                    await asyncio.sleep(TURN_SECONDS)
+                    whole, size = [], 0
             yield whole
 
 

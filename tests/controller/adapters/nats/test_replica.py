@@ -3,22 +3,26 @@
 import asyncio
 import contextlib
 import json
+import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
 
+from controller.adapters.nats.broker import BrokerError, connected
 from controller.adapters.nats.replica import messages
-from controller.adapters.nats.replica.messages import Label, ReplicaError, batches, in_parts
+from controller.adapters.nats.replica.messages import Label, Message, ReplicaError, batches, in_parts
 from controller.adapters.nats.replica.sender import Sender
-from controller.adapters.nats.replica.stream import ReplicaStream, places_in, replica_stream
+from controller.adapters.nats.replica.stream import IN_FLIGHT, ReplicaStream, places_in, replica_stream
 from controller.core import faults
 from controller.core.money_commands import ChangeBets, PlaceBets
 from controller.journal.feed import Feed
 from controller.journal.reader import quietly, reading
 from controller.journal.records import JournalError, Record, chain
 from controller.journal.verify import verify_journal
+from controller.tools.data.archive import archive_rounds
 from controller.tools.data.backup import back_up
 from controller.tools.data.restore import restore_backup
 from controller.tools.spare.follower import following
@@ -27,10 +31,12 @@ from drivers.errors import UserError
 from simulators.live import wait_until
 from simulators.setup import write_config
 from simulators.virtual import PLATFORM, VirtualTable
+from tests.support.cables import Cables
 from tests.support.nats import Server, ask, needs_nats
 
 pytestmark = needs_nats
 
+DOCS = Path(__file__).parents[4] / "docs"
 STREAM = "TABLESIDE_REPLICA_red-dog-1"
 
 
@@ -310,3 +316,66 @@ def test_no_other_journal_may_write_over_the_replica(studio, tmp_path):
     shutil.copy(backup, old.config.journal_path)  # by hand, and so under the same journal_id
     old.restart()
     assert send(old).shut_out is faults.REPLICA_CONFLICT
+
+
+def test_commits_leave_without_waiting_for_earlier_answers(studio):
+    with Cables(studio.urls) as cables:
+        studio.sections["nats"]["servers"] = cables.urls
+        old = studio.played()
+        with sending(old) as sender:
+            for _ in range(IN_FLIGHT):  # a new term begins one message at a time
+                old.buy_in("a", 1)
+                wait_until(lambda: sender.stored == old.engine.told, "the replica")
+            cables.cut_answers()
+            answered = sender.stored
+            for _ in range(3):
+                old.buy_in("a", 1)
+                wait_until(lambda: last_label(studio).seq == old.engine.told, "the commit")
+            assert (sender.stored, sender.report().lag_records) == (answered, 3)
+            cables.mend()
+
+
+def last_label(studio):
+    message = ask(studio.urls, lambda jetstream: jetstream.get_last_msg(STREAM, "tableside_replica.>"))
+    return Message.parse(message.seq, message.data).label
+
+
+def test_the_manuals_permissions_are_enough_and_keep_the_floors_users_out(tmp_path):
+    def user(name, publish, subscribe):
+        rights = json.dumps({"publish": publish, "subscribe": subscribe})
+        return f"{{ user: {name}, password: secret, permissions: {rights} }}"
+
+    def named_in(page, start):
+        (row,) = (line for line in (DOCS / page).read_text().splitlines() if line.startswith(start))
+        names = re.findall("`(.*?)`", row)
+        return [re.sub(r"\bTABLE\b", "red-dog-1", re.sub("STREAM$", STREAM, name)) for name in names]
+
+    *publish, subscribe = named_in("spare.md", "| `tableside_replica.TABLE.>`")
+    *floor_publish, floor_subscribe = named_in("floor.md", "| Always")
+    users = [user("table", publish, [subscribe]), user("floor", floor_publish, [floor_subscribe])]
+    (password := tmp_path / "password").write_text("secret")
+    with contextlib.ExitStack() as stack:
+        settings = f"authorization {{ users: [{', '.join(users)}] }}"
+        studio = Studio(tmp_path, stack.enter_context(Server(tmp_path / "nats", settings)), stack)
+        studio.sections["nats"] |= {"user": "table", "password_file": str(password)}
+        send(old := studio.played())
+        assert_took_over(studio.take_over(), old.config)
+
+        async def read_as_the_floor():
+            async with connected(old.config.nats.model_copy(update={"user": "floor"}), "test") as broker:
+                await broker.client.request(f"$JS.API.STREAM.MSG.GET.{STREAM}", b'{"seq": 2}', timeout=0.5)
+
+        with pytest.raises(BrokerError, match=r"(?i)permissions violation|no answer"):
+            asyncio.run(read_as_the_floor())
+
+
+def test_archiving_leaves_the_replica_whole(studio, tmp_path):
+    old = studio.played(hands=4)
+    send(old)
+    whole = rows(old.config)
+    archive_rounds(old.config.model_copy(update={"nats": None}), 3, tmp_path / "archives")
+    assert len(rows(old.config)) < len(whole)
+    assert send(play(old)).shut_out is None
+    new = studio.take_over()
+    assert rows(new)[: len(whole)] == whole
+    assert rows(new)[-2] == rows(old.config)[-1]

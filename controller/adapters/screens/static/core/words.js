@@ -33,4 +33,7 @@ export const gist = (message) => message.replace(/: .*/s, ".");
 /** A headline. Its tone is "go", "stop", "alarm", "result" or "calm". */
 export const say = (tone, line, detail = "") => ({ tone, line, detail });
 
+/** This machine will never play again: another has the table. */
+export const isShutOut = (view) => ["taken_over", "replica_conflict"].includes(view.fault?.code);
+
 export const inRound = (view) => !["closed", "waiting", "result", "fault"].includes(view.phase);

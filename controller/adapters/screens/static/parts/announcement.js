@@ -1,11 +1,14 @@
 // What is happening, as players and onlookers are told it.
 
-import { say } from "../core/words.js";
+import { isShutOut, say } from "../core/words.js";
 import * as game from "../game/game.js";
 
 export function announcement(view) {
   const { phase } = view;
   if (phase === "closed") return say("calm", "Table closed");
+  if (view.fault?.code === "replica_away")
+    return say("alarm", "Play is paused", "The table is waiting for its replica. Bets already placed stand.");
+  if (isShutOut(view)) return say("alarm", "Play is paused", "The table is moving to another machine.");
   if (phase === "fault")
     return say("alarm", "Play is paused", "A fault has stopped the table. Stakes without a result go back.");
   if (view.bets_paused)

@@ -2,7 +2,7 @@
 
 import { ask, reasonField } from "../core/dialog.js";
 import { h } from "../core/dom.js";
-import { inRound as isInRound } from "../core/words.js";
+import { inRound as isInRound, isShutOut } from "../core/words.js";
 import { pit } from "../game/game.js";
 import { offerRow } from "../parts/offers.js";
 
@@ -10,6 +10,17 @@ function actionsFor(view, api) {
   const { phase, round, closing, device } = view;
   const post = (route) => (reason) => api.post(`/v1/table/${route}`, { reason });
   const inRound = (route, body) => api.command(`/v1/table/${route}`, { round, ...body });
+  if (view.fault?.code === "replica_away")
+    return [
+      {
+        label: "Play on",
+        about: view.fault.at,
+        note: "Until the replica is back, a takeover loses all that is played. Be sure that nobody is taking over.",
+        usual: ["The broker is being mended", "The network is down"],
+        send: (reason) => api.command("/v1/table/play-on", { reason }),
+      },
+    ];
+  if (isShutOut(view)) return [];
   const actions = [
     phase === "closed" && {
       label: "Open table",
