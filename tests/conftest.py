@@ -1,4 +1,5 @@
 import contextlib
+import gc
 import itertools
 import signal
 
@@ -23,6 +24,10 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "browser" in item.fixturenames:
             item.add_marker("integration")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each full collection would walk every test and all that they import
 
 
 def pytest_runtest_setup(item):

@@ -1,9 +1,11 @@
 """What both commands share: loading one subcommand at a time, and errors without tracebacks."""
 
+import gc
 import importlib
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated
@@ -31,6 +33,15 @@ def _options(
     pass
 
 
+@contextmanager
+def loading_code() -> Iterator[None]:
+    """Code is never garbage, and the collector would spend a quarter of a short command in walking it."""
+    gc.disable()
+    yield
+    gc.freeze()
+    gc.enable()
+
+
 def run_command(name: str, summary: str, commands: Mapping[str, str]) -> None:
     """Runs a subcommand. `commands` maps each to the module holding a function of the same name."""
     app = typer.Typer(
@@ -39,8 +50,10 @@ def run_command(name: str, summary: str, commands: Mapping[str, str]) -> None:
     app.callback()(_options)
     # Importing only what was asked for keeps the statistics and USB libraries out of the service.
     asked = [word for word in sys.argv[1:2] if word in commands]
-    for command in asked or commands:
-        app.command(command)(getattr(importlib.import_module(commands[command]), command.replace("-", "_")))
+    with loading_code():
+        for command in asked or commands:
+            module = importlib.import_module(commands[command])
+            app.command(command)(getattr(module, command.replace("-", "_")))
     try:
         app(prog_name=name)
     except UserError as error:

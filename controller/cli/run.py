@@ -3,7 +3,7 @@
 import signal
 from queue import SimpleQueue
 
-from controller.cli.app import ConfigFile
+from controller.cli.app import ConfigFile, loading_code
 
 
 def run(config: ConfigFile) -> None:
@@ -11,6 +11,7 @@ def run(config: ConfigFile) -> None:
     # Caught first, so that one in a long start waits instead of ending it. This queue is safe in a handler.
     hangups: SimpleQueue[int] = SimpleQueue()
     signal.signal(signal.SIGHUP, lambda number, _: hangups.put(number))
-    from controller.cli.service import run_service  # `--help` need not wait for the web framework
+    with loading_code():
+        from controller.cli.service import run_service  # `--help` need not wait for the web framework
 
     run_service(config, hangups)
