@@ -3,10 +3,13 @@
 from collections.abc import Iterator
 
 from controller.tools.diagnosis.finding import Finding, fail, ok, warn
-from controller.tools.diagnosis.health import ask_health
+from controller.tools.diagnosis.health import Health, Trouble, ask_health
 from controller.tools.diagnosis.host import CONFIG_FOLDER
 from controller.tools.diagnosis.installation import Installation
 from drivers.errors import ConfigError
+
+# What a sound table waits for in ordinary play. A new shoe starts by waiting for a shuffle.
+ROUTINE_WAITS = ("shuffle", "ball_in_flight")
 
 
 def check_unit(installation: Installation) -> Iterator[Finding]:
@@ -57,6 +60,11 @@ def _state(installation: Installation) -> Finding:
     return warn("service", f"{name} is {unit.get('ActiveState')}", "Run this again in a minute.")
 
 
+def _unusual_wait(health: Health) -> Trouble | None:
+    waiting = health.waiting_for
+    return waiting if waiting and health.report["waiting_for"].get("code") not in ROUTINE_WAITS else None
+
+
 def check_table(installation: Installation) -> Iterator[Finding]:
     health = ask_health(installation.config)
     listen = installation.config.metrics.listen
@@ -73,7 +81,7 @@ def check_table(installation: Installation) -> Iterator[Finding]:
                 f"{installation.running[0]} has the state folder, and nothing answers on {listen}",
                 f"It may still be starting. If metrics.listen was changed: {installation.restart}",
             )
-    elif trouble := health.fault or health.waiting_for:
+    elif trouble := health.fault or _unusual_wait(health):
         state = "in a fault" if health.fault else "waiting"
         yield fail("table", f"it is {state}, {trouble.what}", trouble.remedy or "See the runbook.")
     else:

@@ -94,6 +94,12 @@ def test_doctor_passes_on_the_tables_own_remedy(host, config):
     assert [(each.check, each.remedy) for each in host.troubles()] == [("table", "Check the cable.")]
 
 
+@pytest.mark.parametrize(("code", "failures"), [("port_lost", 1), ("shuffle", 0), ("ball_in_flight", 0)])
+def test_doctor_fails_no_wait_that_is_part_of_play(host, config, code, failures):
+    answer_once(config, 200, HEALTHY | {"waiting_for": LOST | {"code": code}})
+    assert len(host.troubles()) == failures
+
+
 @pytest.mark.parametrize("command", ["status", "doctor"])
 def test_bad_configuration_exits_78(tableside, host, command):
     code, output = tableside(command, "--config", host.configure(table="betting_second = 1"))
