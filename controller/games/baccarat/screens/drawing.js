@@ -22,6 +22,10 @@ export function nextCard({ player, banker }) {
   return draws ? "banker" : null;
 }
 
+/** So that the supervisor sees what those cards come to before they are sent. */
+export const winnerOf = ({ player, banker }) =>
+  total(player) === total(banker) ? "tie" : total(player) > total(banker) ? "player" : "banker";
+
 /** Gives each card to its side. */
 export function deal(cards) {
   const hands = { player: [], banker: [] };

@@ -5,8 +5,9 @@ import * as atTheShoe from "../cards/pit.js";
 import { Trouble } from "../core/api.js";
 import { button, fill, h, setText } from "../core/dom.js";
 import { capital, count, say } from "../core/words.js";
-import { SIDES, deal, nextCard } from "./drawing.js";
+import { SIDES, deal, nextCard, winnerOf } from "./drawing.js";
 import { smallHands } from "./hands.js";
+import { verdict } from "./words.js";
 
 export { pages, whatPassed } from "../cards/pit.js";
 
@@ -70,7 +71,9 @@ function handPicker(onChange) {
     fill(laid, smallHands(hands));
     setText(
       wanted,
-      side ? `Tap the ${side}'s ${ORDINALS[hands[side].length]} card.` : "The hand is complete.",
+      side
+        ? `Tap the ${side}'s ${ORDINALS[hands[side].length]} card.`
+        : `${capital(verdict({ ...hands, winner: winnerOf(hands) }))}.`,
     );
     back.disabled = !cards.length;
     deck.clear();
@@ -82,7 +85,7 @@ function handPicker(onChange) {
   }
   show();
   return {
-    element: [h("div", { class: "standing entering" }, laid, wanted, back), deck.element],
+    element: [h("div", { class: "entering" }, laid, wanted, back), deck.element],
     clear() {
       cards = [];
       show();

@@ -103,6 +103,7 @@ def test_a_hand_on_every_screen_from_the_shuffle_to_a_correction(screens):
     press(pit, "Take back")
     expect(pit.locator(".wanted")).to_have_text("Tap the banker's second card.")
     tap_cards(pit, "9 of clubs")
+    expect(pit.locator(".wanted")).to_have_text("Tie at 9.")
     expect(pit.locator(".preview td")).to_have_text(["ana", "-49.00", "87.00"])
     press(pit, "Checked on video")
     press(pit, "Correct the round")
@@ -151,6 +152,7 @@ def test_the_pit_enters_a_hand_that_an_angel_eye_doubts(screens):
     pit.locator("dialog footer .primary").click()
     expect(pit.locator("dialog .problem")).to_contain_text("The hand is not complete")
     tap_cards(pit, "3 of diamonds")
+    expect(pit.locator(".wanted")).to_have_text("Player wins 9 over 5.")
     pit.locator("dialog footer .primary").click()
     told.to_have_text("Stand: player wins 9 over 5")
     assert table.balance("bo") == 2000
