@@ -35,7 +35,7 @@ def test_the_manuals_tests_pass_in_a_project_of_their_own(tmp_path):
     (tmp_path / "conftest.py").write_text(CONFTEST)
     (tmp_path / "test_platform.py").write_text(EXAMPLE_TESTS)
     run = python(tmp_path, "-m", "pytest", "-q", f"--basetemp={tmp_path / 'tables'}")
-    assert "3 passed" in run.stdout, run.stdout
+    assert "4 passed" in run.stdout, run.stdout
 
 
 @pytest.mark.slow

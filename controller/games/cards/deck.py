@@ -32,7 +32,7 @@ def parse_card(text: object) -> str:
 def stated_cards(stated: Outcome, decks: int) -> list[str]:
     """The cards of a result that a person typed. Raises ValueError if this shoe cannot deal them."""
     if not isinstance(stated.get("cards"), list) or "pocket" in stated:
-        raise ValueError('a hand lists its cards in the order dealt, such as {"cards": ["2S", "TH", "5D"]}')
+        raise ValueError('a hand lists its cards in the order dealt, such as {"cards": ["2S", "TH", ...]}')
     cards = [parse_card(card) for card in stated["cards"]]
     if max(Counter(cards).values(), default=0) > decks:
         raise ValueError("that hand holds more copies of a card than the shoe does")

@@ -25,6 +25,7 @@ def card_steps(with_choices: bool) -> tuple[Step, ...]:
     choosing = (
         Step(common.DecisionsOpened, "dealing", "deciding"),
         Step(common.DecisionsClosed, "dealing deciding", "drawing"),
+        Step(common.RoundVoid, "deciding", "waiting"),
     )
     return (
         *COMMON_STEPS,
@@ -34,7 +35,7 @@ def card_steps(with_choices: bool) -> tuple[Step, ...]:
         Step(events.TwinQueried, f"no_more_bets {taking_cards}", None),
         *(choosing if with_choices else ()),
         Step(common.Result, taking_cards, "settling"),
-        Step(common.RoundVoid, f"betting no_more_bets deciding {taking_cards}", "waiting"),
+        Step(common.RoundVoid, f"betting no_more_bets {taking_cards}", "waiting"),
     )
 
 
