@@ -30,8 +30,8 @@ def holding(state_dir: Path) -> Iterator[None]:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             raise TableIsRunning(
-                f"{state_dir}: another controller is already running on this state folder. "
-                "Stop it, or give this table its own table.state_dir."
+                f"{state_dir}: another controller is already running on this state folder, or `archive` or "
+                "`restore` is at work in it. Stop it, or give this table its own table.state_dir."
             ) from None
         yield
 

@@ -54,16 +54,15 @@ def archive_rounds(config: Config, before_round: int, folder: Path, progress: Pr
             first_staying, remark = _first_staying(journal, before_round, previous)
             last_seq = (journal.first_seq_of(first_staying) or 1) - 1
             last_hash = journal.hash_at(last_seq) or ""
-        if anything := first_staying > previous.last_round + 1:
+        first, last, file = previous.last_round + 1, first_staying - 1, None
+        if first > last:
+            shrunk = _trim(config, None, progress)
+        else:
             _check_sent(config, last_seq)
-        rounds = previous.last_round + 1, first_staying - 1
-        file = folder / f"{config.table.id}-rounds-{rounds[0]:07}-{rounds[1]:07}-{last_hash[:8]}.jsonl.gz"
-        with ExitStack() as stack:
-            sealed = None
-            if anything:
-                sealed = stack.enter_context(_sealed(config, previous, (last_seq, last_hash), file, progress))
-            shrunk = _trim(config, sealed, progress)
-    return Archived(file if anything else None, *rounds, remark, bytes_before, _bytes_on_disk(path), shrunk)
+            file = folder / f"{config.table.id}-rounds-{first:07}-{last:07}-{last_hash[:8]}.jsonl.gz"
+            with _sealed(config, previous, (last_seq, last_hash), file, progress) as sealed:
+                shrunk = _trim(config, sealed, progress)
+    return Archived(file, first, last, remark, bytes_before, _bytes_on_disk(path), shrunk)
 
 
 def _first_staying(journal: JournalReader, asked: int, previous: Archive) -> tuple[int, str | None]:

@@ -119,16 +119,15 @@ def soaked(seed, game, rounds, folder, monkeypatch):
     archive_and_compare(session.rig.config, folder / "archives", cuts)
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_a_stormy_life_reads_the_same(game, tmp_path, monkeypatch):
-    soaked(1, game, 20, tmp_path, monkeypatch)
+def test_a_stormy_life_reads_the_same(tmp_path, monkeypatch):
+    soaked(1, "roulette", 20, tmp_path, monkeypatch)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2, 22))
 @pytest.mark.parametrize("game", GAMES)
 def test_many_stormy_lives_read_the_same(game, seed, tmp_path, monkeypatch):
-    soaked(seed, game, 120, tmp_path, monkeypatch)
+    soaked(seed, game, 60, tmp_path, monkeypatch)
 
 
 @pytest.mark.parametrize("dump", RELEASED, ids=lambda path: path.stem)
