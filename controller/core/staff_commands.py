@@ -229,4 +229,4 @@ class NoMoreBets(Call):
         table.emit(events.BetsClosed(cause="croupier", by=by.name))
 
 
-STAFF_COMMANDS: tuple[type[Command], ...] = (Open, Close, Resume, Void, SignIn, SignOut, NoMoreBets)
+STAFF_COMMANDS: tuple[type[Command], ...] = (Open, Close, Resume, PlayOn, Void, SignIn, SignOut, NoMoreBets)

@@ -88,6 +88,7 @@ def add_routes(api: Api) -> None:
     @api.route("GET", "wheel-health", STAFF, next(filter(None, (game.wheel_health for game in games))))
     async def read_wheel_health() -> Json:
         """The bias tests as they stood after the last round, and each pocket's count in wheel order."""
+        api.check_gate()  # after a start, the counts may hold a result that was never told
         return Json(await api.table.ask("wheel"))
 
     @api.route("POST", "stream-tickets", ONLOOKERS, Ticket)

@@ -1,6 +1,7 @@
 """Makes this state folder the table's, from the replica, and shuts the old machine out."""
 
 import asyncio
+import logging
 import time
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
@@ -21,6 +22,8 @@ from controller.journal.reader import Progress
 from controller.tools.data.files import flush, hand_over
 from controller.tools.spare.follower import Follower, check_no_journal, following
 from controller.tools.spare.warm import folder_from_spare
+
+log = logging.getLogger(__name__)
 
 PATIENCE_SECONDS = 30  # with no progress. A broker needs some to choose a new leader
 RETRY_SECONDS = 0.25
@@ -107,6 +110,7 @@ class _Takeover:
             except BrokerError as error:
                 if reached != self._follower.copy.head():
                     reached, give_up = self._follower.copy.head(), time.monotonic() + PATIENCE_SECONDS
+                    log.warning("Trying again for up to %d s: %s", PATIENCE_SECONDS, error)
                 if time.monotonic() > give_up:
                     raise BrokerError(f"{error}. Run the takeover again once the broker answers.") from None
                 await asyncio.sleep(RETRY_SECONDS)

@@ -80,11 +80,7 @@ class Sender:
 
     def take(self, records: list[Record]) -> None:
         self._written.publish(records)
-        with self._timing:
-            since = time.monotonic()
-            if self._waiting and since - self._waiting[-1][1] < TIMED_TO_SECONDS:
-                since = self._waiting.pop()[1]
-            self._waiting.append((records[-1].seq, since))
+        self._note_waiting()
         self._wake()
 
     @property
@@ -139,8 +135,21 @@ class Sender:
     def collect(self) -> Iterator[Metric]:
         return self.report().gauges()
 
+    def _note_waiting(self) -> None:
+        with self._timing:
+            self._forget_stored()
+            since = time.monotonic()
+            if self._waiting and since - self._waiting[-1][1] < TIMED_TO_SECONDS:
+                since = self._waiting.pop()[1]
+            self._waiting.append((self._written.head, since))
+
+    def _forget_stored(self) -> None:
+        while self._waiting and self._waiting[0][0] <= self.stored:
+            self._waiting.popleft()
+
     def _lag_seconds(self) -> float:
         with self._timing:
+            self._forget_stored()
             return time.monotonic() - self._waiting[0][1] if self._waiting else 0
 
     # The thread
@@ -176,6 +185,7 @@ class Sender:
         await stream.broker.client.subscribe(stream.spares, cb=self._spares.hear)
         place = term = label.term
         self._note_stored(place, label)
+        self._note_waiting()  # the broker may have lost what it once acknowledged
         tail = self._written.follow(label.seq)
 
         def waiting_messages() -> Iterator[tuple[Label, bytes]]:
@@ -225,9 +235,6 @@ class Sender:
         self._keep_bookmark()
 
     def _note_stored(self, place: int, label: Label) -> None:
-        with self._timing:
-            while self._waiting and self._waiting[0][0] <= label.seq:
-                self._waiting.popleft()
         self.stored, self._problem = label.seq, None
         self._on_change()
         self._bookmark = Bookmark(
