@@ -11,6 +11,14 @@ from tests.support.browser import PHONE, Screens, fresh_round
 PLAYER = "the monkey"
 SCREENS = {"croupier": 5, "terminal": 6, "pit": 3, "display": 0.3}  # and how often each is tapped
 HOLD_MS = 750
+CUT_PLAY_SHORT = {"No more bets", "Close table", "Void round"}
+
+
+def appeal(control, group):
+    if control["words"] in CUT_PLAY_SHORT and not control["next"]:
+        return 0.3
+    crowding = 1 if control["staked"] or len(group) <= 5 else len(group) / 2
+    return (30 if control["next"] else 4 if control["acts"] else 0.4) / crowding
 
 
 class Monkey:
@@ -24,6 +32,7 @@ class Monkey:
         table.buy_in("a neighbour", 10_000 * CHIP)
         table.buy_in(PLAYER, 100 * CHIP)
         self.pages = {name: self.open(name) for name in SCREENS}
+        self.at = "terminal"
         expect(self.pages["croupier"].get_by_text("You are on duty")).to_be_visible()
         if seed % 2:
             for name in ("croupier", "terminal"):
@@ -36,9 +45,11 @@ class Monkey:
 
     def move(self):
         """It aims first, so the table may move on before the thumb comes down."""
-        page = self.pages[self.luck.choices(list(SCREENS), list(SCREENS.values()))[0]]
+        if self.luck.random() < 0.35:  # it stays for long enough to move a stack or finish a dialog
+            self.at = self.luck.choices(list(SCREENS), list(SCREENS.values()))[0]
+        page = self.pages[self.at]
         control = self.choose(page.evaluate("reach()"))
-        if self.luck.random() < 0.3:
+        if self.luck.random() < 0.25:
             self.world.move()
         page.wait_for_timeout(self.luck.choice([0, 0, 50, 200]))
         if control is None:
@@ -58,12 +69,7 @@ class Monkey:
             return None
         if [control["words"] for control in controls] == ["Cancel", "Leave"]:
             return controls[0]
-        weights = [
-            (15 if control["next"] else 6 if control["acts"] else 1)
-            * (1 if control["staked"] else 1 / len(group))
-            for group in groups
-            for control in group
-        ]
+        weights = [appeal(control, group) for group in groups for control in group]
         return self.luck.choices(controls, weights)[0]
 
     def hold(self, page, x, y):

@@ -30,27 +30,28 @@ SAID = """.masthead .round, .headline .line, .headline .detail, .recent, .calls,
     .devices, .activity, .purse, .layout .chips, .hand, .hands, .roads, .spots, .bet-circles"""
 
 
+def said(page):
+    return page.locator(SAID).all_text_contents()
+
+
 def check_against_the_api(monkey):
     """A screen that is opened now knows only what the API says, and the battered one must say the same."""
-    table, terminal = monkey.table, monkey.pages["terminal"]
-
-    def said(page):
-        return page.locator(SAID).all_text_contents()
-
-    for name, page in monkey.pages.items():
-        fresh = monkey.open(name)
-        try:
-            wait_until(lambda: said(page) == said(fresh), f"the {name} to agree", 30)  # noqa: B023
-        except TimeoutError:
-            assert said(page) == said(fresh)
-        fresh.close()
-    account = table.get(f"/v1/players/{PLAYER}")
+    account = monkey.table.get(f"/v1/players/{PLAYER}")
     for label, field in (("Balance", "balance"), ("On the table", "at_stake")):
-        expect(figure(terminal, label)).to_have_text(f"{account[field] / 100:,.2f}")
+        expect(figure(monkey.pages["terminal"], label)).to_have_text(f"{account[field] / 100:,.2f}")
+    for name, battered in monkey.pages.items():
+        with battered, monkey.open(name) as fresh:
+            try:
+                wait_until(lambda: said(battered) == said(fresh), f"the {name} to agree")  # noqa: B023
+            except TimeoutError:
+                assert said(battered) == said(fresh)
 
 
 def let_loose(folder, game, seed, acts):
-    with chromium() as browser, StaffedTable(folder, game, table=TIMES, **{game: RULES[game]}) as table:
+    with (
+        chromium() as browser,
+        StaffedTable(folder, game, speed=15, table=TIMES, **{game: RULES[game]}) as table,
+    ):
         monkey = Monkey(browser, table, seed)
         start = len(table.journal())
         for _ in range(acts * MOST_MOVES_AN_ACT // MOVES_A_LOOK):

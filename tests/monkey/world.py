@@ -16,7 +16,7 @@ class World:
     def move(self):
         view = self.table.view
         moves = {
-            self.play: 4 if view["phase"] == "betting" else 14,
+            self.play: 2 if view["phase"] == "betting" else 14,
             self.bet: 2,
             self.move_money: 1,
             self.correct: 1,

@@ -42,7 +42,7 @@
 
   const inSight = things.filter(({ element, box, words }) => {
     if (element.closest(SHORTENED)) return false;
-    const holder = words && element.closest("button, .countdown");
+    const holder = words && element.closest("button, .countdown, .display .headline, .terminal .top");
     const frame = holder && holder.getBoundingClientRect();
     if (frame && Object.values(beyond(box, frame)).some(Boolean)) found.add(`${name(holder)} spills over`);
     let scrolls = false;

@@ -48,7 +48,7 @@ class Stage:
         self.pages["terminal"] = self.screens.seat(self.player, 5000 * self.chip)
         return [self.pages[name] for name in ALL]
 
-    def bet(self, player, **chips):
+    def bet(self, player, /, **chips):
         if player != self.player:
             self.table.buy_in(player, 500 * self.chip)
         for on, count in chips.items():
@@ -61,6 +61,7 @@ class Stage:
         page = self.pages[screen]
         press(page, button)
         expect(page.get_by_role("dialog")).to_be_visible()
+        expect(page.locator("dialog .body > button:disabled")).to_have_count(0)  # a list is being read
         yield moment, [screen]
         page.keyboard.press("Escape")
 

@@ -35,8 +35,11 @@ def test_on_zero_even_money_stays_until_the_choice_and_prison_is_shown(at_wheel,
     wheel.bet("ada", "8", 100)
     wheel.land("0")
     expect(display.locator("[data-chips='8']")).to_have_css("opacity", "0")
-    expect(display.locator("[data-chips='red']")).to_have_css("opacity", "1")
+    while_choosing = display.locator("[data-chips='red']").evaluate(
+        "(chip) => getComputedStyle(chip).opacity"
+    )
     wheel.post("platform", "/v1/decisions", id=new_id(), bet="on-red", choice="prison")
+    assert while_choosing == "1"
     expect(display.locator("[data-prison='red']")).to_have_text("5")
 
 

@@ -104,7 +104,10 @@ function survey({ scrolled = false } = {}) {
     if (stayed) before.delete(control);
     known.set(control, { meaning, box, ready: stayed && was.meaning === meaning ? was.ready : ready });
   }
-  for (const { box } of before.values()) vacated.push({ box, ready });
+  for (const [control, { box }] of before) {
+    vacated.push({ box, ready });
+    if (!known.has(control)) control.ariaDisabled = null;
+  }
   showReadiness();
 }
 

@@ -39,6 +39,7 @@ export function correct({ api, link, money }, round) {
         if (proposal !== own) return;
         own.shown = answer;
         fill(preview, effects(answer, { link, money }));
+        preview.scrollIntoView({ block: "nearest" }); // on a phone it lies below the picker
         confirm.disabled = false;
       },
       (message) => proposal === own && fill(preview, h("p", { class: "problem" }, message)),

@@ -79,7 +79,7 @@ function choice({ api, money }, { bet, on, amount, choices, chosen }, balance) {
     "div",
     { class: "prompt", role: "group", "aria-label": betName(on) },
     h("p", {}, h("strong", {}, stake), h("small", {}, note)),
-    buttons,
+    h("div", { class: "choices" }, buttons),
   );
 }
 
