@@ -24,6 +24,8 @@ MANUAL = {
     ("roulette", "correction"): [("pit-correction", "pit", DESK)],
     ("roulette", "log"): [("pit-log", "pit", DESK)],
     ("red_dog", "result"): [("display-red-dog", "display", DESK)],
+    ("baccarat", "betting"): [("terminal-baccarat", "terminal", PHONE)],
+    ("baccarat", "result"): [("display-baccarat", "display", DESK)],
 }
 
 
