@@ -3,10 +3,12 @@
 import statistics
 import tempfile
 import time
+from contextlib import closing
 from pathlib import Path
 
 import typer
 
+from bridge.books import open_books
 from simulators.live import LiveTable, new_id, wait_until
 from simulators.wallet.live import LiveBridge, LiveWallet
 
@@ -57,7 +59,10 @@ def main(winners: int = 2000, rounds: int = 10) -> None:
         seconds = [_play(table, bridge, wallet, players) for _ in range(rounds)]
         if wrong := wallet.read("SELECT * FROM players WHERE balance != ?", STAKE * (1 + rounds)):
             raise SystemExit(f"{len(wrong)} balances are wrong: {wrong[0]}")
-        stored = Path(folder, "bridge-state/bridge.db").stat().st_size
+        with closing(open_books(Path(folder, "bridge-state/bridge.db"))) as db:
+            (stored,) = db.execute(
+                "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+            ).fetchone()
     print(
         f"{winners:,} winners were credited in a median of {statistics.median(seconds):.2f} s, and in "
         f"{max(seconds):.2f} s at worst. The bridge stored {stored / winners / rounds:.0f} bytes a bet."

@@ -26,9 +26,11 @@ CREATE TABLE stakes (
     bet TEXT NOT NULL, player TEXT NOT NULL, session TEXT, era TEXT NOT NULL, round INTEGER NOT NULL,
     wager TEXT NOT NULL, stake INTEGER NOT NULL, amount INTEGER NOT NULL, at TEXT NOT NULL,
     state TEXT NOT NULL DEFAULT 'asking', reason TEXT, message TEXT,
-    transfer TEXT -- its id in the feed, once it has been seen there
+    transfer TEXT, -- its id in the feed, once it has been seen there
+    repaid INTEGER NOT NULL DEFAULT 0 -- the feed has given its bet's payout or refund
 );
 CREATE INDEX stakes_by_bet ON stakes (bet);
+CREATE INDEX stakes_by_round ON stakes (era, round);
 CREATE INDEX stakes_by_request ON stakes (request);
 CREATE INDEX stakes_unfinished ON stakes (n) WHERE state IN ('asking', 'paid');
 CREATE INDEX stakes_unseen ON stakes (n) WHERE state = 'placed' AND transfer IS NULL;

@@ -58,12 +58,10 @@ class Follower:
         if event is None or event in PAYING_EVENTS:
             self._news.set()
 
-    async def catch_up(self, seconds: float) -> None:
-        """Waits up to so long for a reading of the feed that begins after this call."""
+    async def catch_up(self) -> None:
+        """Waits for a reading of the feed that begins after this call."""
         self._news.set()
-        with suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                await self._next_attempt.wait()
+        await self._next_attempt.wait()
 
     async def keep_following(self) -> None:
         while True:
@@ -154,6 +152,8 @@ class Follower:
         number = self._payments.add(
             "credit" if transfer["amount"] > 0 else "debit", transaction, wait_because
         )
+        if transfer["kind"] in ("payout", "refund"):
+            self._books.write("UPDATE stakes SET repaid = 1 WHERE bet = ?", transfer["bet"])
         key = (era, transfer["round"], transfer["player"])
         last_credits.pop(key, None)
         if transfer["amount"] > 0 and not wait_because:
@@ -195,8 +195,7 @@ class Follower:
         self._books.write("DELETE FROM days")
         self._books.write(  # the stakes whose end we never saw must be found in the feed again
             "UPDATE stakes SET transfer = NULL"
-            " WHERE (era, round, player) IN (SELECT era, round, player FROM open_rounds)"
-            " AND bet NOT IN (SELECT bet FROM payments WHERE kind IN ('payout', 'refund'))"
+            " WHERE NOT repaid AND (era, round) IN (SELECT era, round FROM open_rounds)"
         )
 
     def _find_forgotten(self, paid_through: int) -> None:

@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import msgspec
@@ -127,7 +128,8 @@ class Orders:
     async def _need_room(self, stakes: int) -> None:
         """No money is taken while we could not learn what it wins."""
         if not self._follower.following:
-            await self._follower.catch_up(CATCH_UP_SECONDS)
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._follower.catch_up(), CATCH_UP_SECONDS)
         if not self._follower.following:
             raise NoAnswer("the table's transfers cannot be read")
         if len(self._placing.under_way) + stakes > MAX_UNDER_WAY:

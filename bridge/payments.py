@@ -42,10 +42,12 @@ class Payments:
     def has(self, payment_id: str) -> bool:
         return bool(self._books.read("SELECT 1 FROM payments WHERE id = ?", payment_id))
 
-    async def pending(self, player: str, seconds: float) -> int:
-        """What is still on its way to the player's wallet, after waiting up to so long for it to arrive."""
+    async def until_sent(self, player: str) -> None:
         if sender := self._senders.get(player):
-            await asyncio.wait([sender], timeout=seconds)
+            await asyncio.wait([sender])
+
+    def pending(self, player: str) -> int:
+        """What is still on its way to the player's wallet."""
         query = "SELECT call, amount FROM payments WHERE state = 'due' AND player = ?"
         return sum(-amount if call == "debit" else amount for call, amount in self._books.read(query, player))
 

@@ -1,8 +1,10 @@
 """The bridge's API. It has the table's routes, and answers those itself that need the wallet."""
 
+import asyncio
 import logging
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Annotated, Any, TypeVar
 
 import msgspec
@@ -31,7 +33,7 @@ from controller.core.rules import RAISE
 
 log = logging.getLogger(__name__)
 
-SETTLE_SECONDS = 1  # that reading a balance waits for the feed, and again for the player's payments
+SETTLE_SECONDS = 1  # that reading a balance waits for the feed and the player's payments
 BALANCE_SECONDS = 2
 
 Body = TypeVar("Body", bound=BaseModel)
@@ -120,9 +122,12 @@ class Routes:
     async def _account(self, by: Customer, player: str, catch_up: bool) -> Json:
         """As the table gives it, with the wallet's balance once that has had a moment to be paid."""
         account = await self._table.call("GET", f"players/{in_path(player)}")
-        if catch_up:
-            await self._follower.catch_up(SETTLE_SECONDS)
-        pending = await self._payments.pending(player, SETTLE_SECONDS)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(SETTLE_SECONDS):
+                if catch_up:
+                    await self._follower.catch_up()
+                await self._payments.until_sent(player)
+        pending = self._payments.pending(player)
         balance = problem = None
         try:
             balance = await Retry(BALANCE_SECONDS)(lambda: self._wallet.balance(player, by.session))

@@ -40,6 +40,7 @@ class Stake:
     reason: str | None = None
     message: str | None = None
     transfer: str | None = None
+    repaid: int = 0
 
     @property
     def is_raise(self) -> bool:

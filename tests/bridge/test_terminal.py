@@ -1,12 +1,15 @@
 """The shipped terminal in a real browser, through a bridge."""
 
 import signal
+import sqlite3
 import subprocess
+from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect
 
 from bridge.wallet import REFUSALS
+from simulators.live import wait_until
 from tests.support.bridge import casino_in
 from tests.support.browser import Screens, chromium, figure, press
 from tests.support.commands import BIN
@@ -59,6 +62,7 @@ def test_the_terminal_shows_the_wallets_balance_and_its_refusals(browser, tmp_pa
 
 
 @pytest.mark.slow
+@pytest.mark.timeout(600)
 @pytest.mark.parametrize(("game", "spot"), [("roulette", "red"), ("red-dog", "ante"), ("baccarat", "banker")])
 def test_the_demo_plays_from_the_wallet(browser, tmp_path, game, spot):
     command = [
@@ -72,29 +76,41 @@ def test_the_demo_plays_from_the_wallet(browser, tmp_path, game, spot):
         "--keep",
         tmp_path,
     ]
+
+    def visitors_entries(where):
+        with closing(sqlite3.connect(tmp_path / "wallet.db")) as db:
+            return db.execute(
+                f"SELECT call, amount FROM entries WHERE player = 'visitor' AND {where}"
+            ).fetchall()
+
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as demo:
+        page = browser.new_page()
         try:
-            page = browser.new_page()
             page.goto(demo.stdout.readline().split()[-1])
             press(page, "Lose the wallet's replies")
             with page.expect_popup() as opened:
                 page.get_by_role("link", name="Player").click()
             terminal = opened.value
             expect(figure(terminal, "Balance")).to_have_text("1,000.00")
-            next(line for line in demo.stdout if line.startswith("Round 2"))
-            terminal.locator("#screen:not([inert]) .cloth.open").wait_for()
             terminal.get_by_role("button", name="Chip 5", exact=True).click()
-            terminal.locator(f"[data-on='{spot}']").first.click()
-            expect(figure(terminal, "Balance")).to_have_text("995.00")
-            expect(figure(terminal, "On the table")).to_have_text("5.00")
-            settled = next(line for line in demo.stdout if "Round 2 settled" in line)
-            won = float(settled.split("visitor ")[1].split(",")[0]) if "visitor" in settled else 0
-            expect(figure(terminal, "Balance")).to_have_text(f"{995 + won:,.2f}")
+            while not visitors_entries("round_closed"):  # a tap may come too late for its round
+                if len(visitors_entries("kind = 'stake'")) == len(visitors_entries("kind = 'rollback'")):
+                    terminal.locator(f".cloth.open [data-on='{spot}']").first.click()
+                terminal.wait_for_timeout(3000)
+
+            def shows_the_wallets_balance():
+                moved = sum(
+                    amount if call != "debit" else -amount for call, amount in visitors_entries("true")
+                )
+                return figure(terminal, "Balance").inner_text() == f"{1000 + moved / 100:,.2f}"
+
+            wait_until(shows_the_wallets_balance, "the balance")
 
             press(page, "End the player's session")
             next(line for line in demo.stdout if "ended the visitor's session" in line)
             terminal.reload()
             expect(terminal.get_by_text(REFUSALS["session_expired"])).to_be_visible()
         finally:
+            page.context.close()
             demo.send_signal(signal.SIGINT)
     assert demo.returncode == 0

@@ -7,6 +7,7 @@ import sys
 import tomllib
 from importlib.metadata import version
 from pathlib import Path
+from urllib.parse import quote
 
 import pytest
 from packaging.requirements import Requirement
@@ -15,6 +16,7 @@ from packaging.version import Version
 from controller.cli.main import COMMANDS
 from simulators.cli.main import COMMANDS as SIMULATOR_COMMANDS
 from simulators.live import LiveTable, new_id, wait_until
+from tests.support.bridge import casino_in
 from tests.support.nats import Server, journalled, stored
 
 PROJECT = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]
@@ -101,6 +103,20 @@ def test_a_round_is_paid_and_published(tmp_path, game, play):
         assert stored([broker.url]) == journalled(table.config)
         assert "stream confirms" in run("tableside", "verify", "--floor", *config)
         assert "Traceback" not in table.log_path.read_text()
+
+
+def test_a_round_is_played_from_a_wallet(tmp_path):
+    with casino_in(tmp_path) as casino:
+        ann = casino.seat()
+        with casino.bridge.http.stream(
+            "GET", "/v1/events", headers=casino.table.headers(ann.token)
+        ) as stream:
+            assert ann.bet(500)["status"] == "accepted"
+            assert any("bets_accepted" in line for line in stream.iter_lines())
+        casino.deal("2", "K", "5")
+        ann.expect(("stake", -500), ("payout", 1000))
+        assert casino.bridge.get(f"/v1/players/{quote(ann.name, safe='')}")["balance"] == 100_500
+        assert casino.reconcile(status=0)["transfers"] == 2
 
 
 def check_the_web_pages(table):

@@ -1,0 +1,105 @@
+"""The HTTP adapter, against the simulated wallet and against servers that answer badly."""
+
+import asyncio
+import contextlib
+
+import pytest
+from aiohttp import web
+from aiohttp.test_utils import TestServer as Server
+from msgspec.structs import replace
+
+from bridge.http_wallet import HttpWallet, TableFacts
+from bridge.peers import connect
+from bridge.retry import NoAnswer
+from bridge.settings import WalletSection
+from bridge.wallet import Declined, Transaction
+from controller.config.load import validate
+from simulators.wallet.accounts import STATEMENT_PAGE, Accounts
+from simulators.wallet.server import WalletServer
+
+SECRET = "s" * 24
+AT = "2027-01-15T08:00:00.000Z"
+DEBIT = Transaction(id="d", kind="stake", player="ann", session="s", amount=300, round="r", bet="b", at=AT)
+ROLLBACK = replace(DEBIT, id="d-back", kind="rollback", reference="d")
+
+
+@pytest.fixture
+def calling(tmp_path):
+    """Runs `calls(wallet)` against this app, by default a simulated wallet in which everybody has 1,000."""
+
+    def run(calls, app=None, secret=SECRET):
+        async def main():
+            served = app or WalletServer(Accounts(None, 1000), SECRET, 0, 0, 0, 0).app()
+            async with Server(served) as server:
+                keys = {"url": str(server.make_url("/")), "secret_file": "secret", "timeout_seconds": 60}
+                section = validate(WalletSection, keys, tmp_path / "bridge.toml")
+                async with connect(section, 0) as http:
+                    return await calls(HttpWallet(http, section, TableFacts("t", "EUR")))
+
+        (tmp_path / "secret").write_text(secret)
+        return asyncio.run(main())
+
+    return run
+
+
+def test_a_repeat_moves_nothing_and_a_rollback_gives_back_once(calling):
+    async def calls(wallet):
+        await asyncio.gather(wallet.debit(DEBIT), wallet.debit(DEBIT))
+        assert await wallet.balance("ann", None) == 700
+        with pytest.raises(Declined, check=lambda refusal: refusal.reason == "duplicate_id"):
+            await wallet.debit(replace(DEBIT, amount=1))
+        await asyncio.gather(wallet.rollback(ROLLBACK), wallet.rollback(ROLLBACK))
+        assert await wallet.balance("ann", None) == 1000
+
+    calling(calls)
+
+
+def test_a_rollback_that_comes_first_shuts_its_debit_out(calling):
+    async def calls(wallet):
+        await wallet.rollback(ROLLBACK)
+        with contextlib.suppress(Declined):
+            await wallet.debit(DEBIT)
+        return await wallet.balance("ann", None)
+
+    assert calling(calls) == 1000
+
+
+def test_a_statement_is_read_to_its_last_page(calling):
+    accounts, ids = Accounts(None, 0), [str(n) for n in range(STATEMENT_PAGE + 1)]
+    booked = {"kind": "payout", "player": "ann", "amount": 1, "at": AT, "round": "r", "table": "t"}
+    for each in ids:
+        accounts.move("credit", {"id": each, "bet": None, "reference": None, "round_closed": False, **booked})
+
+    async def calls(wallet):
+        return [entry.id async for entry in wallet.entries(AT, "2028")]
+
+    assert calling(calls, WalletServer(accounts, SECRET, 0, 0, 0, 0).app()) == ids
+
+
+def test_a_wrong_secret_is_named_and_is_no_refusal(calling):
+    with pytest.raises(NoAnswer, match="secret_file and the two clocks"):
+        calling(lambda wallet: wallet.debit(DEBIT), secret="t" * 24)
+
+
+@pytest.mark.parametrize(
+    ("status", "body"),
+    [
+        (200, b""),
+        (200, b"<html>Back soon</html>"),
+        (200, b'{"status": "ok"}'),
+        (200, b'{"id": "another", "status": "ok"}'),
+        (200, b'{"id": "another", "status": "refused"}'),
+        (200, b'{"id": "d", "status": "OK"}'),
+        (200, b'{"id": "d", "status": "ok", "more": ' + b"[" * 100_000),
+        (402, b'{"id": "d", "status": "refused", "reason": "insufficient_funds"}'),
+        (307, b'{"id": "d", "status": "ok"}'),
+    ],
+    ids=range(9),
+)
+def test_only_a_reply_of_the_protocol_says_anything_about_the_money(calling, status, body):
+    async def answer(request):
+        return web.Response(status=status, body=body, headers={"Location": "/credit"})
+
+    (app := web.Application()).router.add_post("/debit", answer)
+    with pytest.raises(NoAnswer):
+        calling(lambda wallet: wallet.debit(DEBIT), app)
