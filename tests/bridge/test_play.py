@@ -1,6 +1,7 @@
 """One table, bridge and wallet serve all of these. Each test has a new round and new players."""
 
 import json
+import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import quote
@@ -14,6 +15,8 @@ from bridge.wallet import REFUSALS
 from drivers.errors import UserError
 from simulators.live import new_id, wait_until
 from tests.support.bridge import OPENING_BALANCE, casino_in, hours_ago
+from tests.support.monitoring import SHIPPED
+from tests.test_manual import missing, page
 
 LOSS = ("2S", "KH", "AD")
 
@@ -334,3 +337,20 @@ def test_a_bad_body_gets_a_clear_refusal(running, body, status):
     for route in ("bets", "bet-changes", "decisions", "player-tokens"):
         reply = running.bridge.request("platform", "POST", f"/v1/{route}", content=body)
         assert (reply.status_code, set(reply.json())) == (status, {"error", "message"})
+
+
+def test_each_limit_on_a_request_is_refused_as_the_manual_says(casino, ann):
+    def status(method, path, **options):
+        return casino.bridge.request(ann.token, method, path, **options).status_code
+
+    assert status("POST", "/v1/player-requests", content=b" " * 256_001) == 413
+    assert status("GET", "/v1/table?" + "x" * 8200) == 400
+    hopeless = [ann.slip(500, on="nothing") for _ in range(700)]
+    assert [status("POST", "/v1/bets", json={"round": 1, "bets": hopeless}) for _ in range(2)] == [200, 429]
+
+
+def test_the_alerts_and_the_manual_know_just_the_metrics_that_there_are(running):
+    exposed = running.bridge.http.get(f"{running.bridge.metrics_url}/metrics").text
+    names = set(re.findall(r"^tableside_bridge_(\w+)", exposed, re.MULTILINE)) - {"wallet_calls_created"}
+    assert set(re.findall(r"tableside_bridge_(\w+)", (SHIPPED / "bridge-alerts.yml").read_text())) <= names
+    assert missing(names, page("bridge.md")) == []
