@@ -1,12 +1,14 @@
 """Builds a year's journal through the real table, on a virtual clock and with few commits."""
 
 import random
+from contextlib import closing
 from pathlib import Path
 
 from controller.core import betting, events
 from controller.core.events import BetSlip
 from controller.core.table import AnyTable
 from controller.games.cards.deck import RANKS
+from controller.journal.writer import Journal
 from drivers.readings import Scanned
 from simulators.virtual import PLATFORM, VirtualTable
 
@@ -21,6 +23,10 @@ SETTINGS = {"timezone": "Europe/Malta", "day_starts": "06:00", "betting_seconds"
 
 def build(folder: Path, rounds: int) -> None:
     """Red Dog from a shuffled deck. It carries on from whatever the folder already holds."""
+    if (path := folder / "state/journal.db").exists():
+        with closing(Journal(path)) as journal:  # which brings its look-up tables up to date
+            if journal.newest_round() > rounds:
+                return
     with VirtualTable(folder, "red_dog", table=SETTINGS) as virtual:
         virtual.engine.on_commit = lambda records: None
         table = virtual.engine.table

@@ -23,6 +23,8 @@ COMMANDS = {
     "backup": "controller.cli.backup",
     "restore": "controller.cli.backup",
     "archive": "controller.cli.archive",
+    "report": "controller.cli.report",
+    "dispute": "controller.cli.dispute",
     "export": "controller.cli.export",
     "floor": "controller.cli.floor",
     "spare": "controller.cli.spare",

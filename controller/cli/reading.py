@@ -4,7 +4,6 @@ import sqlite3
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from datetime import date
 from pathlib import Path
 from typing import Annotated, TextIO
 
@@ -13,9 +12,7 @@ import typer
 from controller.config.model import Config
 from controller.journal.reader import JournalReader, open_reader
 from controller.journal.schema import unusable
-from controller.reports.days import GamingDays
 from controller.tools.data.files import new_file
-from drivers.errors import UserError
 
 Day = Annotated[
     str | None, typer.Option("--day", metavar="DAY", help="One gaming day: 2027-01-15, today or yesterday.")
@@ -27,23 +24,10 @@ Output = Annotated[
 ]
 
 
-def chosen_days(
-    days: GamingDays, day: str | None, first: str | None, last: str | None, now: float
-) -> tuple[date | None, date | None]:
-    """The first and the last, or None for an end that is left open."""
-    if day is not None:
-        if first is not None or last is not None:
-            raise UserError("Give either --day, or --from-day and --to-day.")
-        first = last = day
-    if first is not None and last is not None:
-        return days.between(first, last, now)
-    return None if first is None else days.named(first, now), None if last is None else days.named(last, now)
-
-
 @contextmanager
-def journal_of(config: Config) -> Iterator[JournalReader]:
+def journal_of(config: Config, archives: list[Path] | None) -> Iterator[JournalReader]:
     try:
-        with closing(open_reader(config.journal_path)) as journal:
+        with closing(open_reader(config.journal_path, config.archive_dirs(archives))) as journal:
             yield journal
     except sqlite3.Error as error:
         raise unusable(config.journal_path, error) from None

@@ -9,11 +9,11 @@ import typer
 from rich.console import Console
 
 from controller.cli.app import AsJson, ConfigFile
+from controller.cli.archive_option import ArchiveDirs
 from controller.cli.progress import progress_bar
-from controller.cli.reading import Day, FromDay, Output, ToDay, chosen_days, journal_of, opened
+from controller.cli.reading import Day, FromDay, Output, ToDay, journal_of, opened
 from controller.config.load import load_config
 from controller.reports import figures
-from controller.reports.days import ONE_DAY
 from controller.reports.exceptions import Unusual
 from controller.reports.report import make_report
 from controller.tools.data import formats
@@ -57,6 +57,7 @@ def report(
         Part | None, typer.Option(case_sensitive=False, help="Which rows CSV holds. By default, days.")
     ] = None,
     output: Output = None,
+    archive: ArchiveDirs = None,
 ) -> None:
     """Give the figures and exceptions of gaming days, by default yesterday. Safe beside a running table."""
     asked = {each for each in (chosen, as_json and Format.json, as_csv and Format.csv) if each}
@@ -68,12 +69,9 @@ def report(
         raise UserError("--part goes with --csv only. The other formats hold every part.")
     table, now = load_config(config), time.time()
     days = table.gaming_days
-    first, last = chosen_days(days, day, from_day, to_day, now)
-    if last and not first:
-        raise UserError("--to-day needs --from-day. For one day, use --day.")
-    last = last or (max(first, days.day_at(now)) if first else days.day_at(now) - ONE_DAY)
-    with journal_of(table) as journal, progress_bar() as progress:
-        made = make_report(journal, days, first or last, last, now, progress)
+    first, last = days.to_report(day, from_day, to_day, now)
+    with journal_of(table, archive) as journal, progress_bar() as progress:
+        made = make_report(journal, days, first, last, now, progress)
     with opened(output, table.journal_path) as out:
         _write(made, form, part or Part.days, out)
 

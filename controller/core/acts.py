@@ -30,6 +30,8 @@ def kind_of(event: Event) -> ActKind | None:
             return "correction"
         case events.StaffAct() | events.Configured() | events.JournalRestored():
             return "table"
+        case events.Started() | events.UsersChanged():
+            return "table"
         case events.CroupierChanged() | events.CroupierLeft():
             return "duty"
     needed_a_reason = author_of(event) and (getattr(event, "reason", None) or getattr(event, "manual", None))

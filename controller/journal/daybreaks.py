@@ -33,10 +33,14 @@ def accounts_of(state: AnyState) -> dict[str, Any]:
     return {name: snapshot[name] for name in (*LASTING, "phase", "rules", "ledger")}
 
 
+def day_of(state: AnyState) -> str:
+    return state.clock["latest"][:10]
+
+
 def keep(db: sqlite3.Connection, state: AnyState, seq: int, record_hash: str) -> None:
     """Unless its day has one. `state` is that after this record, and fits a snapshot."""
     db.execute(_TABLE)
-    day = state.clock["latest"][:10]
+    day = day_of(state)
     if not db.execute("SELECT 1 FROM daybreaks WHERE day = ?", (day,)).fetchone():
         body = msgspec.json.encode(accounts_of(state))
         db.execute(

@@ -191,7 +191,7 @@ class JournalReader:
         source = f"{during} WHERE rounds.round = ? AND {_HAS_TAG}"
         return [
             *self._records(source, number, encode(tags), db=self._db_of_round(number)),
-            *self._records("events WHERE type = 'round_corrected' AND round = ?", number),
+            *self.corrections_of(number, number),
         ]
 
     def _records(self, source: str, *values: object, db: sqlite3.Connection | None = None) -> list[Record]:
@@ -260,6 +260,21 @@ class JournalReader:
     def first_seq_of(self, number: int) -> int | None:
         row = self.db.execute("SELECT first_seq FROM rounds WHERE round = ?", (number,)).fetchone()
         return int(row[0]) if row else None
+
+    def span_of_rounds(self, first: int, last: int) -> tuple[int, int]:
+        """The record before the first one's opening, and the last before the next round's after the last."""
+        head = self.head()[0]
+        after = (self.first_seq_of(first) or head + 1) - 1 if first else 0
+        return after, (self.first_seq_of(last + 1) or head + 1) - 1
+
+    def corrections_of(self, first: int, last: int) -> list[Record]:
+        source = "events INDEXED BY corrections WHERE type = 'round_corrected' AND round BETWEEN ? AND ?"
+        return self._records(source, first, last)
+
+    def table_id(self) -> str:
+        return str(
+            self.db.execute("SELECT json_extract(body, '$.table') FROM events WHERE seq = 1").fetchone()[0]
+        )
 
     def newest_round(self) -> int:
         return int(self.db.execute("SELECT coalesce(max(round), 0) FROM rounds").fetchone()[0])

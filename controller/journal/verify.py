@@ -12,7 +12,7 @@ from controller.core.events import Configured, JournalCreated, RoundCorrected
 from controller.core.game import Game
 from controller.core.refusal import Refusal
 from controller.core.state import AnyState
-from controller.journal import caches, snapshot
+from controller.journal import caches, daybreaks, snapshot
 from controller.journal.archive.catalogue import Archive
 from controller.journal.archiving import checks
 from controller.journal.reader import JournalReader, Progress, quietly, reading
@@ -65,6 +65,7 @@ def verify_journal(
             _check_noted(noted, seq, journal.hash_at(seq))
         caches_in_use = caches.have_our_shape(journal.db)  # a start throws any others away
         snapshot_seq = snapshot.stored(journal)[0] if caches_in_use else 0
+        kept_for_reports = set(daybreaks.numbers(journal.db))
         for record, label in _labelled_records(journal, archived, progress):
             _check_noted(noted, record.seq, record.hash)
             if audit.unread.last_seq:
@@ -72,6 +73,8 @@ def verify_journal(
             state = audit.take(journal.game, record, label)
             if record.seq == snapshot_seq:
                 snapshot.check(journal, record, state)
+            if record.seq in kept_for_reports:
+                daybreaks.check(journal.db, record, state)
             if record.seq in ends:
                 checks.check_state(journal, ends[record.seq], state)
             passed(record, state)

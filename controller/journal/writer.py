@@ -2,6 +2,7 @@
 
 import secrets
 import sqlite3
+from contextlib import suppress
 from operator import itemgetter
 from pathlib import Path
 
@@ -21,7 +22,7 @@ from controller.core.game import Game
 from controller.core.history import KnownBet
 from controller.core.phases import OutOfPhase
 from controller.core.state import AnyState
-from controller.journal import caches, snapshot
+from controller.journal import caches, daybreaks, snapshot
 from controller.journal.reader import JournalReader, Progress, quietly
 from controller.journal.records import BadRecord, Record, chain
 from controller.journal.schema import open_for_writing, unusable
@@ -150,10 +151,14 @@ class Journal(JournalReader):
     def load_state(self) -> AnyState | None:
         """The state after the last record, from the snapshot and what follows it. None for a new journal."""
         seq, state = snapshot.load(self)
-        self._bytes_since_snapshot = 0
+        self._bytes_since_snapshot, day = 0, ""
         for record in self.records_with_progress(seq, "Reading the table's state", self._progress):
             state = replay(self.game, state, record)
             self._bytes_since_snapshot += len(record.body)
+            if day != daybreaks.day_of(state) and state.fits_a_snapshot:
+                day = daybreaks.day_of(state)
+                with suppress(sqlite3.Error):  # the disk may be failing, and a report only takes longer
+                    daybreaks.keep(self.db, state, record.seq, record.hash)
         return state
 
 

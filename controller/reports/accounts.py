@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from copy import deepcopy
-from typing import Any, Literal
+from heapq import merge
+from operator import attrgetter
+from typing import Any, Literal, NamedTuple
 
 from controller.core import clock, events
 from controller.core.events import Event, JournalCreated, StoredRules, timestamp
@@ -79,12 +81,20 @@ class Replay:
                 self._progress("Reading records", after, self._head)
 
     def _starts(self, last_day: str = "9999") -> Iterator[Daybreak]:
-        for start in daybreaks.backwards(self._journal.db, last_day):
-            if start.seq <= self._head and self._journal.hash_at(start.seq) == start.hash:
-                yield start
+        """Newest first. Starting where an archive ends spares its file."""
+        archives = self._journal.archives
+        ends = (
+            Daybreak(each.last_seq, each.last_hash, daybreaks.accounts_of(archives.state_after(each)))
+            for each in reversed(archives.all())
+        )
+        kept = daybreaks.backwards(self._journal.db, last_day)
+        return merge(ends, kept, key=attrgetter("seq"), reverse=True)
+
+    def _is_of_this_chain(self, start: Daybreak) -> bool:
+        return start.seq <= self._head and self._journal.hash_at(start.seq) == start.hash
 
     def _disowned_leaps(self) -> list[clock.Leap]:
-        newest = next(self._starts(), None)
+        newest = next(filter(self._is_of_this_chain, self._starts()), None)
         shown: clock.JournalClock = newest.state["clock"] if newest else clock.new_clock()
         for record in self._records_after(newest.seq if newest else 0):
             clock.advance(shown, record.event.at)
@@ -92,14 +102,31 @@ class Replay:
 
     def _start_before(self, stamp: str) -> tuple[int, str, Accounts]:
         game = self._journal.game
-        for seq, record_hash, state in self._starts(stamp[:10]):
-            if state["clock"]["latest"] < stamp and not self._is_disowned(state["clock"]):
-                accounts = Accounts(game, state["rules"], state["phase"])
-                accounts.restore(state)
-                return seq, record_hash, accounts
+        for start in self._starts(stamp[:10]):
+            shown = start.state["clock"]
+            if shown["latest"] < stamp and not self._is_disowned(shown) and self._is_of_this_chain(start):
+                accounts = Accounts(game, start.state["rules"], start.state["phase"])
+                accounts.restore(start.state)
+                return start.seq, start.hash, accounts
         (first,) = self._journal.records_after(0, 1)
         if not isinstance(first.event, JournalCreated):
             raise BadRecord(1, "does not begin a journal")
         accounts = Accounts(game, first.event.rules)
         accounts.apply(first.event)
         return 1, first.hash, accounts
+
+
+class Place(NamedTuple):
+    """How far a journal had got by some time."""
+
+    seq: int
+    rounds_ended: int
+
+
+def place_at(journal: JournalReader, seconds: float) -> Place:
+    replay = Replay(journal, seconds)
+    if replay.time >= seconds:  # the journal had not begun
+        return Place(0, 0)
+    next((time for time, _ in replay if time >= seconds), None)
+    accounts = replay.accounts
+    return Place(replay.seq, accounts.round - (accounts.stage in ("betting", "playing")))

@@ -51,11 +51,30 @@ class GamingDays:
             raise UserError(f"{text!r} is outside the years {FIRST_YEAR} to {LAST_YEAR}.")
         return day
 
-    def between(self, first: str, last: str, now: float) -> tuple[date, date]:
-        first_day, last_day = self.named(first, now), self.named(last, now)
-        if first_day > last_day:
+    def chosen(
+        self, day: str | None, first: str | None, last: str | None, now: float
+    ) -> tuple[date | None, date | None]:
+        """The first and the last day, with None for an end that is left open."""
+        if day is not None:
+            if first is not None or last is not None:
+                raise UserError("Give either one day, or a first and a last day.")
+            first = last = day
+        first_day, last_day = (None if text is None else self.named(text, now) for text in (first, last))
+        if first_day and last_day and first_day > last_day:
             raise UserError(f"The first day, {first_day}, comes after the last, {last_day}.")
         return first_day, last_day
+
+    def to_report(
+        self, day: str | None, first: str | None, last: str | None, now: float
+    ) -> tuple[date, date]:
+        """A range with no last day ends today. With no day at all, it is yesterday."""
+        first_day, last_day = self.chosen(day, first, last, now)
+        today = self.day_at(now)
+        if first_day:
+            return first_day, last_day or max(first_day, today)
+        if last_day:
+            raise UserError("A last day needs a first day.")
+        return today - ONE_DAY, today - ONE_DAY
 
 
 def zone_named(name: str) -> str:

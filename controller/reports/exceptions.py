@@ -42,6 +42,12 @@ def describe(game: Game, event: Event) -> tuple[str, str] | None:
             return "resume", "play went on"
         case events.JournalRestored():
             return "restore", "the journal came from a backup, and lacks what happened since it was made"
+        case events.TakenOver():
+            return "takeover", f"{event.machine} took the table over from {event.previous}"
+        case events.PlayedOn():
+            return "without_replica", "the table played on without its replica"
+        case events.ReplicaRejoined():
+            return "replica_rejoined", "the replica had caught up"
         case events.Started():
             return "start", f"tableside {event.version}, digest {event.digest}"
         case events.Configured():

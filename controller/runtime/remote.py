@@ -140,7 +140,7 @@ class RemoteTable:
     """The other end, for one asyncio loop. `watchers` are told of each change of `feed` or `view`."""
 
     def __init__(self, pipe: Connection, config: TableConfig) -> None:
-        self._pipe, self._game = pipe, config.game
+        self._pipe, self._game, self.config = pipe, config.game, config
         head, view = pipe.recv()
         self.feed = Feed(config.journal_path, head, config.archive_dirs())
         self.view: TableView = view

@@ -2,7 +2,7 @@ SOAK_SEEDS ?= 2000
 BACCARAT_SEEDS ?= 430
 SOAK_JOBS ?= 2
 
-.PHONY: soak soak-baccarat test-kills
+.PHONY: soak soak-baccarat test-kills test-weeks
 
 # 500 rounds a seed.
 soak: $(DEV)/.installed
@@ -14,3 +14,6 @@ soak-baccarat: $(DEV)/.installed
 
 test-kills: $(DEV)/.installed
 	$(DEV)/bin/pytest -q -m slow -n 4 -rP tests/soak/test_kills.py
+
+test-weeks: $(DEV)/.installed
+	$(DEV)/bin/pytest -q -m slow -n 2 tests/soak/test_week.py

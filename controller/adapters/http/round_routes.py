@@ -9,7 +9,7 @@ from fastapi import Path, Query, Request
 from pydantic import BaseModel, ConfigDict
 from typing_extensions import TypedDict
 
-from controller.adapters.http import log_routes
+from controller.adapters.http import log_routes, report_routes
 from controller.adapters.http.api import ANYONE, Api, Json, reply_of, sender
 from controller.adapters.http.log_routes import Time, as_in_events
 from controller.core.actors import PLAYER, STAFF
@@ -126,6 +126,7 @@ def add_routes(api: Api) -> None:
     for kind, body in ((PreviewCorrection, Preview), (Correct, Correction)):
         _add_round_command(api, kind, body)
     log_routes.add_routes(api)
+    report_routes.add_routes(api)
 
 
 def _add_round_command(api: Api, kind: type[PreviewCorrection | Correct], body: type[Preview]) -> None:

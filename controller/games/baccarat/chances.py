@@ -12,6 +12,7 @@ from controller.games.cards.deck import RANKS
 LONGEST_HAND = 6
 
 Cards = tuple[str, ...]
+_Ending = tuple[Cards, tuple[tuple[int, int], ...]]  # the third cards, and each side's total and length
 
 # Suits are equal, so one stands for all. After four cards only points matter, so a ten stands for the faces.
 _BY_RANK = [rank + "S" for rank in RANKS]
@@ -28,11 +29,22 @@ def count_hands(decks: int) -> dict[Cards, int]:
     """One hand for all those that every bet treats alike, with the number of sequences that deal them."""
     examples: dict[object, Cards] = {}
     counts: Counter[Cards] = Counter()
+    endings: dict[tuple[int, ...], list[_Ending]] = {}  # they follow from the two totals alone
     for opening, ways in _openings(decks).items():
-        for cards, hands, further_ways in _endings(opening, deal(opening), decks):
-            kind = tuple((total(side), len(side), is_pair(side)) for side in hands)
-            unused = perm(52 * decks - len(cards), LONGEST_HAND - len(cards))
-            counts[examples.setdefault(kind, cards)] += ways * further_ways * unused
+        hands = deal(opening)
+        totals, pairs = tuple(map(total, hands)), tuple(map(is_pair, hands))
+        if totals not in endings:
+            endings[totals] = list(_endings((), hands))
+        gone = [points(card) for card in opening]
+        left = {card: (4 if points(card) else 16) * decks - gone.count(points(card)) for card in _BY_POINTS}
+        for drawn, shape in endings[totals]:
+            count = ways * perm(
+                52 * decks - len(opening) - len(drawn), LONGEST_HAND - len(opening) - len(drawn)
+            )
+            for dealt, card in enumerate(drawn):
+                count *= left[card] - drawn[:dealt].count(card)
+            if count:
+                counts[examples.setdefault((shape, pairs), opening + drawn)] += count
     return counts
 
 
@@ -49,14 +61,9 @@ def _openings(decks: int) -> Counter[Cards]:
     return counts
 
 
-def _endings(cards: Cards, hands: Hands, decks: int) -> Iterator[tuple[Cards, Hands, int]]:
-    """Each hand that can come of these cards, and in how many ways its further cards can be drawn."""
+def _endings(drawn: Cards, hands: Hands) -> Iterator[_Ending]:
     if hands.next_card is None:
-        yield cards, hands, 1
-        return
-    gone = [points(card) for card in cards]
-    for card in _BY_POINTS:
-        left = (4 if points(card) else 16) * decks - gone.count(points(card))
-        if left:
-            for whole, ended, ways in _endings((*cards, card), hands.after(card), decks):
-                yield whole, ended, left * ways
+        yield drawn, tuple((total(side), len(side)) for side in hands)
+    else:
+        for card in _BY_POINTS:
+            yield from _endings((*drawn, card), hands.after(card))

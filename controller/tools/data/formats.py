@@ -54,7 +54,7 @@ def cell(value: object) -> str:
             return ""
         case bool():
             return str(value).lower()
-        case int():
+        case int() | float():
             return str(value) if abs(value) < EXACT_BELOW else f"'{value}"
         case {"pocket": pocket}:
             return cell(pocket)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import date
 
 from controller.core.actors import SUPERVISOR, VIEWER
 from controller.core.audience import for_staff
@@ -9,10 +10,14 @@ from controller.core.commands import Reply
 from controller.core.events import HELD_STATUS
 from controller.core.history import PastRound
 from controller.core.statements import BetStatement, Statement
-from controller.journal.reader import JournalReader
-from controller.journal.records import JournalError
+from controller.journal.reader import JournalReader, Progress
+from controller.journal.records import JournalError, Record
+from controller.reports.accounts import Place, place_at
+from controller.reports.days import GamingDays
 
 EVENTS_A_PAGE = 100
+_TASK = "Exporting"
+_BEGINNING, _END = Place(0, 0), Place(2**62, 2**62)
 
 ROUND_COLUMNS = (
     f"round status result corrected opened_at croupier bets staked paid {HELD_STATUS} currency".split()
@@ -22,14 +27,22 @@ BET_COLUMNS = "round id player on stake amount choice status payout currency".sp
 
 @dataclass(frozen=True)
 class Span:
-    """Of round numbers, with both ends."""
+    """The rounds from `first` to `last`, as far as they lie between two places in the journal."""
 
     first: int
     last: int
+    since: Place = _BEGINNING
+    until: Place = _END
+
+    def within(
+        self, journal: JournalReader, days: GamingDays, first: date | None, last: date | None
+    ) -> "Span":
+        since = place_at(journal, days.start_of(first)) if first else _BEGINNING
+        return Span(self.first, self.last, since, place_at(journal, days.end_of(last)) if last else _END)
 
 
-def rounds(journal: JournalReader, span: Span) -> Iterator[Reply]:
-    for past, currency, statements in _rounds_with_bets(journal, span):
+def rounds(journal: JournalReader, span: Span, progress: Progress) -> Iterator[Reply]:
+    for past, currency, statements in _rounds_with_bets(journal, span, progress):
         stood = [bet for bet in statements if bet["status"] != "withdrawn"]
         yield {
             **past.summary(),
@@ -41,31 +54,40 @@ def rounds(journal: JournalReader, span: Span) -> Iterator[Reply]:
         }
 
 
-def bets(journal: JournalReader, span: Span) -> Iterator[Reply]:
-    for _, currency, statements in _rounds_with_bets(journal, span):
+def bets(journal: JournalReader, span: Span, progress: Progress) -> Iterator[Reply]:
+    for _, currency, statements in _rounds_with_bets(journal, span, progress):
         for bet in statements:
             yield {**bet, "currency": currency}
 
 
-def events(journal: JournalReader, span: Span, evidence: bool) -> Iterator[Reply]:
-    """As the API shows them to staff, so with no token's hash, and each checked against the chain."""
-    head = journal.head()[0]
-    seq = (journal.first_seq_of(span.first) or head + 1) - 1 if span.first else 0
-    while page := list(journal.records_after(seq, min(EVENTS_A_PAGE, head - seq))):
-        seq = page[-1].seq
-        for record in page:  # to the very end, where an early round may have been corrected
-            event = record.event
-            if span.first <= event.round <= span.last:
-                row = for_staff(event, SUPERVISOR if evidence else VIEWER, detail=True) | {
-                    "hash": record.hash
-                }
-                yield {**row, "request_id": event.request["id"]} if event.request else row
+def events(journal: JournalReader, span: Span, evidence: bool, progress: Progress) -> Iterator[Reply]:
+    """As the API shows them to staff, so with no token's hash."""
+    for record in _records(journal, span, progress):
+        event = record.event
+        if span.first <= event.round <= span.last:
+            row = for_staff(event, SUPERVISOR if evidence else VIEWER, detail=True) | {"hash": record.hash}
+            yield {**row, "request_id": event.request["id"]} if event.request else row
+
+
+def _records(journal: JournalReader, span: Span, progress: Progress) -> Iterator[Record]:
+    """Each is checked against the chain."""
+    after, until = journal.span_of_rounds(span.first, span.last)
+    start, end = max(after, span.since.seq), min(until, span.until.seq)
+    for seq in range(start, end, EVENTS_A_PAGE):
+        yield from journal.records_between(seq, min(seq + EVENTS_A_PAGE, end))
+        progress(_TASK, seq - start, end - start)
+    for correction in journal.corrections_of(span.first, span.last):
+        if max(until, span.since.seq) < correction.seq <= span.until.seq:
+            yield from journal.records_between(correction.seq - 1, correction.seq)
 
 
 def _rounds_with_bets(
-    journal: JournalReader, span: Span
+    journal: JournalReader, span: Span, progress: Progress
 ) -> Iterator[tuple[PastRound, str, list[BetStatement]]]:
-    for number in range(max(1, span.first), min(journal.newest_round(), span.last) + 1):
+    first = max(span.first, span.since.rounds_ended + 1)
+    last = min(span.last, span.until.rounds_ended, journal.newest_round())
+    for number in range(first, last + 1):
+        progress(_TASK, number - first, last + 1 - first)
         with journal.one_moment():
             past = journal.round(number)
             if past is None:

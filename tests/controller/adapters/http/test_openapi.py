@@ -33,7 +33,7 @@ class Tour:
         response = self.table.request(who, method, path, json=body if method == "POST" else None)
         assert response.status_code == 200, response.text
         # An event's own fields depend on its type, and the document leaves them open.
-        extra = "ignore" if route == "GET /v1/rounds/{n}" else "forbid"
+        extra = "ignore" if route in ("GET /v1/rounds/{n}", "GET /v1/rounds/{n}/dispute") else "forbid"
         TypeAdapter(REPLIES[route]).validate_json(response.content, strict=True, extra=extra)
         self.visited.add(route)
         return response.json()
@@ -58,6 +58,9 @@ class Tour:
         for route in ("GET /v1/rounds", "GET /v1/rounds/{n}", "GET /v1/rounds/{n}/bets"):
             self(route, at=1)
         self("GET /v1/bets/{id}", at=bet)
+        if self.table.view["game"] == "roulette":  # each starts a process
+            self("GET /v1/rounds/{n}/dispute", at=1)
+            self("GET /v1/report")
         self("GET /v1/players/{player}", at="a")
 
 

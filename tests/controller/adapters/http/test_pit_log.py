@@ -63,9 +63,9 @@ def test_the_log_comes_in_pages_and_is_filtered(table):
 
     whole = table.get("/v1/log")
     first = table.get("/v1/log?limit=4")
-    rest = table.get(f"/v1/log?limit=3&before={first['next']}")
+    rest = table.get(f"/v1/log?limit=5&before={first['next']}")
     assert (first["entries"] + rest["entries"], rest["next"]) == (whole["entries"], None)
-    assert found("kind=void&kind=table") == [("void", 3), ("void", 2), ("void", 1), ("table", 0)]
+    assert found("kind=void&kind=table") == [("void", 3), ("void", 2), ("void", 1), *[("table", 0)] * 3]
     assert found("by=croupier-1&round=2") == [("call", 2)]
     _, second, earliest = (each["event"] for each in table.get("/v1/log?kind=void")["entries"])
     assert (second["by"], second["reason"]) == ("pit-1", "reason 2")

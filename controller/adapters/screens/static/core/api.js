@@ -2,6 +2,7 @@
 
 const ATTEMPTS = 4;
 const ANSWER_MS = 5000;
+const SLOW_ANSWER_MS = 130_000; // longer than the controller gives a report
 const RETRY_MS = 400;
 const PATIENT_MS = 1000;
 
@@ -53,6 +54,11 @@ export class Api {
     return this.#insist("GET", given.length ? `${path}?${new URLSearchParams(given)}` : path);
   }
 
+  /** For what is costly to work out, and so is waited for and never asked again unbidden. */
+  getSlow(path, query = {}) {
+    return this.attempt("GET", `${path}?${new URLSearchParams(query)}`, undefined, SLOW_ANSWER_MS);
+  }
+
   /** For what a screen cannot start without. An unattended one must outlast a restart. */
   async getPatiently(path, onSilence) {
     for (;;) {
@@ -91,7 +97,7 @@ export class Api {
     }
   }
 
-  async attempt(method, path, body) {
+  async attempt(method, path, body, patience = ANSWER_MS) {
     let response, reply;
     try {
       response = await fetch(addressOf(path), {
@@ -99,7 +105,7 @@ export class Api {
         headers: { ...this.headers, "Content-Type": "application/json" },
         body: body && JSON.stringify(body),
         cache: "no-store",
-        signal: AbortSignal.timeout(ANSWER_MS),
+        signal: AbortSignal.timeout(patience),
       });
       reply = await response.json();
     } catch {

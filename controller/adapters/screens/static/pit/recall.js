@@ -6,6 +6,7 @@ import { refuse } from "../core/notices.js";
 import { capital, dateAndTimeOf, plain, timeOf } from "../core/words.js";
 import { betName, resultBadge, resultName } from "../game/game.js";
 import { correct } from "./correction.js";
+import { disputeButton } from "./dispute.js";
 import { describe } from "./events.js";
 
 const BETS_A_PAGE = 100;
@@ -27,7 +28,12 @@ export function recall(session, round, player) {
         h("small", {}, round.result ? capital(resultName(round.result)) : "No result"),
       ),
       round.corrected && h("span", { class: "tag" }, "Corrected"),
-      round.status !== "open" && button("Correct", () => correct(session, round)),
+      h(
+        "div",
+        {},
+        disputeButton(session, round.round),
+        round.status !== "open" && button("Correct", () => correct(session, round)),
+      ),
     ),
     facts([
       ["Status", capital(round.status)],

@@ -1,9 +1,10 @@
-// The pit's screen: the table's state and its controls, beside recall, the log and the game's own pages.
+// The pit's screen: the table's state and its controls, beside recall, the log, reports and the game's own pages.
 
 import { button, h, press } from "../core/dom.js";
 import { pit } from "../game/game.js";
 import { controls } from "./controls.js";
 import { activity, log } from "./log.js";
+import { report } from "./report.js";
 import { rounds } from "./rounds.js";
 import { alarmOverDialogs, devices, state } from "./status.js";
 
@@ -15,6 +16,7 @@ export function build(session) {
   const pages = [
     { name: "Rounds", ...past },
     { name: "Log", ...log(session, recall) },
+    { name: "Reports", ...report(session, recall) },
     ...pit.pages(session),
   ];
   const tabs = pages.map((page) => button(page.name, () => turnTo(page)));
