@@ -18,7 +18,11 @@ def objections(clients, journal_path):
     events = [json.loads(record.body) for record in records]
     yield from clients.problems
     yield from _judge_answers(clients.answers, events)
-    shown = [for_staff(record.event, "viewer", detail=False) for record in records]
+    shown = [
+        for_staff(record.event, "viewer", detail=False)
+        | {"hash": record.hash, "journal_id": state.journal_id}
+        for record in records
+    ]
     for seq, (heard, right) in enumerate(zip(clients.events, [*shown, None], strict=False), 1):
         if heard != right:
             yield f"lost: event {seq} was told as {heard}, and the journal has {right}"
