@@ -6,6 +6,7 @@ from controller.core.game import Game
 from controller.games.roulette import audit, commands, events, rules, settings, state, table
 from controller.games.roulette.bias.history import thin_evidence
 from controller.games.roulette.bias.report import LiveReport
+from controller.games.roulette.hot_and_cold import ReadHotAndCold
 
 ROULETTE = Game(
     name="roulette",
@@ -16,7 +17,7 @@ ROULETTE = Game(
     rules=rules.Roulette,
     steps=state.STEPS,
     events=events.EVENTS,
-    commands=commands.COMMANDS,
+    commands=(*commands.COMMANDS, ReadHotAndCold),
     state=state.RouletteState,
     table=table.RouletteTable,
     audit=audit.audit,

@@ -115,6 +115,7 @@ def test_roulettes_replies_conform(roulette):
     token = tour("POST /v1/player-tokens", "platform", player="a")["token"]
     for route in ("GET /v1/me", "GET /v1/rounds/{n}", "GET /v1/wagers"):
         tour(route, token, at=1)
+    assert tour("GET /v1/hot-and-cold", "witness")["spins"]
     tour("POST /v1/player-tokens/end", "platform", id=new_id(), player="b", reason="self-excluded")
     tour("POST /v1/player-requests", "platform", id=new_id(), player="a", request="buy_in")
     tour("POST /v1/rounds/{n}/corrections/preview", at=1, result=None)

@@ -1,0 +1,53 @@
+"""The numbers that came most and least often of late, as a pole sign shows them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import islice
+from typing import Annotated
+
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from controller.core.actors import Actor
+from controller.core.events import RoundCorrected, RoundSettled, RoundVoid
+from controller.core.questions import Bulletin
+from controller.core.refusal import Refusal
+from controller.core.table import AnyTable
+from controller.games.roulette.table import RouletteTable
+
+ROUNDS = 200
+SHOWN = 4
+
+
+class Hits(TypedDict):
+    pocket: str
+    hits: int
+
+
+class HotAndCold(TypedDict):
+    spins: Annotated[int, Field(description=f"The results among the last {ROUNDS} rounds.")]
+    hot: Annotated[list[Hits], Field(description="Most hits first; of equals, the one that came last.")]
+    cold: Annotated[list[Hits], Field(description="Fewest hits first; of equals, the one longest away.")]
+
+
+def hot_and_cold(newest_first: Sequence[str], pockets: Sequence[str]) -> HotAndCold:
+    hits = Counter(pocket for pocket in newest_first if pocket in pockets)  # the wheel may have been changed
+    seen = [Hits(pocket=pocket, hits=count) for pocket, count in hits.most_common()]
+    unseen = [Hits(pocket=pocket, hits=0) for pocket in pockets if pocket not in hits]
+    cold = [*unseen, *reversed(seen)] if seen else []
+    return {"spins": hits.total(), "hot": seen[:SHOWN], "cold": cold[:SHOWN]}
+
+
+class ReadHotAndCold(Bulletin):
+    """Roulette: the numbers that came most and least often, without void rounds and after corrections."""
+
+    path = "hot-and-cold"
+    changed_by = (RoundSettled, RoundVoid, RoundCorrected)
+
+    def run(self, table: AnyTable, by: Actor) -> HotAndCold:
+        if not isinstance(table, RouletteTable):
+            raise Refusal("wrong_game", "Only a roulette table has hot and cold numbers.", 404)
+        rounds = table.history.rounds_from(table.state.round, backwards=True)
+        ended = islice((past for past in rounds if past.status != "open"), ROUNDS)
+        results = [past.result["pocket"] for past in ended if past.status == "settled" and past.result]
+        return hot_and_cold(results, table.state.settings.pockets)
