@@ -1,4 +1,4 @@
-"""Builds the guest's disk: plain Debian, with this checkout and its wheels in /root and nothing installed."""
+"""Builds the guest's disk: plain Debian, with this checkout, the last release and their wheels in /root."""
 
 import hashlib
 import shutil
@@ -11,6 +11,7 @@ CHECKOUT = HERE.parent.parent
 BUILD = CHECKOUT / "build/system"
 DEBIAN = BUILD / "debian"
 DISK = BUILD / "disk.img"
+LAST_RELEASE = "e969e2a"
 SOURCES = ("bridge", "controller", "drivers", "simulators", "systemd", "requirements")
 
 GUEST_FILES = {
@@ -40,9 +41,11 @@ def build_disk() -> None:
     for change in (["enable", "agent", "systemd-networkd"], ["mask", *MASKED]):
         subprocess.run(["systemctl", "--quiet", f"--root={DEBIAN}", *change], check=True)
     _copy_checkout(DEBIAN / "root/tableside")
-    _download_wheels(DEBIAN / "root/wheels")
+    _download_wheels(CHECKOUT, DEBIAN / "root/wheels")
+    _copy_last_release(DEBIAN / "root/last-release")
+    _download_wheels(DEBIAN / "root/last-release", DEBIAN / "root/last-wheels")
     DISK.unlink(missing_ok=True)
-    subprocess.run(["mke2fs", "-q", "-t", "ext4", "-d", DEBIAN, DISK, "3G"], check=True, capture_output=True)
+    subprocess.run(["mke2fs", "-q", "-t", "ext4", "-d", DEBIAN, DISK, "4G"], check=True, capture_output=True)
 
 
 def _copy_checkout(copy: Path) -> None:
@@ -53,14 +56,20 @@ def _copy_checkout(copy: Path) -> None:
         shutil.copy(CHECKOUT / file, copy)
 
 
-def _download_wheels(folder: Path) -> None:
-    requirements = CHECKOUT / "requirements/run.txt"
+def _copy_last_release(copy: Path) -> None:
+    shutil.rmtree(copy, ignore_errors=True)
+    copy.mkdir()
+    files = subprocess.check_output(["git", "archive", LAST_RELEASE], cwd=CHECKOUT)
+    subprocess.run(["tar", "-x", "-C", copy], input=files, check=True)
+
+
+def _download_wheels(checkout: Path, folder: Path) -> None:
+    requirements = checkout / "requirements/run.txt"
     stamp = folder / hashlib.sha256(requirements.read_bytes()).hexdigest()
     if stamp.exists():
         return
-    if sys.version_info[:2] != (3, 11):  # pip picks requirements by the Python that runs it
-        sys.exit("The guest has Python 3.11, and its wheels must be downloaded with the same.")
     shutil.rmtree(folder, ignore_errors=True)
-    download = [sys.executable, "-m", "pip", "wheel", "-qq"]
+    # With the guest's own Python, since its very patch release decides which pins apply.
+    download = [sys.executable, "-m", "pip", "--python", DEBIAN / "usr/bin/python3", "wheel", "-qq"]
     subprocess.run([*download, "--wheel-dir", folder, "-r", requirements, "hatchling"], check=True)
     stamp.touch()

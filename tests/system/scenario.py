@@ -6,6 +6,7 @@ Each step starts where the last one ended, so this is one script and pytest does
 import contextlib
 import json
 import re
+import secrets
 import shlex
 import shutil
 import signal
@@ -13,11 +14,13 @@ import subprocess
 import sys
 import tempfile
 import time
+import tomllib
 from collections.abc import Callable
 from pathlib import Path
 
 import httpx
 
+from controller.runtime.software import Software
 from simulators.shoes.deck import DIGIT_CODES
 from tests.system import image
 from tests.system.guest import Failure, Guest, expect, wait_for
@@ -25,8 +28,26 @@ from tests.system.power_cut import BUY_IN, Receipts, cut_under_betting
 from tests.system.table import Table, View, Wheel, say
 
 INSTALL = "cd /root/tableside && systemd/install.py --wheels /root/wheels"
+INSTALL_LAST_RELEASE = "cd /root/last-release && systemd/install.py --wheels /root/last-wheels"
 BETS_BEFORE_EACH_CUT = (20, 45, 10, 60, 30)
+PROJECT = tomllib.loads((image.CHECKOUT / "pyproject.toml").read_text())["project"]
 TRIES = 4  # a busy host can starve the guest until the table, rightly, voids a round
+OPERATORS_TABLE = """
+wheel = {driver="sensorhead", port="/dev/ttyUSB9"}
+api.listen = "127.0.0.1:8752"
+metrics.listen = "127.0.0.1:9752"
+[table]
+id = "online"
+game = "roulette"
+currency = "XXX"
+wallet = "operator"
+state_dir = "/var/lib/tableside/online"
+"""
+BRIDGE = """
+bridge.state_dir = "/var/lib/tableside-bridge/online"
+table = {url="http://127.0.0.1:8752", token_file="online.token"}
+wallet = {url="http://127.0.0.1:8770", secret_file="wallet.secret"}
+"""
 
 Action = Callable[[], None]
 
@@ -41,6 +62,7 @@ class Scenario:
         self.receipts = Receipts()
 
     def install(self) -> None:
+        image_digest = Software.installed().digest
         image.build_disk()
         self.guest.power_on()
         say(self.guest.run("echo Linux $(uname -r), $(systemctl --version | head -n 1)"))
@@ -48,6 +70,8 @@ class Scenario:
         self.guest.run(f"systemd-analyze verify --recursive-errors=no {self.roulette.unit}.service")
         report = self.guest.run(f"systemd-analyze security --threshold=17 {self.roulette.unit}.service")
         say(f"the unit verifies; exposure {re.findall(r'[0-9][.][0-9]', report)[-1]}")
+        installed = json.loads(self.guest.run("tableside version --json"))
+        expect(installed["digest"] == image_digest, "the install's digest is not the checkout's")
 
     def set_up_two_tables(self) -> None:
         self.wheel.plug_in()
@@ -57,7 +81,8 @@ class Scenario:
         found = json.loads(self.guest.run("tableside devices --json"))
         tags = self.guest.run("udevadm info /dev/ttyUSB0")
         expect("ID_MM_DEVICE_IGNORE=1" in tags, "udev does not keep ModemManager off the adapter")
-        self.roulette.configure("roulette", found[0], self._give_certificate())
+        self.adapter = found[0]
+        self.roulette.configure("roulette", self.adapter, self._give_certificate())
         self.red_dog.configure("red_dog", found[-1], None)
 
         # QEMU's scanner is from no maker that the shipped rules know.
@@ -89,6 +114,77 @@ class Scenario:
         expect("in use by tableside" in self.guest.run("tableside devices"), "devices sees no holder")
         expect(self.roulette.get(f"rounds/{number}")["status"] == "open", "looking disturbed the round")
         expect(self.roulette.request("DELETE", f"bets/{bet}", "platform").is_success, "no withdrawal")
+
+    def reload(self) -> None:
+        table, reload = self.roulette, f"systemctl reload {self.roulette.unit}"
+        pid, player = table.unit_says("MainPID"), table.buy_in(BUY_IN)
+        number, _ = table.bet(player, "red", 500)
+        table.add_user("viewer")
+        self.guest.run(f"sed -i 's/^inside_max = .*/inside_max = 20000/' {table.config}")
+        certificate = self._give_certificate()
+        self.guest.run(reload)
+        table.connect(certificate)
+        expect(table.view()["limits"]["inside_max"] == 10_000, "the limits changed in mid-round")
+        wait_for("the new user", lambda: table.request("GET", "me", "viewer").is_success)
+        expect(table.get(f"rounds/{number}")["status"] == "open", "the reload disturbed the round")
+        say(self._play_roulette("9"))
+        table.wait_until("the new limits", lambda view: view["limits"]["inside_max"] == 20_000)
+
+        table.tableside("remove-user", "viewer-1")
+        self.guest.run(f"echo '[oops' >> {table.config}")
+        expect(self.guest.attempt(reload)[0], "systemctl reload took a bad file")
+        wait_for("the refusal's metric", lambda: table.metric("config_reload_failed"))
+        status = self.guest.attempt(f"tableside status --config {table.config}")[1]
+        expect("refused at" in status, f"status does not tell of it:\n{status}")
+        self.guest.run(f"sed -i '$d' {table.config}")
+        say(table.tableside("reload", "--reason 'a leaver'"))
+        expect(table.request("GET", "me", "viewer").status_code == 401, "the leaver's token works")
+        expect(table.unit_says("MainPID") == pid, "the table was restarted")
+        say("one process took a user, a certificate and a limit, refused a bad file, and dropped a user")
+
+    def nightly_timers(self) -> None:
+        table, units = self.roulette, "/run/systemd/system"
+        backup, verify = f"tableside-backup@{table.name}", f"tableside-verify@{table.name}"
+        self.guest.run(f"systemctl start {backup}")
+        listing = f"ls -A /var/lib/tableside-backups/{table.name}"
+        first = self.guest.run(listing)
+        every_minute = r"[Timer]\nOnCalendar=\nOnCalendar=minutely\nRandomizedDelaySec=0\nAccuracySec=1\n"
+        for unit, text in (
+            (f"{backup}.timer", every_minute),
+            (f"{verify}.timer", every_minute),
+            (f"{backup}.service", r"[Service]\nEnvironment=KEEP=1\n"),
+        ):
+            self.guest.run(f"mkdir {units}/{unit}.d; printf '{text}' > {units}/{unit}.d/test.conf")
+        self.guest.run(f"systemctl daemon-reload; systemctl enable --now {backup}.timer {verify}.timer")
+        wait_for("the first backup to be deleted", lambda: first not in self.guest.run(listing))
+        wait_for("a verification", lambda: table.metric("last_verified_timestamp_seconds"))
+        self.guest.run(f"rm -r {units}/tableside-*.timer.d; systemctl daemon-reload")
+        self.guest.run(f"systemctl start {backup} {verify}")  # which waits for any run that has begun
+        kept = self.guest.run(listing)
+        expect(re.fullmatch(rf"{table.name}-\w+\.db", kept), f"with KEEP=1 the folder holds {kept}")
+        expect(table.metric("last_backup_timestamp_seconds"), "the table does not know of the backup")
+        expect(not table.metric("verify_failed"), "the verification failed")
+        say(f"the timers replaced {first} with {kept}, and verified the journal")
+        say(self.guest.run("systemctl list-timers 'tableside-*'"))
+
+    def start_a_bridge(self) -> None:
+        """As docs/bridge.md says, with a table of its own that has no wheel and the simulated wallet."""
+        folder, table = "/etc/tableside-bridge", "--config /etc/tableside/online.toml"
+        self.guest.run(
+            f"echo {shlex.quote(OPERATORS_TABLE)} > /etc/tableside/online.toml; "
+            f"echo {shlex.quote(BRIDGE)} > {folder}/online.toml; "
+            f"tableside add-user bridge --role platform {table} > {folder}/online.token; "
+            f"echo {secrets.token_hex(32)} > {folder}/wallet.secret; "
+            f"systemd-run -u wallet tableside-sim wallet --secret-file {folder}/wallet.secret; "
+            "systemctl start tableside@online tableside-bridge@online"
+        )
+        say(self.guest.run(f"tableside-bridge check --config {folder}/online.toml"))
+        self.guest.run("sleep 70")  # longer than the bridge's watchdog waits
+        state = self.guest.run("systemctl show --value -p ActiveState,NRestarts tableside-bridge@online")
+        say(self.guest.run("journalctl -o cat -u tableside-bridge@online"))
+        self.guest.run("systemctl stop tableside-bridge@online tableside@online wallet")
+        self.guest.run(f"rm /etc/tableside/online.toml {folder}/*")
+        expect(sorted(state.split()) == ["0", "active"], f"the bridge did not stay up: {state}")
 
     def replug_the_adapter(self) -> None:
         self._interrupt_a_round(self.roulette, "red", self.wheel.unplug, self.wheel.plug_in)
@@ -190,6 +286,25 @@ class Scenario:
         expect(not left, f"left behind: {left}")
         expect(self.roulette.unit_says("MainPID") == "0", "the table still runs")
 
+    def up_from_the_last_release_and_back(self) -> None:
+        """As docs/upgrading.md says. The last release must have begun the journal."""
+        self.guest.run("/root/tableside/systemd/install.py --remove")
+        self.guest.run(f"rm -r /etc/tableside/* /var/lib/tableside/*; {INSTALL_LAST_RELEASE}")
+        table, self.receipts = self.roulette, Receipts()
+        table.configure("roulette", self.adapter, self._give_certificate())
+        self.guest.run(f"systemctl enable --now {table.unit}")
+        say(self._play_roulette("3"))
+        table.tableside("backup", "/root/before-upgrade.db")
+        for install, version in ((INSTALL, PROJECT["version"]), (INSTALL_LAST_RELEASE, "0.1.0")):
+            player = table.buy_in(BUY_IN)
+            table.bet(player, "red", 500)
+            self.receipts.balances[player] = BUY_IN
+            self.guest.run(install)
+            expect(table.get("me")["version"] == version, f"the table does not run {version}")
+            table.tableside("verify")
+            self._expect_nothing_lost(f"on {version}")
+            say(self._play_roulette("4"))
+
     def _give_certificate(self) -> str:
         make = (
             "openssl req -x509 -newkey ed25519 -nodes -days 90 -subj /CN=table -out api.crt -keyout api.key"
@@ -267,6 +382,9 @@ STEPS = (
     Scenario.roulette_round,
     Scenario.red_dog_hand,
     Scenario.doctor_and_status_beside_open_bets,
+    Scenario.reload,
+    Scenario.nightly_timers,
+    Scenario.start_a_bridge,
     Scenario.replug_the_adapter,
     Scenario.replug_the_scanner,
     Scenario.watchdog,
@@ -276,6 +394,7 @@ STEPS = (
     Scenario.doctor_finds_a_getty_and_a_sandbox,
     Scenario.control_without_fsync,
     Scenario.remove,
+    Scenario.up_from_the_last_release_and_back,
 )
 
 
@@ -295,6 +414,10 @@ def main() -> None:
     tools = ("qemu-system-x86_64", "debootstrap", "mke2fs", "systemctl", "openssl")
     if missing := [tool for tool in tools if not shutil.which(tool)]:
         sys.exit(f"{', '.join(missing)} not found: see docs/install.md.")
+    named = {step.__name__: step for step in STEPS}
+    if set(sys.argv[1:]) - named.keys():
+        sys.exit(f"The steps are: {' '.join(named)}")
+    steps = [named[name] for name in sys.argv[1:] or named]
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that QEMU never outlives this
     with tempfile.TemporaryDirectory() as scratch:
         scenario = Scenario(Path(scratch))
@@ -303,7 +426,7 @@ def main() -> None:
             if all(results):
                 results.append(passes(scenario, Scenario.set_up_two_tables))
             if all(results):
-                results += [passes(scenario, step) for step in STEPS]
+                results += [passes(scenario, step) for step in steps]
         finally:
             scenario.guest.cut_power()
     print(f"{results.count(True)} passed, {results.count(False)} failed")

@@ -52,8 +52,14 @@ class Table:
         settings["metrics"] = {"listen": f"0.0.0.0:{self._metrics_port}"}
         self.guest.run(f"echo {shlex.quote(_as_toml(settings))} > {self.config}")
         for role in ROLES:
-            said = self.tableside("add-user", f"{role}-1 --role {role}")
-            self._tokens[role] = max(re.findall(r"[\w-]+", said), key=len)
+            self.add_user(role)
+        self.connect(trusted_certificate)
+
+    def add_user(self, role: str) -> None:
+        said = self.tableside("add-user", f"{role}-1 --role {role}")
+        self._tokens[role] = max(re.findall(r"[\w-]+", said), key=len)
+
+    def connect(self, trusted_certificate: str | None) -> None:
         self._client = httpx.Client(
             base_url=f"{'https' if trusted_certificate else 'http'}://{self._from_host(self._api_port)}",
             verify=ssl.create_default_context(cadata=trusted_certificate),
@@ -75,6 +81,10 @@ class Table:
     def metrics(self) -> str:
         url = f"http://{self._from_host(self._metrics_port)}/metrics"
         return httpx.get(url, timeout=PATIENCE_SECONDS, trust_env=False).text
+
+    def metric(self, name: str) -> float:
+        (value,) = re.findall(rf"^tableside_{name} (.*)", self.metrics(), re.MULTILINE)
+        return float(value)
 
     def request(self, method: str, path: str, role: str = "supervisor", **body: Any) -> httpx.Response:
         headers = {"Authorization": f"Bearer {self._tokens[role]}"}

@@ -1,3 +1,3 @@
 .PHONY: test-system
 test-system: $(DEV)/.installed
-	$(DEV)/bin/python -m tests.system.scenario
+	$(DEV)/bin/python -m tests.system.scenario $(STEPS)
