@@ -34,6 +34,7 @@ USERS = {
 }
 PATIENCE_SECONDS = 60
 POLL_SECONDS = 0.02
+START_POLL_SECONDS = 0.08  # asking more often would take the processor from the start that is waited for
 DISCARD_SECONDS = 0.1  # a simulator's pty keeps no old bytes, so tests need not wait the usual second
 
 Found = TypeVar("Found")
@@ -123,6 +124,7 @@ class LiveTable:
         try:
             return self.request("viewer", "GET", "/v1/table").is_success
         except httpx.TransportError:
+            time.sleep(START_POLL_SECONDS)
             return False
 
     def reload(self) -> Json:
