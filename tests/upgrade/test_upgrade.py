@@ -144,6 +144,19 @@ def test_play_goes_on(copy, name, from_backup):
     assert "video" not in tableside("verify", *config).stdout
 
 
+@pytest.mark.parametrize("name", TABLES)
+def test_its_journals_are_archived_and_then_refused_by_it(copy, name):
+    folder = copy / name
+    config, given = ("-c", folder / "table.toml"), ("--archive", folder / "archives")
+    exports = [tableside("export", subject, *config).stdout for subject in ("bets", "events")]
+    head = tableside("verify", *config).stdout.splitlines()[-1]
+    assert "Sealed rounds 1 to" in tableside("archive", *config, "--before-round", 3, given[1]).stdout
+    assert [tableside("export", subject, *config, *given).stdout for subject in ("bets", "events")] == exports
+    assert tableside("verify", *config, *given).stdout.splitlines()[-1] == head
+    command = [os.environ["RELEASED_PYTHON"], "-I", "-m", "controller.cli.main", "verify", *config]
+    assert "has format 2" in subprocess.run(command, capture_output=True, text=True).stderr
+
+
 PLAY_WHEEL_BYTES = """
 import json, pathlib, sys
 from simulators.virtual import VirtualTable

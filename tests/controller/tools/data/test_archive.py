@@ -262,6 +262,7 @@ def test_the_commands_say_what_they_did_and_what_they_need(past, tmp_path):
     assert re.search(r"from record \d\d+, which opens round 13", tableside("verify", *table).stdout)
     assert "from record 1, through 2 archives" in tableside("verify", *table, "--archive", folder).stdout
     assert first.name in tableside("export", "bets", *table, status=1).stderr
+    assert tableside("export", "bets", *table, "--archive", folder).stdout.count("\n") == 1 + 12 * 8
 
 
 @pytest.mark.slow
@@ -270,6 +271,7 @@ def test_the_commands_say_what_they_did_and_what_they_need(past, tmp_path):
     [
         ("verify", "Verifying"),
         ("backup copy.db", "Verifying"),
+        ("export bets --archive archives -o bets.csv", "Exporting"),
         ("archive --before-round 9 archives", "Deleting"),
     ],
 )
