@@ -108,6 +108,14 @@ def test_the_platform_ends_one_players_tokens(table):
     assert table.balance("a") == 103_500
 
 
+def test_each_start_journals_the_software_and_the_devices_settings(tmp_path):
+    with LiveTable(tmp_path, wheel={"offsets": {"Z1": 1.5}}) as table:
+        (started,) = journalled(table, "started")
+        assert f'tableside_software_info{{digest="{started["digest"]}"}} 1.0' in metrics(table)
+    assert json.loads(tableside("version", "--json").stdout).items() <= started.items()
+    assert (started["device"]["driver"], started["device"]["offsets"]["Z1"]) == ("sensorhead", 1.5)
+
+
 def test_a_certificate_is_renewed_under_an_open_stream(tmp_path):
     def served():
         """By each of several new connections, since two servers could share them."""
