@@ -39,7 +39,9 @@ def wheel(tmp_path_factory: pytest.TempPathFactory) -> Iterator[StaffedTable]:
 @pytest.fixture(scope="module")
 def shoe(tmp_path_factory: pytest.TempPathFactory) -> Iterator[StaffedTable]:
     rules = {"decks": 6, "shuffle": "cut_card"}
-    with StaffedTable(tmp_path_factory.mktemp("shoe"), "red_dog", table=UNHURRIED, red_dog=rules) as live:
+    folder = tmp_path_factory.mktemp("shoe")
+    # This seed's scanner sends plain lines, which the last release can read too.
+    with StaffedTable(folder, "red_dog", seed=1, table=UNHURRIED, red_dog=rules) as live:
         yield live
 
 

@@ -75,7 +75,7 @@ def roulette(stage):
     croupier, _, terminal, pit = stage.open_screens()
     yield "closed", ALL
 
-    own = {"17": 2, "17/20": 5, "25/26/28/29": 5, "red": 5, "odd": 5, "column-2": 5, "neighbours-8-2": 1}
+    own = {"17": 2, "14/17": 5, "25/26/28/29": 5, "red": 5, "odd": 5, "column-2": 5, "neighbours-8-2": 1}
     fresh_round(table)
     stage.bet("Seat 1", black=25, **{"32": 5})
     stage.bet("Seat 2", **{"dozen-2": 10, "16/17/18": 2})

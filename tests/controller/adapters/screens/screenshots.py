@@ -71,9 +71,9 @@ def survey(browser, scene, folder=None):
 def main(folder=None, *names):
     with chromium() as browser:
         for scene in SCENES:
-            if folder is None:
+            if folder is None and any(name == scene.__name__ for name, _ in MANUAL):
                 renew_manual(browser, scene)
-            elif scene.__name__ in names or not names:
+            elif folder and (scene.__name__ in names or not names):
                 Path(folder).mkdir(parents=True, exist_ok=True)
                 for misfit in survey(browser, scene, Path(folder)):
                     print(misfit, flush=True)

@@ -7,7 +7,6 @@ import pytest
 from playwright.sync_api import expect
 
 from controller.games.cards.table import DOUBLE_SCAN_SECONDS
-from simulators.live import wait_until
 from tests.support.browser import (
     PHONE,
     Screens,
@@ -35,11 +34,8 @@ def test_a_double_tap_on_the_cut_card_journals_no_shuffle(at_shoe, shoe):
     croupier = at_shoe.open("croupier")
     shoe.deal("5S 6H")
     expect(headline(croupier)).to_contain_text("Consecutive")
-    double_tap(
-        croupier,
-        control(croupier, "Cut card is out"),
-        lambda: wait_until(lambda: shoe.view["shuffle_due"], "it"),
-    )
+    cut_card = control(croupier, "Cut card is out")
+    double_tap(croupier, cut_card, expect(cut_card).to_be_hidden)
     assert shoe.recorded("shuffled") == []
     expect(control(croupier, "Shoe is shuffled")).to_have_count(0)  # the cards are still on the table
 
