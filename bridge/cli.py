@@ -96,7 +96,8 @@ def reconcile(
         raise typer.BadParameter(str(error)) from None
     date = days.named(day, time.time())
     loaded = load_bridge_config(config)
-    logging.disable()  # nothing is sent again here, and what goes wrong is raised
+    # The log would promise another try. Nothing is sent again here, and what goes wrong is raised.
+    logging.getLogger("bridge").addHandler(logging.NullHandler())
     with _records(loaded) as db:
         report = asyncio.run(_compare(loaded, db, days.start_of(date), days.end_of(date)))
     if as_json:
