@@ -59,7 +59,7 @@ def test_old_cards_and_a_banner_are_recorded_and_never_dealt(tmp_path, server):
             client.sendall(b"1050\r2060\r")
             assert table.wait_for_round(1)["result"]["cards"] == ["5S", "6H"]
             with table.events(after=0) as events:
-                first = next(each for each in events if each["type"] != "journal_created")
+                first = next(each for each in events if each["type"] == "notice")
             assert first["code"] == "stale_input"
             discarded, replay = recording(table)
         assert discarded == GREETING + b"1020\r2130\r"

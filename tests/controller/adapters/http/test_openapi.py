@@ -149,6 +149,7 @@ def test_roulettes_replies_conform(roulette):
         "GET /v1/roads",
         "GET /v1/events",
         "POST /v1/table/hand",
+        "POST /v1/table/play-on",
         "POST /v1/table/witness",
     }
 

@@ -93,7 +93,8 @@ def test_nothing_about_the_wheel_moves_while_bets_are_open(table):
         return {
             name: value
             for name, value in now.items()
-            if not name.startswith(("process", "floor", "replica", "disk"))
+            # The journal's file grows up to a second after a commit, when the log is copied into it.
+            if not name.startswith(("process", "floor", "replica", "disk", "journal_bytes"))
         }
 
     def wait_for_the_rotor():

@@ -16,7 +16,7 @@ from controller.games.roulette.bias.history import FOLLOWED, WheelHistory
 from controller.journal.acts import Wanted, all_acts
 from controller.journal.archiving import sealing
 from controller.journal.feed import Feed
-from controller.journal.reader import open_reader, reading
+from controller.journal.reader import open_reader, quietly, reading
 from controller.journal.transfers import TransferFeed
 from controller.journal.verify import verify_journal
 from controller.journal.writer import Journal
@@ -72,8 +72,8 @@ def needing_the_files(config, folders):
             ],
             "a player's": [record.seq for record in journal.records_concerning("ann", 3, head, 150)],
             "transfers": pages,
-            "exported rounds": list(rows.rounds(journal, span)),
-            "exported events": list(rows.events(journal, span, True)),
+            "exported rounds": list(rows.rounds(journal, span, quietly)),
+            "exported events": list(rows.events(journal, span, True, quietly)),
         }
 
 
