@@ -88,6 +88,22 @@ def test_a_double_tap_that_closes_a_dialog_bets_nothing_under_it(at_wheel, wheel
     expect(terminal.locator(".notice")).to_have_count(0)
 
 
+def test_the_racetrack_settles_from_when_it_is_shown_and_not_from_its_first_tap(at_wheel, wheel):
+    terminal = at_wheel.seat("caller", 10_000)
+    terminal.set_viewport_size(PHONE)
+    settle(terminal)
+    assert control(terminal, "Racetrack").evaluate(
+        """async (button) => {
+            await button.click();
+            return document.querySelector(".track-pane svg").ariaDisabled;
+        }"""
+    )
+    settle(terminal)
+    press(terminal, "17 and its neighbours")
+    down(terminal, "5.00")
+    assert bets_of(wheel, "caller") == [("neighbours-17-2", 100)]
+
+
 def test_each_change_of_bets_is_one_request_and_is_never_half_made(at_wheel, wheel):
     terminal = at_wheel.seat("changer", 10_000)
     spot(terminal, "8").click()

@@ -8,7 +8,6 @@ const FINGER_PX = 24;
 const LONGEST_TAP_MS = 2000;
 // A drawing of many spots, such as the layout, comes and goes as one.
 const GUARDED = ":is(button, svg:has(> [role=button])):not([data-harmless] *, [inert] *)";
-const WATCHED = ["disabled", "hidden", "inert", "open", "class", "aria-busy"];
 
 let known = new Map(); // each button on show: its `meaning`, its `box`, and when it is `ready`
 let vacated = []; // where buttons were: a `box`, and when it is `ready`
@@ -77,10 +76,12 @@ export function guardTaps() {
   );
   addEventListener("scroll", () => survey({ scrolled: true }), first);
   addEventListener("resize", () => survey());
-  new MutationObserver(() => survey()).observe(document.body, {
+  // A style sheet may show or move a button by any attribute. This one is the survey's own.
+  const isNews = (change) => change.attributeName !== "aria-disabled";
+  new MutationObserver((changes) => changes.some(isNews) && survey()).observe(document.body, {
     subtree: true,
     childList: true,
-    attributeFilter: WATCHED,
+    attributes: true,
   });
 }
 
