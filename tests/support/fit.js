@@ -5,6 +5,7 @@
   const OVERLAYS = "dialog, #lost, #notices, .prompts, .hint";
   // Only lists and dialogs may scroll. The pit's is a page of lists.
   const SCROLLS = "main.pit, main.pit *, dialog .body";
+  const SCROLLS_SIDEWAYS = ".sheet .listing"; // a report's ten columns of figures
   // These leave out or shorten, by design, what has no room.
   const SHORTENED = ".recent, .who, .table-id, .road, details:not([open]) > :not(summary)";
 
@@ -22,7 +23,8 @@
   const scope = document.querySelector("dialog[open]") ?? document.body;
   const shown = (element) => element.checkVisibility({ opacityProperty: true, visibilityProperty: true });
 
-  const things = [...scope.querySelectorAll("button, input, select, .layout, .racetrack, .wheel, .card")]
+  const boxes = "button, input, select, .layout, .racetrack, .wheel, .card, .hold-plot text";
+  const things = [...scope.querySelectorAll(boxes)]
     .filter(shown)
     .map((element) => ({ element, box: element.getBoundingClientRect() }));
   const texts = document.createTreeWalker(scope, NodeFilter.SHOW_TEXT);
@@ -53,7 +55,8 @@
       const page = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
       const { sideways, upOrDown } = beyond(box, isPage ? page : outer.getBoundingClientRect());
       scrolls ||= overflowY === "auto" && outer.matches(SCROLLS);
-      if (sideways || (upOrDown && !scrolls)) found.add(`${name(element)} is cut off`);
+      if ((sideways && !outer.matches(SCROLLS_SIDEWAYS)) || (upOrDown && !scrolls))
+        found.add(`${name(element)} is cut off`);
       if (sideways || upOrDown) return false;
     }
     return true;

@@ -135,6 +135,7 @@ def roulette(stage):
     press(pit, "Cancel")
     for tab in pit.locator(".tabs button").all()[1:]:
         tab.click()
+        expect(pit.get_by_text("Adding up")).to_have_count(0)
         yield tab.text_content().lower().replace(" ", "-"), ["pit"]
 
     table.plug()

@@ -23,6 +23,7 @@ MANUAL = {
     ("roulette", "fault"): [("pit", "pit", DESK)],
     ("roulette", "correction"): [("pit-correction", "pit", DESK)],
     ("roulette", "log"): [("pit-log", "pit", DESK)],
+    ("roulette", "reports"): [("pit-report", "pit", DESK)],
     ("red_dog", "result"): [("display-red-dog", "display", DESK)],
     ("baccarat", "betting"): [("terminal-baccarat", "terminal", PHONE)],
     ("baccarat", "result"): [("display-baccarat", "display", DESK)],

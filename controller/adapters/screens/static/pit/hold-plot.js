@@ -3,7 +3,8 @@
 import { h, svg } from "../core/dom.js";
 
 const [WIDTH, HEIGHT] = [760, 190];
-const [LEFT, TOP, BOTTOM] = [78, 10, 164];
+const [TOP, BOTTOM] = [10, 164];
+const LETTER_WIDTH = 7.5; // in the widest font that a kiosk falls back on
 const WIDEST_BAR = 56;
 const MOST_NAMES = 10;
 const LONGEST_NAME = 11;
@@ -23,16 +24,17 @@ function ticksFor(amounts) {
 export function holdPlot(parts, money) {
   const ticks = ticksFor(parts.flatMap((part) => [part.hold, part.theoretical_hold]));
   const y = (amount) => BOTTOM - ((BOTTOM - TOP) * (amount - ticks[0])) / (ticks.at(-1) - ticks[0]);
-  const slot = (WIDTH - LEFT) / parts.length;
+  const left = 6 + LETTER_WIDTH * Math.max(...ticks.map((amount) => money.brief(amount).length));
+  const slot = (WIDTH - left) / parts.length;
   const width = Math.min(WIDEST_BAR, slot * 0.7);
   const namedEvery = Math.ceil(parts.length / MOST_NAMES);
 
   const rule = (amount) => [
-    svg("line", { class: amount ? "rule" : "axis", x1: LEFT, x2: WIDTH, y1: y(amount), y2: y(amount) }),
-    svg("text", { x: LEFT - 6, y: y(amount) + 4, "text-anchor": "end" }, money.brief(amount)),
+    svg("line", { class: amount ? "rule" : "axis", x1: left, x2: WIDTH, y1: y(amount), y2: y(amount) }),
+    svg("text", { x: left - 6, y: y(amount) + 4, "text-anchor": "end" }, money.brief(amount)),
   ];
   function bar({ name, hold, theoretical_hold: expected }, place) {
-    const x = LEFT + slot * (place + 0.5);
+    const x = left + slot * (place + 0.5);
     const [top, bottom] = [y(Math.max(0, hold)), y(Math.min(0, hold))];
     const brief = name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 1)}…` : name;
     return svg(
