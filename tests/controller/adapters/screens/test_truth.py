@@ -56,10 +56,12 @@ def test_the_ball_stops_flying_when_it_lands(at_wheel, wheel):
 def test_the_dolly_leaves_winning_chips_in_sight(at_wheel, wheel):
     display = at_wheel.open("display")
     wheel.buy_in("bea", 1000)
-    wheel.bet("bea", "17", 100)
+    winners = ["17", "14/17", "16/17", "17/18", "17/20", "14/15/17/18", "17/18/20/21"]
+    for on in winners:
+        wheel.bet("bea", on, 100)
     wheel.land("17")
     expect(display.locator(".dolly")).to_be_visible()
-    assert display.locator("[data-chips='17']").evaluate(IS_ON_TOP)
+    assert [on for on in winners if display.locator(f"[data-chips='{on}']").evaluate(IS_ON_TOP)] == winners
 
 
 def test_a_no_spin_is_never_enough(at_wheel, wheel):
