@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from enum import Enum
 from functools import lru_cache
-from typing import Annotated, Any, ClassVar, NamedTuple, TypeAlias, TypeVar
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, TypeAlias, TypeVar
 
 from msgspec import UNSET, Struct, UnsetType, field
 from typing_extensions import TypedDict
@@ -40,6 +40,7 @@ Amounts: TypeAlias = dict[str, int]  # by player, in the currency's smallest uni
 
 # A game may hold a stake over to later rounds. Outside the code, such a stake is said to be in prison.
 HELD_STATUS = "in_prison"
+Choice: TypeAlias = Literal["raise", "call", "half", "prison"]  # all that any game lets a player choose
 
 
 class HeldStake(TypedDict):

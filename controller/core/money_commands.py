@@ -243,7 +243,7 @@ class Decide(Once):
 
     path, roles = "decisions", (PLATFORM, PLAYER)
     bet: Id
-    choice: Literal["raise", "call", "half", "prison"]
+    choice: events.Choice
 
     def perform(self, table: AnyTable, by: Actor) -> Decision:
         made = betting.decide(table, by, self.bet, self.choice)

@@ -180,10 +180,10 @@ class Correct(Correcting, Once):
 
 def _digest_of(view: CorrectionView) -> str:
     """In a crowd some balance is always moving, so there only the debts must stay as they were shown."""
-    crowd = len(view["changes"]) > MAX_BALANCES_PREVIEWED
-    balances = [min(0, each["balance"]) if crowd else each["balance"] for each in view["changes"]]
-    changes = [(each["player"], each["change"], each["prison_change"]) for each in view["changes"]]
-    shown = (view["round"], view["result"], view["previous"], changes, balances)
+    changes = view["changes"]
+    if len(changes) > MAX_BALANCES_PREVIEWED:
+        changes = [{**each, "balance": min(0, each["balance"])} for each in changes]
+    shown = (view["round"], view["result"], view["previous"], changes)
     return hashlib.sha256(msgspec.json.encode(shown)).hexdigest()[:32]
 
 

@@ -50,7 +50,7 @@ def moves_of(event: Event, history: History, standing: StandingBets) -> list[Mov
 
 
 def paid_through(history: History) -> int:
-    """The last round such that no bet in it, or before it, waits for a result or lies in prison."""
+    """The last round such that no bet in it, or before it, waits for a result or is held over."""
     newest = next(history.rounds_from(2**62, backwards=True), None)
     if newest is None:
         return 0

@@ -1,11 +1,12 @@
 """What a report holds, and the running sums behind it. Money is in the currency's smallest unit."""
 
 from collections import Counter
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from pydantic import Field
 from typing_extensions import TypedDict
 
+from controller.reports.accounts import Accounts
 from controller.reports.exceptions import Unusual
 
 
@@ -27,16 +28,22 @@ class CroupiersPlay(Play):
     croupier: Annotated[str | None, Field(description="Null while nobody was signed in.")]
 
 
-class Period(Play):
+class Dates(TypedDict):
     starts_at: str
     ends_at: str
     closed: Annotated[bool, Field(description="It is over, and its figures will not change.")]
+
+
+class PlayersMoney(TypedDict):
     opening_balances: int
     money_in: int
     money_out: int
     closing_balances: Annotated[int, Field(description="Opening and money in, less money out and hold.")]
     in_prison: Annotated[int, Field(description="At its end. The hold counts it until it is freed.")]
     debts: Annotated[int, Field(description="At its end. The balances are net of it.")]
+
+
+class Period(Play, Dates, PlayersMoney):
     minutes_out_of_play: Annotated[float, Field(description="Those in a fault and those spent waiting.")]
     minutes_in_fault: float
     minutes_waiting: float
@@ -62,6 +69,19 @@ class Report(Period):
     exceptions: list[Unusual]
 
 
+class Standing(NamedTuple):
+    """What players hold at one moment."""
+
+    balances: int
+    held: int
+    debts: int
+
+    @classmethod
+    def of(cls, accounts: Accounts) -> "Standing":
+        free, staked, held = (accounts.ledger.balances[name].values() for name in ("free", "staked", "held"))
+        return cls(sum(free) + sum(staked), sum(held), -sum(min(0, balance) for balance in free))
+
+
 def minutes(milliseconds: int) -> float:
     return round(milliseconds / 60_000, 1)
 
@@ -80,4 +100,15 @@ def play_of(sums: Counter[str]) -> Play:
         "misreads": sums["misreads"],
         "minutes_in_play": minutes(sums["in_play"]),
         "rounds_an_hour": round(sums["rounds"] * 3_600_000 / sums["in_play"], 1) if sums["in_play"] else None,
+    }
+
+
+def money_of(sums: Counter[str], opening: Standing, closing: Standing) -> PlayersMoney:
+    return {
+        "opening_balances": opening.balances,
+        "money_in": sums["money_in"],
+        "money_out": sums["money_out"],
+        "closing_balances": closing.balances,
+        "in_prison": closing.held,
+        "debts": closing.debts,
     }

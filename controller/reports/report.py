@@ -21,7 +21,7 @@ from controller.reports import exceptions
 from controller.reports.accounts import Accounts, Replay
 from controller.reports.days import ONE_DAY, GamingDays
 from controller.reports.exceptions import Unusual
-from controller.reports.figures import Period, Report, minutes, play_of
+from controller.reports.figures import Period, Report, Standing, minutes, money_of, play_of
 from drivers.errors import UserError
 
 MAX_DAYS = 366
@@ -29,19 +29,6 @@ MAX_EXCEPTIONS = 100_000
 GRACE_SECONDS = 5  # a table may be this late with its next step, and still be in play
 
 Croupier = str | None
-
-
-class Standing(NamedTuple):
-    """What players hold at one moment."""
-
-    balances: int
-    in_prison: int
-    debts: int
-
-    @classmethod
-    def of(cls, accounts: Accounts) -> "Standing":
-        free, staked, held = (accounts.ledger.balances[name].values() for name in ("free", "staked", "held"))
-        return cls(sum(free) + sum(staked), sum(held), -sum(min(0, balance) for balance in free))
 
 
 class DaySums(NamedTuple):
@@ -103,12 +90,7 @@ def _period(summed: list[DaySums], days: GamingDays, reached: float) -> Period:
         "ends_at": timestamp(days.end_of(last.day)),
         "closed": days.end_of(last.day) <= reached,
         **play,
-        "opening_balances": first.opening.balances,
-        "money_in": sums["money_in"],
-        "money_out": sums["money_out"],
-        "closing_balances": last.closing.balances,
-        "in_prison": last.closing.in_prison,
-        "debts": last.closing.debts,
+        **money_of(sums, first.opening, last.closing),
         "minutes_out_of_play": minutes(sums["fault"] + sums["waiting"]),
         "minutes_in_fault": minutes(sums["fault"]),
         "minutes_waiting": minutes(sums["waiting"]),

@@ -73,7 +73,7 @@ def _first_staying(journal: JournalReader, asked: int, previous: Archive) -> tup
     remark = f"Round {newest} stays, because it is the newest." if asked > newest > 0 else None
     while first > previous.last_round + 1 and (held := held_before(journal, journal.rules_of(first), first)):
         first = min(stake["round"] for stake in held)
-        remark = f"Round {first} stays, because stakes from it lay in prison during a round that stays."
+        remark = f"Round {first} stays, because stakes from it were held over into a round that stays."
     return max(first, previous.last_round + 1), remark
 
 

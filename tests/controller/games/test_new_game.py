@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+import controller
 from controller.core.odds import house_edges
 from controller.core.staff_commands import Correct
 from controller.games import GAMES
@@ -112,3 +113,14 @@ def test_only_the_tools_for_wheels_and_recordings_name_a_game():
 def test_prison_is_named_only_where_held_stakes_are_shown_to_people():
     naming = files_outside_games_that_name("prison")
     assert {path for path in naming if not path.startswith(("core/", "reports/", "tools/data/"))} == set()
+
+
+def test_few_files_outside_the_games_know_of_any():
+    package = Path(controller.__file__).parent
+    naming = [
+        path
+        for path in package.rglob("*.py")
+        if package / "games" not in path.parents
+        and re.search("roulette|red.?dog|baccarat|prison", path.read_text(), re.IGNORECASE)
+    ]
+    assert len(naming) <= 8, naming
