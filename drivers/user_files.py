@@ -22,7 +22,7 @@ def read_text(path: Path, max_bytes: int) -> str:
     if len(raw) > max_bytes:
         raise UserError(f"{path}: is larger than the limit of {max_bytes:,} bytes. Is it the right file?")
     # In a fixed order: statistical detectors take some short UTF-8 files for Windows-1252.
-    text = UnicodeDammit(raw, [json.detect_encoding(raw), "cp1252"]).unicode_markup
+    text = UnicodeDammit(raw, [json.detect_encoding(raw), "cp1252"]).unicode_markup if raw else ""
     if text is None or "\0" in text:
         raise UserError(f"{path}: is not a text file. Save it as plain text (UTF-8).")
     return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")

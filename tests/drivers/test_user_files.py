@@ -37,3 +37,8 @@ def test_what_is_not_text_or_too_large_is_named(tmp_path):
         read_text(path, 1000)
     with pytest.raises(UserError, match="limit of 100 bytes"):
         read_text(path, 100)
+
+
+def test_an_empty_file_is_empty_text_with_no_warning(tmp_path, caplog):
+    (path := tmp_path / "empty.txt").touch()
+    assert (read_text(path, 10), caplog.text) == ("", "")
