@@ -4,7 +4,7 @@ FUZZ_OUT ?= build/fuzz
 
 .PHONY: fuzz-api floods
 
-# Both games run side by side, and the roles share the time.
+# The games run side by side, and the roles share the time.
 fuzz-api: $(DEV)/.installed $(FUZZ_API)/.installed
 	$(DEV)/bin/python -m tests.fuzz_api.run $(FUZZ_API)/bin/schemathesis $(FUZZ_SECONDS) $(FUZZ_OUT)/api
 
