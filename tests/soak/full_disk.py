@@ -1,7 +1,9 @@
 """Scenarios on a disk that really fills. test_full_disk.py runs each with a small tmpfs at FOLDER/state."""
 
 import errno
+import sqlite3
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -19,6 +21,13 @@ def fill(ballast, leave=0):
     assert failure.value.errno == errno.ENOSPC
     with ballast.open("r+b") as file:
         file.truncate(ballast.stat().st_size - leave)
+
+
+def fill_wholly(table, ballast):
+    """After a checkpoint, a commit can reuse the room in SQLite's log. So that room is taken away too."""
+    with closing(sqlite3.connect(table.config.journal_path)) as db:
+        wait_until(lambda: not db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0], "an empty log")
+    fill(ballast)
 
 
 def bet_on_17(table):
@@ -51,7 +60,7 @@ def under_the_floor(table, ballast):
 def under_a_spin(table, ballast):
     """The result cannot be written, so there is none."""
     table.post("croupier", "/v1/table/no-more-bets", id="closed", round=1)
-    fill(ballast)
+    fill_wholly(table, ballast)
     table.spin("17")
     says_that_it_is_full(table)
     assert table.get("/v1/rounds/1")["result"] is None
@@ -64,7 +73,7 @@ def under_a_spin(table, ballast):
 def under_a_buy_in(table, ballast, restart=False):
     """The platform is told to try again, and its retry counts once."""
     buy_in = {"id": "again", "player": "ann", "amount": 777}
-    fill(ballast)
+    fill_wholly(table, ballast)
     refused = table.request("platform", "POST", "/v1/buy-ins", json=buy_in)
     assert (refused.status_code, refused.json()["error"]) == (503, "disk_full")
     if restart:
