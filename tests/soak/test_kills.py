@@ -13,7 +13,7 @@ from controller.journal.verify import verify_journal
 from drivers.errors import UserError
 from simulators.live import LiveTable, new_id
 from simulators.shoes.deck import CARDS
-from simulators.soak.model import paytables
+from simulators.soak.model import baccarat, paytables
 from simulators.soak.model.books import Bet, Books, Round
 
 SLOW = [pytest.mark.slow, pytest.mark.timeout(3600)]
@@ -21,7 +21,16 @@ SPIN_SECONDS = 0.6
 PLAYERS = ("ann", "bo", "cy")
 TIMES = {"betting_seconds": 3600, "decision_seconds": 3600, "result_seconds": 0}
 PAYS = {"spread_1": 5, "spread_2": 4, "spread_3": 2, "spread_4_or_more": 1, "three_of_a_kind": 11}
-RULES = {"roulette": {"zero_rule": "en_prison"}, "red_dog": {"pays": PAYS}}
+RULES = {
+    "roulette": {"zero_rule": "en_prison"},
+    "red_dog": {"pays": PAYS},
+    "baccarat": {"commission": "standard", "tie_pays": 8, "shuffle": "every_hand", "burn": "none"},
+}
+MENUS = {
+    "roulette": ["red", "odd", "high", "dozen-2", "17", "0/1", "voisins"],
+    "red_dog": ["ante"],
+    "baccarat": [*baccarat.positions(RULES["baccarat"])],
+}
 
 
 class Killer:
@@ -71,8 +80,9 @@ class Killer:
 class Client:
     """The platform and the staff. Its books follow only replies, and what it dealt or spun."""
 
-    def __init__(self, table, killer, random):
+    def __init__(self, table, game, killer, random):
         self.table, self.killer, self.random = table, killer, random
+        self.rules, self.menu = {game: RULES[game]}, MENUS[game]
         self.counts = killer.counts
         self.wheel = "single_zero" if table.config.wheel else None
         self.books = Books()
@@ -90,6 +100,9 @@ class Client:
             try:
                 response = self.table.request(who, method, path, json=body or None)
             except httpx.TransportError:
+                response = None
+            # The API's process outlives the table's by a moment, and says so.
+            if response is None or (response.is_error and response.json()["error"] == "stopping"):
                 self.counts["writes retried"] += method != "GET"
                 self.killer.restart(self.phase)
                 continue
@@ -104,7 +117,7 @@ class Client:
             self.send("supervisor", "POST", f"/v1/table/{'open' if self.phase == 'closed' else 'resume'}")
         elif self.phase == "betting" and number not in self.rounds:
             self.check_books(before=number)
-            self.rounds[number], self.standing = Round(number, RULES), {}
+            self.rounds[number], self.standing = Round(number, self.rules), {}
             self.bet(self.rounds[number])
         elif self.phase == "deciding" and self.standing:
             self.decide(self.rounds[number])
@@ -134,7 +147,7 @@ class Client:
             cash[player] = cash.get(player, 0) - paid
         self.send("platform", "POST", "/v1/buy-ins", id=new_id(), player=player, amount=amount)
         cash[player] = cash.get(player, 0) + amount
-        menu = ["red", "odd", "high", "dozen-2", "17", "0/1", "voisins"] if self.wheel else ["ante"]
+        menu = self.menu
         for _ in range(2):
             slips = [
                 {"id": new_id(), "player": name, "on": random.choice(menu), "stake": random.randint(500, 700)}
@@ -143,7 +156,7 @@ class Client:
             results = self.send("platform", "POST", "/v1/bets", round=played.number, bets=slips)["results"]
             for slip, result in zip(slips, results, strict=True):
                 if result["status"] == "accepted":
-                    chips = paytables.chips_of(self.wheel, slip["on"])
+                    chips = paytables.chips_of(self.wheel, slip["on"]) if self.wheel else {slip["on"]: 1}
                     self.standing[slip["id"]] = bet = Bet(played.number, slip["player"], slip["stake"], chips)
                     played.put(bet)
                     self.counts["bets accepted"] += 1
@@ -163,10 +176,13 @@ class Client:
 
     def check_books(self, before):
         for number in range(len(self.books.finished) + 1, before):
-            played = self.rounds.get(number) or Round(number, RULES)
+            played = self.rounds.get(number) or Round(number, self.rules)
             told = self.send("viewer", "GET", f"/v1/rounds/{number}")
             played.result = {"settled": self.truth.get(number), "void": None}[told["status"]]
-            assert told["result"] == played.result
+            if played.result and "baccarat" in self.rules:
+                assert baccarat.result(played.result["cards"]).items() <= told["result"].items()
+            else:
+                assert told["result"] == played.result
             self.books.finish(played)
             self.counts[f"rounds {told['status']}"] += 1
         listed = self.send("platform", "GET", "/v1/players")["players"]
@@ -182,7 +198,7 @@ class Client:
 def test_the_clients_books_match_after_kills(tmp_path, game, seed, kills):
     with LiveTable(tmp_path, game, table=TIMES, **{game: RULES[game]}) as table:
         killer = Killer(table, Random(f"killer {game} {seed}"), kills)
-        client = Client(table, killer, Random(seed))
+        client = Client(table, game, killer, Random(seed))
         while killer.kills_left:
             client.turn()
         settled = killer.counts["rounds settled"]
