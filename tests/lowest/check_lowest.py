@@ -71,7 +71,18 @@ def play_red_dog(table):
     return 16_000
 
 
-@pytest.mark.parametrize("game, play", [("roulette", play_roulette), ("red_dog", play_red_dog)])
+def play_baccarat(table):
+    table.bet("a", "banker", 1000)
+    table.post("croupier", "/v1/table/no-more-bets", id=new_id(), round=1)
+    burn, hand = ("AS", "5D"), ("2H", "9S", "3C", "KD")
+    for card in (*burn, *hand):
+        table.shoe.scan(card)
+    return 5950
+
+
+@pytest.mark.parametrize(
+    "game, play", [("roulette", play_roulette), ("red_dog", play_red_dog), ("baccarat", play_baccarat)]
+)
 def test_a_round_is_paid_and_published(tmp_path, game, play):
     with (
         Server(tmp_path / "nats") as broker,
