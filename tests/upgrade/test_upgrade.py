@@ -187,7 +187,7 @@ def test_a_wrong_result_of_the_release_verifies_and_is_worth_a_look(tmp_path):
 
 
 def test_a_removed_flag_is_noticed(tmp_path):
-    tree = changed_tree(tmp_path, "controller/cli/export.py", '"--output", "-o"', '"--output"')
+    tree = changed_tree(tmp_path, "controller/cli/reading.py", '"--output", "-o"', '"--output"')
     assert list(lost(use(RELEASE, "surface"), use(tree, "surface"))) == [
         "/commands/controller/export/-o is gone"
     ]
