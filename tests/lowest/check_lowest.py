@@ -74,8 +74,7 @@ def play_red_dog(table):
 def play_baccarat(table):
     table.bet("a", "banker", 1000)
     table.post("croupier", "/v1/table/no-more-bets", id=new_id(), round=1)
-    burn, hand = ("AS", "5D"), ("2H", "9S", "3C", "KD")
-    for card in (*burn, *hand):
+    for card in ("2H", "9S", "3C", "KD"):
         table.shoe.scan(card)
     return 5950
 
@@ -84,10 +83,11 @@ def play_baccarat(table):
     "game, play", [("roulette", play_roulette), ("red_dog", play_red_dog), ("baccarat", play_baccarat)]
 )
 def test_a_round_is_paid_and_published(tmp_path, game, play):
+    rules = {"baccarat": {"shuffle": "every_hand", "burn": "none"}} if game == "baccarat" else {}
     with (
         Server(tmp_path / "nats") as broker,
         LiveTable(
-            tmp_path / "table", game, table={"betting_seconds": 600}, nats={"servers": [broker.url]}
+            tmp_path / "table", game, table={"betting_seconds": 600}, nats={"servers": [broker.url]}, **rules
         ) as table,
     ):
         config = ("--config", str(table.config_path))
