@@ -2,6 +2,7 @@
 
 import secrets
 import threading
+from contextlib import suppress
 from html import escape
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -42,6 +43,10 @@ class Lobby(ThreadingHTTPServer):
 
 class _Handler(BaseHTTPRequestHandler):
     server: Lobby
+
+    def handle(self) -> None:
+        with suppress(ConnectionError):  # a tab was closed
+            super().handle()
 
     def do_GET(self) -> None:
         lobby, screen = self.server, self.path.removeprefix(self.server.root)

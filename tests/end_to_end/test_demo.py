@@ -1,6 +1,8 @@
 import os
 import re
 import signal
+import socket
+import struct
 import subprocess
 from contextlib import contextmanager
 
@@ -20,8 +22,15 @@ class Demo:
         lines = [self.process.stdout.readline()]
         while lines[-1] and words not in lines[-1]:
             lines.append(self.process.stdout.readline())
-        assert lines[-1], "".join(lines)
-        return "".join(lines)
+        said = "".join(lines)
+        assert lines[-1] and "Traceback" not in said, said
+        return said
+
+    def hang_up(self):
+        """As a tab that is closed in the middle of a request."""
+        with socket.create_connection(("127.0.0.1", httpx.URL(self.lobby).port)) as tab:
+            tab.sendall(b"GET /")
+            tab.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
 
     def get(self, path=""):
         return self.browser.get(self.lobby + path)
@@ -67,6 +76,7 @@ def test_the_demo_plays_lets_a_visitor_in_and_leaves_nothing_running(tmp_path, g
             page, token = demo.get(screen).headers["Location"].split("#token=")
             me = demo.browser.get(page.replace(screen, "v1/me"), headers={"Authorization": f"Bearer {token}"})
             assert me.json()["role"] == role
+        demo.hang_up()
         demo.press("unplug")
         assert "FAULT device_lost" in demo.read_until("Resumed")
 
