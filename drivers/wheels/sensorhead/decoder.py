@@ -10,7 +10,7 @@ from drivers.wheels.sensorhead.reader import Reader
 from drivers.wheels.sensorhead.spin import RIM_QUIET_SECONDS, Launch
 from drivers.wheels.sensorhead.stuck import StuckSensors
 from drivers.wheels.sensorhead.track import BALL
-from drivers.wheels.sensorhead.wire import BOOT, HEARTBEAT, PULSES, SECOND, STUCK, Wire
+from drivers.wheels.sensorhead.wire import BOOT, DROPOUT, HEARTBEAT, PULSES, SECOND, STUCK, Wire
 
 _RIM_QUIET = int(RIM_QUIET_SECONDS * SECOND)
 _LISTEN_FIRST = SECOND  # a ball in the track passes some station in this time
@@ -46,6 +46,10 @@ class SensorheadDecoder(Decoder):
         readings: list[Reading] = []
         messages = self._wire.feed(data)
         for clock, message in messages:
+            if message == DROPOUT:
+                if self._spin:
+                    self._spin.dropout(self._clock, clock)
+                continue
             self._clock = clock
             if self._spin and message != BOOT and (news := self._spin.advance(clock)):
                 readings += self._from_spin(self._spin, news)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from drivers.readings import Landed, LikelyPocket, Lost, Reading
 from drivers.wheels.sensorhead import diagnosis
 from drivers.wheels.sensorhead.flight import SURE_PASSES
-from drivers.wheels.sensorhead.moved import SETTLED_SECONDS, was_moved
+from drivers.wheels.sensorhead.moved import EARLIEST_REST_SECONDS, SETTLED_SECONDS, was_moved
 from drivers.wheels.sensorhead.pocket import (
     MAX_OFF_CENTRE,
     MAX_STEPS_APART,
@@ -31,7 +31,7 @@ class Reader(SpinReader):
         super().__init__(pockets, offsets, launch)
         self._timetables: list[Rotor] = []
         self._likely: int | None = None
-        self._seen_elsewhere = False
+        self._not_first: str | None = None
 
     def cut_short(self) -> list[Reading]:
         """Ends a record that stops where an earlier reader was content. Too few readings are no doubt."""
@@ -88,8 +88,8 @@ class Reader(SpinReader):
             return []
         self.over, self._rotor = True, rotor.track
         self._note_sightings(sightings)
-        if self._was_moved(run, rotor, sightings, rest):
-            self._summary["doubt"] = "ball_moved"
+        if doubt := self._why_not_first(run, rotor, sightings, rest):
+            self._summary["doubt"] = doubt
             return [Lost("unreadable", self._evidence())]
         self.ride = follow(
             [seen[:2] for seen in sightings if seen.at >= rest[0].at], ROTOR, self._ring_offsets
@@ -98,14 +98,27 @@ class Reader(SpinReader):
 
     def _guess(self, run: Track, rotor: Rotor, sightings: list[Sighting]) -> list[Reading]:
         row = latest_row(sightings)
-        if not row or row[0].pocket == self._likely or rotor.misfits or self._seen_elsewhere:
+        if not row or row[0].pocket == self._likely or rotor.misfits or self._not_first:
             return []
-        self._seen_elsewhere = self._was_moved(run, rotor, sightings, row)
-        if self._seen_elsewhere or self._was_taken(row[0].pocket, run, rotor):
+        self._not_first = self._why_not_first(run, rotor, sightings, row)
+        if self._not_first or self._was_taken(row[0].pocket, run, rotor):
             return []
         self._likely = row[0].pocket
         self._note_sightings(sightings)
         return [LikelyPocket(self._pockets[self._likely], self._evidence())]
+
+    def _why_not_first(
+        self, run: Track, rotor: Rotor, sightings: list[Sighting], row: list[Sighting]
+    ) -> str | None:
+        """The reason to doubt that the row's pocket is where the ball first came to rest, if any."""
+        if self._was_moved(run, rotor, sightings, row):
+            return "ball_moved"
+        seen_there = [seen.at for seen in sightings if seen.trusted and seen.pocket == row[0].pocket]
+        for since, until in self._dropouts:
+            could_rest = until / SECOND > run.end + EARLIEST_REST_SECONDS
+            if could_rest and sum(at <= since / SECOND for at in seen_there) < 2:
+                return "line_dropped"  # the lost lines may have shown it in another pocket
+        return None
 
     def _was_moved(self, run: Track, rotor: Rotor, sightings: list[Sighting], row: list[Sighting]) -> bool:
         flawless = not (
@@ -129,8 +142,8 @@ class Reader(SpinReader):
             self._summary["doubt"] = "stiff_bearing"
         elif self._timetables and (rotor is None or len(rotor.misfits) > 1 or rotor.overdue(now)):
             self._summary["doubt"] = "rotor_handled"
-        elif self._seen_elsewhere:
-            self._summary["doubt"] = "ball_moved"
+        elif self._not_first:
+            self._summary["doubt"] = self._not_first
         late = {kind: [p for p in self._pulses[kind] if p[0] > run.end + SETTLED_SECONDS] for kind in "ZP"}
         ring_silent = len(late["Z"]) >= 6 and len(late["P"]) < len(late["Z"]) / 5
         since_drop = [seen for seen in self._rotor.passes if seen.at > run.end] if self._rotor else []

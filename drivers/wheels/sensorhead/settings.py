@@ -11,7 +11,7 @@ from drivers.settings import WheelSettings
 from drivers.wheels.sensorhead.decoder import SensorheadDecoder
 from drivers.wheels.sensorhead.first_reader import FirstReader
 from drivers.wheels.sensorhead.reader import Reader
-from drivers.wheels.sensorhead.spin import Launch, SpinReader
+from drivers.wheels.sensorhead.spin import MAX_DROPOUTS, Launch, SpinReader
 
 CALIBRATED_SENSORS = ("Z0", "Z1", "Z2", "P0", "P1", "P2")
 MAX_OFFSET_DEGREES = 45
@@ -33,6 +33,10 @@ SensorOffsets = Annotated[
 ]
 
 
+_Moment = Annotated[int, Field(gt=-(10**12), lt=10**12)]
+_Dropout = Annotated[list[_Moment], Field(min_length=2, max_length=2)]
+
+
 class _RawSpin(BaseModel):
     """The part of the evidence that was measured. The rest is a summary for people."""
 
@@ -41,6 +45,7 @@ class _RawSpin(BaseModel):
     reader: int = 1
     offsets: SensorOffsets
     pulses: str = Field(pattern=r"^([RZP][012]@[0-9]{1,12}( |$))+$", max_length=10_000)
+    dropouts: list[_Dropout] = Field(default_factory=list, max_length=MAX_DROPOUTS)
     launched: int = Field(ge=0, lt=10**12)
     noisy_rim: bool
     until: int = Field(ge=0, lt=10**12)
@@ -89,6 +94,8 @@ def _parse(evidence: Evidence) -> _RawSpin:
 def _play(reader: type[_R], raw: _RawSpin, pockets: Sequence[str]) -> tuple[_R, list[Reading]]:
     spin = reader(pockets, raw.offsets, Launch(0, raw.launched, raw.noisy_rim))
     readings: list[Reading] = [Launched()]
+    for since, until in raw.dropouts:  # one that lies ahead bears on no reading
+        spin.dropout(since, until)
     pulses = [(int(pulse[3:]), pulse[:2]) for pulse in raw.pulses.split()]
     for clock, sensor in pulses:
         readings += spin.advance(clock)

@@ -1,7 +1,7 @@
 """One spin, from its launch to its end, read from its pulses and the head's clock alone.
 
-What it reports depends on the pulses and on how far the clock has run, never on which heartbeats
-arrived. So its evidence, read again, gives the same readings.
+What it reports depends on the pulses, on the dropouts of the line and on how far the clock has run,
+never on which heartbeats arrived. So its evidence, read again, gives the same readings.
 
 Every reader follows the flight with this code, `flight` and `track`. Stored records depend on what they
 do, so a change in behaviour needs a new reader's number, with the old behaviour kept for the old ones.
@@ -29,6 +29,7 @@ from drivers.wheels.sensorhead.track import ROTOR, Offsets, Pulse, Track, follow
 from drivers.wheels.sensorhead.wire import SECOND
 
 MAX_PULSES = {"R": 300, "Z": 120, "P": 120}  # over twice a long spin's; more is a chattering sensor
+MAX_DROPOUTS = 20  # in a spin; later ones lengthen the last
 RIM_QUIET_SECONDS = 1.5  # longer than the slowest step of a ball that is still in the track
 LANDING_SECONDS = 30.0  # from the last pass in the track
 _DOUBLED_SECONDS = 0.1
@@ -62,6 +63,7 @@ class SpinReader(ABC):
         self._launch = launch
         self._raw: list[tuple[int, str]] = []
         self._pulses: dict[str, list[Pulse]] = {"R": [], "Z": [], "P": []}
+        self._dropouts: list[list[int]] = []  # from and to, in microseconds from the origin
         self._due = inf  # nothing can be decided before this without another pulse
         self._run_judged_at = 0.0
         self._rim_passes = 0
@@ -107,6 +109,12 @@ class SpinReader(ABC):
             last_pass = max(self._pulses["R"][-1][0], (self._launch.known_at - self._origin) / SECOND)
             self._due = last_pass + RIM_QUIET_SECONDS
         return self._pass_in_track() if kind == "R" else []
+
+    def dropout(self, since: int, until: int) -> None:
+        """The lines between these two moments of the head's clock were lost."""
+        if len(self._dropouts) == MAX_DROPOUTS:
+            since = self._origin + self._dropouts.pop()[0]
+        self._dropouts.append([since - self._origin, until - self._origin])
 
     def give_up(self) -> list[Reading]:
         """Ends the spin without a pocket: its time is up, or another ball is in the track."""
@@ -236,6 +244,7 @@ class SpinReader(ABC):
             **self._summary,
             "offsets": dict(self._offsets),
             "pulses": " ".join([f"{sensor}@{clock - self._origin}" for clock, sensor in self._raw]),
+            **({"dropouts": [*self._dropouts]} if self._dropouts else {}),
             "launched": self._launch.known_at - self._origin,
             "noisy_rim": self._launch.noisy_rim,
             "until": self._clock - self._origin,

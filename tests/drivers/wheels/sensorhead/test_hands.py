@@ -10,7 +10,7 @@ from drivers.readings import Landed, LikelyPocket, Lost, Notice
 from drivers.wheels.sensorhead import SensorheadSettings
 from simulators.wheels.sensorhead import SensorheadWheel
 from tests.support.hands import passing, rough_hands, simulated_hands, tally
-from tests.support.sensorhead import WHEEL, Bench, carried, riding, rim
+from tests.support.sensorhead import WHEEL, Bench, carried, lines, riding, rim
 
 MODELS = [simulated_hands, rough_hands]
 RUN = rim(19)  # its last pass is at 11 s
@@ -63,6 +63,35 @@ def test_a_ball_seen_at_rest_in_two_pockets_gives_no_result(seen, second):
     *likely, lost = read(FLIGHT + first + riding(second, first[-1][0] + 2), LikelyPocket | Lost | Landed)
     assert (lost.reason, lost.evidence["doubt"], lost.suspects) == ("unreadable", "ball_moved", ())
     assert {each.pocket for each in likely} <= {"17"}
+
+
+def through_a_dropout(events, since, until):
+    """The bench after a spin, of which the lines between these two moments were lost."""
+    bench = Bench()
+    heard = [each for each in lines(events, 43) if not since <= int(each.split(b",")[1]) / 1e6 < until]
+    return bench, bench.feed(b"".join(heard))
+
+
+@pytest.mark.parametrize("seconds", [1, 2, 3, 4.5])  # five are a fault
+def test_a_dropout_of_the_line_cannot_hide_a_first_rest(seconds):
+    first = riding("17", 14)[:2]
+    events = FLIGHT + first + riding("8", first[-1][0] + 2)
+    for tenths in range(100, 220, 2):
+        bench, outcomes = through_a_dropout(events, tenths / 10, tenths / 10 + seconds)
+        assert outcomes == ["unreadable"], tenths
+        assert {each.pocket for each in bench.readings if isinstance(each, LikelyPocket)} <= {"17"}, tenths
+
+
+def test_a_dropout_is_named_in_the_evidence_which_gives_the_same_when_read_again():
+    bench, _ = through_a_dropout(FLIGHT + riding("17", 14), 13, 16)
+    (lost,) = [each for each in bench.readings if isinstance(each, Lost)]
+    assert (lost.reason, lost.evidence["doubt"], lost.suspects) == ("unreadable", "line_dropped", ())
+    assert SensorheadSettings.reread(json.loads(json.dumps(lost.evidence)), WHEEL)[-1] == lost
+
+
+@pytest.mark.parametrize(("since", "until"), [(4, 5), (11.1, 12.2), (17.5, 20)])
+def test_a_dropout_before_the_ball_could_rest_or_after_it_was_seen_to_costs_nothing(since, until):
+    assert through_a_dropout(FLIGHT + riding("17", 14), since, until)[1] == ["17"]
 
 
 def test_a_ball_lifted_and_put_back_in_the_same_pocket_stands():
