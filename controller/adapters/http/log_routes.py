@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from typing import Annotated
 
 from fastapi import Query
-from pydantic import AwareDatetime, Field
+from pydantic import AwareDatetime, BeforeValidator, Field
 from typing_extensions import TypedDict
 
 from controller.adapters.http.api import Api, Json
@@ -15,8 +15,18 @@ from controller.core.commands import MAX_INTEGER, Id, RoundNumber
 from controller.core.events import timestamp
 from controller.journal.acts import Wanted, latest_acts
 
+
+def _no_bare_number(text: str) -> str:
+    """Pydantic would take 20270115 for seconds since 1970."""
+    if ":" not in text:
+        raise ValueError("give a date, a time and a zone, as in 2027-01-15T21:30:00Z")
+    return text
+
+
 Time = Annotated[
-    AwareDatetime, Field(ge=datetime(1970, 1, 1, tzinfo=UTC), lt=datetime(9999, 1, 1, tzinfo=UTC))
+    AwareDatetime,
+    Field(ge=datetime(1970, 1, 1, tzinfo=UTC), lt=datetime(9999, 1, 1, tzinfo=UTC)),
+    BeforeValidator(_no_bare_number),
 ]
 
 

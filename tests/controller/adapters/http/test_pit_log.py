@@ -87,6 +87,7 @@ def test_rounds_are_found_by_time(table):
         ("croupier", "", 403),
         ("supervisor", "kind=gossip", 422),
         ("supervisor", "since=2026-01-01T00:00:00", 422),
+        ("supervisor", "since=20270115", 422),
         ("supervisor", "until=0001-01-01T00:00:00%2B14:00", 422),
     ],
 )
