@@ -67,7 +67,10 @@ def _complete(document: dict[str, Any], shapes: Mapping[str, Shapes]) -> dict[st
         }
         if body:
             required = any(field.is_required() for field in body.model_fields.values())
-            operation["requestBody"] = {"required": required, **_json(schemas[route, "validation"])}
+            schema = schemas[route, "validation"]
+            if not required:  # `null` counts as no body
+                schema = {"anyOf": [schema, {"type": "null"}]}
+            operation["requestBody"] = {"required": required, **_json(schema)}
     document["paths"][STREAM]["get"]["responses"]["200"] = {
         "description": "Each unnamed event's `data` is JSON in the shape `Event`.",
         "content": {"text/event-stream": {"schema": {"type": "string"}}},

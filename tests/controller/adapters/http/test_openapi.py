@@ -90,6 +90,12 @@ def test_every_route_is_documented_with_its_roles_and_replies(roulette):
     assert named <= document.json()["components"]["schemas"].keys()
 
 
+def test_null_is_taken_for_no_body_and_the_document_says_so(roulette):
+    route = roulette.http.get("/openapi.json").json()["paths"]["/v1/table/open"]["post"]
+    assert {"type": "null"} in route["requestBody"]["content"]["application/json"]["schema"]["anyOf"]
+    assert roulette.request("supervisor", "POST", "/v1/table/open", content=b"null").status_code == 200
+
+
 def test_roulettes_replies_conform(roulette):
     tour = Tour(roulette)
     roulette.wait_for_device()
