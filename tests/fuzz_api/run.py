@@ -26,7 +26,16 @@ TIMINGS = {"betting_seconds": 1.5, "decision_seconds": 1, "result_seconds": 0.2,
 GAMES = {
     "roulette": {"roulette": {"zero_rule": "en_prison", "dolly": "croupier"}},
     "red_dog": {"red_dog": {"decks": 2, "shuffle": "cut_card"}},
+    "baccarat": {"baccarat": {"decks": 2, "commission": "ez"}},
 }
+WAGERS = {"roulette": ["red", "17", "odd"], "red_dog": ["ante"], "baccarat": ["banker", "tie", "dragon-7"]}
+RESULTS = [
+    None,
+    {"pocket": "0"},
+    {"pocket": "18"},
+    {"cards": ["2S", "TH", "5D"]},
+    {"cards": ["9S", "2H", "KD", "3C"]},
+]
 PLAYER = "ann"
 OPTIONS = (
     *("--checks", "all"),
@@ -42,12 +51,12 @@ OPTIONS = (
 class Staff:
     """Keeps the game going whatever the fuzzer does to it, and notes what is real now for hooks.py."""
 
-    def __init__(self, table, folder):
+    def __init__(self, table, game, folder):
         self.id_prefix = ""
         self.faults = set()
         self._table, self._hints = table, folder / "hints.json"
         self._chance, self._deck = random.Random(0), Shoe(seed=0)
-        self._wagers = ["red", "17", "odd"] if table.config.wheel else ["ante"]
+        self._wagers = WAGERS[game]
         self._bet_in, self._bet, self._ball_free_at = 0, "none", 0.0
         self.note_hints(table.view)
 
@@ -71,7 +80,7 @@ class Staff:
             "stake": [500, 501],
             "pocket": ["0", "17"],
             "card": ["2S", "KH", "7D"],
-            "result": [None, {"pocket": "0"}, {"pocket": "18"}, {"cards": ["2S", "TH", "5D"]}],
+            "result": RESULTS,
             "id_prefix": self.id_prefix,
         }
         draft = self._hints.with_suffix(".new")
@@ -145,7 +154,7 @@ def fuzz_game(schemathesis, game, seconds, folder):
     problems, stopping = [], threading.Event()
     with contextlib.ExitStack() as parts:
         table = parts.enter_context(LiveTable(folder, game, table=TIMINGS, **GAMES[game]))
-        staff = Staff(table, folder)
+        staff = Staff(table, game, folder)
         working = parts.enter_context(ThreadPoolExecutor(1)).submit(staff.work, stopping)
         parts.callback(stopping.set)
         for role, share in SHARES.items():
