@@ -23,6 +23,7 @@ def audit_hand(state: AnnouncedState, event: Event) -> None:
             require(state.verdict is None, "gives the shoe a second verdict")
         case events.HandEntered():
             require(event.by and event.reason, "names nobody, or no reason")
+            require(state.sides, "enters a hand whose first card was not heard")
             require(event.cards and state.can_have_dealt(event.cards), "has cards that the shoe cannot hold")
         case events.BurnWaived():
             expect("burns", event.burns, state.shuffle_burns)

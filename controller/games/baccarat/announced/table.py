@@ -224,6 +224,11 @@ class AnnouncedTable(CardTable[State]):
         state = self.state
         if state.phase != "confirming":
             raise Refusal("wrong_phase", "A hand can be entered only while it waits for a supervisor.")
+        if not state.sides:
+            raise Refusal(
+                "hand_begun_unseen",
+                "The table did not hear this hand begin, so bets may have followed a card. Void the round.",
+            )
         try:
             cards = state.rules.outcome({"cards": cards})["cards"]
         except ValueError as error:

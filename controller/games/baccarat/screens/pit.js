@@ -26,24 +26,29 @@ const shoesWord = (said) =>
     ...SIDES.filter((side) => said[`${side}_pair`]).map((side) => `${side} pair`),
   ].join(", ");
 
+const heldUnheard = (view) =>
+  view.phase === "confirming" && view.cards.length === 0 && !view.announced?.face_down.length;
+
 export const advice = (view) => [
   view.cards.length > 0 && !view.fault && !view.void_reason && smallHands(view.hands),
   ...atTheShoe.advice({ ...view, cards: [] }),
   Boolean(view.announced?.verdict) && h("p", {}, `The shoe says: ${shoesWord(view.announced.verdict)}.`),
+  heldUnheard(view) && h("p", { class: "warning" }, "No card of this hand was heard. Void the round."),
   view.extra_cards > 0 &&
     h("p", { class: "warning" }, `${capital(count(view.extra_cards, "card"))} too many. The hand stands.`),
 ];
 
 export const actions = (view, inRound) => [
   ...(view.announced ? [] : atTheShoe.actions(view, inRound)),
-  view.phase === "confirming" && {
-    label: "Enter the hand",
-    note: "Give the cards as they lie on the table. The hand is settled by them at once.",
-    usual: ["Checked on the table", "Checked on video"],
-    picker: () => handPicker(),
-    primary: true,
-    send: (reason, cards) => inRound("hand", { reason, cards }),
-  },
+  view.phase === "confirming" &&
+    !heldUnheard(view) && {
+      label: "Enter the hand",
+      note: "Give the cards as they lie on the table. The hand is settled by them at once.",
+      usual: ["Checked on the table", "Checked on video"],
+      picker: () => handPicker(),
+      primary: true,
+      send: (reason, cards) => inRound("hand", { reason, cards }),
+    },
 ];
 
 export const particulars = (event) => [

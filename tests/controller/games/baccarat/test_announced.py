@@ -109,6 +109,16 @@ def test_a_cut_cable_is_no_way_out_of_a_hand(table):
     assert (table.phase, table.events_of("hand_held")[0]["cause"]) == ("confirming", "timed_out")
 
 
+def test_a_hand_dealt_behind_a_cut_cable_cannot_be_entered(table):
+    table.scanner.draw("9S")  # its message never arrives
+    table.bet("b", "player", 5000)
+    table.do(CallUnreadCard, CROUPIER)
+    with refused("hand_begun_unseen"):
+        enter(table, PLAYER_WINS)
+    table.do(Void, reason="the cable was cut")
+    assert (table.balance("a"), table.balance("b")) == (100_000, 100_000)
+
+
 def test_a_restart_of_the_controller_gives_a_held_hands_stakes_back(table):
     table.do(CallUnreadCard, CROUPIER)
     with refused("already_held"):

@@ -160,6 +160,8 @@ def test_the_pit_enters_a_hand_that_an_angel_eye_doubts(screens):
     fresh_round(table)
     confirm(croupier, "Hold the hand", "The shoe missed a card")
     expect(headline(pit)).to_have_text("Hand held")
+    expect(pit.locator(".advice")).to_contain_text("No card of this hand was heard")
+    expect(pit.get_by_role("button", name="Enter the hand")).to_have_count(0)
     confirm(pit, "Void round", "Equipment")
     told.to_have_text("Round void")
 
