@@ -32,7 +32,7 @@ from drivers.errors import UserError
 
 log = logging.getLogger(__name__)
 
-START_SECONDS = 60
+START_SECONDS = 300  # several tables that start together on one slow core can need minutes
 
 Asked = tuple[Command, Actor] | str  # a command, or the name of a report
 
