@@ -92,11 +92,15 @@ def test_thousands_of_terminals(table):
 def test_a_subscriber_that_stops_reading(table):
     with connect(table, head(table, "viewer", "GET /v1/events"), receive_buffer=2048) as stalled:
         stalled.recv(12)
-        for _ in range(3000):  # enough to fill the buffers on the way
-            table.buy_in("a", 1)
-        started = time.monotonic()
-        wait_until(lambda: not is_held(table, stalled), "the drop", 4 * limits.UNREAD_SECONDS)
-    print(f"\na stalled subscriber: dropped after {time.monotonic() - started:.0f} s", end=", ")
+        started, events = time.monotonic(), 0
+        # The kernel sizes the buffers on the way, so no fixed number of events is sure to fill them.
+        while is_held(table, stalled):
+            assert time.monotonic() - started < 10 * limits.UNREAD_SECONDS, "it was never dropped"
+            for _ in range(100):
+                table.buy_in("a", 1)
+            events += 100
+    seconds = time.monotonic() - started
+    print(f"\na stalled subscriber: dropped after {events:,} events and {seconds:.0f} s", end=", ")
 
 
 @pytest.mark.parametrize("driver", [*WHEELS, *SERIAL_DRIVERS])
