@@ -101,6 +101,7 @@ def _labelled_records(
     journal: JournalReader, archived: Archive, progress: Progress
 ) -> Iterator[tuple[Record, object]]:
     """Each with the number, type and round under which it is filed, unless it is archived."""
+    progress(_TASK, 0, journal.head()[0])
     if journal.archives.folders:
         records = checks.checked_records(journal, archived)
         yield from zip(journal.with_progress(records, _TASK, progress), repeat(None))
