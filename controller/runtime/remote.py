@@ -153,7 +153,8 @@ class RemoteTable:
 
     def start(self, problem: str | None = None) -> None:
         """Tells the table that this process is ready, or why it cannot be."""
-        self._pipe.send(problem)
+        with suppress(OSError):  # the table has ended meanwhile, and `_receive` learns of it too
+            self._pipe.send(problem)
         asyncio.get_running_loop().add_reader(self._pipe.fileno(), self._receive)
         os.set_blocking(self._pipe.fileno(), True)  # the loop has just changed that, and messages go whole
 

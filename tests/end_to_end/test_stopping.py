@@ -1,5 +1,7 @@
 """What clients get from a real service that is told to stop."""
 
+import asyncio
+import multiprocessing
 import os
 import signal
 import socket
@@ -11,6 +13,7 @@ import httpx
 from controller.core.questions import ReadTable
 from controller.runtime.engine import Request
 from controller.runtime.inbox import Inbox
+from controller.runtime.remote import RemoteTable
 from simulators.live import LiveTable, new_id, wait_until
 from simulators.virtual import PLATFORM
 from tests.support.api_clients import processes_of
@@ -85,3 +88,19 @@ def test_the_apis_process_ends_with_the_table_and_the_table_with_it(tmp_path):
         os.kill(processes_of(table.process)[1], signal.SIGKILL)
         assert table.process.wait(30) == 1
     assert "the API server has died" in table.log_path.read_text()
+
+
+def test_a_table_that_ends_while_its_api_starts_leaves_no_traceback(tmp_path):
+    with LiveTable(tmp_path) as table:
+        table.terminate()
+        ours, theirs = multiprocessing.Pipe()
+        ours.send((0, {}))
+        ours.close()
+
+        async def start():
+            remote = RemoteTable(theirs, table.config)
+            remote.start()
+            await remote.stopped.wait()
+            return remote.killed
+
+        assert asyncio.run(start())
