@@ -90,17 +90,16 @@ def test_the_apis_process_ends_with_the_table_and_the_table_with_it(tmp_path):
     assert "the API server has died" in table.log_path.read_text()
 
 
-def test_a_table_that_ends_while_its_api_starts_leaves_no_traceback(tmp_path):
-    with LiveTable(tmp_path) as table:
-        table.terminate()
-        ours, theirs = multiprocessing.Pipe()
-        ours.send((0, {}))
-        ours.close()
+def test_a_table_that_ends_while_its_api_starts_leaves_no_traceback(virtual):
+    config = virtual().config
+    ours, theirs = multiprocessing.Pipe()
+    ours.send((0, {}))
+    ours.close()
 
-        async def start():
-            remote = RemoteTable(theirs, table.config)
-            remote.start()
-            await remote.stopped.wait()
-            return remote.killed
+    async def start():
+        remote = RemoteTable(theirs, config)
+        remote.start()
+        await remote.stopped.wait()
+        return remote.killed
 
-        assert asyncio.run(start())
+    assert asyncio.run(start())

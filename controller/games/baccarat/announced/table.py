@@ -226,7 +226,7 @@ class AnnouncedTable(CardTable[State]):
             raise Refusal("wrong_phase", "A hand can be entered only while it waits for a supervisor.")
         if not state.sides:
             raise Refusal(
-                "hand_begun_unseen",
+                faults.BEGUN_UNSEEN.code,
                 "The table did not hear this hand begin, so bets may have followed a card. Void the round.",
             )
         try:
