@@ -18,6 +18,7 @@ from simulators.shoes.angeleye import DIALECTS, MISHAPS, AngelEyeShoe
 from simulators.shoes.deck import CARDS, DIGIT_CODES, LETTER_CODES, Shoe
 from simulators.shoes.scanners import FAULTS
 from simulators.shoes.server import SERIAL_DRIVERS, ShoeServer
+from simulators.shoes.silent_errors import SILENT_ERRORS
 
 CODES = {"digits": DIGIT_CODES, "letters": LETTER_CODES}
 MAX_LINE_CHARS = 1000
@@ -26,6 +27,8 @@ HELP = f"""Type a line:
   QS, TH, ...   scan that card
   {", ".join(FAULTS)}
                 draw the next card and spoil its scan
+  {", ".join(SILENT_ERRORS)}
+                draw the next card and get it wrong in silence
   again         scan the last card again
   shuffle, unplug, plug, quit"""
 ANGEL_EYE_HELP = f"""Type a line:
@@ -100,11 +103,15 @@ class _Dealer:
         if word in self._actions:
             self._actions[word]()
             return f"{word}: done"
-        if self._is_angel_eye and word in (*FAULTS, "again"):
+        if self._is_angel_eye and word in (*FAULTS, *SILENT_ERRORS, "again"):
             return self.help
         if word in FAULTS:
             self._last = self._cards.draw()
             self._server.fault(word, self._last)
+            return f"{self._last}: {word}"
+        if word in SILENT_ERRORS:
+            self._last = self._cards.draw()
+            self._server.scan_wrongly(word, self._last)
             return f"{self._last}: {word}"
         card = self._last if word == "again" else word.upper().replace("10", "T") or self._cards.draw()
         if card is None or card not in CARDS:

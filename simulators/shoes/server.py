@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Mapping
 from pathlib import Path
+from random import Random
 from typing import Self
 
 from drivers.errors import UserError
@@ -11,6 +12,7 @@ from simulators.pty_port import PtyPort
 from simulators.shoes.angeleye import AngelEyeShoe, Mishap
 from simulators.shoes.deck import DIGIT_CODES
 from simulators.shoes.scanners import SCANNERS, Fault, Scanner
+from simulators.shoes.silent_errors import SilentError, cards_read
 
 READERS: dict[str, type[Scanner | AngelEyeShoe]] = {**SCANNERS, "angeleye": AngelEyeShoe}
 SERIAL_DRIVERS = tuple(driver for driver, reader in READERS.items() if reader.usb_id is None)
@@ -35,6 +37,8 @@ class ShoeServer:
             raise UserError(f"a pty can stand in for {', '.join(SERIAL_DRIVERS)}, but not for {driver!r}")
         self.path = Path(path)
         self.scanner = READERS[driver](seed, codes)
+        self._random = Random(seed)
+        self._last_card: str | None = None
         self._lock = threading.Lock()
         self._sent_at = 0.0
         self._stopping = threading.Event()
@@ -53,6 +57,14 @@ class ShoeServer:
     def scan(self, card: str) -> None:
         with self._lock:
             self._write(self.scanner.scan(card))
+            self._last_card = card
+
+    def scan_wrongly(self, error: SilentError, card: str) -> None:
+        """The card is drawn, and the reader gets it wrong without saying so."""
+        with self._lock:
+            for read in cards_read(error, card, self._last_card, self._random):
+                self._write(self.scanner.scan(read))
+            self._last_card = card
 
     def misread(self) -> None:
         with self._lock:
