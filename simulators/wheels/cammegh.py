@@ -22,6 +22,7 @@ Failure = Literal[
 
 MAX_COMMAND_BYTES = 64
 MAX_SPINS_KEPT = 1000
+BOUNCING_SECONDS = 4.0  # from the track to rest; no frame tells of it
 
 
 @dataclass(frozen=True)
@@ -109,8 +110,13 @@ class CammeghWheel:
             self._queue(0, _WAITING)
         self._rest = _WAITING
         launched_at = self._time_of_next_step()
-        landed = self._queue_flight(pocket, mishap)
-        spin = Spin(pocket if landed else None, mishap, launched_at, self._time_of_next_step())
+        rests_at = self._queue_flight(pocket, mishap)
+        over_at = self._time_of_next_step()
+        if rests_at is None:
+            spin = Spin(None, mishap, launched_at, over_at)
+        else:
+            left_track_at = rests_at - min(BOUNCING_SECONDS, self._timing.no_more_bets)
+            spin = Spin(pocket, mishap, launched_at, over_at, rests_at, left_track_at=left_track_at)
         self.spins.append(spin)
         return spin
 
@@ -192,8 +198,8 @@ class CammeghWheel:
         if self.self_test_code == 0 and self._rest.state == 6:
             self._rest = _IDLE
 
-    def _queue_flight(self, pocket: str, mishap: Mishap | None) -> bool:
-        """Queues a spin's frames. False if its ball never comes to rest in a pocket."""
+    def _queue_flight(self, pocket: str, mishap: Mishap | None) -> float | None:
+        """Queues a spin's frames. Returns when its ball comes to rest in a pocket, if it does."""
         timing, failure, self._failure = self._timing, self._failure, None
         if failure == "launch_retries":
             self._queue(timing.retries, _Step(2, bits=8))
@@ -222,15 +228,16 @@ class CammeghWheel:
                 self._queue(0, replace(flying, line="torn"))
                 self._queue(0, flying)
         landed = replace(flying, state=5, line="lost" if failure == "missed_result" else flying.line)
+        rests_at = self._time_of_next_step() - timing.frame
         self._steps.append(replace(landed, pocket=pocket))
         self._queue(timing.result, landed)
         self._queue(0, _WAITING)
-        return True
+        return rests_at
 
-    def _end_without_number(self, rest: _Step) -> bool:
+    def _end_without_number(self, rest: _Step) -> float | None:
         self._rest = rest
         self._queue(0, rest)
-        return False
+        return None
 
     def _queue(self, seconds: float, step: _Step) -> None:
         self._steps.extend([step] * max(2, round(seconds / self._timing.frame)))

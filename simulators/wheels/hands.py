@@ -15,15 +15,13 @@ _SHORTEST_STEP = 0.05  # seconds: a push is played as steps of even speed
 class Hand:
     """`after_rest` is seconds from when the ball would come to rest, and may be negative.
 
-    `move_ball` lifts the resting ball and puts it in `pocket`, or in any other. No sensor can tell a ball
-    that two stations have not yet reported from one that is bouncing, so the hand waits for that unless it
-    is `hasty`. `drop_in` catches the ball as it leaves the track, and drops it in the spin's own pocket.
+    `move_ball` lifts the resting ball and puts it in `pocket`, or in any other, whether or not a sensor has
+    seen it. `drop_in` catches the ball as it leaves the track, and drops it in the spin's own pocket.
     """
 
     action: Action
     after_rest: float = 2.0
     pocket: str | None = None
-    hasty: bool = False
 
     def __post_init__(self) -> None:
         if self.action not in ACTIONS:
@@ -32,10 +30,10 @@ class Hand:
             raise ValueError(f"a hand comes within {MAX_SECONDS:.0f} s of the ball's rest")
 
 
-def random_hand(draw: random.Random, hasty: bool = False) -> Hand:
+def random_hand(draw: random.Random) -> Hand:
     """Any action, from before the ball drops until after it is usually read."""
     action = draw.choice(ACTIONS)
-    return Hand(action, draw.uniform(0 if action == "move_ball" else -7, 8), hasty=hasty)
+    return Hand(action, draw.uniform(0 if action == "move_ball" else -7, 8))
 
 
 def pushes(action: Action, velocity: float, draw: random.Random) -> list[tuple[float, float]]:

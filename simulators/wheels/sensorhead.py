@@ -19,6 +19,7 @@ HEARTBEAT_SECONDS = 0.25
 LAUNCH_DELAY_SECONDS = 1.0  # from lifting the ball and reversing the rotor
 GIVE_UP_SECONDS = 30.5  # from the last pass, by when a controller has stopped waiting for the ball
 MAX_STIFFNESS = 0.5
+MAX_MISALIGNMENT = 4  # pockets
 SENSORS = tuple(kind + station for kind in "RZP" for station in "012")
 _MESSAGES = {sensor: ",".join(sensor).encode() for sensor in SENSORS}
 _ONCE = -1.0  # in place of the rotor's travel, for a pulse that does not come round again
@@ -58,7 +59,7 @@ class SensorheadWheel:
 
     `laps` is the range of a valid spin's rotations. `misplaced` moves sensors clockwise, in pockets.
     `stiffness` is the share of its speed that a stiff bearing takes from the rotor in a second.
-    `noise`, `laps` and `stiffness` may be changed between spins.
+    All four may be changed between spins.
     """
 
     def __init__(
@@ -75,16 +76,13 @@ class SensorheadWheel:
         self.laps = laps
         self.stiffness = stiffness
         self.blinded: set[str] = set()
-        self.seen_at_rest = 0  # the passes of the ball in its first pocket that reached the host intact
         self._pockets = pockets
-        self._misplaced = dict(misplaced or {})
-        self._places = {s: int(s[1]) / 3 + self._misplaced.get(s, 0) / len(pockets) for s in SENSORS}
+        self.misplaced = dict(misplaced or {})
         self._random = random.Random(seed)
         self._chance = random.Random(f"noise {seed}").random  # apart, so that noise changes no spin
         self._whim = random.Random(f"hands {seed}")  # likewise
         self._deeds: list[Callable[[float], None]] = []  # what hands will do, each given its time
         self._ball: tuple[int, float] | None = None  # the pocket that it rides in, and from when
-        self._moved = False
         # A head that has been on for a while, so both counters wrap sooner or later.
         self._sequence = self._random.randrange(1 << 16)
         self._clock_ahead = self._random.randrange(1 << 30)
@@ -107,8 +105,7 @@ class SensorheadWheel:
             self._beat_until(at)
             lost = self.noise and travel != _NOISE and self._disturb(at, sensor)
             if not lost and sensor not in self.blinded:
-                intact = self._send(at, _MESSAGES[sensor])
-                self.seen_at_rest += intact and sensor[0] == "P" and travel >= 0 and not self._moved
+                self._send(at, _MESSAGES[sensor])
         self._beat_until(self.now)
         sent = b"".join(self._unsent)
         self._unsent.clear()
@@ -137,21 +134,21 @@ class SensorheadWheel:
         if mishap == "ball_out":
             if hand and hand.action not in ("move_ball", "drop_in"):
                 self._plan(max(launched_at, dropped_at + hand.after_rest), partial(self._handle, hand.action))
-            return Spin(None, mishap, launched_at, over_at)
+            return Spin(None, mishap, launched_at, over_at, left_track_at=dropped_at)
         rests_at = dropped_at + draw.uniform(2, 6)
         if hand and hand.action == "drop_in":
             rests_at = max(dropped_at + 0.5, rests_at + hand.after_rest)
         elif hand and moved_to:
-            self._plan(rests_at + max(0, hand.after_rest), partial(self._lift, moved_to, hand.hasty))
+            self._plan(rests_at + max(0, hand.after_rest), partial(self._lift, moved_to))
         elif hand:
             self._plan(max(launched_at, rests_at + hand.after_rest), partial(self._handle, hand.action))
         for _ in range(draw.randint(0, 3)):
             self._expect(draw.uniform(dropped_at + 0.5, rests_at), f"P{draw.randrange(3)}")
         self._put(index, rests_at)
-        troubled = self.noise or self._misplaced or self.stiffness or self.blinded or hand
+        troubled = self.noise or self.misplaced or self.stiffness or self.blinded or hand
         if self._rotor.speed and not troubled:  # four readings, and the zero after them
             over_at = self._rotor.time(self._rotor.travel(rests_at) + 5 / 3) + HEARTBEAT_SECONDS
-        return Spin(pocket, mishap, launched_at, over_at, rests_at, moved_to)
+        return Spin(pocket, mishap, launched_at, over_at, rests_at, moved_to, dropped_at)
 
     def touch(self, action: Action) -> None:
         """A hand does this to the rotor now. The last spin's `over_at` does not allow for it."""
@@ -162,6 +159,21 @@ class SensorheadWheel:
     def blind(self, sensor: str) -> None:
         """The sensor gives no pulse until it is unblinded."""
         self.blinded.add(_known(sensor))
+
+    def stick(self, sensor: str) -> None:
+        """The sensor is stuck on. The head says so, and has no pulse from it until it is unblinded."""
+        self.blind(sensor)
+        self._send(self.now, b"S," + _known(sensor).encode())
+
+    def misalign(self, pockets: float) -> None:
+        """From the next spin the stations all read so many pockets clockwise of the truth. 0 mends it."""
+        if not abs(pockets) <= MAX_MISALIGNMENT:
+            raise ValueError(f"a head is out by at most {MAX_MISALIGNMENT} pockets")
+        self.misplaced = dict.fromkeys(("P0", "P1", "P2"), -pockets) if pockets else {}
+
+    def mount_roughly(self) -> None:
+        """From the next spin each Z and P sensor is up to two pockets out, as before calibration."""
+        self.misplaced = {sensor: self._whim.uniform(-2, 2) for sensor in SENSORS if sensor[0] != "R"}
 
     def unblind(self, sensor: str | None = None) -> None:
         """All of them, unless one is named."""
@@ -190,12 +202,15 @@ class SensorheadWheel:
             raise ValueError(f"this wheel has no pocket {pocket!r}")
         return self._pockets.index(pocket)
 
+    def _place(self, sensor: str) -> float:
+        return int(sensor[1]) / 3 + self.misplaced.get(sensor, 0) / len(self._pockets)
+
     def _push_rotor(self, turning: bool) -> None:
         """Lifts the ball, and reverses or stops the rotor."""
         speed = 1 / self._random.uniform(4.2, 5.5) if turning else 0.0
         self._coming.clear()
         self._deeds.clear()
-        self._ball, self._moved, self.seen_at_rest = None, False, 0
+        self._ball = None
         self._turn(-self._rotor.sign * speed, self.now)
 
     def _another(self, pocket: str, named: str | None) -> str:
@@ -211,11 +226,7 @@ class SensorheadWheel:
         for delay, velocity in pushes(action, self._rotor.velocity(at), self._whim):
             self._plan(at + delay, partial(self._turn, velocity))
 
-    def _lift(self, moved_to: str, hasty: bool, at: float) -> None:
-        if self.seen_at_rest < 2 and not hasty:
-            self._plan(at + HEARTBEAT_SECONDS, partial(self._lift, moved_to, hasty))
-            return
-        self._moved = True
+    def _lift(self, moved_to: str, at: float) -> None:
         self._forget("P")
         self._put(self._index(moved_to), at + self._whim.uniform(0.3, 4))
 
@@ -246,7 +257,7 @@ class SensorheadWheel:
             return
         travelled = rotor.travel(since)
         for sensor in (kind + station for station in "012"):
-            ahead = (rotor.sign * (self._places[sensor] - from_zero - rotor.angle) - travelled) % 1
+            ahead = (rotor.sign * (self._place(sensor) - from_zero - rotor.angle) - travelled) % 1
             heapq.heappush(self._coming, (rotor.time(travelled + ahead), sensor, travelled + ahead))
 
     def _throw(self, at: float, sign: int, passes: int) -> float:
@@ -257,7 +268,7 @@ class SensorheadWheel:
         self._expect(at, f"R{station}")
         for steps_left in range(passes - 2, -1, -1):
             left, station = station, (station + sign) % 3
-            turns = sign * (self._places[f"R{station}"] - self._places[f"R{left}"]) % 1
+            turns = sign * (self._place(f"R{station}") - self._place(f"R{left}")) % 1
             at += turns * _lap_seconds(steps_left / 3) * scale * draw.uniform(0.97, 1.03)
             self._expect(at, f"R{station}")
         return at
@@ -278,10 +289,9 @@ class SensorheadWheel:
         while self._last_sent_at + HEARTBEAT_SECONDS <= at:
             self._send(self._last_sent_at + HEARTBEAT_SECONDS, b"H")
 
-    def _send(self, at: float, message: bytes) -> bool:
-        """False if noise damaged the line."""
+    def _send(self, at: float, message: bytes) -> None:
         body = b"%d,%d,%b" % (self._sequence, self.clock(at), message)
-        line = whole = b"$%b*%04X\r\n" % (body, crc_hqx(body, 0xFFFF))
+        line = b"$%b*%04X\r\n" % (body, crc_hqx(body, 0xFFFF))
         if self.noise and self._chance() < self.noise:
             damaged = bytearray(line)
             damaged[int(self._chance() * (len(line) - 2))] ^= 1 + int(self._chance() * 255)
@@ -289,7 +299,6 @@ class SensorheadWheel:
         self._unsent.append(line)
         self._sequence = (self._sequence + 1) % (1 << 16)
         self._last_sent_at = at
-        return line == whole
 
 
 def _known(sensor: str) -> str:

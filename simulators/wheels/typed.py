@@ -26,6 +26,8 @@ HELP = f"""Commands, one a line:
   stiff [SHARE]       sensorhead: from the next spin the rotor loses this much speed a second
   blind SENSOR, unblind [SENSOR]
                       sensorhead: a sensor, such as P1, gives no pulses
+  stick SENSOR        sensorhead: a sensor is stuck on, until it is unblinded
+  misalign POCKETS    sensorhead: from the next spin the head reads so far clockwise, such as 1 or 0.5
   wait                hold later commands until the spin is over
   unplug, plug        the port goes away, and comes back
   mute, unmute        the port stays, but nothing arrives
@@ -109,6 +111,11 @@ class TypedCroupier:
                 server.head.stiffness = _share(share[0], MAX_STIFFNESS) if share else STIFF_BEARING
             case ["blind", sensor]:
                 server.blind(sensor)
+            case ["stick", sensor]:
+                with server.paused():
+                    server.head.stick(sensor)
+            case ["misalign", pockets]:
+                server.head.misalign(_number(pockets, "pockets"))
             case ["unblind", *sensors] if len(sensors) < 2:
                 server.unblind(*sensors)
             case [verb] if verb in switches:
@@ -143,11 +150,14 @@ def _hand(words: list[str]) -> Hand | None:
         return None
     if words[0] not in HANDS or len(words) > 2:
         raise ValueError("type `help` for the commands")
+    return Hand(HANDS[words[0]], _number(words[1], "seconds")) if words[1:] else Hand(HANDS[words[0]])
+
+
+def _number(word: str, unit: str) -> float:
     try:
-        seconds = [float(word.replace("_", "-")) for word in words[1:]]  # a minus was read as a hyphen
+        return float(word.replace("_", "-"))  # a minus was read as a hyphen
     except ValueError:
-        raise ValueError("give the seconds as a number, such as 2 or -1.5") from None
-    return Hand(HANDS[words[0]], seconds[0]) if seconds else Hand(HANDS[words[0]])
+        raise ValueError(f"give the {unit} as a number, such as 2 or -1.5") from None
 
 
 def _share(text: str, most: float) -> float:

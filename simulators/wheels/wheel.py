@@ -14,8 +14,9 @@ class Spin:
     mishap: Mishap | None  # None for a valid spin
     launched_at: float
     over_at: float  # by then the wheel has sent all that a controller needs for its verdict
-    rests_at: float | None = None  # when it first comes to rest, if the wheel knows
+    rests_at: float | None = None  # when it first comes to rest; None if it never does
     moved_to: str | None = None  # where a hand puts it afterwards
+    left_track_at: float | None = None  # None for a Cammegh ball that never rests
 
 
 class SimulatedWheel(Protocol):

@@ -29,24 +29,18 @@ class Trial:
     pocket: str  # where the ball first came to rest
     rests_at: int  # by the head's clock
     moved_to: str | None = None
-    seen_at_rest: int = 0  # how many passes of the ball in its first pocket reached the host
-
-    @property
-    def undecidable(self) -> bool:
-        """The head sent nothing that a ball bouncing into the second pocket would not have sent."""
-        return self.moved_to is not None and self.seen_at_rest < 2
 
 
 def simulated_hands(count: int, noise: float, seed: int = 1, touched: bool = True) -> Iterator[Trial]:
     wheel, draw = SensorheadWheel(seed, noise=noise), random.Random(seed)
     for _ in range(count):
         stiff = touched and draw.random() < 1 / 8
-        hand = random_hand(draw, hasty=True) if touched and not stiff else None
+        hand = random_hand(draw) if touched and not stiff else None
         wheel.stiffness = draw.uniform(0.015, 0.04) if stiff else 0.0
         spin = wheel.spin(hand=hand)
         data = wheel.advance(spin.over_at + 2 - wheel.now)
         action = hand.action if hand else "stiff_bearing" if stiff else "none"
-        yield Trial(data, action, spin.pocket, wheel.clock(spin.rests_at), spin.moved_to, wheel.seen_at_rest)
+        yield Trial(data, action, spin.pocket, wheel.clock(spin.rests_at), spin.moved_to)
 
 
 def rough_hands(count: int, noise: float, seed: int = 1, touched: bool = True) -> Iterator[Trial]:
@@ -78,9 +72,8 @@ def rough_hands(count: int, noise: float, seed: int = 1, touched: bool = True) -
         )
         sent = lines(heard, until, sequence, micros)
         data = b"".join(damaged(each, noise, draw) for each in sent)
-        seen = _arrived(rides[0], sent, data, micros) if action == "move_ball" else 0
         yield Trial(
-            data, action, pocket, micros + round(rest * 1e6), other if action == "move_ball" else None, seen
+            data, action, pocket, micros + round(rest * 1e6), other if action == "move_ball" else None
         )
         sequence, micros = sequence + len(sent), micros + round((until + draw.uniform(0, 100)) * 1e6)
 
@@ -137,21 +130,9 @@ def _place(pocket: str, draw: random.Random) -> float:
     return (WHEEL.index(pocket) + draw.uniform(-0.2, 0.2)) / len(WHEEL)
 
 
-def _arrived(passes: list[Event], sent: list[bytes], data: bytes, micros: int) -> int:
-    """How many of these passes have an intact line, on time to within the sensor's jitter."""
-    intact = [
-        ((int(each.split(b",")[1]) - micros) % 2**30 / 1e6, each[-10:-7].decode())
-        for each in sent
-        if b",P," in each and each.strip() in data
-    ]
-    return sum(
-        any(name == message and abs(time - at) < 0.008 for time, name in intact) for at, message in passes
-    )
-
-
 @dataclass
 class Tally:
-    """`counts` is by action and outcome: right, none, wrong, or unseen for an undecidable second pocket."""
+    """`counts` is by action and outcome: right, none or wrong."""
 
     counts: Counter[tuple[str, str]] = field(default_factory=Counter)
     likely: Counter[bool] = field(default_factory=Counter)  # by whether it was right
@@ -167,9 +148,6 @@ def tally(trials: Iterable[Trial]) -> Tally:
     bench, sums = Bench(), Tally()
     for trial in trials:
         results = [outcome for outcome in bench.feed(trial.data) if outcome in WHEEL]
-        if trial.undecidable and results == [trial.moved_to]:
-            sums.counts[trial.action, "unseen"] += 1
-            continue
         outcome = "none" if not results else "right" if results == [trial.pocket] else "wrong"
         sums.counts[trial.action, outcome] += 1
         if outcome == "wrong":

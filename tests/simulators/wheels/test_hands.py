@@ -9,7 +9,7 @@ from simulators.wheels.hands import Hand
 from simulators.wheels.sensorhead import SensorheadWheel
 from simulators.wheels.server import WheelServer
 from simulators.wheels.typed import TypedCroupier
-from tests.support.sensorhead import WHEEL
+from tests.support.sensorhead import WHEEL, Bench
 
 
 def passes(sent, kind):
@@ -58,11 +58,28 @@ def test_a_moved_ball_rides_in_its_second_pocket_and_the_truth_names_the_first()
     assert passes(moved, "P") == passes(wheel.advance(30), "P")
 
 
-@pytest.mark.parametrize(("hasty", "seen"), [(True, 0), (False, 2)])
-def test_only_a_hasty_hand_lifts_a_ball_that_two_stations_have_not_seen(hasty, seen):
+def test_a_hand_does_not_wait_for_a_sensor_to_see_the_ball():
     wheel = SensorheadWheel(4)
-    wheel.advance(wheel.spin(hand=Hand("move_ball", 0, hasty=hasty)).over_at)
-    assert wheel.seen_at_rest == seen
+    spin = wheel.spin("17", hand=Hand("move_ball", 0, "5"))
+    assert Bench().feed(wheel.advance(spin.over_at)) == ["5"]
+
+
+def test_the_truth_says_when_the_ball_left_the_track():
+    before, _, spin = around(None)
+    assert passes(before, "R")[-1][0] == SensorheadWheel(4).clock(spin.left_track_at) / 1e6
+
+
+@pytest.mark.parametrize(("pockets", "read"), [(1, "34"), (-1, "25"), (0.5, "unreadable"), (0, "17")])
+def test_a_misaligned_head_reads_a_neighbour_or_nothing(pockets, read):
+    wheel = SensorheadWheel(4)
+    wheel.misalign(pockets)
+    assert Bench().feed(wheel.advance(wheel.spin("17").over_at)) == [read]
+
+
+def test_a_roughly_mounted_head_needs_calibrating():
+    wheel = SensorheadWheel(4)
+    wheel.mount_roughly()
+    assert Bench().feed(wheel.advance(wheel.spin("17").over_at)) == ["unreadable"]
 
 
 def test_a_ball_dropped_in_by_hand_rests_when_the_hand_lets_go():

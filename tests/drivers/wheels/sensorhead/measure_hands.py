@@ -9,7 +9,7 @@ from tests.support.hands import Tally, rough_hands, simulated_hands, tally
 
 MODELS = {"simulator": simulated_hands, "second model": rough_hands}
 SHARES = {0.0: 0.4, 0.02: 0.3, 0.05: 0.3}  # of the spins, by noise
-OUTCOMES = ("right", "none", "unseen", "wrong")
+OUTCOMES = ("right", "none", "wrong")
 
 
 def with_hands(spins: int, seed: int) -> int:
@@ -24,7 +24,7 @@ def with_hands(spins: int, seed: int) -> int:
                 flush=True,
             )
             for trial in sums.wrong:
-                print(f"  wrong: {trial.action}, at rest in {trial.pocket}, seen {trial.seen_at_rest} times")
+                print(f"  wrong: {trial.action}, at rest in {trial.pocket}")
     for action in sorted({action for action, _ in by_action}):
         print(f"{action}:", ", ".join(f"{by_action[action, outcome]} {outcome}" for outcome in OUTCOMES))
     return sum(count for (_, outcome), count in by_action.items() if outcome == "wrong")
