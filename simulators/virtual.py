@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from msgspec import UNSET
 
+from controller.config.model import Config
 from controller.config.reloading import reloaded
 from controller.core import views
 from controller.core.actors import Actor
@@ -49,20 +50,56 @@ class VirtualClock:
         return self.epoch + self.now
 
 
-class VirtualTable:
+class VirtualController:
+    """The real engine and its journal, at one end of a cable. The soak drives this part alone."""
+
+    config: Config
+
+    def __init__(self, folder: Path) -> None:
+        self.clock = VirtualClock()
+        self.plugged, self.muted = True, False
+        self.inputs: list[LinkEvent] = []  # on the wire, for the controller's next step
+        self._folder = folder
+        self._ids = itertools.count(1)
+
+    def configure(self, game: str, *layers: Sections) -> None:
+        self.config = write_config(self._folder, game, *layers)
+        self.config.table.state_dir.mkdir(exist_ok=True)
+
+    def feed(self, reads: Iterable[bytes]) -> None:
+        """Puts bytes on the wire. The controller sees them at its next step."""
+        if self.plugged and not self.muted:
+            self.inputs += [Received(data, self.clock.now) for data in reads if data]
+
+    def delay_inputs(self) -> None:
+        """Makes the waiting bytes arrive now, as they do for a controller that has been frozen."""
+        self.inputs = [
+            Received(e.data, self.clock.now) if isinstance(e, Received) else e for e in self.inputs
+        ]
+
+    def unplug(self) -> None:
+        self.plugged = False
+        self.inputs.append(Disconnected(LinkError("port_lost", "It was unplugged.", "Plug it in.")))
+
+    def plug(self) -> None:
+        self.plugged = True
+        self.inputs.append(Connected())
+
+    def filled_in(self, kind: type[Command], round_now: int, fields: Json) -> Json:
+        """A command's fields, with a fresh id and the present round if it takes them."""
+        defaults = {"id": f"request-{next(self._ids)}", "round": round_now}
+        return {key: defaults[key] for key in defaults if key in kind.model_fields} | fields
+
+
+class VirtualTable(VirtualController):
     """Keyword arguments are sections of the configuration. Time passes only in its methods."""
 
     def __init__(self, folder: Path, game: str = "roulette", seed: int = 0, **sections: Sections) -> None:
-        self._folder = folder
+        super().__init__(folder)
         self._layers = [sections]
-        self._ids = itertools.count(1)
-        self.config = write_config(folder, game, sections)
-        self.config.table.state_dir.mkdir(exist_ok=True)
-        self.clock = VirtualClock()
+        self.configure(game, sections)
         self.events: list[Json] = []
         self.free_bytes = 2**40
-        self.plugged = True
-        self.muted = False
         driver = self.config.device.driver
         if self.config.wheel:
             self.wheel = WHEELS[driver](seed, self.config.game_settings.pockets)
@@ -79,7 +116,7 @@ class VirtualTable:
     # The controller
 
     def _start(self) -> None:
-        self._inputs: list[LinkEvent] = [Connected()] if self.plugged else []
+        self.inputs = [Connected()] if self.plugged else []
         journal = Journal(self.config.journal_path)
         self.engine = Engine(self.config, journal, self.clock, self._receive, lambda: self.free_bytes)
         self.engine.on_commit = self._collect
@@ -90,7 +127,7 @@ class VirtualTable:
         """Kills the controller without warning and starts it again, with these settings changed."""
         self.engine.journal.close()
         self._layers.append(sections)
-        self.config = write_config(self._folder, self.config.table.game, *self._layers)
+        self.configure(self.config.table.game, *self._layers)
         self._start()
 
     def reload(self, by: Maybe[str] = UNSET, reason: Maybe[str] = UNSET, **sections: Sections) -> list[str]:
@@ -105,7 +142,7 @@ class VirtualTable:
         return needs_restart
 
     def step(self, *requests: Request) -> None:
-        inputs, self._inputs = self._inputs, []
+        inputs, self.inputs = self.inputs, []
         self.engine.step(inputs, requests)
 
     def _collect(self, records: list[Record]) -> None:
@@ -122,9 +159,8 @@ class VirtualTable:
                 self.feed([self.wheel.advance(min(left, STEP_SECONDS))])
             if not frozen:
                 self.step()
-        if frozen:  # nothing was read until now
-            now = self.clock.now
-            self._inputs = [Received(e.data, now) if isinstance(e, Received) else e for e in self._inputs]
+        if frozen:
+            self.delay_inputs()
 
     def wait_for(self, phase: str, seconds: float = 300) -> None:
         end = self.clock.now + seconds
@@ -132,11 +168,6 @@ class VirtualTable:
             if self.clock.now >= end:
                 raise TimeoutError(f"the table is still in {self.phase}, not {phase}: {self.view}")
             self.wait(STEP_SECONDS)
-
-    def feed(self, reads: Iterable[bytes]) -> None:
-        """Puts bytes on the wire. The controller sees them at its next step."""
-        if self.plugged and not self.muted:
-            self._inputs += [Received(data, self.clock.now) for data in reads if data]
 
     def _receive(self, data: bytes) -> None:
         if self.config.wheel:
@@ -165,13 +196,11 @@ class VirtualTable:
         self.step()
 
     def unplug(self) -> None:
-        self.plugged = False
-        self._inputs.append(Disconnected(LinkError("port_lost", "It was unplugged.", "Plug it in.")))
+        super().unplug()
         self.step()
 
     def plug(self) -> None:
-        self.plugged = True
-        self._inputs.append(Connected())
+        super().plug()
         self.step()
 
     def wait_for_device(self) -> None:
@@ -185,10 +214,7 @@ class VirtualTable:
 
     def do(self, kind: type[Command], by: Actor = SUPERVISOR, **fields: Any) -> Reply:
         """Sends a command, filling in a fresh id and the present round. Raises Refusal."""
-        defaults = {"id": f"request-{next(self._ids)}", "round": self.view["round"]}
-        request = Request(
-            kind(**{key: defaults[key] for key in defaults.keys() & kind.model_fields} | fields), by
-        )
+        request = Request(kind(**self.filled_in(kind, self.view["round"], fields)), by)
         self.step(request)
         return request.answer.result()
 

@@ -36,14 +36,14 @@ class AngelEyeCroupier(Croupier):
 
     def pass_time(self, seconds: float) -> None:
         """A table must remember a card that was pushed back, if it had the chance to write that down."""
-        if self._pushed_back and not self.rig.unread:
+        if self._pushed_back and not self.rig.inputs:
             (at, breaks), self._pushed_back = self._pushed_back, None
             if breaks == self.rig.breaks:
                 self.rig.truth.next_card_seen_at = at
 
     def act(self) -> None:
         rig, view, shoe = self.rig, self.rig.view, self.shoe
-        if not rig.connected or rig.unread or not view["device"]["ready"]:
+        if not rig.connected or rig.inputs or not view["device"]["ready"]:
             return
         if self.slips(MISHAP_CHANCE):
             self._mishap(self.random.choices(MISHAPS, WEIGHTS)[0])
@@ -119,7 +119,7 @@ class AngelEyeCroupier(Croupier):
         rig, lost_before = self.rig, self.shoe.messages_lost
         listening = rig.connected and not rig.muted and rig.view["device"]["ready"]
         reads = action()
-        rig.send(reads)
+        rig.feed(reads)
         heard = self.shoe.messages_lost == lost_before and (listening or not reads)
         if self._hand and not heard:
             self._hand.garbled = True

@@ -34,7 +34,7 @@ class BaccaratCroupier(ScannerCroupier):
 
     def _overdraw(self, last: str) -> None:
         if self._shoe and self._shoe[-1] != last:
-            self.rig.send(self.scanner.scan(self._shoe.pop()))
+            self.rig.feed(self.scanner.scan(self._shoe.pop()))
             self.rig.tally.counts["cards too many past a scanner"] += 1
 
     def any_result(self) -> dict[str, Any]:

@@ -25,8 +25,7 @@ from controller.games.cards.commands import (
 from controller.games.roulette.commands import CallNoSpin, PlaceDolly, WitnessPocket
 from controller.journal.records import Record
 from controller.runtime.engine import Engine, Request
-from drivers.links.link import Connected, Disconnected, LinkError, LinkEvent, Received
-from simulators.setup import write_config
+from drivers.links.link import LinkEvent
 from simulators.soak.device_server import DeviceServer
 from simulators.soak.disk import COMMIT_FAULTS, Crash, Disk, FailingJournal
 from simulators.soak.house import GAMES
@@ -34,7 +33,7 @@ from simulators.soak.model.baccarat_referee import referee_for
 from simulators.soak.model.books import Rules
 from simulators.soak.model.truth import Ask, Truth, require
 from simulators.soak.tally import Tally
-from simulators.virtual import CROUPIER, PLATFORM, SUPERVISOR, Json, VirtualClock
+from simulators.virtual import CROUPIER, PLATFORM, SUPERVISOR, Json, VirtualController
 
 ACTORS = {actor.role: actor for actor in (CROUPIER, PLATFORM, SUPERVISOR, Actor("camera-1", "witness"))}
 COMMANDS: dict[str, type[Command]] = {
@@ -61,40 +60,34 @@ COMMANDS: dict[str, type[Command]] = {
     "withdraw": Withdraw,
     "decide": Decide,
 }
-UNPLUGGED = LinkError("port_lost", "It was unplugged.", "Plug it in.")
 
 
-class Rig:
+class Rig(VirtualController):
     def __init__(self, folder: Path, rules: Rules, tally: Tally, server: DeviceServer | None) -> None:
-        self.clock = VirtualClock()
+        super().__init__(folder)
         self.truth = Truth()
         self.referee = referee_for(self.truth, rules)
         self.disk = Disk(self._written, self._failed)
         self.tally = tally
         self.view: Reply = {"phase": "closed"}  # as of the controller's last step
         self.running = False
-        self.plugged, self.muted = True, False
         self.breaks = 0  # kills, failed commits and unpluggings, each of which can lose input
         self.server = server
         self.greeting_due = False  # the server has a new connection, and has yet to send what it kept
-        self.unread: list[bytes | LinkEvent] = []
         self.behind = False  # the last step left input unread
         self.unanswered: list[Ask] = []
         self.answered: deque[Ask] = deque(maxlen=50)
         self.lately: deque[tuple[float, object]] = deque(maxlen=40)  # for the report of a violation
         self.to_device: Callable[[bytes], None] = lambda data: None
         self.on_event: Callable[[Json], None] = lambda event: None
-        self._folder = folder
         self._asks: list[Ask] = []
-        self._requests_sent = 0
         # The engine would swallow a Violation, so what it does is noted in order and judged after its step.
         self._to_judge: list[Callable[[], None]] = []
         self._configure(rules)
 
     def _configure(self, rules: Rules) -> None:
         (game,) = rules.keys() & GAMES
-        self.config = write_config(self._folder, game, {"table": {"min_free_mb": 1}}, rules)
-        self.config.table.state_dir.mkdir(exist_ok=True)
+        self.configure(game, {"table": {"min_free_mb": 1}}, rules)
 
     # The process
 
@@ -103,7 +96,7 @@ class Rig:
             self._configure(rules)
         self.truth.now = self.clock.now
         self.referee.restarting(rules)
-        self.unread = []
+        self.inputs = []
         if self.plugged:
             self.plug()
         journal = FailingJournal(self.config.journal_path, self.disk)
@@ -122,12 +115,12 @@ class Rig:
 
     def step(self, backlog: bool = False) -> None:
         """With `backlog`, the device's input is known to be waiting and cannot be had yet."""
-        now = self.truth.now = self.clock.now
+        self.truth.now = self.clock.now
         inputs: list[LinkEvent] = []
         self.behind = backlog
         if not backlog:
-            inputs = [Received(each, now) if isinstance(each, bytes) else each for each in self.unread]
-            self.unread = []
+            self.delay_inputs()
+            inputs, self.inputs = self.inputs, []
         asks, self._asks = self._asks, []
         requests = [self._request(ask) for ask in asks]
         self._run(partial(self.engine.step, inputs, requests, backlog))
@@ -180,41 +173,33 @@ class Rig:
     def connected(self) -> bool:
         return self.plugged and self.running and not self.greeting_due
 
-    def send(self, reads: Iterable[bytes]) -> None:
+    def feed(self, reads: Iterable[bytes]) -> None:
         if self.muted:
             return
         for data in filter(None, reads):
             if self.connected:
-                self.unread.append(data)
+                super().feed([data])
                 self.truth.heard_live = True
             elif self.server:
                 self.server.keep(data)
 
     def unplug(self) -> None:
-        self.plugged = False
+        super().unplug()
         self.breaks += 1
-        self.unread.append(Disconnected(UNPLUGGED))
         if self.referee.books.playing:
             self.referee.system_failed()
 
     def plug(self) -> None:
-        self.plugged, self.greeting_due = True, self.server is not None
-        self.unread.append(Connected())
+        super().plug()
+        self.greeting_due = self.server is not None
 
     # Requests
 
     def new_id(self) -> str:
-        self._requests_sent += 1
-        return f"r{self._requests_sent}"
+        return f"r{next(self._ids)}"
 
     def ask(self, route: str, role: str, **body: object) -> None:
-        """Sends a request, with a fresh id and the present round if it takes them."""
-        fields = COMMANDS[route].model_fields
-        if "id" in fields:
-            body["id"] = self.new_id()
-        if "round" in fields:
-            body.setdefault("round", self.view["round"])
-        self.send_ask(Ask(route, role, body))
+        self.send_ask(Ask(route, role, self.filled_in(COMMANDS[route], self.view["round"], body)))
 
     def send_ask(self, ask: Ask) -> None:
         if ask not in self._asks:

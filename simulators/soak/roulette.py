@@ -70,7 +70,7 @@ class WheelCroupier(Croupier):
 
     def pass_time(self, seconds: float) -> None:
         rig, truth = self.rig, self.rig.truth
-        rig.send([self.wheel.advance(seconds)])
+        rig.feed([self.wheel.advance(seconds)])
         now = self.wheel.now
         if rig.muted or not rig.connected:
             self._disturbed_until = max(self._disturbed_until, now + AFTERMATH_SECONDS)

@@ -33,8 +33,8 @@ class ScannerCroupier(Croupier):
     def pass_time(self, seconds: float) -> None:
         if not self.rig.connected:
             self._bounced = None
-        elif seconds > RESEND_SECONDS and self.rig.unread:
-            self.rig.send(self.scanner.resend())
+        elif seconds > RESEND_SECONDS and self.rig.inputs:
+            self.rig.feed(self.scanner.resend())
 
     def act(self) -> None:
         rig, view = self.rig, self.rig.view
@@ -42,20 +42,20 @@ class ScannerCroupier(Croupier):
         if not self._can_scan():
             return
         if bounced:
-            rig.send(self.scanner.scan(bounced))
+            rig.feed(self.scanner.scan(bounced))
         elif view["phase"] in IN_HAND:
             self._play_hand()
         elif view["shuffle_due"]:
             rig.ask("shuffle", "croupier")
         elif self._shoe and self.slips(0.02):
-            rig.send(self.scanner.scan(self._shoe.pop()))
+            rig.feed(self.scanner.scan(self._shoe.pop()))
 
     def _can_scan(self) -> bool:
         """The screen is not behind, and says that the shoe is ready."""
-        return self.rig.connected and not self.rig.unread and self.rig.view["device"]["ready"]
+        return self.rig.connected and not self.rig.inputs and self.rig.view["device"]["ready"]
 
     def play_unheard(self) -> None:
-        self.rig.send(self.scanner.scan(self.random.choice(CARDS)))
+        self.rig.feed(self.scanner.scan(self.random.choice(CARDS)))
 
     def _play_hand(self) -> None:
         rig, view, chance = self.rig, self.rig.view, self.random.random()
@@ -69,7 +69,7 @@ class ScannerCroupier(Croupier):
         elif has_cut_card and len(self._shoe) <= CARDS_BEHIND_THE_CUT and not view["shuffle_due"]:
             rig.ask("cut-card", "croupier")
         elif self._last_card and self.slips(0.01):
-            rig.send(self.scanner.scan(self._last_card))
+            rig.feed(self.scanner.scan(self._last_card))
         elif self.slips(0.005):
             rig.ask("exposed-card", "croupier")
         elif view["phase"] == "betting" and chance < 0.1:
@@ -84,7 +84,7 @@ class ScannerCroupier(Croupier):
             rig.ask("unread-card", "croupier")
             rig.tally.counts["cards that came out unread"] += 1
         else:
-            rig.send(self.scanner.scan(card))
+            rig.feed(self.scanner.scan(card))
             self._bounced = card if self.slips(0.02) else None
 
     def _present_again(self, card: str, by_hand: bool) -> None:
@@ -92,7 +92,7 @@ class ScannerCroupier(Croupier):
         if by_hand:
             self.rig.ask("card", "supervisor", card=card, reason="it came out unread")
         else:
-            self.rig.send(self.scanner.scan(card))
+            self.rig.feed(self.scanner.scan(card))
 
     def _deals_early(self) -> bool:
         playing = self.rig.referee.books.playing
@@ -122,12 +122,12 @@ class ScannerCroupier(Croupier):
         rig = self.rig
         if self._bounced or not self._can_scan():
             return False
-        rig.send(self.scanner.fault(self.random.choice(FAULTS), self.random.choice(CARDS)))
+        rig.feed(self.scanner.fault(self.random.choice(FAULTS), self.random.choice(CARDS)))
         rig.truth.card_shown = True
         return True
 
     def receive(self, data: bytes) -> None:
-        self.rig.send(self.scanner.receive(data))
+        self.rig.feed(self.scanner.receive(data))
 
     def see(self, event: Json) -> None:
         match event["type"]:

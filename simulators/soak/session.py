@@ -11,6 +11,7 @@ from random import Random
 from controller.core.statements import Statement
 from controller.journal.records import JournalError
 from controller.journal.verify import verify_journal
+from drivers.links.link import Received
 from simulators.shoes.scanners import SCANNERS
 from simulators.soak.angeleye import AngelEyeCroupier
 from simulators.soak.baccarat import BaccaratCroupier
@@ -166,11 +167,11 @@ class Session:
             if rig.running:
                 self._wait(BURST_SECONDS)
                 rig.lately.append((rig.clock.now, f"old bytes: {burst!r}"))
-                rig.unread += filter(None, [burst])
+                rig.inputs += [Received(burst, rig.clock.now)] if burst else []
                 self._people.act()
                 rig.step()
         rig.greeting_due = False
-        rig.send([server.flush()])
+        rig.feed([server.flush()])
 
     def _wait(self, seconds: float) -> None:
         clock = self.rig.clock
