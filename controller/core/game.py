@@ -46,7 +46,8 @@ class Game:
         return {kind.tag(): kind for kind in (*COMMON_EVENTS, *self.events)}
 
     def read_rules(self, stored: StoredRules) -> AnyRules:
-        return self.rules(self.settings.model_validate(stored[self.name]), HouseRules.read(stored).limits)
+        settings = self.settings.model_validate(self.settings.FORMER_DEFAULTS | stored[self.name])
+        return self.rules(settings, HouseRules.read(stored).limits)
 
     def new_state(self, stored: StoredRules, phase: str = "closed") -> AnyState:
         return self.state(self.read_rules, self.steps, stored, phase)

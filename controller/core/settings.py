@@ -44,11 +44,17 @@ class GameSettings(Section):
     """A game's own section of the configuration. Every key has a default."""
 
     NEED_A_RESTART: ClassVar[tuple[str, ...]] = ()  # keys that a reload leaves as they are
+    # What a journal's rules mean by a key that they lack, because it did not exist when they were stored.
+    FORMER_DEFAULTS: ClassVar[dict[str, object]] = {}
 
     @property
     def pockets(self) -> Sequence[str]:
         """Those of the wheel, clockwise from zero, in a game that has one."""
         return ()
+
+    def for_device(self, device: DeviceSettings) -> Self:
+        """These settings, with the defaults that depend on the device."""
+        return self
 
     def check_device(self, device: DeviceSettings) -> None:
         """Raises ValueError, naming the key, if the game cannot be played with these settings on it."""

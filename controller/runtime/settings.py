@@ -125,7 +125,7 @@ class TableConfig(Section):
     @property
     def game_settings(self) -> GameSettings:
         settings: GameSettings = getattr(self, self.game.name)
-        return settings
+        return settings.for_device(self.device)
 
     @property
     def device(self) -> DeviceSettings:
@@ -149,4 +149,5 @@ class TableConfig(Section):
         timings = self.table.model_dump(include=set(HouseRules.model_fields))
         if self.table.wallet == "table":
             del timings["wallet"]  # as in journals from before there was a choice
-        return timings | self.model_dump(include={"limits", *GAMES})
+        sections = self.model_dump(include={"limits", *GAMES})
+        return timings | sections | {self.game.name: self.game_settings.model_dump()}
