@@ -3,22 +3,23 @@
 import multiprocessing
 import os
 import socket
-import sqlite3
 import tempfile
 import time
 import tty
 from contextlib import closing
 from pathlib import Path
 
+import apsw
 import serial
 
 from benchmarks import workload
+from controller.journal.database import connect
 
 
-def durable(path: Path) -> sqlite3.Connection:
-    db = sqlite3.connect(path)
-    db.execute("PRAGMA journal_mode = WAL")
-    db.execute("PRAGMA synchronous = FULL")
+def durable(path: Path) -> apsw.Connection:
+    db = connect(path)
+    db.pragma("journal_mode", "WAL")
+    db.pragma("synchronous", "FULL")
     return db
 
 

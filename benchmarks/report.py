@@ -1,13 +1,14 @@
 """Runs the benchmark and prints each figure beside its floor and its target, as a Markdown table."""
 
 import os
-import sqlite3
 import sys
 import tempfile
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 from statistics import median, quantiles
+
+import apsw
 
 from benchmarks import crowd_report, floors, long_journal, measures, workload
 from benchmarks.rows import Row, against, timed, verdict
@@ -125,7 +126,7 @@ def main(asked: list[str]) -> None:
         sys.exit(f"There is no part {', '.join(sorted(unknown))}. Choose from {', '.join(parts)}.")
     FOLDER.mkdir(parents=True, exist_ok=True)
     machine = f"{os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}"
-    print(f"{machine}, Python {sys.version.split()[0]}, SQLite {sqlite3.sqlite_version}\n")
+    print(f"{machine}, Python {sys.version.split()[0]}, SQLite {apsw.sqlite_lib_version()}\n")
     print("| Work | Figure | Ratio | Target |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory(dir=FOLDER) as scratch:
         benchmark = Benchmark(Path(scratch).resolve())

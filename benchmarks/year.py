@@ -5,7 +5,6 @@ Each command runs as a user would run it, on the whole year and on its first hun
 
 import json
 import shutil
-import sqlite3
 import statistics
 import subprocess
 import sys
@@ -17,6 +16,7 @@ from typing import NamedTuple
 
 from benchmarks import year_journal
 from controller.config.load import load_config
+from controller.journal.database import connect
 from controller.journal.reader import open_reader
 from controller.journal.schema import copy_whole
 
@@ -88,7 +88,7 @@ def measure_archiving(folder: Path, rounds: int, day: str, report_before: str) -
     for each in (archives, copy / "state"):
         each.mkdir(parents=True)
     shutil.copy(folder / "table.toml", copy)
-    with closing(sqlite3.connect(folder / "state/journal.db")) as db:
+    with closing(connect(folder / "state/journal.db")) as db:
         copy_whole(db, copy / "state/journal.db")
     show("archive of every round", [tableside(copy, "archive", "--before-round", rounds + 1, archives)])
     left, sealed = megabytes_in(copy / "state"), megabytes_in(archives)

@@ -1,11 +1,13 @@
 """The bridge's own records, in SQLite. Whatever it means to do is here before it calls anybody."""
 
 import asyncio
-import sqlite3
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import apsw
+
+from controller.journal.database import connect
 from drivers.errors import UserError
 
 FORMAT_VERSION = 1
@@ -58,31 +60,29 @@ PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {FORMAT_VERSION};
 """
 
-Row = sqlite3.Row
 
-
-def open_books(path: Path, create: bool = False) -> sqlite3.Connection:
+def open_books(path: Path, create: bool = False) -> apsw.Connection:
     if not (create or path.exists()):
         raise UserError(f"{path}: the bridge has no records yet. It begins them when it first runs.")
-    db = sqlite3.connect(path, isolation_level=None, timeout=10)
-    db.row_factory = Row
-    marks = tuple(db.execute("SELECT * FROM pragma_application_id, pragma_user_version").fetchone())
+    db = connect(path, busy_seconds=10)
+    marks = db.pragma("application_id"), db.pragma("user_version")
     is_new = create and not db.execute("SELECT 1 FROM sqlite_master").fetchone()
     if not is_new and marks != (APPLICATION_ID, FORMAT_VERSION):
         db.close()
         raise UserError(f"{path}: is not the records of a bridge, or a later release wrote it.")
-    db.execute("PRAGMA journal_mode = WAL")
-    db.execute("PRAGMA synchronous = FULL")
+    db.pragma("journal_mode", "WAL")
+    db.pragma("synchronous", "FULL")
     if is_new:
-        db.executescript(f"BEGIN; {SCHEMA} COMMIT;")
+        with db:
+            db.execute(SCHEMA)
     return db
 
 
-def unusable(path: Path, error: sqlite3.Error) -> UserError:
+def unusable(path: Path, error: apsw.Error) -> UserError:
     return UserError(f"{path}: cannot be used: {error}. Check the disk's space and the folder's permissions.")
 
 
-def read_fact(db: sqlite3.Connection, name: str) -> str | None:
+def read_fact(db: apsw.Connection, name: str) -> str | None:
     row = db.execute("SELECT value FROM facts WHERE name = ?", (name,)).fetchone()
     return row[0] if row else None
 
@@ -90,31 +90,31 @@ def read_fact(db: sqlite3.Connection, name: str) -> str | None:
 class Books:
     """What a task writes between two awaits is committed whole. Many tasks share one commit."""
 
-    def __init__(self, db: sqlite3.Connection) -> None:
+    def __init__(self, db: apsw.Connection) -> None:
         self.db = db
         self._written, self._wanted = asyncio.Event(), asyncio.Event()
         self._committed = asyncio.Event()  # a new one for each commit
-        self._failure: sqlite3.Error | None = None
+        self._failure: apsw.Error | None = None
 
-    def read(self, query: str, *values: object) -> list[Row]:
+    def read(self, query: str, *values: Any) -> list[Any]:
         return self.db.execute(query, values).fetchall()
 
-    def write(self, statement: str, *values: object) -> sqlite3.Cursor:
+    def write(self, statement: str, *values: Any) -> int:
+        """Returns the number of rows changed."""
         self._written.set()
         try:
             if not self.db.in_transaction:
                 self.db.execute("BEGIN IMMEDIATE")
-            return self.db.execute(statement, values)
-        except sqlite3.Error as error:
+            self.db.execute(statement, values)
+            return self.db.changes()
+        except apsw.Error as error:
             self._failure = error  # SQLite may have dropped what others wrote before this
             raise
 
     def insert(self, table: str, row: Mapping[str, Any]) -> int:
         marks = ", ".join("?" * len(row))
-        return (
-            self.write(f"INSERT INTO {table} ({', '.join(row)}) VALUES ({marks})", *row.values()).lastrowid
-            or 0
-        )
+        self.write(f"INSERT INTO {table} ({', '.join(row)}) VALUES ({marks})", *row.values())
+        return self.db.last_insert_rowid()
 
     def fact(self, name: str) -> str | None:
         return read_fact(self.db, name)
@@ -138,7 +138,7 @@ class Books:
             lazy.cancel()
             if self._failure:
                 raise self._failure
-            self.db.commit()
+            self.db.execute("COMMIT")
             self._written.clear()
             self._wanted.clear()
             self._committed.set()

@@ -5,13 +5,13 @@ import getpass
 import json
 import logging
 import os
-import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Annotated
 
+import apsw
 import typer
 
 from bridge import reconcile as reconciling
@@ -107,9 +107,7 @@ def reconcile(
     raise typer.Exit(1 if report.differences else 0)
 
 
-async def _compare(
-    config: BridgeConfig, db: sqlite3.Connection, start: float, end: float
-) -> reconciling.Report:
+async def _compare(config: BridgeConfig, db: apsw.Connection, start: float, end: float) -> reconciling.Report:
     async with connect(config.table, 1) as to_table, connect(config.wallet, 1) as to_wallet:
         table = Table(to_table, config.table)
         try:
@@ -153,11 +151,11 @@ def _resolve(config: Path, ids: list[str] | None, reason: str | None, state: str
 
 
 @contextmanager
-def _records(config: BridgeConfig) -> Iterator[sqlite3.Connection]:
+def _records(config: BridgeConfig) -> Iterator[apsw.Connection]:
     try:
         with closing(open_books(config.books_path)) as db:
             yield db
-    except sqlite3.Error as error:
+    except apsw.Error as error:
         raise unusable(config.books_path, error) from None
 
 

@@ -4,13 +4,15 @@ import asyncio
 import logging
 import time
 from functools import partial
+from typing import Any
 
 import msgspec
 from msgspec.structs import asdict
 
-from bridge.books import Books, Row
+from bridge.books import Books
 from bridge.retry import Retry
 from bridge.wallet import Call, Declined, Transaction, Wallet
+from controller.journal.database import named_rows
 
 log = logging.getLogger(__name__)
 
@@ -68,11 +70,11 @@ class Payments:
 
     async def _send_all(self, player: str) -> None:
         query = "SELECT * FROM payments WHERE state = 'due' AND player = ? ORDER BY n LIMIT 1"
-        while rows := self._books.read(query, player):
+        while rows := named_rows(self._books.db, query, player):
             await self._send(rows[0])
         del self._senders[player]
 
-    async def _send(self, row: Row) -> None:
+    async def _send(self, row: dict[str, Any]) -> None:
         fields = {name: row[name] for name in Transaction.__struct_fields__}
         transaction = msgspec.convert(fields, Transaction, strict=False)  # SQLite has no booleans
         # A correction that undoes one which the wallet refused would pay out what was never taken.

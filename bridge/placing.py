@@ -136,7 +136,7 @@ class Placing:
         statement = (
             "UPDATE stakes SET state = 'refused', reason = ?, message = ? WHERE n = ? AND transfer IS NULL"
         )
-        if not self._books.write(statement, *why, stake.n).rowcount:
+        if not self._books.write(statement, *why, stake.n):
             self._stands(stake)  # the feed has shown it on the table, whoever put it there
         elif debited:
             self._payments.add("rollback", stake.rollback(self._table_id))

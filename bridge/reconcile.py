@@ -3,10 +3,11 @@
 The bridge's own records decide nothing here. They only say where in the feed to begin, and add remarks.
 """
 
-import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
+
+import apsw
 
 from bridge.books import read_fact
 from bridge.table import Table
@@ -47,7 +48,7 @@ class Report(NamedTuple):
 
 
 async def reconcile(
-    db: sqlite3.Connection, table: Table, wallet: Statements, start: float, end: float
+    db: apsw.Connection, table: Table, wallet: Statements, start: float, end: float
 ) -> Report:
     early, first, last, late = map(timestamp, (start - MARGIN_SECONDS, start, end, end + MARGIN_SECONDS))
     transfers = await _transfers(table, _cursor_before(db, early), early, late)
@@ -105,7 +106,7 @@ def _by_time(difference: Difference) -> str:
     return difference.at
 
 
-def _cursor_before(db: sqlite3.Connection, moment: str) -> str | None:
+def _cursor_before(db: apsw.Connection, moment: str) -> str | None:
     row = db.execute("SELECT cursor FROM days WHERE day >= ? ORDER BY n LIMIT 1", (moment[:10],)).fetchone()
     return row[0] if row else read_fact(db, "cursor")
 
@@ -120,15 +121,16 @@ async def _transfers(table: Table, cursor: str | None, start: str, end: str) -> 
         cursor = page["next"]
 
 
-def _remark(db: sqlite3.Connection, difference: Difference) -> str | None:
+def _remark(db: apsw.Connection, difference: Difference) -> str | None:
     """What the bridge knows of the payment, or of the rollback that would undo it."""
-    query = "SELECT * FROM payments WHERE id IN (?, ?) AND state != 'done'"
+    query = "SELECT call, state, reason, note FROM payments WHERE id IN (?, ?) AND state != 'done'"
     row = db.execute(query, (difference.id, f"{difference.id}-back")).fetchone()
     if row is None:
         return None
-    what = "its rollback" if row["call"] == "rollback" else "it"
+    call, state, reason, note = row
+    what = "its rollback" if call == "rollback" else "it"
     return {
         "due": f"{what} is on its way",
-        "waiting": f"{what} waits for a person, since {explain(row['reason'] or '')}",
-        "dismissed": f"{what} was dismissed: {row['note']}",
-    }[row["state"]]
+        "waiting": f"{what} waits for a person, since {explain(reason or '')}",
+        "dismissed": f"{what} was dismissed: {note}",
+    }[state]

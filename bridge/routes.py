@@ -155,7 +155,7 @@ class Routes:
         if not rows:
             message = "This token has no session with the wallet. The platform must get it from the bridge."
             raise Refusal("no_session", message, 403)
-        return Customer(actor, rows[0]["session"])
+        return Customer(actor, rows[0][0])
 
     async def _order(self, request: web.Request, kind: type[Order]) -> tuple[Customer, Order]:
         """We place it with a platform's token, so we must hold a player to all that the table would."""

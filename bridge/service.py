@@ -3,10 +3,10 @@
 import asyncio
 import logging
 import signal
-import sqlite3
 import ssl
 from contextlib import AsyncExitStack, ExitStack, closing
 
+import apsw
 import uvloop
 from aiohttp import web
 
@@ -54,16 +54,16 @@ def run_bridge(config: BridgeConfig) -> None:
         try:
             db = parts.enter_context(closing(open_books(config.books_path, create=True)))
             uvloop.run(_run(config, db))
-        except (ExceptionGroup, sqlite3.Error) as ended:
+        except (ExceptionGroup, apsw.Error) as ended:
             cause = ended.exceptions[0] if isinstance(ended, ExceptionGroup) else ended
-            if isinstance(cause, sqlite3.Error):
+            if isinstance(cause, apsw.Error):
                 raise unusable(config.books_path, cause) from None
             if not isinstance(cause, _Stop):
                 raise cause from None
         log.info("Stopped.")
 
 
-async def _run(config: BridgeConfig, db: sqlite3.Connection) -> None:
+async def _run(config: BridgeConfig, db: apsw.Connection) -> None:
     """Any task that fails ends them all. A stop is no different from a crash, so one recovery serves both."""
     books, stopping = Books(db), asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from bridge.books import Books
 from bridge.wallet import Transaction
 from controller.core.events import timestamp
+from controller.journal.database import named_rows
 
 
 class Asked(NamedTuple):
@@ -67,7 +68,10 @@ def round_name(table: str, era: str, number: int) -> str:
 
 
 def find_stakes(books: Books, where: str, *values: object) -> list[Stake]:
-    return [Stake(**row) for row in books.read(f"SELECT * FROM stakes WHERE {where} ORDER BY n", *values)]
+    return [
+        Stake(**row)
+        for row in named_rows(books.db, f"SELECT * FROM stakes WHERE {where} ORDER BY n", *values)
+    ]
 
 
 def record_stake(books: Books, stake: Stake) -> None:

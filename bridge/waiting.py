@@ -1,12 +1,14 @@
 """The list of payments that wait for a person. It can be worked on beside a running bridge."""
 
-import sqlite3
 import time
 from collections.abc import Sequence
 from typing import Any
 
+import apsw
+
 from bridge.payments import BEHIND, FORGOTTEN, NOT_DEBITED, RESTORED
 from controller.core.events import timestamp
+from controller.journal.database import named_rows
 from drivers.errors import UserError
 
 _OUR_REASONS = {
@@ -21,7 +23,7 @@ def explain(reason: str) -> str:
     return _OUR_REASONS.get(reason, f"the wallet refused it: {reason}")
 
 
-def list_waiting(db: sqlite3.Connection) -> list[dict[str, Any]]:
+def list_waiting(db: apsw.Connection) -> list[dict[str, Any]]:
     """Oldest first. An amount is positive towards the player."""
     return [
         {
@@ -29,15 +31,12 @@ def list_waiting(db: sqlite3.Connection) -> list[dict[str, Any]]:
             "amount": -row["amount"] if row["call"] == "debit" else row["amount"],
             "since": timestamp(row["since"]),
         }
-        for row in db.execute("SELECT * FROM payments WHERE state = 'waiting' ORDER BY +n")
+        for row in named_rows(db, "SELECT * FROM payments WHERE state = 'waiting' ORDER BY +n")
     ]
 
 
-def resolve(
-    db: sqlite3.Connection, ids: Sequence[str], reason: str | None, state: str, note: str | None
-) -> int:
+def resolve(db: apsw.Connection, ids: Sequence[str], reason: str | None, state: str, note: str | None) -> int:
     """Moves those named, or all that wait for this reason, to `due` or `dismissed`. All or none."""
-    db.execute("BEGIN IMMEDIATE")
     with db:
         waiting = {each["id"]: each["reason"] for each in list_waiting(db)}
         if unknown := [each for each in ids if each not in waiting]:

@@ -1,12 +1,12 @@
 """What the commands that read a journal share: the choice of days, the journal, and where to write."""
 
-import sqlite3
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Annotated, TextIO
 
+import apsw
 import typer
 
 from controller.config.model import Config
@@ -29,7 +29,7 @@ def journal_of(config: Config, archives: list[Path] | None) -> Iterator[JournalR
     try:
         with closing(open_reader(config.journal_path, config.archive_dirs(archives))) as journal:
             yield journal
-    except sqlite3.Error as error:
+    except apsw.Error as error:
         raise unusable(config.journal_path, error) from None
 
 

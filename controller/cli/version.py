@@ -3,6 +3,7 @@
 import json
 from typing import Annotated
 
+import apsw
 import typer
 
 from controller.cli.app import AsJson
@@ -16,7 +17,8 @@ def version(as_json: AsJson = False, files: ListFiles = False) -> None:
     software = Software.installed()
     if as_json:
         listed = {"files": software.files} if files else {}
-        print(json.dumps({"version": software.version, "digest": software.digest, **listed}))
+        versions = {"version": software.version, "sqlite": apsw.sqlite_lib_version()}
+        print(json.dumps({**versions, "digest": software.digest, **listed}))
     elif files:
         print(software.listing, end="")
     else:

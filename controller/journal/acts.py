@@ -63,7 +63,7 @@ def _page(
         "before": before,
         "limit": limit,
     }
-    rows = journal.db.execute(_MATCHING.format(order=order), values).fetchall()
+    rows = list(journal.db.execute(_MATCHING.format(order=order), values))
     return [Act(kind, _event(journal, *record)) for kind, *record in rows]
 
 

@@ -1,10 +1,10 @@
 """The look-up tables and the snapshot's table. Any release may drop them and rebuild them from events."""
 
-import sqlite3
 from collections.abc import Iterable, Set
 from itertools import chain
 from operator import itemgetter
 
+import apsw
 from msgspec import UNSET
 from msgspec.structs import replace
 
@@ -46,10 +46,10 @@ _TABLES = {**LOOK_UPS, "snapshot": "(seq INTEGER PRIMARY KEY, hash TEXT NOT NULL
 _LAST_BET = "(SELECT coalesce(max(n), 0) FROM bets)"
 _BET_FIELDS = itemgetter("id", "player", "on", "stake")
 _PLAYER = itemgetter("player")
-ROWS_A_STATEMENT = 50  # so that a statement of every length stays in sqlite3's cache
+ROWS_A_STATEMENT = 50  # so that a statement of every length stays in the statement cache
 
 
-def have_our_shape(db: sqlite3.Connection) -> bool:
+def have_our_shape(db: apsw.Connection) -> bool:
     # Release 0.1.0 keeps only the look-ups that it knows. Its records, unlike ours, begin with their number.
     newest = db.execute("SELECT substr(body, 1, 7) FROM events ORDER BY seq DESC LIMIT 1").fetchone()
     if newest == ('{"seq":',):
@@ -61,7 +61,7 @@ def have_our_shape(db: sqlite3.Connection) -> bool:
     )
 
 
-def create_empty(db: sqlite3.Connection, schema: str = "main") -> None:
+def create_empty(db: apsw.Connection, schema: str = "main") -> None:
     """In the schema `temp` they hide the stored ones from this connection, which may be read-only."""
     for name, columns in _TABLES.items():
         db.execute(f"DROP TABLE IF EXISTS {schema}.{name}")
@@ -69,12 +69,12 @@ def create_empty(db: sqlite3.Connection, schema: str = "main") -> None:
     db.execute(f"CREATE INDEX {schema}.players_tokens ON tokens (player)")
 
 
-def keys_of(db: sqlite3.Connection, table: str) -> list[str]:
+def keys_of(db: apsw.Connection, table: str) -> list[str]:
     query = "SELECT name FROM pragma_table_info(?) WHERE pk ORDER BY pk"
     return [name for (name,) in db.execute(query, (table,))]
 
 
-def rows_in_use(db: sqlite3.Connection, table: str) -> str:
+def rows_in_use(db: apsw.Connection, table: str) -> str:
     """A query, which takes the newest archive's fields. Where an archived round's bets were is of no use."""
     columns = [
         f"iif(round > :last_round, {name}, NULL)" if name in ("first_bet", "last_bet") else name
@@ -84,18 +84,18 @@ def rows_in_use(db: sqlite3.Connection, table: str) -> str:
     return f"SELECT {', '.join(columns)} FROM {table} WHERE NOT ({archived}) ORDER BY {order}"
 
 
-def number_bets_after(db: sqlite3.Connection, last_bet: int) -> None:
+def number_bets_after(db: apsw.Connection, last_bet: int) -> None:
     """A marker, with an id that no bet can have, stands in for the archived ones."""
     db.execute("INSERT OR REPLACE INTO bets VALUES (?, '', 0, NULL, '', 0, 1)", (last_bet,))
 
 
-def derive_from_outlines(db: sqlite3.Connection, outlines: Iterable[Record], last_bet: int) -> None:
+def derive_from_outlines(db: apsw.Connection, outlines: Iterable[Record], last_bet: int) -> None:
     for record in outlines:
         derive(db, replace(record.event, request=UNSET))
     number_bets_after(db, last_bet)
 
 
-def derive(db: sqlite3.Connection, event: Event) -> None:
+def derive(db: apsw.Connection, event: Event) -> None:
     """Keeps the look-up tables in step with one more event."""
     seq, number = event.seq, event.round
     if request := event.request:
@@ -147,7 +147,7 @@ def derive(db: sqlite3.Connection, event: Event) -> None:
 
 
 def add_bets(
-    db: sqlite3.Connection, number: int, bets: list[BetSlip], listed: Set[str] = frozenset()
+    db: apsw.Connection, number: int, bets: list[BetSlip], listed: Set[str] = frozenset()
 ) -> set[str]:
     """`listed` are players whom the round is known to list already. Returns the others."""
     # Many rows to a statement take half the time of `executemany`.

@@ -1,10 +1,13 @@
 """Copies the write-ahead log into the journal on a thread of its own, so that no commit has to."""
 
 import logging
-import sqlite3
 import threading
 from contextlib import closing
 from pathlib import Path
+
+import apsw
+
+from controller.journal.database import connect
 
 log = logging.getLogger(__name__)
 
@@ -28,13 +31,13 @@ class Checkpointer:
 
     def _run(self) -> None:
         failing = False
-        with closing(sqlite3.connect(self._path, isolation_level=None)) as db:
+        with closing(connect(self._path)) as db:
             while not self._stopping.wait(EVERY_SECONDS):
                 try:
-                    db.execute("PRAGMA synchronous = FULL")
-                    db.execute("PRAGMA wal_checkpoint(PASSIVE)")
+                    db.pragma("synchronous", "FULL")
+                    db.pragma("wal_checkpoint", "PASSIVE")
                     failing = False
-                except sqlite3.Error as error:  # nothing is lost: the log holds it
+                except apsw.Error as error:  # nothing is lost: the log holds it
                     if not failing:
                         log.warning("The journal's log could not be copied into it: %s", error)
                     failing = True

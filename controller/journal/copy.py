@@ -40,7 +40,7 @@ class Copy(Journal):
             check_link(seq, body, stored_hash, head, head_hash)
             self._keep(seq, body, stored_hash)
             head, head_hash = seq, stored_hash
-        self.db.commit()
+        self.db.execute("COMMIT")
 
     def _keep(self, seq: int, body: bytes, stored_hash: str) -> None:
         game = self.game if seq > 1 else game_named_in(body)

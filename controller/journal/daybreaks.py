@@ -3,10 +3,10 @@
 They are a cache. Unlike the snapshot they hold nothing of any game's, and so outlast an upgrade.
 """
 
-import sqlite3
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+import apsw
 import msgspec
 
 from controller.core.state import AnyState
@@ -37,7 +37,7 @@ def day_of(state: AnyState) -> str:
     return state.clock["latest"][:10]
 
 
-def keep(db: sqlite3.Connection, state: AnyState, seq: int, record_hash: str) -> None:
+def keep(db: apsw.Connection, state: AnyState, seq: int, record_hash: str) -> None:
     """Unless its day has one. `state` is that after this record, and fits a snapshot."""
     db.execute(_TABLE)
     day = day_of(state)
@@ -49,16 +49,16 @@ def keep(db: sqlite3.Connection, state: AnyState, seq: int, record_hash: str) ->
         )
 
 
-def backwards(db: sqlite3.Connection, last_day: str = "9999") -> Iterator[Daybreak]:
+def backwards(db: apsw.Connection, last_day: str = "9999") -> Iterator[Daybreak]:
     """Newest first, up to that UTC day. A damaged one is passed over."""
     query = "SELECT hash, seal, CAST(state AS BLOB) FROM daybreaks WHERE seq = ?"
     for seq in reversed(numbers(db, last_day)):
-        record_hash, seal, body = db.execute(query, (seq,)).fetchone()
+        record_hash, seal, body = db.execute(query, (seq,)).get
         if chain(record_hash, body) == seal:
             yield Daybreak(seq, record_hash, msgspec.json.decode(body))
 
 
-def numbers(db: sqlite3.Connection, last_day: str = "9999") -> list[int]:
+def numbers(db: apsw.Connection, last_day: str = "9999") -> list[int]:
     """Of the records at which one was kept."""
     if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'daybreaks'").fetchone():
         return []
@@ -67,10 +67,10 @@ def numbers(db: sqlite3.Connection, last_day: str = "9999") -> list[int]:
     ]
 
 
-def check(db: sqlite3.Connection, record: Record, state: AnyState) -> None:
+def check(db: apsw.Connection, record: Record, state: AnyState) -> None:
     """`state` is what the records lead to, up to this one, at which a daybreak was kept."""
     query = "SELECT hash, seal, CAST(state AS BLOB) FROM daybreaks WHERE seq = ?"
-    record_hash, seal, body = db.execute(query, (record.seq,)).fetchone()
+    record_hash, seal, body = db.execute(query, (record.seq,)).get
     if (record_hash, seal) != (record.hash, chain(record.hash, body)):
         return  # no report uses it
     if msgspec.json.decode(body) != msgspec.json.decode(msgspec.json.encode(accounts_of(state))):

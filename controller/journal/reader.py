@@ -1,12 +1,12 @@
 """Look-ups in a journal. They answer the table's questions about its past, and the API's."""
 
-import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import apsw
 from msgspec.json import decode
 
 from controller.core.book import Book
@@ -18,6 +18,7 @@ from controller.core.rules import AnyRules
 from controller.journal import caches
 from controller.journal.archive import blocks
 from controller.journal.archive.catalogue import Archives
+from controller.journal.database import rollback
 from controller.journal.records import GENESIS, Record, Records, check_link, encode, read_record
 from controller.journal.schema import game_of, open_for_reading, unusable
 
@@ -52,10 +53,10 @@ class Era(NamedTuple):
 class JournalReader:
     """It reads archived records and bets from the files in `archive_dirs`, or raises ArchiveNeeded."""
 
-    def __init__(self, db: sqlite3.Connection, archive_dirs: Sequence[Path] = ()) -> None:
+    def __init__(self, db: apsw.Connection, archive_dirs: Sequence[Path] = ()) -> None:
         self.db = db
         self.archives = Archives(db, archive_dirs)
-        self._unpacked: dict[blocks.Block, sqlite3.Connection] = {}
+        self._unpacked: dict[blocks.Block, apsw.Connection] = {}
 
     def close(self) -> None:
         self.db.close()
@@ -66,7 +67,7 @@ class JournalReader:
         try:
             yield
         finally:
-            self.db.rollback()
+            rollback(self.db)
 
     @cached_property
     def game(self) -> Game:
@@ -89,14 +90,14 @@ class JournalReader:
         block = self.archives.block_of_round(number)
         return block.file if block else None
 
-    def db_at(self, seq: int) -> sqlite3.Connection:
+    def db_at(self, seq: int) -> apsw.Connection:
         """The journal itself, or a little one that holds the archived rounds around that record."""
         return self._db_of(self.archives.block_at(seq))
 
-    def _db_of_round(self, number: int) -> sqlite3.Connection:
+    def _db_of_round(self, number: int) -> apsw.Connection:
         return self._db_of(self.archives.block_of_round(number))
 
-    def _db_of(self, block: blocks.Block | None) -> sqlite3.Connection:
+    def _db_of(self, block: blocks.Block | None) -> apsw.Connection:
         if block is None:
             return self.db
         if block not in self._unpacked:
@@ -194,9 +195,9 @@ class JournalReader:
             *self.corrections_of(number, number),
         ]
 
-    def _records(self, source: str, *values: object, db: sqlite3.Connection | None = None) -> list[Record]:
+    def _records(self, source: str, *values: object, db: apsw.Connection | None = None) -> list[Record]:
         query = f"SELECT seq, CAST(body AS BLOB), hash FROM {source} ORDER BY seq"
-        return [read_record(self.game, *row) for row in (db or self.db).execute(query, values).fetchall()]
+        return [read_record(self.game, *row) for row in list((db or self.db).execute(query, values))]
 
     def eras_backwards(self) -> Iterator[Era]:
         query = (
@@ -205,7 +206,7 @@ class JournalReader:
         )
         last = None
         for end in range(self.head()[0], 0, -_ROWS_A_SEARCH):
-            for first, journal_id in self.db.execute(query, (end - _ROWS_A_SEARCH, end)).fetchall():
+            for first, journal_id in list(self.db.execute(query, (end - _ROWS_A_SEARCH, end))):
                 yield Era(journal_id, first, last)
                 last = first - 1
 
@@ -237,7 +238,7 @@ class JournalReader:
             ("round <= ? ORDER BY round DESC", -1) if backwards else ("round >= ? ORDER BY round", 1)
         )
         query = f"SELECT {_ROUND_COLUMNS} FROM rounds WHERE {where} LIMIT {_PAGE}"
-        while rows := self.db.execute(query, (number,)).fetchall():
+        while rows := list(self.db.execute(query, (number,))):
             yield from map(_past_round, rows)
             number = rows[-1][0] + step
 
@@ -255,7 +256,7 @@ class JournalReader:
         block = self.archives.block_of_round(number)
         if block is None:
             return self.archives.newest().last_round + 1
-        return int(self._db_of(block).execute("SELECT min(round) FROM rounds").fetchone()[0])
+        return int(self._db_of(block).execute("SELECT min(round) FROM rounds").get)
 
     def first_seq_of(self, number: int) -> int | None:
         row = self.db.execute("SELECT first_seq FROM rounds WHERE round = ?", (number,)).fetchone()
@@ -272,23 +273,21 @@ class JournalReader:
         return self._records(source, first, last)
 
     def table_id(self) -> str:
-        return str(
-            self.db.execute("SELECT json_extract(body, '$.table') FROM events WHERE seq = 1").fetchone()[0]
-        )
+        return str(self.db.execute("SELECT json_extract(body, '$.table') FROM events WHERE seq = 1").get)
 
     def newest_round(self) -> int:
-        return int(self.db.execute("SELECT coalesce(max(round), 0) FROM rounds").fetchone()[0])
+        return int(self.db.execute("SELECT coalesce(max(round), 0) FROM rounds").get)
 
     def last_correction(self) -> int:
         query = "SELECT max(seq) FROM events INDEXED BY corrections WHERE type = 'round_corrected'"
-        return int(self.db.execute(query).fetchone()[0] or 0)
+        return int(self.db.execute(query).get or 0)
 
     def stored_rules_of(self, number: int) -> StoredRules:
-        (body,) = self.db.execute(
+        body = self.db.execute(
             "SELECT body FROM events INDEXED BY rule_changes WHERE type IN ('journal_created', 'configured')"
             " AND seq < ? ORDER BY seq DESC LIMIT 1",
             (self.first_seq_of(number),),
-        ).fetchone()
+        ).get
         rules: StoredRules = decode(body)["rules"]
         return rules
 
@@ -325,14 +324,14 @@ class JournalReader:
 
     def staked_before(self, bet: KnownBet) -> int:
         """What the same player's earlier bets had already put on the same position."""
-        (total,) = (
+        total = (
             self._db_of_round(bet.round)
             .execute(
                 f"SELECT coalesce(sum(stake), 0) FROM {_BETS_OF_ROUND}"
                 " AND wager = :on AND NOT withdrawn AND n < (SELECT n FROM bets WHERE id = :id)",
                 {"round": bet.round, "player": bet.player, "after": 0, "on": bet.on, "id": bet.id},
             )
-            .fetchone()
+            .get
         )
         return int(total)
 
@@ -362,7 +361,7 @@ def open_reader(path: Path, archive_dirs: Sequence[Path] = ()) -> JournalReader:
     if not caches.have_our_shape(journal.db):
         journal.db.execute("BEGIN")
         journal.build_caches("temp", quietly)
-        journal.db.commit()
+        journal.db.execute("COMMIT")
     return journal
 
 
@@ -373,7 +372,7 @@ def reading(path: Path, archive_dirs: Sequence[Path] = ()) -> Iterator[JournalRe
         try:
             db.execute("BEGIN")
             yield JournalReader(db, archive_dirs)
-        except sqlite3.Error as error:
+        except apsw.Error as error:
             raise unusable(path, error) from None
 
 

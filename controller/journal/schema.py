@@ -1,10 +1,12 @@
 """The table of records, and opening a journal of the right format."""
 
-import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import apsw
+
 from controller.core.game import Game
+from controller.journal.database import connect, connect_read_only
 from controller.journal.records import JournalError, game_named_in
 
 FORMAT_VERSION = 1
@@ -29,47 +31,47 @@ PRAGMA user_version = {FORMAT_VERSION};
 """
 
 
-def open_for_writing(path: Path) -> sqlite3.Connection:
+def open_for_writing(path: Path) -> apsw.Connection:
     try:
-        db = sqlite3.connect(path, isolation_level=None, cached_statements=512)
+        db = connect(path)
         is_new = not db.execute("SELECT 1 FROM sqlite_master").fetchone()
         if is_new:
-            db.execute("PRAGMA auto_vacuum = INCREMENTAL")  # so that archiving frees the disk during play
+            db.pragma("auto_vacuum", "INCREMENTAL")  # so that archiving frees the disk during play
         else:
             _check_format(db, path)
-        db.execute("PRAGMA journal_mode = WAL")
-        db.execute("PRAGMA synchronous = FULL")  # anything less loses acknowledged commits in a power cut
-        db.execute("PRAGMA journal_size_limit = 67108864")
+        db.pragma("journal_mode", "WAL")
+        db.pragma("synchronous", "FULL")  # anything less loses acknowledged commits in a power cut
+        db.pragma("journal_size_limit", 64 * 2**20)
         if is_new:
-            db.executescript(f"BEGIN; {EVENTS} COMMIT;")
-    except sqlite3.Error as error:
+            with db:
+                db.execute(EVENTS)
+    except apsw.Error as error:
         raise unusable(path, error) from None
     return db
 
 
-def open_for_reading(path: Path) -> sqlite3.Connection:
+def open_for_reading(path: Path) -> apsw.Connection:
     if not path.exists():
         raise JournalError(f"{path}: there is no journal yet. The table writes one when it first runs.")
     try:
-        uri = f"{path.absolute().as_uri()}?mode=ro"
-        db = sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False)
+        db = connect_read_only(path)
         _check_format(db, path)
-    except sqlite3.Error as error:
+    except apsw.Error as error:
         raise unusable(path, error) from None
     return db
 
 
-def unusable(path: Path, error: sqlite3.Error) -> JournalError:
+def unusable(path: Path, error: apsw.Error) -> JournalError:
     return JournalError(
         f"{path}: cannot be used: {error}. Check the disk's space and the folder's permissions; "
         "if the file is damaged, keep it and restore a backup."
     )
 
 
-def _check_format(db: sqlite3.Connection, path: Path) -> None:
-    if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+def _check_format(db: apsw.Connection, path: Path) -> None:
+    if db.pragma("application_id") != APPLICATION_ID:
         raise JournalError(f"{path}: is not a tableside journal. Point table.state_dir somewhere else.")
-    version = db.execute("PRAGMA user_version").fetchone()[0]
+    version = db.pragma("user_version")
     if version not in (FORMAT_VERSION, ARCHIVED_FORMAT):
         raise JournalError(
             f"{path}: has format {version}, and this release reads up to format {ARCHIVED_FORMAT}. "
@@ -77,25 +79,24 @@ def _check_format(db: sqlite3.Connection, path: Path) -> None:
         )
 
 
-def game_of(db: sqlite3.Connection) -> Game:
+def game_of(db: apsw.Connection) -> Game:
     query = "SELECT CAST(body AS BLOB) FROM events WHERE seq = 1"
-    return game_named_in((db.execute(query).fetchone() or [b""])[0])
+    return game_named_in(db.execute(query).get or b"")
 
 
-def size_in_bytes(db: sqlite3.Connection) -> int:
-    return int(
-        db.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size").fetchone()[0]
-    )
+def size_in_bytes(db: apsw.Connection) -> int:
+    return int(db.pragma("page_count") * db.pragma("page_size"))
 
 
-def copy_whole(source: sqlite3.Connection, copy: Path) -> None:
+def copy_whole(source: apsw.Connection, copy: Path) -> None:
     """Leaves a single file, which can be read from a disk that cannot be written."""
     try:
-        with closing(sqlite3.connect(copy, isolation_level=None)) as db:
-            source.backup(db)  # in one step, which sees one moment and holds up no writer
-            db.execute("PRAGMA journal_mode = DELETE")
-            (finding,) = db.execute("PRAGMA integrity_check(1)").fetchone()
-    except sqlite3.Error as error:
+        with closing(connect(copy)) as db:
+            with db.backup("main", source, "main") as backup:
+                backup.step()  # all in one step, which sees one moment and holds up no writer
+            db.pragma("journal_mode", "DELETE")
+            finding = db.pragma("integrity_check", 1)
+    except apsw.Error as error:
         raise JournalError(f"it could not be copied: {error}") from None
     if finding != "ok":
         raise JournalError(f"the file is damaged: {finding}")

@@ -187,9 +187,7 @@ class _UpTo(JournalReader):
 
     def _so_far(self, past: PastRound) -> PastRound:
         """The newest round may not have ended yet, nor the table have closed after it."""
-        (ended_at,) = self.db.execute(
-            "SELECT last_seq FROM rounds WHERE round = ?", (past.number,)
-        ).fetchone()
+        ended_at = self.db.execute("SELECT last_seq FROM rounds WHERE round = ?", (past.number,)).get
         if ended_at is None or ended_at > self._seq:
             return replace(past, status="open", result=None, closed_after=False)
         query = "SELECT 1 FROM events WHERE seq > ? AND seq <= ? AND type = 'table_closed' LIMIT 1"

@@ -1,11 +1,12 @@
 """Reads a whole journal as an auditor would, trusting nothing in it but the first record's rules."""
 
-import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import repeat, zip_longest
 from pathlib import Path
+
+import apsw
 
 from controller.core.audit import Objection, audit_money
 from controller.core.events import Configured, JournalCreated, RoundCorrected
@@ -15,6 +16,7 @@ from controller.core.state import AnyState
 from controller.journal import caches, daybreaks, snapshot
 from controller.journal.archive.catalogue import Archive
 from controller.journal.archiving import checks
+from controller.journal.database import temporary_database
 from controller.journal.reader import JournalReader, Progress, quietly, reading
 from controller.journal.records import BadRecord, JournalError, Record
 from controller.journal.schema import EVENTS
@@ -46,12 +48,8 @@ def verify_journal(
     Without `archive_dirs` it begins where the archives end. `passed` gets each record and the state after it.
     """
     noted = noted or {}
-    # The empty name gives a temporary database on disk, so memory does not grow with the journal.
-    with (
-        reading(path, archive_dirs) as journal,
-        closing(sqlite3.connect("", isolation_level=None)) as scratch,
-    ):
-        scratch.executescript(f"PRAGMA journal_mode = OFF; {EVENTS} BEGIN;")
+    with reading(path, archive_dirs) as journal, closing(temporary_database()) as scratch:
+        scratch.execute(f"{EVENTS} BEGIN;")
         caches.create_empty(scratch)
         audit, archived = Audit(JournalReader(scratch)), journal.archives.newest()
         ends = {archive.last_seq: archive for archive in journal.archives.all()}
@@ -149,14 +147,14 @@ class Audit:
                 insert(self._history.db, record)
         except (Objection, Refusal) as error:
             raise BadRecord(record.seq, f"({event.tag()}, round {event.round}) {error}") from None
-        except sqlite3.IntegrityError:
+        except apsw.ConstraintError:
             raise BadRecord(record.seq, "uses an id that an earlier record used") from None
         except NONSENSE as error:
             raise BadRecord(record.seq, f"is malformed: {error!r}") from None
         return self.state
 
 
-def _compare_look_ups(stored: sqlite3.Connection, rebuilt: sqlite3.Connection, archived: Archive) -> None:
+def _compare_look_ups(stored: apsw.Connection, rebuilt: apsw.Connection, archived: Archive) -> None:
     bounds = archived._asdict()
     for table in caches.LOOK_UPS:
         query = caches.rows_in_use(rebuilt, table)

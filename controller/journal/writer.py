@@ -1,11 +1,11 @@
 """The one connection that writes the journal, and rebuilding the table's state from it."""
 
 import secrets
-import sqlite3
 from contextlib import suppress
 from operator import itemgetter
 from pathlib import Path
 
+import apsw
 import msgspec
 from msgspec.structs import replace
 
@@ -23,6 +23,7 @@ from controller.core.history import KnownBet
 from controller.core.phases import OutOfPhase
 from controller.core.state import AnyState
 from controller.journal import caches, daybreaks, snapshot
+from controller.journal.database import rollback
 from controller.journal.reader import JournalReader, Progress, quietly
 from controller.journal.records import BadRecord, Record, chain
 from controller.journal.schema import open_for_writing, unusable
@@ -45,12 +46,11 @@ class Journal(JournalReader):
         self._bytes_since_snapshot = 0
         try:
             if not caches.have_our_shape(self.db):
-                self.db.execute("BEGIN IMMEDIATE")  # so that a kill leaves them as they were
-                self.build_caches("main", progress)
-                self.db.commit()
+                with self.db:  # so that a kill leaves them as they were
+                    self.build_caches("main", progress)
         except BaseException as error:
             self.close()
-            raise unusable(path, error) if isinstance(error, sqlite3.Error) else error from None
+            raise unusable(path, error) if isinstance(error, apsw.Error) else error from None
 
     def _forget_transaction(self) -> None:
         self._head: tuple[int, str] | None = None
@@ -123,21 +123,22 @@ class Journal(JournalReader):
     def commit(self) -> list[Record]:
         """Returns the records once they are on disk."""
         self._write_waiting_bets()
-        self.db.commit()
+        if self.db.in_transaction:
+            self.db.execute("COMMIT")
         records, self._uncommitted = self._uncommitted, []
         return records
 
     def rollback(self) -> None:
         self._forget_transaction()
-        self.db.rollback()
+        rollback(self.db)
 
     def leave_checkpoints_to_others(self) -> None:
         """A checkpoint inside a commit would hold up a close or a result. See `Checkpointer`."""
-        self.db.execute(f"PRAGMA wal_autocheckpoint = {LAST_RESORT_PAGES}")
+        self.db.pragma("wal_autocheckpoint", LAST_RESORT_PAGES)
 
     def empty_log(self) -> None:
         """Closing does this too, but says nothing if the disk is full."""
-        self.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        self.db.pragma("wal_checkpoint", "TRUNCATE")
 
     def snapshot_if_due(self, state: AnyState) -> None:
         """`state` must be that of the last record."""
@@ -145,7 +146,7 @@ class Journal(JournalReader):
             return
         self.db.execute("BEGIN IMMEDIATE")
         snapshot.save(self, state)
-        self.db.commit()
+        self.db.execute("COMMIT")
         self._bytes_since_snapshot = 0
 
     def load_state(self) -> AnyState | None:
@@ -157,12 +158,12 @@ class Journal(JournalReader):
             self._bytes_since_snapshot += len(record.body)
             if day != daybreaks.day_of(state) and state.fits_a_snapshot:
                 day = daybreaks.day_of(state)
-                with suppress(sqlite3.Error):  # the disk may be failing, and a report only takes longer
+                with suppress(apsw.Error):  # the disk may be failing, and a report only takes longer
                     daybreaks.keep(self.db, state, record.seq, record.hash)
         return state
 
 
-def insert(db: sqlite3.Connection, *records: Record) -> None:
+def insert(db: apsw.Connection, *records: Record) -> None:
     # Each statement lets other threads take the interpreter, so there are few.
     for first in range(0, len(records), caches.ROWS_A_STATEMENT):
         some = records[first : first + caches.ROWS_A_STATEMENT]

@@ -3,13 +3,13 @@
 import os
 import pickle
 import signal
-import sqlite3
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 
+import apsw
 import msgspec
 
 from controller.core.refusal import Refusal
@@ -45,7 +45,7 @@ def _answer(work: Work, path: Path, archive_dirs: Sequence[Path]) -> bytes | Ref
         return Refusal(refusal.code, refusal.message, refusal.status)
     except JournalError as error:
         return Refusal("journal_failed", f"The journal cannot be read: {error}", 503)
-    except sqlite3.Error as error:
+    except apsw.Error as error:
         return Refusal("journal_failed", str(unusable(path, error)), 503)
     except UserError as error:
         return Refusal("bad_request", str(error), 422)

@@ -4,7 +4,6 @@ The engine has no threads and is given its clock, so the service and the simulat
 """
 
 import logging
-import sqlite3
 import time
 import uuid
 from collections import deque
@@ -12,6 +11,8 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import Protocol
+
+import apsw
 
 from controller.core import faults
 from controller.core.actors import Actor
@@ -229,7 +230,7 @@ class Engine:
             self._retry_at = self._clock.monotonic() + RETRY_SECONDS
             try:
                 self._read_back()
-            except (sqlite3.Error, JournalError) as failure:
+            except (apsw.Error, JournalError) as failure:
                 log.error("The journal cannot be read either: %s", failure)
             return False
         return True
@@ -300,7 +301,6 @@ def _check_identity(config: TableConfig, state: AnyState) -> None:
 
 
 def _cause_of(error: Exception) -> DeviceFault:
-    if not isinstance(error, sqlite3.Error | OSError):
+    if not isinstance(error, apsw.Error | OSError):
         return faults.INTERNAL_ERROR
-    full = getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL
-    return faults.DISK_FULL if full else faults.JOURNAL_FAILED
+    return faults.DISK_FULL if isinstance(error, apsw.FullError) else faults.JOURNAL_FAILED

@@ -1,10 +1,10 @@
 """`tableside-sim wallet`."""
 
 import socket
-import sqlite3
 from pathlib import Path
 from typing import Annotated
 
+import apsw
 import typer
 import uvloop
 from aiohttp import web
@@ -36,7 +36,7 @@ def wallet(
     secret = read_text(secret_file, MAX_SECRET_BYTES).strip()
     try:
         accounts = Accounts(state, balance)
-    except sqlite3.Error as error:
+    except apsw.Error as error:
         raise UserError(f"--state {state}: cannot be used: {error}") from None
     listener = socket.create_server(("127.0.0.1", port))
     print(f"A wallet is at http://127.0.0.1:{port}.", flush=True)

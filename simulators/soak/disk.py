@@ -1,9 +1,10 @@
 """The real journal, on a disk that fails when it is told to."""
 
-import sqlite3
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+
+import apsw
 
 from controller.journal.records import Record
 from controller.journal.writer import Journal
@@ -41,7 +42,7 @@ class FailingJournal(Journal):
     def __init__(self, path: Path, disk: Disk) -> None:
         super().__init__(path)
         self._disk = disk
-        self.db.execute("PRAGMA synchronous = OFF")  # only the process dies here, never the kernel
+        self.db.pragma("synchronous", "OFF")  # only the process dies here, never the kernel
 
     def commit(self) -> list[Record]:
         disk = self._disk
@@ -54,6 +55,4 @@ class FailingJournal(Journal):
         disk.on_failure(fault)
         if fault.startswith("crash"):
             raise Crash
-        error = sqlite3.OperationalError(fault)
-        error.sqlite_errorcode = sqlite3.SQLITE_FULL if disk.full else sqlite3.SQLITE_IOERR
-        raise error
+        raise apsw.FullError(fault) if disk.full else apsw.IOError(fault)

@@ -1,8 +1,9 @@
 """The simulated wallet's money, kept by the rules of docs/wallet-protocol.md."""
 
-import sqlite3
 from pathlib import Path
 from typing import Any
+
+from controller.journal.database import connect, named_rows
 
 Json = dict[str, Any]
 
@@ -31,17 +32,17 @@ class Accounts:
 
     def __init__(self, path: Path | None, opening_balance: int) -> None:
         self._opening_balance = opening_balance
-        self._db = sqlite3.connect(path or ":memory:")
-        self._db.row_factory = sqlite3.Row
+        self._db = connect(path or Path(":memory:"))
         # It must outlive being killed, and need not outlive a power cut.
-        self._db.executescript(f"PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF; {_SCHEMA}")
+        self._db.pragma("journal_mode", "WAL")
+        self._db.pragma("synchronous", "OFF")
+        self._db.execute(_SCHEMA)
 
     # The protocol
 
     def balance(self, player: str, session: str | None) -> int:
-        with self._db:
-            self._need_live(session)
-            return self._usable_balance(player)
+        self._need_live(session)
+        return self._usable_balance(player)
 
     def move(self, call: str, asked: Json, forgetful: bool = False) -> None:
         """A debit, a credit or a rollback. A `forgetful` wallet does not notice that it has had this id."""
@@ -77,12 +78,13 @@ class Accounts:
         return int(asked["amount"])
 
     def statement(self, table: str, start: str, end: str, after: str | None) -> Json:
-        rows = self._db.execute(
+        rows = named_rows(
+            self._db,
             "SELECT * FROM entries WHERE n > ? AND table_id = ? AND at >= ? AND at < ? ORDER BY n LIMIT ?",
-            (int(after or 0), table, start, end, STATEMENT_PAGE),
-        ).fetchall()
+            *(int(after or 0), table, start, end, STATEMENT_PAGE),
+        )
         return {
-            "transactions": [dict(row) for row in rows],
+            "transactions": rows,
             "next": str(rows[-1]["n"]) if len(rows) == STATEMENT_PAGE else None,
         }
 
@@ -100,10 +102,9 @@ class Accounts:
         with self._db:
             self._db.execute("REPLACE INTO ended_sessions VALUES (?)", (session,))
 
-    def _player(self, name: str) -> sqlite3.Row:
+    def _player(self, name: str) -> Json:
         self._db.execute("INSERT OR IGNORE INTO players VALUES (?, ?, NULL)", (name, self._opening_balance))
-        row: sqlite3.Row = self._db.execute("SELECT * FROM players WHERE name = ?", (name,)).fetchone()
-        return row
+        return named_rows(self._db, "SELECT * FROM players WHERE name = ?", name)[0]
 
     def _usable_balance(self, name: str) -> int:
         player = self._player(name)
@@ -114,11 +115,9 @@ class Accounts:
     def _add(self, player: str, amount: int) -> None:
         self._db.execute("UPDATE players SET balance = balance + ? WHERE name = ?", (amount, player))
 
-    def _entry(self, entry_id: str | None) -> sqlite3.Row | None:
-        row: sqlite3.Row | None = self._db.execute(
-            "SELECT * FROM entries WHERE id = ?", (entry_id,)
-        ).fetchone()
-        return row
+    def _entry(self, entry_id: str | None) -> Json | None:
+        rows = named_rows(self._db, "SELECT * FROM entries WHERE id = ? LIMIT 1", entry_id)
+        return rows[0] if rows else None
 
     def _is_rolled_back(self, debit: str | None) -> bool:
         query = "SELECT 1 FROM entries WHERE call = 'rollback' AND reference = ?"

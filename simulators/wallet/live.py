@@ -2,7 +2,6 @@
 
 import secrets
 import socket
-import sqlite3
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -12,6 +11,7 @@ from typing import Any, Self
 
 import httpx
 
+from controller.journal.database import connect, named_rows
 from drivers.errors import UserError
 from simulators.live import PATIENCE_SECONDS, LiveTable, free_ports, successful, wait_until
 from simulators.setup import Sections, as_toml
@@ -85,9 +85,8 @@ class LiveWallet(_Server):
         return successful(self.http.post(f"/sim/{route}", json=body))
 
     def read(self, query: str, *values: object) -> list[Json]:
-        with closing(sqlite3.connect(self.state_path)) as db:
-            db.row_factory = sqlite3.Row
-            return [dict(row) for row in db.execute(query, values)]
+        with closing(connect(self.state_path)) as db:
+            return named_rows(db, query, *values)
 
     def balance(self, player: str) -> int:
         return int(self.read("SELECT balance FROM players WHERE name = ?", player)[0]["balance"])

@@ -1,7 +1,6 @@
 """The shipped terminal in a real browser, through a bridge."""
 
 import signal
-import sqlite3
 import subprocess
 from contextlib import closing
 
@@ -9,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from bridge.wallet import REFUSALS
+from controller.journal.database import connect
 from simulators.live import wait_until
 from tests.support.bridge import casino_in
 from tests.support.browser import Screens, chromium, figure, press
@@ -78,7 +78,7 @@ def test_the_demo_plays_from_the_wallet(browser, tmp_path, game, spot):
     ]
 
     def visitors_entries(where):
-        with closing(sqlite3.connect(tmp_path / "wallet.db")) as db:
+        with closing(connect(tmp_path / "wallet.db")) as db:
             return db.execute(
                 f"SELECT call, amount FROM entries WHERE player = 'visitor' AND {where}"
             ).fetchall()

@@ -112,7 +112,9 @@ def test_each_start_journals_the_software_and_the_devices_settings(tmp_path):
     with LiveTable(tmp_path, wheel={"offsets": {"Z1": 1.5}}) as table:
         (started,) = journalled(table, "started")
         assert f'tableside_software_info{{digest="{started["digest"]}"}} 1.0' in metrics(table)
-    assert json.loads(tableside("version", "--json").stdout).items() <= started.items()
+    installed = json.loads(tableside("version", "--json").stdout)
+    assert (installed["version"], installed["digest"]) == (started["version"], started["digest"])
+    assert tuple(map(int, installed["sqlite"].split("."))) >= (3, 51, 3)  # with no WAL-reset bug
     assert (started["device"]["driver"], started["device"]["offsets"]["Z1"]) == ("sensorhead", 1.5)
 
 

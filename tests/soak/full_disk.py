@@ -1,13 +1,13 @@
 """Scenarios on a disk that really fills. test_full_disk.py runs each with a small tmpfs at FOLDER/state."""
 
 import errno
-import sqlite3
 import sys
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from controller.journal.database import connect
 from controller.journal.verify import verify_journal
 from simulators.live import LiveTable, wait_until
 
@@ -25,7 +25,7 @@ def fill(ballast, leave=0):
 
 def fill_wholly(table, ballast):
     """After a checkpoint, a commit can reuse the room in SQLite's log. So that room is taken away too."""
-    with closing(sqlite3.connect(table.config.journal_path)) as db:
+    with closing(connect(table.config.journal_path)) as db:
         wait_until(lambda: not db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0], "an empty log")
     fill(ballast)
 

@@ -35,7 +35,7 @@ class Past:
             self.balances = table.engine.table.state.ledger.balances
             self.bodies = [record.body for record in table.engine.journal.records_after(0)]
             if released:
-                table.engine.journal.db.executescript("PRAGMA auto_vacuum = NONE; VACUUM")
+                table.engine.journal.db.execute("PRAGMA auto_vacuum = NONE; VACUUM")
         (folder / "archives").mkdir()
         if archived:
             archive_rounds(table.config, archived + 1, folder / "archives")

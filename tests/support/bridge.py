@@ -2,13 +2,13 @@
 
 import contextlib
 import json
-import sqlite3
 from datetime import UTC, datetime, timedelta
 
 from simulators.live import LiveTable, new_id, wait_until
 from simulators.wallet.live import LiveBridge, LiveWallet
 from tests.support.commands import tableside
 from tests.support.lossy_link import LossyLink
+from tests.support.sql import sql
 
 OPERATOR = {"wallet": "operator", "betting_seconds": 3600, "decision_seconds": 3600, "result_seconds": 0}
 PATIENT = {"timeout_seconds": 60, "bet_seconds": 60}
@@ -81,8 +81,7 @@ class Casino:
     def records(self, query, *values):
         """The bridge's own."""
         path = self.bridge.config_path.parent / "bridge-state/bridge.db"
-        with contextlib.closing(sqlite3.connect(path, timeout=60, isolation_level=None)) as db:
-            return db.execute(query, values).fetchall()
+        return sql(path, query, *values)
 
 
 def hours_ago():

@@ -3,11 +3,11 @@
 import json
 import os
 import secrets
-import sqlite3
 from contextlib import closing
 
 from controller.core.actors import token_digest
 from controller.games import GAMES
+from controller.journal.database import connect_read_only
 from simulators.live import LiveTable, new_id
 
 # `make test-screens-released` names the release's interpreter, to show which tests tell it from today's code.
@@ -42,7 +42,7 @@ class StaffedTable(LiveTable):
         self.tokens = tokens
 
     def journal(self):
-        with closing(sqlite3.connect(f"file:{self.config.journal_path}?mode=ro", uri=True)) as db:
+        with closing(connect_read_only(self.config.journal_path)) as db:
             return [json.loads(body) for (body,) in db.execute("SELECT body FROM events ORDER BY seq")]
 
     def recorded(self, kind):

@@ -7,7 +7,6 @@ import json
 import os
 import re
 import shutil
-import sqlite3
 import subprocess
 import sys
 from contextlib import closing
@@ -15,6 +14,7 @@ from pathlib import Path
 
 import pytest
 
+from controller.journal.database import connect_read_only
 from simulators.testing import SimulatedTable
 from simulators.wheels.hands import Hand
 from simulators.wheels.sensorhead import SensorheadWheel
@@ -62,7 +62,7 @@ def lost(old, new, path=""):
 
 
 def records(folder):
-    with closing(sqlite3.connect(f"file:{folder}/state/journal.db?mode=ro", uri=True)) as db:
+    with closing(connect_read_only(folder / "state/journal.db")) as db:
         return db.execute("SELECT body, hash FROM events ORDER BY seq").fetchall()
 
 

@@ -1,11 +1,12 @@
 """Who is asking: tokens, and the short-lived tickets that stand for them on the event stream."""
 
 import secrets
-import sqlite3
 import time
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from datetime import datetime
+
+import apsw
 
 from controller.adapters.http import limits
 from controller.adapters.http.settings import User
@@ -49,7 +50,7 @@ class Tokens:
     def _look_up(self, digest: str) -> tuple[Actor | None, float]:
         try:
             found = self._journal.token(digest)
-        except sqlite3.Error:
+        except apsw.Error:
             raise unreadable_journal() from None
         if found is None:
             return None, 0

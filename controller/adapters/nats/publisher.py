@@ -2,12 +2,12 @@
 
 import asyncio
 import logging
-import sqlite3
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import closing
 
+import apsw
 from prometheus_client.core import GaugeMetricFamily, Metric
 
 from controller.adapters.nats import bookmark
@@ -115,7 +115,7 @@ class Publisher:
                 if can_publish and self._sendable:
                     await self._relay.publish(broker, self._sendable)
                     self._keep_time()
-            except (Diverged, JournalError, sqlite3.Error) as error:
+            except (Diverged, JournalError, apsw.Error) as error:
                 self._diverged, can_publish = isinstance(error, Diverged), False
                 self._complain(error)
             if can_publish and self._sendable:
@@ -159,5 +159,5 @@ class Publisher:
         now = time.monotonic()
         if self._complained_at is None or now >= self._complained_at + LOG_SECONDS:
             self._complained_at = now
-            bug = not isinstance(error, UserError | sqlite3.Error)
+            bug = not isinstance(error, UserError | apsw.Error)
             log.warning("The floor is not being told, and play goes on: %s", error, exc_info=bug)

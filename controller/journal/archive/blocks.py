@@ -2,11 +2,12 @@
 
 import gzip
 import hashlib
-import sqlite3
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
+
+import apsw
 
 from controller.core.game import Game
 from controller.journal import caches
@@ -63,10 +64,10 @@ def unpack(game: Game, path: Path, block: Block) -> list[Record]:
 unpack_or_recall = lru_cache(maxsize=2)(unpack)  # readers come back to one block, page after page
 
 
-def as_journal(block: Block, records: Sequence[Record]) -> sqlite3.Connection:
+def as_journal(block: Block, records: Sequence[Record]) -> apsw.Connection:
     """A journal in memory that holds only these rounds, so that the usual look-ups work on them."""
-    db = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
-    db.executescript(f"{EVENTS} BEGIN;")
+    db = apsw.Connection(":memory:")
+    db.execute(f"{EVENTS} BEGIN;")
     caches.create_empty(db)
     caches.number_bets_after(db, block.after_bet)
     db.executemany(

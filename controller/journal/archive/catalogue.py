@@ -2,12 +2,12 @@
 
 import hashlib
 import os
-import sqlite3
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import apsw
 import msgspec
 
 from controller.core.game import Game
@@ -60,7 +60,7 @@ _ARCHIVE, _BLOCK = ", ".join(Archive._fields), ", ".join(Block._fields)
 
 
 class Archives:
-    def __init__(self, db: sqlite3.Connection, folders: Sequence[Path]) -> None:
+    def __init__(self, db: apsw.Connection, folders: Sequence[Path]) -> None:
         self._db = db
         self.folders = folders
 
@@ -70,7 +70,7 @@ class Archives:
 
     def _exist(self) -> bool:
         """It is asked each time, since `tableside archive` may run at any moment."""
-        return bool(self._db.execute("PRAGMA user_version").fetchone()[0] == ARCHIVED_FORMAT)
+        return bool(self._db.execute("PRAGMA user_version").get == ARCHIVED_FORMAT)
 
     def all(self) -> list[Archive]:
         query = f"SELECT {_ARCHIVE} FROM archives ORDER BY last_seq"
@@ -116,7 +116,7 @@ class Archives:
 
     def outlines_in(self, block: Block) -> list[Record]:
         query = "SELECT outlines FROM archived_blocks WHERE last_seq = ?"
-        return outline.unpack(self._game, block, self._db.execute(query, (block.last_seq,)).fetchone()[0])
+        return outline.unpack(self._game, block, self._db.execute(query, (block.last_seq,)).get)
 
     def records(self, after: int, until: int) -> Iterator[Record]:
         for block in self.blocks(after, until):
@@ -130,7 +130,7 @@ class Archives:
 
     def stored_state(self, archive: Archive) -> dict[str, Any]:
         query = "SELECT CAST(state AS BLOB) FROM archives WHERE last_seq = ?"
-        (body,) = self._db.execute(query, (archive.last_seq,)).fetchone()
+        body = self._db.execute(query, (archive.last_seq,)).get
         if chain(archive.last_hash, body) != archive.state_hash:
             raise damaged(archive.name)
         return msgspec.json.decode(body, type=dict[str, Any])
@@ -147,11 +147,12 @@ class Archives:
     def rounds_of_bets(self, ids_as_json: str) -> list[tuple[str, int]]:
         if not (last_round := self.newest().last_round):
             return []
-        return self._db.execute(
+        rows = self._db.execute(
             "SELECT bets.id, round FROM json_each(?) AS asked"
             " CROSS JOIN archived_bets AS bets ON bets.id = asked.value WHERE round <= ?",
             (ids_as_json, last_round),
-        ).fetchall()
+        )
+        return list(rows)
 
     def seq_of_request(self, route: str, request_id: str) -> int | None:
         query = "SELECT seq FROM archived_requests WHERE route = ? AND id = ?"

@@ -1,9 +1,9 @@
 """What `verify` asks of archives, beyond the audit of their records."""
 
 import hashlib
-import sqlite3
 from itertools import zip_longest
 
+import apsw
 import msgspec
 
 from controller.core.events import BetsAccepted
@@ -18,7 +18,7 @@ from controller.journal.records import BadRecord, Record, Records, encode, read_
 def check_remains(journal: JournalReader, newest: Archive) -> None:
     """What the journal keeps of its archives must be as it was sealed."""
     db, game = journal.db, journal.game
-    (seal,) = db.execute("SELECT seal FROM archives WHERE last_seq = ?", (newest.last_seq,)).fetchone()
+    seal = db.execute("SELECT seal FROM archives WHERE last_seq = ?", (newest.last_seq,)).get
     if journal.archives.seal_up_to(newest) != seal or journal.hash_at(newest.last_seq) != newest.last_hash:
         raise damaged(newest.name)
     staying = db.execute(
@@ -66,7 +66,7 @@ def check_state(journal: JournalReader, archive: Archive, state: AnyState) -> No
         raise damaged(archive.name)
 
 
-def check_ids(stored: sqlite3.Connection, rebuilt: sqlite3.Connection, newest: Archive) -> None:
+def check_ids(stored: apsw.Connection, rebuilt: apsw.Connection, newest: Archive) -> None:
     """`rebuilt` has the look-up tables of every record, archived or not."""
     for query, table in ((BET_IDS, "bets"), (REQUEST_IDS, "requests")):
         found = stored.execute(query.format(f"archived_{table}"), newest._asdict())

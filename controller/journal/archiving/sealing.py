@@ -1,10 +1,10 @@
 """Writes records to an archive file as `verify` passes them, and gathers what the journal is to keep."""
 
 import hashlib
-import sqlite3
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import apsw
 import msgspec
 
 from controller.core.events import BetBlocked, BetsAccepted, RoundOpened
@@ -13,6 +13,7 @@ from controller.core.state import AnyState
 from controller.journal.archive import blocks, outline
 from controller.journal.archive.blocks import Block
 from controller.journal.archive.catalogue import TABLES, Archive
+from controller.journal.database import temporary_database
 from controller.journal.records import Record, chain
 
 BLOCK_BYTES = 500_000  # of records, and then the rest of the round
@@ -30,8 +31,8 @@ class Sealer:
         self._records: list[Record] = []
         self._bytes_waiting = self._bytes_written = 0
         self._digest = hashlib.sha256()
-        self._list = sqlite3.connect("", isolation_level=None)
-        self._list.executescript(f"PRAGMA journal_mode = OFF; {TABLES}")
+        self._list = temporary_database()
+        self._list.execute(TABLES)
 
     def close(self) -> None:
         self._list.close()
@@ -72,7 +73,7 @@ class Sealer:
         self._records, self._bytes_waiting = [], 0
         self._bytes_written += len(packed)
 
-    def rows(self) -> Iterator[tuple[object, ...]]:
+    def rows(self) -> apsw.Cursor:
         """For the journal's table of blocks."""
         return self._list.execute("SELECT * FROM archived_blocks ORDER BY last_seq")
 

@@ -40,8 +40,8 @@ class Trimmer:
     def __init__(self, path: Path, alone: bool, progress: Progress) -> None:
         """`alone` says that no table is running, or can start."""
         self._db = open_for_writing(path)
-        self._db.execute("PRAGMA secure_delete = OFF")  # or every page that is freed would be written again
-        self._db.execute("PRAGMA synchronous = NORMAL")  # a step that a power cut undoes is simply done again
+        self._db.pragma("secure_delete", "OFF")  # or every page that is freed would be written again
+        self._db.pragma("synchronous", "NORMAL")  # a step that a power cut undoes is simply done again
         self._archives = Archives(self._db, ())
         self._alone, self._progress = alone, progress
         self._step_size = LEAST_ROWS_A_STEP
@@ -52,8 +52,8 @@ class Trimmer:
     def enter(self, sealed: Sealer) -> None:
         """The file must be safely on disk. Only the last commit here changes what any reader sees."""
         db, archive = self._db, sealed.archive
-        if db.execute("PRAGMA user_version").fetchone()[0] != ARCHIVED_FORMAT:
-            db.executescript(_BECOME_ARCHIVED)
+        if db.pragma("user_version") != ARCHIVED_FORMAT:
+            db.execute(_BECOME_ARCHIVED)
         before = self._archives.newest()
         self._delete("archived_blocks", ["last_seq"], "last_seq > :last_seq", before)
         for row in sealed.rows():
@@ -82,23 +82,23 @@ class Trimmer:
     def shrink(self) -> bool:
         """Gives free pages back to the disk. False if that has to wait until the table is stopped."""
         db = self._db
-        if db.execute("PRAGMA auto_vacuum").fetchone()[0] != _INCREMENTAL:  # as release 0.1.0 made it
+        if db.pragma("auto_vacuum") != _INCREMENTAL:  # as release 0.1.0 made it
             if not self._alone:
                 return False
             self._progress("Rewriting the journal", 0, 1)
-            db.executescript(f"PRAGMA auto_vacuum = {_INCREMENTAL}; VACUUM;")
+            db.execute(f"PRAGMA auto_vacuum = {_INCREMENTAL}; VACUUM;")
         self._step_size, total = LEAST_ROWS_A_STEP, self._free_pages()
         while free := self._free_pages():
             self._progress("Freeing the disk", total - free, total)
             with self._timed():
-                db.executescript(f"PRAGMA incremental_vacuum({self._step_size})")
-        db.execute("PRAGMA wal_checkpoint(PASSIVE)")
-        db.execute("PRAGMA busy_timeout = 0")  # the next one would keep the table out while it waited
-        db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+                db.execute(f"PRAGMA incremental_vacuum({self._step_size})").fetchall()  # a page a row
+        db.pragma("wal_checkpoint", "PASSIVE")
+        db.set_busy_timeout(0)  # the next one would keep the table out while it waited
+        db.pragma("wal_checkpoint", "TRUNCATE")
         return True
 
     def _free_pages(self) -> int:
-        return int(self._db.execute("PRAGMA freelist_count").fetchone()[0])
+        return int(self._db.pragma("freelist_count"))
 
     def _keep(self, table: str, keys: list[str], place: str, where: str, archive: Archive) -> None:
         insert = f"INSERT OR IGNORE INTO archived_{table} VALUES ({'?, ' * len(keys)}?)"
@@ -113,14 +113,14 @@ class Trimmer:
     ) -> None:
         """Rows are found a page at a time, outside the transaction that then does something for each."""
         db, key, bounds = self._db, ", ".join(keys), archive._asdict()
-        (total,) = db.execute(f"SELECT count(*) FROM {table} WHERE {where}", bounds).fetchone()
+        total = db.execute(f"SELECT count(*) FROM {table} WHERE {where}", bounds).get
         after = {f"after_{name}": -1 for name in keys}  # in SQLite any text comes after any number
         query = (
             f"SELECT {', '.join([*keys, *more])} FROM {table} WHERE {where}"
             f" AND ({key}) > (:{', :'.join(after)}) ORDER BY {key} LIMIT :most"
         )
         self._step_size, done = LEAST_ROWS_A_STEP, 0
-        while rows := db.execute(query, {**bounds, **after, "most": self._step_size}).fetchall():
+        while rows := list(db.execute(query, {**bounds, **after, "most": self._step_size})):
             with self._step():
                 db.executemany(do, rows)
             after, done = dict(zip(after, rows[-1], strict=False)), done + len(rows)
@@ -129,7 +129,6 @@ class Trimmer:
     @contextmanager
     def _step(self) -> Iterator[None]:
         with self._timed(), self._db:
-            self._db.execute("BEGIN IMMEDIATE")
             yield
 
     @contextmanager

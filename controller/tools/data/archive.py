@@ -3,12 +3,13 @@
 import filecmp
 import os
 import shutil
-import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+
+import apsw
 
 from controller.adapters.nats.bookmark import BOOKMARK_SECONDS, Bookmark
 from controller.adapters.nats.bookmark import FILE_NAME as BOOKMARK
@@ -174,7 +175,7 @@ def _trim(config: Config, sealed: Sealer | None, progress: Progress) -> bool:
                 trimmer.enter(sealed)
             trimmer.trim()
             return trimmer.shrink()
-    except sqlite3.Error as error:
+    except apsw.Error as error:
         raise JournalError(
             f"{config.journal_path}: archiving stopped part way: {error}. Nothing is lost. Keep any file "
             "that it wrote, mend the cause, and run the same command again."

@@ -1,9 +1,10 @@
 """Copies a journal while its table runs, and proves the copy good."""
 
 import shutil
-import sqlite3
 from contextlib import closing
 from pathlib import Path
+
+import apsw
 
 from controller.config.model import Config
 from controller.journal.reader import Progress, quietly
@@ -28,13 +29,13 @@ def back_up(config: Config, destination: Path, progress: Progress = quietly) -> 
             raise JournalError(f"no backup was made of {config.journal_path}: {error}") from None
 
 
-def copy_verified(source: sqlite3.Connection, copy: Path, progress: Progress = quietly) -> Verified:
+def copy_verified(source: apsw.Connection, copy: Path, progress: Progress = quietly) -> Verified:
     progress("Copying", 0, 1)
     copy_whole(source, copy)
     return verify_journal(copy, progress=progress)
 
 
-def _check_room(config: Config, journal: sqlite3.Connection, folder: Path) -> None:
+def _check_room(config: Config, journal: apsw.Connection, folder: Path) -> None:
     """A backup must not be what takes the table below its free-space floor."""
     needed = size_in_bytes(journal)
     if folder.stat().st_dev == config.table.state_dir.stat().st_dev:

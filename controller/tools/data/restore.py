@@ -1,12 +1,13 @@
 """Puts a backup in place of a stopped table's journal, and destroys nothing."""
 
-import sqlite3
 import tempfile
 import time
 import uuid
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
+
+import apsw
 
 from controller.config.model import Config
 from controller.core.events import JournalRestored, timestamp
@@ -41,7 +42,7 @@ def restore_backup(config: Config, backup: Path, progress: Progress = quietly) -
                 verified = copy_verified(source, copy, progress)
             _check_table(config, verified)
             journal_id = _renew_id(copy, verified)
-        except (JournalError, sqlite3.Error) as error:
+        except (JournalError, apsw.Error) as error:
             raise JournalError(f"{backup}: was not restored, and nothing has changed: {error}") from None
         copy.chmod(0o640)
         hand_over(copy, state_dir)

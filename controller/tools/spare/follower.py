@@ -1,10 +1,11 @@
 """Keeps a state folder's copy of the journal level with the replica."""
 
 import logging
-import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+
+import apsw
 
 from controller.adapters.nats.bookmark import Bookmark
 from controller.adapters.nats.replica.custody import Custody
@@ -107,7 +108,7 @@ def following(config: Config, backup: Path | None, progress: Progress) -> Iterat
             yield follower
     except BadRecord as error:
         raise JournalError(f"the replica does not verify: {error}") from None
-    except sqlite3.Error as error:
+    except apsw.Error as error:
         raise unusable(custody.copy_path, error) from None
 
 

@@ -1,5 +1,4 @@
-import sqlite3
-
+import apsw
 import pytest
 
 from controller.core.commands import Command
@@ -179,7 +178,7 @@ def test_a_commit_that_fails_yet_reaches_the_disk_is_honoured_once(virtual, monk
     def commit_then_fail():
         monkeypatch.undo()
         journal.commit()
-        raise sqlite3.OperationalError("disk I/O error")
+        raise apsw.IOError("disk I/O error")
 
     monkeypatch.setattr(journal, "commit", commit_then_fail)
     table.wait_for("fault")

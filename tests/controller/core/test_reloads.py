@@ -1,7 +1,6 @@
 """Changes of rules and users at a table that keeps running."""
 
-import sqlite3
-
+import apsw
 import pytest
 
 from controller.core.staff_commands import Close, SignIn, Void
@@ -100,7 +99,7 @@ def test_a_removed_croupier_is_off_duty_and_one_with_a_new_token_is_not(table):
 
 def test_a_reload_outlives_a_journal_that_cannot_be_written(table, monkeypatch):
     def fail():
-        raise sqlite3.OperationalError("disk I/O error")
+        raise apsw.IOError("disk I/O error")
 
     with monkeypatch.context() as broken:
         broken.setattr(table.engine.journal, "commit", fail)

@@ -2,6 +2,7 @@
 
 import json
 
+import apsw
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -45,10 +46,10 @@ def test_fifty_single_bets_take_as_many_statements_as_one(virtual):
     table, counts = virtual(), []
     for count in (1, 50):
         statements = []
-        table.engine.journal.db.set_trace_callback(statements.append)
+        table.engine.journal.db.trace_v2(apsw.SQLITE_TRACE_STMT, statements.append)
         table.step(*(single(f"{count}-{each}") for each in range(count)))
         counts.append(len(statements))
-        assert statements.count("COMMIT") == 1
+        assert [each["sql"] for each in statements].count("COMMIT") == 1
     assert counts[0] == counts[1]
     assert len(table.events_of("bets_accepted")) == 51
 

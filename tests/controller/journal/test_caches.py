@@ -2,7 +2,6 @@
 
 import json
 import socket
-import sqlite3
 from contextlib import closing
 
 import msgspec
@@ -20,6 +19,7 @@ from simulators.live import LiveTable
 from simulators.virtual import PLATFORM, VirtualTable
 from tests.controller.journal.test_recovery import RELEASED
 from tests.support.play import paid, play, refused
+from tests.support.sql import sql
 
 OTHER_SHAPES = [
     "ALTER TABLE bets ADD COLUMN later INTEGER",
@@ -27,11 +27,6 @@ OTHER_SHAPES = [
     "ALTER TABLE rounds RENAME COLUMN status TO state",
     "DROP TABLE snapshot; CREATE TABLE snapshot (anything)",
 ]
-
-
-def sql(path, script):
-    with closing(sqlite3.connect(path)) as db:
-        db.executescript(script)
 
 
 def append_raw(path, **fields):

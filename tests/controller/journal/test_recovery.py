@@ -1,4 +1,3 @@
-import sqlite3
 from contextlib import closing
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from controller.journal.writer import Journal
 from drivers.errors import ConfigError
 from simulators.virtual import VirtualTable
 from tests.support.play import holdings, play
+from tests.support.sql import sql
 
 RELEASED = sorted(Path(__file__).parent.glob("format-*.sql"))
 
@@ -78,8 +78,7 @@ def test_a_file_that_is_no_database_is_left_alone(tmp_path):
 @pytest.mark.parametrize("dump", RELEASED, ids=lambda path: path.stem)
 def test_journals_of_every_released_format_open_whole(tmp_path, dump):
     path = tmp_path / "journal.db"
-    with closing(sqlite3.connect(path)) as db:
-        db.executescript(dump.read_text())
+    sql(path, dump.read_text())
     with closing(Journal(path)) as journal:
         state = journal.load_state()
     assert state.round >= 3

@@ -1,7 +1,6 @@
 import json
 import random
 import shutil
-import sqlite3
 from collections import Counter
 from contextlib import closing, suppress
 from pathlib import Path
@@ -13,13 +12,16 @@ from controller.core.money_commands import PlaceBets, Withdraw
 from controller.core.refusal import Refusal
 from controller.core.staff_commands import Close, Correct, Void
 from controller.journal import transfers
+from controller.journal.database import connect
 from controller.journal.reader import JournalReader, open_reader, reading
 from controller.journal.records import BadRecord
+from controller.journal.schema import copy_whole
 from controller.journal.transfers import TransferFeed
 from controller.tools.data.backup import copy_verified
 from controller.tools.data.restore import restore_backup
 from simulators.virtual import PLATFORM
 from tests.support.play import play, refused
+from tests.support.sql import sql
 
 PRISON = {"zero_rule": "en_prison"}
 
@@ -194,7 +196,7 @@ def test_after_a_restore_an_old_cursor_is_refused_and_no_id_is_used_again(virtua
     table.bet("a", "17", 100, id="kept")
     play(table, "17")
     kept, early = read_all(table)
-    with closing(sqlite3.connect(table.config.journal_path)) as source:
+    with closing(connect(table.config.journal_path)) as source:
         copy_verified(source, tmp_path / "backup.db")
     table.bet("a", "17", 100, id="again")
     play(table, "17")
@@ -249,9 +251,9 @@ def test_a_damaged_journal_gives_no_transfers(virtual, tmp_path, damage):
     table = virtual()
     table.bet("a", "17", 100)
     play(table, "17")
-    with closing(sqlite3.connect(tmp_path / "copy.db")) as copy:
-        table.engine.journal.db.backup(copy)
-        copy.executescript(damage)
+    copy_whole(table.engine.journal.db, tmp_path / "copy.db")
+    with closing(connect(tmp_path / "copy.db")) as copy:
+        copy.execute(damage)
         with pytest.raises(BadRecord):
             TransferFeed().page(JournalReader(copy), "", table.engine.told, None, 100)
 
@@ -261,8 +263,7 @@ def test_a_damaged_journal_gives_no_transfers(virtual, tmp_path, damage):
     [("sensorhead", "264545b0ca29c309"), ("cammegh", "290bb0291a02004c"), ("red-dog", "75986699cd148bcf")],
 )
 def test_a_released_journals_feed_is_the_same_in_every_release(tmp_path, name, digest):
-    with closing(sqlite3.connect(tmp_path / "journal.db")) as db:
-        db.executescript((Path(__file__).parent / f"format-1-{name}.sql").read_text())
+    sql(tmp_path / "journal.db", (Path(__file__).parent / f"format-1-{name}.sql").read_text())
     with closing(open_reader(tmp_path / "journal.db")) as journal:
         found = TransferFeed().page(journal, "", journal.head()[0], None, 1000)["transfers"]
     assert found and token_digest(json.dumps(found))[:16] == digest

@@ -2,18 +2,20 @@
 
 import json
 import shutil
-import sqlite3
 from contextlib import closing
 
+import apsw
 import pytest
 
 from controller.core.money_commands import CashOut
 from controller.core.staff_commands import Correct
 from controller.journal import writer
+from controller.journal.database import connect
 from controller.journal.records import GENESIS, BadRecord, JournalError, chain
 from controller.journal.verify import verify_journal
 from simulators.virtual import VirtualTable
 from tests.support.play import play
+from tests.support.sql import sql
 
 
 @pytest.fixture(scope="module")
@@ -40,8 +42,7 @@ class Copy:
         self.events = [json.loads(body) for (body,) in self.sql("SELECT body FROM events ORDER BY seq")]
 
     def sql(self, statement, *values):
-        with closing(sqlite3.connect(self.path)) as db, db:
-            return db.execute(statement, values).fetchall()
+        return sql(self.path, statement, *values)
 
     def first(self, kind):
         return next(event for event in self.events if event["type"] == kind)
@@ -75,9 +76,9 @@ def copy(good, tmp_path):
 
 
 def test_the_journal_refuses_changes(good):
-    with closing(sqlite3.connect(good)) as db:
+    with closing(connect(good)) as db:
         for statement in ("DELETE FROM events", "UPDATE events SET round = 9"):
-            with pytest.raises(sqlite3.IntegrityError, match="append-only"):
+            with pytest.raises(apsw.ConstraintError, match="append-only"):
                 db.execute(statement)
 
 

@@ -4,7 +4,6 @@ import csv
 import hashlib
 import io
 import json
-import sqlite3
 from contextlib import closing
 from datetime import datetime
 from pathlib import Path
@@ -18,6 +17,7 @@ from controller.core.actors import Actor
 from controller.core.events import Started
 from controller.core.money_commands import RecordToken
 from controller.core.staff_commands import Correct, SignIn
+from controller.journal.database import connect
 from controller.journal.verify import verify_journal
 from controller.tools.data.archive import archive_rounds
 from drivers.errors import UserError
@@ -169,8 +169,8 @@ def test_archived_days_are_read_from_their_file_or_name_it(tmp_path, printed):
 def test_a_journal_of_the_first_release_as_it_was_left(tmp_path, printed, dump):
     config = write_config(tmp_path, "red_dog" if "red-dog" in dump.stem else "roulette")
     config.table.state_dir.mkdir()
-    with closing(sqlite3.connect(config.journal_path)) as db:
-        db.executescript(dump.read_text())
+    with closing(connect(config.journal_path)) as db:
+        db.execute(dump.read_text())
         (day,) = db.execute("SELECT substr(json_extract(body, '$.at'), 1, 10) FROM events").fetchone()
     made = json.loads(printed(report, tmp_path / "table.toml", day=day, as_json=True))
     ledger = verify_journal(config.journal_path).state.ledger

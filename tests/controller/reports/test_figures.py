@@ -1,6 +1,5 @@
 """Reports of small tables whose figures are worked out by hand."""
 
-import sqlite3
 from contextlib import closing
 
 import pytest
@@ -10,6 +9,7 @@ from controller.core.money_commands import CashOut, Withdraw
 from controller.core.staff_commands import Close, Correct, SignIn, Void
 from controller.games.cards.commands import ConfirmShuffle, EnterCard
 from controller.journal import writer
+from controller.journal.database import connect
 from controller.journal.records import BadRecord, chain
 from controller.journal.verify import verify_journal
 from drivers.errors import UserError
@@ -193,13 +193,13 @@ def three_days(folder, set_clock):
         for day in (15, 16, 17):
             set_clock(table, f"2027-01-{day}T09:00Z")
             lose_a_hand(table)
-    return table, closing(sqlite3.connect(table.config.journal_path, isolation_level=None))
+    return table, closing(connect(table.config.journal_path))
 
 
 def test_a_report_reads_no_record_of_long_ago(often, tmp_path, report_of, set_clock):
     table, opening = three_days(tmp_path, set_clock)
     with opening as db:
-        db.executescript("DROP TRIGGER events_stay; UPDATE events SET body = '' WHERE type = 'bought_in'")
+        db.execute("DROP TRIGGER events_stay; UPDATE events SET body = '' WHERE type = 'bought_in'")
     assert pick(report_of(table, "2027-01-17"), BALANCES) == (9000, 0, 0, 8500)
     with pytest.raises(BadRecord, match="does not match its hash"):
         report_of(table)
@@ -209,14 +209,14 @@ def test_the_days_opening_accounts_are_a_cache_that_verify_checks(often, tmp_pat
     table, opening = three_days(tmp_path, set_clock)
     right = report_of(table, "2027-01-17")
     with opening as db:
-        db.executescript("DROP TABLE daybreaks; DELETE FROM snapshot")
+        db.execute("DROP TABLE daybreaks; DELETE FROM snapshot")
         assert report_of(table, "2027-01-17") == right
         with closing(writer.Journal(table.config.journal_path)) as journal:
             journal.load_state()
         assert db.execute("SELECT count(*) FROM daybreaks").fetchone() == (3,)
         db.execute("""UPDATE daybreaks SET state = replace(state, '"a":9500', '"a":1')""")
         assert report_of(table, "2027-01-17") == right
-        db.create_function("chain", 2, lambda before, state: chain(before, state.encode()))
+        db.create_scalar_function("chain", lambda before, state: chain(before, state.encode()))
         db.execute("UPDATE daybreaks SET seal = chain(hash, state)")
     with pytest.raises(BadRecord, match="opening balances for reports"):
         verify_journal(table.config.journal_path)

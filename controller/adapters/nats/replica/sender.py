@@ -2,13 +2,13 @@
 
 import asyncio
 import logging
-import sqlite3
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 
+import apsw
 from prometheus_client.core import Metric
 
 from controller.adapters.nats.bookmark import BOOKMARK_SECONDS, Bookmark
@@ -254,5 +254,5 @@ class Sender:
         self._problem, now = str(error), time.monotonic()
         if self._complained_at is None or now >= self._complained_at + LOG_SECONDS:
             self._complained_at = now
-            bug = not isinstance(error, UserError | sqlite3.Error)
+            bug = not isinstance(error, UserError | apsw.Error)
             log.warning("The replica is not being written: %s", error, exc_info=bug)

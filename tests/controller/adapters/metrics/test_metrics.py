@@ -1,7 +1,6 @@
 import contextlib
 import signal
 import socket
-import sqlite3
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -13,6 +12,7 @@ from controller.adapters.metrics.service import ServiceGauges
 from controller.config.load import config_digest
 from controller.core.staff_commands import Close
 from controller.games.cards.commands import EnterCard
+from controller.journal.database import connect
 from controller.runtime.device_counts import DeviceCounter
 from controller.runtime.port import Status
 from simulators.live import LiveTable, free_ports, new_id, wait_until
@@ -145,7 +145,7 @@ def test_healthz_fails_while_the_loop_hangs(table):
 
 
 def test_a_fault_that_cannot_be_journalled_shows(table):
-    with contextlib.closing(sqlite3.connect(table.config.journal_path, isolation_level=None)) as db:
+    with contextlib.closing(connect(table.config.journal_path)) as db:
         db.execute("CREATE TRIGGER broken BEFORE INSERT ON events BEGIN SELECT RAISE(ABORT, 'no'); END")
         body = {"id": new_id(), "player": "a", "amount": 1}
         assert table.request("platform", "POST", "/v1/buy-ins", json=body).status_code == 503

@@ -3,7 +3,6 @@
 import asyncio
 import json
 import shutil
-import sqlite3
 import subprocess
 import time
 import uuid
@@ -23,7 +22,7 @@ from controller.core.staff_commands import Close
 from controller.journal.feed import Feed
 from controller.journal.reader import JournalReader
 from controller.journal.records import BadRecord
-from controller.journal.schema import open_for_reading
+from controller.journal.schema import copy_whole, open_for_reading
 from controller.journal.writer import Journal
 from drivers.errors import UserError
 from simulators.live import wait_until
@@ -89,8 +88,7 @@ def make_stream(server, **settings):
 
 def copy_journal(table):
     copy = table.config.table.state_dir / f"{uuid.uuid4()}.db"
-    with closing(sqlite3.connect(copy)) as db:
-        table.engine.journal.db.backup(db)
+    copy_whole(table.engine.journal.db, copy)
     return copy
 
 

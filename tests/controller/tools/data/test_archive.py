@@ -5,12 +5,12 @@ import json
 import os
 import pty
 import re
-import sqlite3
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
+import apsw
 import pytest
 
 from controller.core.money_commands import BuyIn, CashOut, ChangeBets, PlaceBets, Withdraw
@@ -26,10 +26,11 @@ from controller.tools.data.restore import restore_backup
 from drivers.errors import UserError
 from simulators.live import LiveTable
 from simulators.virtual import PLATFORM
-from tests.controller.journal.test_caches import append_raw, sql
+from tests.controller.journal.test_caches import append_raw
 from tests.support.archives import Past, play_rounds
 from tests.support.commands import BIN, tableside
 from tests.support.play import holdings, paid, play, refused
+from tests.support.sql import sql
 
 
 @pytest.fixture(scope="module")
@@ -187,7 +188,7 @@ def test_a_head_in_an_archive_is_checked_or_its_file_is_named(twice):
 
 def test_only_what_is_archived_can_be_deleted(twice):
     for statement in ("events WHERE round = 9", "events WHERE seq = 1", "archived_blocks"):
-        with pytest.raises(sqlite3.IntegrityError, match="append-only"):
+        with pytest.raises(apsw.ConstraintError, match="append-only"):
             sql(twice[0].journal_path, f"DELETE FROM {statement}")
 
 

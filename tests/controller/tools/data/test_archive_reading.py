@@ -1,7 +1,6 @@
 """Whatever could be read of a journal before it was archived reads the same afterwards."""
 
 import json
-import sqlite3
 from contextlib import closing
 from random import Random
 
@@ -15,6 +14,7 @@ from controller.games import GAMES
 from controller.games.roulette.bias.history import FOLLOWED, WheelHistory
 from controller.journal.acts import Wanted, all_acts
 from controller.journal.archiving import sealing
+from controller.journal.database import connect
 from controller.journal.feed import Feed
 from controller.journal.reader import open_reader, quietly, reading
 from controller.journal.transfers import TransferFeed
@@ -78,8 +78,8 @@ def needing_the_files(config, folders):
 
 
 def throw_caches_away(config):
-    with closing(sqlite3.connect(config.journal_path)) as db:
-        db.executescript("DROP TABLE snapshot; DROP TABLE rounds; DROP TABLE bets; DROP TABLE requests")
+    with closing(connect(config.journal_path)) as db:
+        db.execute("DROP TABLE snapshot; DROP TABLE rounds; DROP TABLE bets; DROP TABLE requests")
 
 
 def archive_and_compare(config, folder, cuts):
@@ -134,7 +134,7 @@ def test_many_stormy_lives_read_the_same(game, seed, tmp_path, monkeypatch):
 def test_a_released_journal_reads_the_same(dump, tmp_path):
     config = write_config(tmp_path, "red_dog" if "red-dog" in dump.name else "roulette")
     config.table.state_dir.mkdir()
-    with closing(sqlite3.connect(config.journal_path)) as db:
-        db.executescript(dump.read_text())
+    with closing(connect(config.journal_path)) as db:
+        db.execute(dump.read_text())
         (newest,) = db.execute("SELECT max(round) FROM rounds").fetchone()
     archive_and_compare(config, tmp_path / "archives", [newest])

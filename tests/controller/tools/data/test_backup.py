@@ -2,11 +2,9 @@
 
 import os
 import shutil
-import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -21,6 +19,7 @@ from drivers.errors import UserError
 from simulators.live import LiveTable
 from simulators.setup import write_config
 from simulators.virtual import VirtualTable
+from tests.support.sql import sql
 
 
 @pytest.fixture
@@ -35,10 +34,7 @@ def contents(folder):
 
 
 def forge(path):
-    with closing(sqlite3.connect(path)) as db:
-        db.executescript(
-            "DROP TRIGGER events_stay; UPDATE events SET body = replace(body, ':5000,', ':9000,')"
-        )
+    sql(path, "DROP TRIGGER events_stay; UPDATE events SET body = replace(body, ':5000,', ':9000,')")
 
 
 def test_backup_beside_a_running_table_and_restore_after_it(tmp_path):
