@@ -3,7 +3,9 @@
 import re
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
-from zoneinfo import ZoneInfo, available_timezones
+from functools import cache
+from importlib.resources import files
+from zoneinfo import ZoneInfo
 
 from drivers.errors import UserError
 
@@ -18,20 +20,20 @@ class GamingDays:
 
     def start_of(self, day: date) -> float:
         """In seconds since 1970. A time that comes twice, or is skipped, is read by the earlier clock."""
-        return datetime.combine(day, time.fromisoformat(self.day_starts), ZoneInfo(self.timezone)).timestamp()
+        return datetime.combine(day, time.fromisoformat(self.day_starts), _zone(self.timezone)).timestamp()
 
     def end_of(self, day: date) -> float:
         return self.start_of(day + ONE_DAY)
 
     def day_at(self, seconds: float) -> date:
-        day = datetime.fromtimestamp(seconds, ZoneInfo(self.timezone)).date() + ONE_DAY
+        day = datetime.fromtimestamp(seconds, _zone(self.timezone)).date() + ONE_DAY
         while self.start_of(day) > seconds:
             day -= ONE_DAY
         return day
 
     def local(self, seconds: float) -> str:
         """With its offset, which tells the two 02:30s of an autumn night apart."""
-        return datetime.fromtimestamp(seconds, ZoneInfo(self.timezone)).isoformat(timespec="seconds")
+        return datetime.fromtimestamp(seconds, _zone(self.timezone)).isoformat(timespec="seconds")
 
     def named(self, text: str, now: float) -> date:
         """A day as a person typed it. The year must come first, since 03/04 means two things."""
@@ -77,13 +79,17 @@ class GamingDays:
         return today - ONE_DAY, today - ONE_DAY
 
 
+@cache
+def _zone(name: str) -> ZoneInfo:
+    """From the tzdata package. `ZoneInfo(name)` prefers the system's zones, on which machines differ."""
+    with files("tzdata.zoneinfo").joinpath(name).open("rb") as file:
+        return ZoneInfo.from_file(file, key=name)
+
+
 def zone_named(name: str) -> str:
-    """Its own spelling of a time zone's name."""
-    try:
-        return ZoneInfo(name).key
-    except (LookupError, ValueError, OSError):
-        wanted = name.strip().replace(" ", "_").lower()
-    for known in available_timezones():
+    """A time zone's name, as the IANA database spells it."""
+    wanted = name.strip().replace(" ", "_").lower().removeprefix("posix/")
+    for known in files("tzdata").joinpath("zones").read_text().split():
         if known.lower() == wanted:
             return known
     raise ValueError(f'write a zone of the IANA database, such as "Europe/Malta"; it is {name!r:.60}')

@@ -1,6 +1,10 @@
 """Gaming days across changes of the clocks, and days as people type them."""
 
+import os
+import subprocess
+import sys
 from datetime import date, datetime
+from importlib.resources import files
 
 import pytest
 
@@ -71,10 +75,18 @@ def test_the_settings_as_people_type_them(tmp_path):
 @pytest.mark.parametrize(
     ("key", "value"),
     [
-        *(("timezone", zone) for zone in ("Malta Time", "+01:00", "Europe", "../passwd", "")),
+        *(("timezone", zone) for zone in ("Malta Time", "+01:00", "Europe", "../passwd", "", "localtime")),
         *(("day_starts", time) for time in ("24:00", "6pm", 6, "06:00:30")),
     ],
 )
 def test_a_bad_setting_is_named(tmp_path, key, value):
     with pytest.raises(ConfigError, match=f"table.{key}: write"):
         write_config(tmp_path, "red_dog", {"table": {key: value}})
+
+
+def test_the_systems_zones_play_no_part(tmp_path):
+    (tmp_path / "Europe").mkdir()
+    (tmp_path / "Europe/Malta").write_bytes(files("tzdata.zoneinfo").joinpath("Asia/Tokyo").read_bytes())
+    code = "from controller.reports.days import *; print(GamingDays('Europe/Malta', '06:00').local(0))"
+    said = subprocess.check_output([sys.executable, "-c", code], env=os.environ | {"PYTHONTZPATH": tmp_path})
+    assert said.strip() == b"1970-01-01T01:00:00+01:00"
