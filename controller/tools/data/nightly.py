@@ -5,14 +5,24 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from controller.config.model import Config
 from controller.journal.reader import reading
+from controller.journal.records import JournalError
 from controller.journal.verify import Verified
 from controller.runtime.notes import LAST_BACKUP, LAST_VERIFIED, VERIFY_FAILED, Notes
 from controller.tools.data.files import SCRATCH_FILES
 
 ABANDONED_SECONDS = 24 * 3600
+
+
+class _End(NamedTuple):
+    """How far a backup goes. Record numbers repeat after a restore, so the last restore sorts first."""
+
+    restored_at: int
+    seq: int
+    journal_id: str
 
 
 def note_backup(config: Config, path: Path) -> None:
@@ -21,17 +31,27 @@ def note_backup(config: Config, path: Path) -> None:
 
 
 def delete_old_backups(config: Config, newest: Path, keep: int) -> list[Path]:
-    """Only those that this table named itself. `newest` stays even if the clock has gone back."""
+    """Deletes only files that this table named. Their records give their age, as the clock may be wrong."""
     own_name = re.compile(rf"{re.escape(config.table.id)}-\d{{8}}T\d{{6}}Z\.db")
     others = [path for path in newest.parent.iterdir() if own_name.fullmatch(path.name) and path != newest]
-    old = sorted(others, reverse=True)[keep - 1 :]
+    ends = {path: _end_of(path) for path in others}
+    present = _end_of(newest).journal_id
+    others.sort(key=lambda path: (ends[path].journal_id == present, ends[path], path), reverse=True)
+    old = others[keep - 1 :]
     for path in old:
         path.unlink()
     for path in newest.parent.glob(SCRATCH_FILES):  # a power cut leaves one, as large as a backup
         with suppress(OSError):  # another table's may be finished meanwhile
-            if path.stat().st_mtime < time.time() - ABANDONED_SECONDS:
+            if abs(time.time() - path.stat().st_mtime) > ABANDONED_SECONDS:
                 path.unlink()
     return old
+
+
+def _end_of(backup: Path) -> _End:
+    with suppress(JournalError), reading(backup) as journal:
+        for era in journal.eras_backwards():
+            return _End(era.first, journal.head()[0], era.journal_id)
+    return _End(0, 0, "")  # a file that cannot be read is the first to go
 
 
 def head_of_last_night(config: Config) -> dict[int, str]:

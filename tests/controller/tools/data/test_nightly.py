@@ -8,12 +8,13 @@ import pytest
 from controller.adapters.metrics.upkeep import LastReload, Upkeep
 from controller.cli.backup import backup, restore
 from controller.cli.verify import verify
+from controller.core.money_commands import BuyIn
 from controller.journal.records import JournalError
 from controller.runtime.notes import Notes
 from controller.runtime.software import Software
 from controller.runtime.software_watch import SoftwareWatch
 from drivers.errors import UserError
-from simulators.virtual import VirtualTable
+from simulators.virtual import PLATFORM, VirtualTable
 from tests.controller.tools.data.test_backup import forge
 
 
@@ -50,6 +51,21 @@ def test_only_the_tables_own_oldest_backups_are_deleted(config, tmp_path):
     (new,) = {path.name for path in folder.iterdir()} ^ (others | {latest})
     assert (folder / new).stat().st_size > 0
     assert metric(config, "last_backup_timestamp_seconds") == pytest.approx(time.time(), abs=600)
+
+
+def test_a_clock_that_was_set_back_does_not_cost_the_newer_backups(config, tmp_path):
+    def back_up_as(year, buy_ins=1):
+        with VirtualTable(tmp_path) as table:
+            for number in range(buy_ins):
+                table.do(BuyIn, PLATFORM, id=f"{year}-{number}", player="ann", amount=1)
+        backup(str(path := tmp_path / f"backups/roulette-1-{year}0101T040000Z.db"), config)
+        return path
+
+    first, before_restore = back_up_as(2036), back_up_as(2035, buy_ins=20)
+    restore(first, config)
+    older, newer = back_up_as(2021), back_up_as(2020)
+    backup(str(tmp_path / "backups"), config, keep=2)
+    assert [path.exists() for path in (first, before_restore, older, newer)] == [False, False, False, True]
 
 
 def test_a_failed_backup_deletes_nothing_and_does_not_count(config, tmp_path):
