@@ -3,13 +3,15 @@
 import contextlib
 import socket
 import threading
+import time
 from urllib.parse import urlsplit
 
 
 class Cables:
     """One for each of a test's own servers. As in TCP, what is sent during a cut arrives after it."""
 
-    def __init__(self, urls):
+    def __init__(self, urls, bytes_a_second=None):
+        self._speed = bytes_a_second
         self._to_server, self._to_client = threading.Event(), threading.Event()
         self._sockets = []
         self.mend()
@@ -54,16 +56,19 @@ class Cables:
             self._sockets += [client, server]
             for each in (client, server):
                 each.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            back = threading.Thread(target=_carry, args=(server, client, self._to_client), daemon=True)
+            answers = (server, client, self._to_client, self._speed)
+            back = threading.Thread(target=_carry, args=answers, daemon=True)
             back.start()
-            _carry(client, server, self._to_server)
+            _carry(client, server, self._to_server, self._speed)
             back.join()
 
 
-def _carry(source, sink, whole):
+def _carry(source, sink, whole, bytes_a_second):
     with contextlib.suppress(OSError):
         while data := source.recv(1 << 16):
             whole.wait()
+            if bytes_a_second:
+                time.sleep(len(data) / bytes_a_second)
             sink.sendall(data)
     with contextlib.suppress(OSError):
         sink.shutdown(socket.SHUT_WR)

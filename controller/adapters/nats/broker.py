@@ -2,21 +2,28 @@
 
 import asyncio
 import random
-from collections.abc import AsyncIterator
+import time
+from collections.abc import AsyncIterator, Awaitable
 from contextlib import asynccontextmanager, suppress
+from typing import Any, TypeVar
 
 from nats.aio.client import Client
+from nats.errors import ConnectionClosedError, NoRespondersError
 from nats.errors import Error as NatsError
-from nats.errors import NoRespondersError
 from nats.js import JetStreamContext
-from nats.js.api import RawStreamMsg, StreamConfig, StreamInfo
+from nats.js.api import PubAck, RawStreamMsg, StreamConfig, StreamInfo
 from nats.js.errors import APIError, NoStreamResponseError, NotFoundError, ServiceUnavailableError
 
 from controller.adapters.nats.settings import NatsSection, connection_options
 from drivers.errors import UserError
 
 ANSWER_SECONDS = 5
+SLOWEST_BYTES_A_SECOND = 32_000  # a message that travels more slowly is taken for lost
+_CHECK_SECONDS = 0.25
+_UNHURRIED_SECONDS = 3600  # for requests that `Broker._transfer` times
 _NO_MESSAGE = 10037  # JetStream's code; a missing stream is a 404 too
+
+Answer = TypeVar("Answer")
 
 
 class BrokerError(UserError):
@@ -27,6 +34,8 @@ class Broker:
     def __init__(self, client: Client) -> None:
         self.client = client
         self.jetstream: JetStreamContext = client.jetstream(timeout=ANSWER_SECONDS)
+        self._sizes: dict[asyncio.Future[Any], int] = {}  # of the transfers under way
+        self._answered_at = 0.0
 
     async def stream(self, wanted: StreamConfig) -> StreamInfo:
         """Makes the stream if it is not there. One that is, stays as its owner set it up."""
@@ -35,14 +44,45 @@ class Broker:
         except NotFoundError:
             return await self.jetstream.add_stream(wanted)
 
-    async def message(self, stream: str, subject: str, from_seq: int | None = None) -> RawStreamMsg | None:
-        """The subject's last message, or its first from that place in the stream."""
+    async def publish(
+        self, subject: str, data: bytes, headers: dict[str, str], stream: str | None = None
+    ) -> PubAck:
+        request = self.jetstream.publish(
+            subject, data, timeout=_UNHURRIED_SECONDS, stream=stream, headers=headers
+        )
+        return await self._transfer(request, len(data))
+
+    async def message(
+        self, stream: str, subject: str | None = None, seq: int | None = None
+    ) -> RawStreamMsg | None:
+        """The message at `seq`, or the subject's last, or with both the subject's first from `seq` on."""
+        unhurried = self.client.jetstream(timeout=_UNHURRIED_SECONDS)
+        request = unhurried.get_msg(stream, seq, subject, next=bool(subject and seq))
         try:
-            return await self.jetstream.get_msg(stream, from_seq, subject, next=from_seq is not None)
+            return await self._transfer(request, self.client.max_payload * 4 // 3)  # it comes in base64
         except NotFoundError as error:
             if error.err_code == _NO_MESSAGE:
                 return None
             raise
+
+    async def _transfer(self, request: Awaitable[Answer], most_bytes: int) -> Answer:
+        """Waits for as long as answers keep coming, since requests queue behind each other on a slow link."""
+        answer, asked_at = asyncio.ensure_future(request), time.monotonic()
+        self._sizes[answer] = most_bytes
+        try:
+            await asyncio.wait([answer], timeout=_CHECK_SECONDS)
+            while not answer.done():
+                if self.client.is_closed:
+                    raise ConnectionClosedError
+                allowed = ANSWER_SECONDS + max(self._sizes.values()) / SLOWEST_BYTES_A_SECOND
+                if time.monotonic() > max(asked_at, self._answered_at) + allowed:
+                    raise TimeoutError(f"no answer in {allowed:.0f} s")
+                await asyncio.wait([answer], timeout=_CHECK_SECONDS)
+            self._answered_at = time.monotonic()
+            return answer.result()
+        finally:
+            answer.cancel()
+            del self._sizes[answer]
 
 
 @asynccontextmanager
@@ -92,6 +132,6 @@ def _explain(error: Exception) -> str:
         return error.description
     if isinstance(error, NoRespondersError | NoStreamResponseError | ServiceUnavailableError):
         return "no stream answers: JetStream is off, has no leader, or the stream lacks this subject"
-    if isinstance(error, TimeoutError):
+    if isinstance(error, TimeoutError) and not error.args:
         return f"no answer in {ANSWER_SECONDS} s"
     return str(error).removeprefix("nats: ") or type(error).__name__

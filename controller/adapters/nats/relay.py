@@ -135,9 +135,7 @@ class Relay:
         # The id stops a repeat for two minutes. This stops one however late it comes, and a gap as well.
         if last := self._last_on.get(message.subject):
             headers[Header.EXPECTED_LAST_SUBJECT_SEQUENCE.value] = str(last)
-        answer = await broker.jetstream.publish(
-            message.subject, message.body, stream=self._subjects.stream, headers=headers
-        )
+        answer = await broker.publish(message.subject, message.body, headers, self._subjects.stream)
         if answer.duplicate:
             raise BrokerError("the stream already had a message with this id, so its end is looked up again")
         self._last_on[message.subject] = answer.seq

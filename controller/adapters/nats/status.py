@@ -70,7 +70,7 @@ class Floor:
         stream, subject = self._subjects.status_stream, self._subjects.all_statuses
         place = 1
         for _ in range(2 * MAX_TABLES):  # tables go on publishing meanwhile, so some come twice
-            message = await broker.message(stream, subject, from_seq=place)
+            message = await broker.message(stream, subject, seq=place)
             if message is None or message.seq is None:
                 return
             self.hear(message.data or b"", message.time.timestamp() if message.time else time.time())

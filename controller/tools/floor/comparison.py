@@ -95,7 +95,7 @@ async def _compare(config: Config, section: NatsSection, archive_dirs: Sequence[
 async def _headers(broker: Broker, subjects: Subjects) -> AsyncIterator[Msg]:
     """The table's events, of all its journals, without their bodies."""
     subject = subjects.events("*")
-    if await broker.message(subjects.stream, subject, from_seq=1) is None:
+    if await broker.message(subjects.stream, subject, seq=1) is None:
         return
     subscription = await broker.jetstream.subscribe(
         subject, stream=subjects.stream, ordered_consumer=True, headers_only=True

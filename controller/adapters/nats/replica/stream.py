@@ -78,7 +78,7 @@ class ReplicaStream:
     async def _publish(self, subject: str, label: Label, payload: bytes, headers: dict[str, str]) -> int:
         data = b"%s\n%s" % (msgspec.json.encode(label), payload)
         try:
-            return (await self.broker.jetstream.publish(subject, data, headers=headers)).seq
+            return (await self.broker.publish(subject, data, headers)).seq
         except APIError as error:
             if error.err_code in _WRONG_LAST_SEQUENCE:
                 raise Overtaken(f"{self.name} has a message that this machine did not expect") from None
@@ -103,22 +103,38 @@ class ReplicaStream:
         return replace(before, kind="takeover", owner=label.owner, term=place)
 
     async def messages(self, places: range) -> list[Message]:
-        asked = (self.broker.jetstream.get_msg(self.name, place) for place in places)
-        messages = []
-        for place, raw in zip(places, await asyncio.gather(*asked, return_exceptions=True), strict=True):
-            if isinstance(raw, NotFoundError):
-                raise BrokerError(f"the broker does not have message {place} of {self.name}")
-            if isinstance(raw, BaseException):
-                raise raw
-            messages.append(Message.parse(place, raw.data or b""))
-        return messages
+        return [await self._message(place) for place in places]
+
+    async def _message(self, place: int) -> Message:
+        raw = await self.broker.message(self.name, seq=place)
+        if raw is None:
+            raise BrokerError(f"the broker does not have message {place} of {self.name}")
+        return Message.parse(place, raw.data or b"")
+
+    async def _groups(self, places: range) -> AsyncIterator[list[Message]]:
+        """Asks for small messages many at a time, and for large ones singly.
+
+        A broker drops a client that has asked for more than its link soon carries. Each reading begins
+        with one message, so one that was dropped gets further at the next try.
+        """
+        count = 1
+        while places:
+            asked, places = map(self._message, places[:count]), places[count:]
+            group = []
+            for answer in await asyncio.gather(*asked, return_exceptions=True):
+                if isinstance(answer, BaseException):
+                    raise answer
+                group.append(answer)
+            yield group
+            largest = max(1, *(len(message.payload) for message in group))
+            count = max(1, min(2 * count, READS_AT_ONCE, BATCH_BYTES // largest))
 
     async def read(self, places: range, term: int = 0) -> AsyncIterator[list[Message]]:
         """Those that count, some at a time, and with their parts joined. `term` is that of the one before."""
         parts: list[bytes] = []
-        for first in range(0, len(places), READS_AT_ONCE):
+        async for group in self._groups(places):
             whole, size = [], 0
-            for place, label, payload in await self.messages(places[first : first + READS_AT_ONCE]):
+            for place, label, payload in group:
                 if label.term < term:
                     continue
                 term = label.term
