@@ -43,6 +43,21 @@ def test_exposure_is_1_7_or_better(tmp_path, unit):
     assert float(re.search(r"Overall exposure level for \S+ ([\d.]+)", report)[1]) <= 1.7
 
 
+@needs_analyze
+def test_the_nightly_timers_are_enabled_started_and_disabled_with_their_table(tmp_path):
+    units = shutil.copytree(FOLDER, tmp_path / "etc/systemd/system")
+    timers = ["tableside-backup@one.timer", "tableside-verify@one.timer"]
+
+    def timers_after(verb):
+        subprocess.run(["systemctl", "--root", tmp_path, verb, "tableside@one"], check=True)
+        return sorted(link.name for link in units.glob("timers.target.wants/*"))
+
+    assert timers_after("enable") == timers
+    assert timers_after("disable") == []
+    # Enabling starts no timer, and a table that an earlier release enabled has no links for them.
+    assert f"\nWants={' '.join(timers)}\n" in UNIT.partition("[Service]")[0].replace("%i", "one")
+
+
 def test_the_sandbox_leaves_the_network_and_the_devices():
     shutting_out = r"^(IPAddressDeny|PrivateNetwork|SocketBindDeny|PrivateDevices|BindsTo)="
     assert not re.search(shutting_out, UNIT, re.MULTILINE)
