@@ -5,12 +5,11 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from multiprocessing.connection import Connection
 from pathlib import Path
 from queue import SimpleQueue
 
-from controller.adapters.http.settings import Access, check_tls
 from controller.adapters.metrics.upkeep import LastReload
+from controller.cli.api_process import ApiProcess
 from controller.config.load import load_config
 from controller.config.model import Config
 from controller.config.reloading import reloaded
@@ -29,14 +28,12 @@ MAX_PROBLEM_CHARACTERS = 2000
 
 
 class Reloader:
-    """`api` leads to the API's process, which answers once it has the new users and certificate."""
-
     def __init__(
         self,
         path: Path,
         config: Config,
         table: TableLoop,
-        api: Connection,
+        api: ApiProcess,
         hangups: SimpleQueue[int],
     ) -> None:
         self.last = LastReload()
@@ -73,9 +70,7 @@ class Reloader:
     def _reload(self, origin: Origin) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """Returns what changed, and what needs a restart. All that can refuse comes before any change."""
         config, needs_restart = reloaded(self._config, load_config(self._path))
-        self._api.send(Access(config.users, config.api, check_tls(config.api)))
-        if problem := self._api.recv():
-            raise UserError(problem)
+        self._api.reload(config)
         self._table.reload(config.stored_rules, config.users_on_record, origin)
         changed, self._config = _changes(self._config, config), config
         with suppress(TimeoutError):  # the answer comes after the step that takes the reload in

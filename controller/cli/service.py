@@ -2,15 +2,13 @@
 
 import gc
 import logging
-import multiprocessing
 import os
 import signal
 import socket
 import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
-from multiprocessing.connection import Connection
+from collections.abc import Callable
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Protocol, TypeVar
@@ -26,6 +24,7 @@ from controller.adapters.nats.settings import check_floor
 from controller.adapters.number_display import NumberDisplay
 from controller.adapters.recorder import FlightRecorder
 from controller.adapters.wheel_health import WheelMonitor
+from controller.cli.api_process import ApiProcess
 from controller.cli.reloader import Reloader
 from controller.config.load import config_digest, load_config
 from controller.config.model import Config
@@ -39,7 +38,6 @@ from controller.runtime.loop import TableLoop
 from controller.runtime.notes import RUNNING, Notes
 from controller.runtime.notify import notify
 from controller.runtime.port import Follower
-from controller.runtime.remote import PortServer
 from controller.runtime.settings import Address
 from controller.runtime.software import Software
 from controller.runtime.software_watch import SoftwareWatch
@@ -72,8 +70,7 @@ def run_service(path: Path, hangups: SimpleQueue[int]) -> None:
             parts.callback(part.stop)
             return part
 
-        # First, while there is no thread or open file.
-        api_pipe, access_pipe = parts.enter_context(_api_process(config))
+        api = parts.enter_context(closing(ApiProcess(config)))  # first, since it forks
         parts.enter_context(logging_to_stderr())
         parts.enter_context(holding(config.table.state_dir))
         _check_not_a_spare(config)
@@ -120,20 +117,22 @@ def run_service(path: Path, hangups: SimpleQueue[int]) -> None:
         )
         metrics.registry.register(gauges)
         watch, notes = started(SoftwareWatch(table, software)), Notes(config.table.state_dir)
-        reloader = Reloader(path, config, table, access_pipe, hangups)
+        reloader = Reloader(path, config, table, api, hangups)
         reloader.watchers += [lambda new: metrics.configured(config_digest(new)), lambda _: watch.check()]
         upkeep = Upkeep(lambda: reloader.last, lambda: table.rules_waiting, watch, notes)
         metrics.registry.register(upkeep)
         notes.remove(RUNNING)  # even a full disk must not leave the number of an earlier process
         with suppress(OSError):
             notes.leave(RUNNING, pid=os.getpid(), id=config.table.id, metrics=config.metrics.listen)
+        api.start(table, reports)
+        parts.callback(api.stop)
+        table.api_status = api.status
         MetricsServer(
             metrics_socket,
             metrics.registry,
             lambda: {**gauges.health(), **upkeep.health(), **(replica.health() if replica else {})},
             before_scrape=follower.catch_up,
         ).start()
-        api = started(PortServer(api_pipe, table, reports))
         reloader.start()
 
         log.info(
@@ -146,7 +145,7 @@ def run_service(path: Path, hangups: SimpleQueue[int]) -> None:
             log.warning("Nobody can use it yet: add someone with `tableside add-user`, then reload.")
         gc.freeze()  # or every full collection would walk all the imported code, in mid-round
         notify("READY=1")
-        table.run(vital={"API server": lambda: api.alive})
+        table.run(vital={"API server": lambda: api.supervised})
         notify("STOPPING=1")
         follower.catch_up()
         log.info("Stopped.")
@@ -158,35 +157,6 @@ def _check_not_a_spare(config: Config) -> None:
             f"{config.table.state_dir}: is a spare's folder, or a takeover broke off in it. "
             "To run the table here, run `tableside takeover` first."
         )
-
-
-@contextmanager
-def _api_process(config: Config) -> Iterator[tuple[Connection, Connection]]:
-    """Yields a pipe for the table's port, and one for what a reload changes."""
-    forking = multiprocessing.get_context("fork")
-    (ours, theirs), (our_access, their_access) = forking.Pipe(), forking.Pipe()
-    process = forking.Process(target=_serve_api, args=(config, theirs, their_access, ours), name="api")
-    process.start()
-    theirs.close()
-    their_access.close()
-    try:
-        yield ours, our_access
-    finally:
-        process.kill()  # it holds nothing, and has had its time to finish
-        process.join()
-
-
-def _serve_api(config: Config, pipe: Connection, access: Connection, tables_end: Connection) -> None:
-    """It ends when the table says so, or when the table's end of the pipe closes."""
-    tables_end.close()
-    for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
-        signal.signal(number, signal.SIG_IGN)  # a round may still have to finish
-    from controller.adapters.http.server import serve  # only this process needs the web framework
-    from controller.adapters.screens.routes import screen_routes
-
-    holds_back = config.nats is not None and config.nats.replica == "sync"
-    with logging_to_stderr(), suppress(EOFError, ConnectionError):
-        serve(pipe, access, config, config.api, config.users, screen_routes(config.game), holds_back)
 
 
 class _ProgressReport:

@@ -16,7 +16,7 @@ from drivers.errors import ConfigError
 
 HEADLINES = {
     "running": "running",
-    "hung": "hung: its loop has stopped answering",
+    "hung": "hung: its loop or its API has stopped answering",
     "down": "not running: nothing answers on {listen}",
     "stranger": "not running: something else answers on {listen}",
 }

@@ -44,6 +44,14 @@ class Config(TableConfig):
             for user in self.users
         ]
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Lets a new process unpickle it, although `config_model` makes its class at run time."""
+        return _empty_config, (), self.__getstate__()
+
+
+def _empty_config() -> Config:
+    return object.__new__(config_model())
+
 
 def config_model() -> type[Config]:
     """`Config`, with a section for each game."""

@@ -30,7 +30,7 @@ from controller.runtime.engine import Engine, Request
 from controller.runtime.gate import Gate, Replica, ReplicaGate
 from controller.runtime.inbox import Inbox
 from controller.runtime.notify import notify
-from controller.runtime.port import Status
+from controller.runtime.port import ApiStatus, Status
 from controller.runtime.settings import TableConfig
 from drivers.errors import UserError
 from drivers.links.link import Connected, Link, LinkEvent, Received
@@ -90,6 +90,7 @@ class TableLoop:
         self._device_counter = DeviceCounter(engine.device, self._last_turn)
         self._next_pulse = 0.0
         self._waiting_for: Obstacle | None = None
+        self.api_status: Callable[[], ApiStatus] = ApiStatus
 
     # The port
 
@@ -101,7 +102,7 @@ class TableLoop:
 
     def status(self) -> Status:
         idle, writable = int(time.monotonic() - self._last_turn), self._engine.outage is None
-        return Status(idle, len(self._inbox), writable, self._device_counter.latest)
+        return Status(idle, len(self._inbox), writable, self._device_counter.latest, self.api_status())
 
     def follow(self, after: int | None = None, only: tuple[type[Event], ...] = ()) -> Tail:
         return self._gate.feed.follow(self._gate.feed.head if after is None else after, only)
@@ -205,7 +206,7 @@ class TableLoop:
         self._waiting_for = view["waiting_for"]
         trouble = view["fault"] or view["waiting_for"]
         status = f"round {view['round']}, {view['phase']}" + (f": {trouble['code']}" if trouble else "")
-        notify(f"WATCHDOG=1\nSTATUS={status}")
+        notify(f"WATCHDOG=1\nSTATUS={status}" if self.api_status().up else "STATUS=the API does not answer")
 
     def _send(self, data: bytes) -> None:
         self._link.send(data)

@@ -4,8 +4,8 @@ import logging
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass
-from typing import Protocol
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
 
 from controller.core.actors import Actor
 from controller.core.commands import Command, Reply
@@ -22,16 +22,22 @@ HUNG_SECONDS = 5
 FOLLOW_AFTER_SECONDS = 0.05
 
 
+class ApiStatus(NamedTuple):
+    up: bool = True
+    restarts: int = 0
+
+
 @dataclass(frozen=True)
 class Status:
     idle_seconds: int  # since the loop last turned. Pulses wake it, so a finer figure would time the wheel
     requests_waiting: int
     journal_writable: bool
     device: DeviceCounts
+    api: ApiStatus = field(default_factory=ApiStatus)
 
     @property
     def hung(self) -> bool:
-        return self.idle_seconds >= HUNG_SECONDS
+        return self.idle_seconds >= HUNG_SECONDS or not self.api.up
 
 
 class TablePort(Protocol):

@@ -33,6 +33,7 @@ from drivers.errors import UserError
 log = logging.getLogger(__name__)
 
 START_SECONDS = 300  # several tables that start together on one slow core can need minutes
+HEARTBEAT_SECONDS = 1
 
 Asked = tuple[Command, Actor] | str  # a command, or the name of a report
 
@@ -57,6 +58,7 @@ class PortServer:
         self._answers: deque[tuple[int, Reply | Refusal]] = deque()
         self._news = threading.Event()
         self._stopping = False
+        self.silent_seconds = 0  # its supervisor counts them, and any message sets them back
         self._sender = threading.Thread(target=self._send_news, name="port sender", daemon=True)
         self._receiver = threading.Thread(target=self._take_requests, name="port receiver", daemon=True)
         table.watch(self._news.set)
@@ -87,7 +89,8 @@ class PortServer:
     def _take_requests(self) -> None:
         with suppress(EOFError, OSError):
             while True:
-                for number, asked in self._pipe.recv():
+                requests, self.silent_seconds = self._pipe.recv(), 0
+                for number, asked in requests:
                     if isinstance(asked, str):
                         self._answer(number, self._report(asked))
                     else:
@@ -150,24 +153,32 @@ class RemoteTable:
         self._numbers = itertools.count()
         self._waiting: dict[int, asyncio.Future[bytes]] = {}
         self._unsent: list[tuple[int, Asked]] = []
+        self._started = False
 
     def start(self, problem: str | None = None) -> None:
-        """Tells the table that this process is ready, or why it cannot be."""
+        """Tells the table that this process is ready, or why it cannot be. Requests wait until then."""
         with suppress(OSError):  # the table has ended meanwhile, and `_receive` learns of it too
             self._pipe.send(problem)
         asyncio.get_running_loop().add_reader(self._pipe.fileno(), self._receive)
         os.set_blocking(self._pipe.fileno(), True)  # the loop has just changed that, and messages go whole
+        self._started = True
+        self._beat()
 
     def ask(self, asked: Asked) -> asyncio.Future[bytes]:
         """The answer is JSON or a Refusal."""
         if self.stopped.is_set():
             raise stopping()
         loop, number = asyncio.get_running_loop(), next(self._numbers)
-        if not self._unsent:
+        if self._started and not self._unsent:
             loop.call_soon(self._send)  # with all others that are asked in this turn of the loop
         self._unsent.append((number, asked))
         answer = self._waiting[number] = loop.create_future()
         return answer
+
+    def _beat(self) -> None:
+        """Sends what waits, even if that is nothing, to show the table that this loop still turns."""
+        self._send()
+        asyncio.get_running_loop().call_later(HEARTBEAT_SECONDS, self._beat)
 
     def _send(self) -> None:
         unsent, self._unsent = self._unsent, []

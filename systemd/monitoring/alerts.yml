@@ -65,6 +65,12 @@ groups:
         annotations:
           summary: "{{ $labels.table }} has a hung table loop."
           runbook: docs/runbook.md#tablesideloophung
+      - alert: TablesideApiRestarted
+        expr: sum without (counter) (tableside:counted:15m{counter="tableside_api_restarts_total"}) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.table }} had to start its API again."
+          runbook: docs/runbook.md#tablesideapirestarted
       - alert: TablesideRestarting
         expr: changes(tableside_process_start_time_seconds[15m]) >= 3
         labels: { severity: warning }

@@ -22,6 +22,15 @@ tests:
       - expr: *firing
         eval_time: 1m
         exp_samples: [{ labels: '{alertname="TablesideLoopHung",table="sick"}', value: 1 }]
+  - name: TablesideApiRestarted
+    interval: 1m
+    input_series:
+      - { series: 'tableside_api_restarts_total{table="sick"}', values: 0 1x9 }
+      - { series: 'tableside_api_restarts_total{table="well"}', values: 1x9 }
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 5m
+        exp_samples: [{ labels: '{alertname="TablesideApiRestarted",table="sick"}', value: 1 }]
   - name: TablesideRestarting
     interval: 1m
     input_series:

@@ -2,8 +2,6 @@
 
 import asyncio
 import multiprocessing
-import os
-import signal
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -78,16 +76,12 @@ def test_a_closed_inbox_refuses_what_waited_and_what_comes_later():
     assert inbox.take() == []
 
 
-def test_the_apis_process_ends_with_the_table_and_the_table_with_it(tmp_path):
+def test_the_apis_process_ends_with_the_table(tmp_path):
     with LiveTable(tmp_path) as table:
         _, api = processes_of(table.process)
         table.kill()
         stat = Path(f"/proc/{api}/stat")
         wait_until(lambda: not stat.exists() or ") Z " in stat.read_text(), "the API's process to end")
-        table.start()
-        os.kill(processes_of(table.process)[1], signal.SIGKILL)
-        assert table.process.wait(30) == 1
-    assert "the API server has died" in table.log_path.read_text()
 
 
 def test_a_table_that_ends_while_its_api_starts_leaves_no_traceback(virtual):

@@ -37,6 +37,7 @@ class ServiceGauges:
         return {
             "ok": not status.hung,
             "loop_idle_seconds": status.idle_seconds,
+            "api_up": status.api.up,
             **{key: view[key] for key in shown},
         }
 
@@ -102,6 +103,11 @@ class ServiceGauges:
         )
         yield _gauge(
             "requests_waiting", "Requests that the table loop has not taken yet.", status.requests_waiting
+        )
+        yield CounterMetricFamily(
+            "tableside_api_restarts",
+            "Times that the API hung or died, and was replaced.",
+            status.api.restarts,
         )
         yield _gauge("journal_writable", "0 while the journal cannot be written.", status.journal_writable)
         yield CounterMetricFamily(

@@ -71,9 +71,9 @@ def check_table(installation: Installation) -> Iterator[Finding]:
     if health.state == "stranger":
         yield fail("table", f"something else listens on {listen}", "Choose another port for metrics.listen.")
     elif health.state == "hung":
-        yield fail(
-            "table", "its loop has stopped answering", f"If the watchdog does not: {installation.restart}"
-        )
+        part = "loop" if health.report.get("api_up", True) else "API"
+        remedy = f"If it is not started again within a minute: {installation.restart}"
+        yield fail("table", f"its {part} has stopped answering", remedy)
     elif health.state == "down":
         if installation.running:
             yield warn(

@@ -1,0 +1,127 @@
+"""Runs the API in a process of its own, and replaces one that has died or hung. Play goes on meanwhile."""
+
+import logging
+import multiprocessing
+import signal
+import threading
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from multiprocessing.context import ForkContext, SpawnContext
+
+from controller.adapters.http.settings import Access, check_tls
+from controller.adapters.log import logging_to_stderr
+from controller.config.model import Config
+from controller.core.commands import Reply
+from controller.runtime.port import HUNG_SECONDS, ApiStatus, TablePort
+from controller.runtime.remote import HEARTBEAT_SECONDS, PortServer
+from drivers.errors import UserError
+
+log = logging.getLogger(__name__)
+
+REPLACE_SECONDS = 10
+
+
+class ApiProcess:
+    """Make it while there is no thread or open file, since its first process is a fork of this one."""
+
+    def __init__(self, config: Config) -> None:
+        self._config = config  # as last reloaded, so that a new process lets in no user who was removed
+        self._changing = threading.Lock()
+        self._stopping = threading.Event()
+        self._supervisor = threading.Thread(target=self._supervise, name="API supervisor", daemon=True)
+        self._restarts = 0
+        self._launch(multiprocessing.get_context("fork"))
+
+    def start(self, table: TablePort, reports: Mapping[str, Callable[[], Reply]]) -> None:
+        """Returns once the API serves. Raises UserError if it cannot."""
+        self._table, self._reports = table, reports
+        self._connect()
+        self._supervisor.start()
+
+    def status(self) -> ApiStatus:
+        port = self._port
+        return ApiStatus(port.alive and port.silent_seconds < HUNG_SECONDS, self._restarts)
+
+    @property
+    def supervised(self) -> bool:
+        """False once a new process has failed to start."""
+        return self._supervisor.is_alive()
+
+    def reload(self, config: Config) -> None:
+        """Returns once the API has the new users and certificate. Raises UserError if it has not."""
+        access = Access(config.users, config.api, check_tls(config.api))
+        with self._changing:
+            try:
+                self._reloads.send(access)
+                problem = self._reloads.recv()
+            except (EOFError, OSError):
+                problem = "the API is being started again. Reload in a moment."
+            if problem:
+                raise UserError(problem)
+            self._config = config
+
+    def stop(self) -> None:
+        """Gives the API a moment to tell its clients."""
+        self._stopping.set()
+        self._port.stop()
+
+    def close(self) -> None:
+        self._stopping.set()
+        while self._supervisor.is_alive():  # it may be waiting for a new process to start
+            self._process.kill()
+            self._supervisor.join(0.1)
+        self._process.kill()
+        self._process.join()
+
+    def _launch(self, context: ForkContext | SpawnContext) -> None:
+        (self._pipe, pipe), (self._reloads, reloads) = context.Pipe(), context.Pipe()
+        with pipe, reloads:
+            process = context.Process(target=_serve, args=(self._config, pipe, reloads, self._pipe))
+            process.start()
+        self._process = process
+
+    def _connect(self) -> None:
+        port = PortServer(self._pipe, self._table, self._reports)
+        port.start()
+        self._port = port
+
+    def _supervise(self) -> None:
+        while not self._stopping.wait(HEARTBEAT_SECONDS):
+            # Counted, not timed, so that a pause of this process is not blamed on the other.
+            self._port.silent_seconds += HEARTBEAT_SECONDS
+            if self._port.alive and self._port.silent_seconds < REPLACE_SECONDS:
+                continue
+            log.error("The API has %s, and is started again.", "hung" if self._port.alive else "died")
+            try:
+                self._replace()
+            except (UserError, OSError) as error:
+                log.error("The API could not be started again: %s", error)
+                return
+            log.info("The API is serving again.")
+
+    def _replace(self) -> None:
+        self._process.kill()  # first, since a reload may hold the lock and be waiting for it
+        self._process.join()
+        self._port.stop()
+        self._restarts += 1
+        with self._changing:
+            check_tls(self._config.api)
+            self._launch(multiprocessing.get_context("spawn"))  # a fork would copy the journal and its locks
+            self._connect()
+
+
+def _serve(config: Config, pipe: Connection, reloads: Connection, tables_end: Connection) -> None:
+    """The API's process. It ends when the table says so, or when the table's end of the pipe closes."""
+    tables_end.close()
+    for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, signal.SIG_IGN)  # a round may still have to finish
+    from controller.adapters.http.server import serve  # only this process needs the web framework
+    from controller.adapters.screens.routes import screen_routes
+
+    holds_back = config.nats is not None and config.nats.replica == "sync"
+    with logging_to_stderr(), suppress(EOFError, ConnectionError):
+        try:
+            serve(pipe, reloads, config, config.api, config.users, screen_routes(config.game), holds_back)
+        except UserError as error:
+            pipe.send(str(error))  # in place of the message that it is ready
