@@ -79,6 +79,10 @@ class WheelSettings(SerialSettings, DeviceSettings):
     # The most rotations that the wheel's word stands for; None where the driver counts them.
     vouches_for: ClassVar[int | None] = None
 
+    @property
+    def launches_ball(self) -> bool:
+        return False
+
     def opening(self) -> Opening:
         return Opening.of_wheel(self.discard_seconds, networked="://" in self.port)
 

@@ -19,7 +19,7 @@ import httpx
 from controller.core.actors import token_digest
 from controller.games import GAMES
 from drivers.errors import UserError
-from simulators.setup import Sections, write_config
+from simulators.setup import Sections, dolly_is_default, write_config
 from simulators.shoes.server import ShoeServer
 from simulators.virtual import WHEELS, Json
 from simulators.wheels.server import WheelServer
@@ -32,6 +32,7 @@ USERS = {
     "viewer": "display-1",
     "witness": "camera-1",
 }
+TAKES_A_BALL = ("betting", "no_more_bets")
 PATIENCE_SECONDS = 60
 POLL_SECONDS = 0.02
 START_POLL_SECONDS = 0.08  # asking more often would take the processor from the start that is waited for
@@ -213,10 +214,26 @@ class LiveTable:
         return int(self.get(f"/v1/players/{quote(player, safe='')}")["balance"])
 
     def spin(self, pocket: str | None = None, mishap: Mishap | None = None) -> Spin:
-        """Spins, and waits until the wheel has sent it all."""
+        """Spins, and waits until the wheel has sent it all.
+
+        It then places the dolly, unless the caller set `roulette.dolly` and so plays that part.
+        """
+        before = self.view if mishap is None and dolly_is_default(self.config) else None
         spin = self.wheel.spin(pocket, mishap)
         self.wheel.wait_until_over(spin)
+        if before and before["phase"] in TAKES_A_BALL and spin.pocket:
+            self._place_dolly(before, spin.pocket)
         return spin
+
+    def _place_dolly(self, before: Json, pocket: str) -> None:
+        def judged() -> Json | None:
+            view = self.view
+            same_ball = (view["round"], view["spin"]) == (before["round"], before["spin"])
+            return None if same_ball and view["phase"] in (*TAKES_A_BALL, "spinning") else view
+
+        view = wait_until(judged, "the sensors' verdict")
+        if view["awaits_dolly"]:
+            self.post("croupier", "/v1/table/dolly", id=new_id(), round=view["round"], pocket=pocket)
 
     def unplug(self) -> None:
         (self.wheel if self.config.wheel else self.shoe).unplug()

@@ -35,6 +35,10 @@ def write_config(folder: Path, game: str, *layers: Sections) -> Config:
     return load_config(path)
 
 
+def dolly_is_default(config: Config) -> bool:
+    return "dolly" not in config.game_settings.model_fields_set
+
+
 def as_toml(document: Sections) -> str:
     return "\n".join(_section(name, value) for name, value in document.items())
 

@@ -14,7 +14,7 @@ from controller.core.commands import MAX_INTEGER
 from controller.games import GAMES
 from controller.games.cards.deck import parse_card
 from controller.games.cards.table import DOUBLE_SCAN_SECONDS
-from simulators.live import PATIENCE_SECONDS, LiveTable, new_id, wait_until
+from simulators.live import PATIENCE_SECONDS, TAKES_A_BALL, LiveTable, new_id, wait_until
 from simulators.shoes.angeleye import DIALECTS, MISHAPS
 from simulators.shoes.server import ShoeServer
 
@@ -24,8 +24,7 @@ Json = dict[str, Any]
 
 # No timer runs out under a slow test, and the next round opens at once.
 UNHURRIED = {"betting_seconds": 3600, "decision_seconds": 3600, "result_seconds": 0}
-_TAKES_A_BALL = ("betting", "no_more_bets")
-_TAKES_A_CARD = (*_TAKES_A_BALL, "dealing", "deciding", "drawing")
+_TAKES_A_CARD = (*TAKES_A_BALL, "dealing", "deciding", "drawing")
 
 
 class SimulatedTable:
@@ -91,8 +90,11 @@ class SimulatedTable:
     # Play
 
     def spin(self, pocket: str) -> Json:
-        """Spins the ball into this pocket. Returns the round, as `GET /v1/rounds/{n}` gives it."""
-        number = self._round_for("wheel", _TAKES_A_BALL)["round"]
+        """Spins the ball into this pocket and places the dolly. Returns the round, as the API gives it.
+
+        If you set `roulette.dolly` yourself, your test plays the croupier or the witness.
+        """
+        number = self._round_for("wheel", TAKES_A_BALL)["round"]
         if str(pocket) not in self._live.config.game_settings.pockets:
             raise ValueError(f"this wheel has no pocket {pocket!r}")
         self._live.spin(str(pocket))
@@ -100,7 +102,7 @@ class SimulatedTable:
 
     def no_spin(self) -> Json:
         """Throws the ball too feebly. Bets stay closed for the next spin; the third voids the round."""
-        before = self._round_for("wheel", _TAKES_A_BALL)
+        before = self._round_for("wheel", TAKES_A_BALL)
         self._live.spin(mishap="short_spin")
         self._wait_for_change(before, "round", "no_spins")
         played = self._after(before["round"], "no_more_bets")

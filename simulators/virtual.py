@@ -18,11 +18,12 @@ from controller.core.events import Maybe
 from controller.core.money_commands import BuyIn, Decide, PlaceBets
 from controller.core.staff_commands import Open, Resume
 from controller.core.statements import Statement
+from controller.games.roulette.commands import PlaceDolly
 from controller.journal.records import Record
 from controller.journal.writer import Journal
 from controller.runtime.engine import Engine, Request
 from drivers.links.link import Connected, Disconnected, LinkError, LinkEvent, Received
-from simulators.setup import Sections, write_config
+from simulators.setup import Sections, dolly_is_default, write_config
 from simulators.shoes.server import READERS
 from simulators.wheels.cammegh import CammeghWheel
 from simulators.wheels.sensorhead import SensorheadWheel
@@ -176,12 +177,17 @@ class VirtualTable(VirtualController):
             self.feed(self.scanner.receive(data))
 
     def spin(self, pocket: str | None = None, mishap: Mishap | None = None) -> Spin:
-        """Spins, and waits until the table has its verdict or the spin is over."""
+        """Spins, and waits until the sensors have their verdict or the spin is over.
+
+        It then places the dolly, unless the caller set `roulette.dolly` and so plays that part.
+        """
         spin, seen = self.wheel.spin(pocket, mishap), len(self.events)
         while self.wheel.now < spin.over_at + STEP_SECONDS:
             self.wait(STEP_SECONDS)
-            if any(event["type"] in ("result", "pocket_read") for event in self.events[seen:]):
+            if any(event["type"] in ("result", "pocket_read", "ball_rested") for event in self.events[seen:]):
                 break
+        if self.view["awaits_dolly"] and spin.pocket and dolly_is_default(self.config):
+            self.do(PlaceDolly, CROUPIER, pocket=spin.pocket)
         return spin
 
     def deal(self, *cards: str) -> None:

@@ -26,7 +26,8 @@ def reloaded(running: Config, read: Config) -> Reloaded:
         name, settings = running.game.name, running.game_settings
         taken["table"] = running.table.model_copy(update=read.table.model_dump(include=_TIMINGS))
         taken["limits"] = read.limits
-        taken[name] = read.game_settings.model_copy(
+        # The section as it is written: its defaults go by the running device, not by the file's.
+        taken[name] = getattr(read, name).model_copy(
             update={key: getattr(settings, key) for key in settings.NEED_A_RESTART}
         )
     config = running.model_copy(update=taken)

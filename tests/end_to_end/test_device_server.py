@@ -86,6 +86,8 @@ def test_old_spins_that_take_two_seconds_to_drain_give_no_result(tmp_path, serve
             table.open()
             table.wait_for("betting", 1)
             client.sendall(b"".join(live))
+            table.wait_for("confirming")
+            table.post("croupier", "/v1/table/dolly", id="dolly", round=1, pocket="4")
             assert table.wait_for_round(1)["result"] == {"pocket": "4"}
             discarded, replay = recording(table)
         assert discarded.startswith(GREETING + old * 60)

@@ -50,6 +50,7 @@ def test_users_change_at_once_and_limits_from_the_next_round(table):
         assert table.get("/v1/me", token)["name"] == "anna"
 
         assert table.bet("a", "17", 2000)["status"] == "refused"
+        table.tokens["croupier"] = token
         table.spin("5")
         table.wait_for("betting", round=2)
         assert table.bet("a", "17", 2000)["status"] == "accepted"

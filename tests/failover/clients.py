@@ -97,7 +97,7 @@ class Clients:
                 broke = "insufficient_funds" in str(reply)
 
     def _deal(self):
-        spun = None
+        spun = ball = None
         while view := self._insist("supervisor", "table"):
             number = len(self.machines) - 1
             if view["phase"] in ("closed", "fault"):
@@ -105,7 +105,10 @@ class Clients:
                 self.ask(number, "supervisor", f"table/{route}", {"reason": "after a takeover"})
             elif spun != (number, view["round"]) and self.bets_taken[number, view["round"]] >= BETS_A_ROUND:
                 spun = number, view["round"]
-                self.machines[number].wheel.spin()  # and the launch closes betting
+                ball = self.machines[number].wheel.spin()  # and the launch closes betting
+            elif spun == (number, view["round"]) and (view["awaits_dolly"] or view["disputed"]):
+                call = {"id": new_id(), "round": view["round"], "pocket": ball.pocket, "reason": "seen"}
+                self.ask(number, "supervisor", "table/dolly", call)
             time.sleep(0.1)
 
     def _listen(self):

@@ -16,7 +16,9 @@ def audit(state: RouletteState, event: Event) -> None:
             require(state.no_spins < NO_SPINS_TO_VOID, "spins again after the third no spin")
         case events.NoSpinCalled(reason="croupier"):
             require(event.by, "names no croupier")
-            require(state.reading is None, "cancels a spin whose pocket was read")
+            seen = state.dropped or state.reading
+            require(state.disputed or not seen, "cancels a ball that had left the track, with no dispute")
+            require(state.reading is None or event.note, "gives no reason to cancel a pocket that was read")
         case events.NoSpinCalled() | events.PocketUnread():
             verdict = _judge_again(state, event.evidence or {})
             require(isinstance(verdict, NoSpin) and verdict.reason == event.reason, _differs(verdict))
@@ -24,25 +26,31 @@ def audit(state: RouletteState, event: Event) -> None:
                 isinstance(verdict, NoSpin) and verdict.flew_well and state.settings.unread == "supervisor"
             )
             require(waits == isinstance(event, events.PocketUnread), "does not follow the unread setting")
-        case events.Witnessed():
-            require(dolly == "witness" and state.witnessed is None, "was not asked of a witness")
+        case events.PocketNamed():
+            source = "witness" if isinstance(event, events.Witnessed) else "croupier"
+            require(dolly == source and state.named is None, f"was not asked of a {source}")
         case events.PocketRead():
-            require(dolly != "auto", "does not follow the dolly setting")
-            require(not event.early or event.pocket == state.witnessed, "is early, and no witness agrees")
+            require(dolly != "auto" or state.disputed, "does not follow the dolly setting")
+            require(not event.early or event.pocket == _word(state), "is early, and no second source agrees")
             _expect_spin(
                 _judge_again(state, event.evidence, bool(event.early)), event.pocket, event.rotations
             )
         case events.SpinResult() if state.flight:
             _audit_confirmation(state, event)
         case events.SpinResult():
-            require(dolly == "auto", "does not follow the dolly setting")
+            require(dolly == "auto" and not state.disputed, "does not follow the dolly setting")
             _expect_spin(_judge_again(state, event.evidence or {}), event.result["pocket"], event.rotations)
+
+
+def _word(state: RouletteState) -> str | None:
+    return state.named.pocket if state.named else None
 
 
 def _audit_confirmation(state: RouletteState, event: events.SpinResult) -> None:
     pocket = event.result["pocket"]
-    if state.settings.dolly == "witness" and not state.disputed:
-        require(pocket == state.reading == state.witnessed, "is not what both sensors and witness gave")
+    # Journals that record no drop hold the croupier's word only in the result itself.
+    if not state.disputed and (state.dropped or state.settings.dolly == "witness"):
+        require(pocket == state.reading == _word(state), "is not what both sources gave")
         return
     require(event.by, "names nobody who placed the dolly")
     require(pocket == state.reading or (state.disputed and event.manual), "is not the pocket that was read")

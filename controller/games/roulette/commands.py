@@ -14,6 +14,7 @@ Pocket = Annotated[str, Field(max_length=8)]
 Spin = Annotated[
     int, Field(ge=1, le=MAX_INTEGER, description="The ball that is meant, as `GET /v1/table` numbered it.")
 ]
+SettlesDispute = Annotated[bool | None, Field(description="True if it is meant to settle a dispute.")]
 
 
 def _at_wheel(table: AnyTable, spin: int | None) -> RouletteTable:
@@ -24,14 +25,23 @@ def _at_wheel(table: AnyTable, spin: int | None) -> RouletteTable:
     return wheel
 
 
+class NoSpinReply(Done):
+    status: Literal["no_spin", "disputed"]
+
+
 class CallNoSpin(Call):
-    """Roulette: this ball does not count."""
+    """Roulette: this ball does not count. Once it has left the track, the call opens a dispute instead."""
 
     path = "table/no-spin"
     spin: Spin | None = None
+    disputed: SettlesDispute = None
 
     def act(self, table: AnyTable, by: Actor) -> None:
-        _at_wheel(table, self.spin).call_no_spin(by, self.reason)
+        _at_wheel(table, self.spin).call_no_spin(by, self.reason, self.disputed)
+
+    def perform(self, table: AnyTable, by: Actor) -> NoSpinReply:
+        done = super().perform(table, by)
+        return {**done, "status": "disputed" if table.state.disputed else "no_spin"}
 
 
 class ExplainNoSpin(Call):
@@ -45,24 +55,31 @@ class ExplainNoSpin(Call):
         table_as(RouletteTable, table).explain_no_spin(by, self.spin, self.reason)
 
 
-class DollyPlaced(Done):
-    status: Literal["confirmed", "disputed"]
+class DollyReply(Done):
+    status: Annotated[
+        Literal["confirmed", "disputed", "waiting"],
+        Field(description="`waiting`: the pocket is on record, and the sensors have not finished."),
+    ]
 
 
 class PlaceDolly(Call):
-    """Roulette: confirms the pocket. A supervisor enters one that is disputed or was not read."""
+    """Roulette: the pocket in which the croupier sees the ball. In a dispute, a supervisor's ruling."""
 
     path = "table/dolly"
     pocket: Pocket
     spin: Spin | None = None
-    disputed: Annotated[bool | None, Field(description="Whether it is meant to settle a dispute.")] = None
+    disputed: SettlesDispute = None
 
     def act(self, table: AnyTable, by: Actor) -> None:
         _at_wheel(table, self.spin).place_dolly(by, self.pocket, self.reason, self.disputed)
 
-    def perform(self, table: AnyTable, by: Actor) -> DollyPlaced:
+    def perform(self, table: AnyTable, by: Actor) -> DollyReply:
         done = super().perform(table, by)
-        return {**done, "status": "confirmed" if table.state.result else "disputed"}
+        state = table.state
+        return {
+            **done,
+            "status": "confirmed" if state.result else "disputed" if state.disputed else "waiting",
+        }
 
 
 class WitnessPocket(Call):

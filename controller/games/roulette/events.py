@@ -13,6 +13,18 @@ class BallLaunched(RoundEvent, tag="ball_launched", frozen=True):
     """A ball is in the track."""
 
 
+class BallDropped(Event, tag="ball_dropped", frozen=True):
+    """The ball has left the track. From now on only a supervisor can call it off."""
+
+    in_recall = True
+
+
+class BallRested(Event, tag="ball_rested", frozen=True):
+    """The sensors have a number, which is recorded only once the second source has spoken."""
+
+    in_recall = True
+
+
 class NoSpinCalled(RoundEvent, tag="no_spin", frozen=True, kw_only=True):
     """This ball does not count. Bets stand, and it is spun again."""
 
@@ -45,10 +57,10 @@ class GoodFlight(Event, frozen=True, kw_only=True):
 
 
 class PocketRead(GoodFlight, tag="pocket_read", frozen=True, kw_only=True):
-    """The sensors name a pocket, which waits to be confirmed."""
+    """The sensors' number. It is recorded after the second source's word, or in a dispute or a void."""
 
     pocket: str
-    early: Maybe[bool] = UNSET  # on fewer readings, because the witness agrees
+    early: Maybe[bool] = UNSET  # on fewer readings, because the second source agrees
 
 
 class PocketUnread(GoodFlight, tag="pocket_unread", frozen=True, kw_only=True):
@@ -57,18 +69,28 @@ class PocketUnread(GoodFlight, tag="pocket_unread", frozen=True, kw_only=True):
     wording, log_level = "the pocket was not read, and needs a supervisor", logging.WARNING
     reason: str
     suspects: list[str]
+    likely: Maybe[str] = UNSET  # the sensors' best guess
 
 
-class Witnessed(Event, tag="witnessed", frozen=True, kw_only=True):
-    """The witness names a pocket."""
+class PocketNamed(Event, frozen=True, kw_only=True):
+    """The second source's one word for this ball."""
 
     in_recall = True
     pocket: str
     by: str
+    reason: Maybe[str] = UNSET
+
+
+class DollyPlaced(PocketNamed, tag="dolly_placed", frozen=True):
+    """The croupier names a pocket."""
+
+
+class Witnessed(PocketNamed, tag="witnessed", frozen=True):
+    """The witness names a pocket."""
 
 
 class DollyDisputed(Event, tag="dolly_disputed", frozen=True, kw_only=True):
-    """The pocket was not confirmed, so a supervisor must enter it."""
+    """The sources disagree, one is silent, or a no spin was called late. A supervisor must decide."""
 
     in_recall = True
     wording, log_level = "the dolly needs a supervisor ({cause})", logging.WARNING
@@ -94,6 +116,6 @@ class SpinResult(Result, tag="result", frozen=True, kw_only=True):
 
 
 EVENTS = (
-    *(BallLaunched, NoSpinCalled, NoSpinExplained),
-    *(PocketRead, PocketUnread, Witnessed, DollyDisputed, SpinResult),
+    *(BallLaunched, BallDropped, BallRested, NoSpinCalled, NoSpinExplained),
+    *(DollyPlaced, Witnessed, PocketRead, PocketUnread, DollyDisputed, SpinResult),
 )

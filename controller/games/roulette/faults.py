@@ -21,3 +21,13 @@ def unread_spins(suspects: list[str]) -> Fault:
         f"Three spins running gave no pocket, usually because a sensor is dirty, dead or knocked. {cause}",
         "Clean the sensor, check its wiring, calibrate if it has moved, make a test spin, then resume.",
     )
+
+
+def misaligned(pockets_clockwise: int) -> Fault:
+    count, way = abs(pockets_clockwise), "clockwise" if pockets_clockwise > 0 else "anticlockwise"
+    return Fault(
+        "misaligned",
+        f"Three recent balls lay {count} pocket{'s' * (count != 1)} {way} of the sensors' number, "
+        "usually because a sensor was knocked or the head was never calibrated.",
+        "Check `roulette.wheel`, close the table, run `tableside calibrate`, make a test spin, then open it.",
+    )

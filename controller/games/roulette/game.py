@@ -26,6 +26,6 @@ ROULETTE = Game(
     outcome=rules.WinningNumber,
     wheel_health=LiveReport,
     describe=rules.describe,
-    faults=("silent", "no_launch", "endless_spin", "unread_spins"),
+    faults=("silent", "no_launch", "endless_spin", "unread_spins", "misaligned"),
     screens=(Path(__file__).with_name("screens"),),
 )

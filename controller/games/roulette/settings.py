@@ -1,7 +1,7 @@
 """The `[roulette]` section."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import ClassVar, Literal, Self
 
 from pydantic import Field
 
@@ -17,23 +17,34 @@ inside_max = 10_000
 # wheel = "single_zero"      # or "double_zero"
 # zero_rule = "lose"         # or "la_partage", "en_prison"
 # min_rotations = 3
-# dolly = "auto"             # "croupier" or "witness": a reading is the result only once they confirm it
-unread = "supervisor"        # who enters a pocket that the sensors missed; "no_spin" spins it again
+# dolly = "croupier"         # who must name the same pocket as the sensors: or "witness"; "auto" for nobody
+# unread = "supervisor"      # who enters a pocket that the sensors missed; "no_spin" spins it again
 """
 
 
 class RouletteSettings(GameSettings):
     NEED_A_RESTART = ("wheel",)  # the decoder was built for its pockets
+    FORMER_DEFAULTS: ClassVar[dict[str, object]] = {"dolly": "auto", "unread": "no_spin"}
 
     wheel: WheelKind = "single_zero"
     zero_rule: Literal["lose", "la_partage", "en_prison"] = "lose"
     min_rotations: int = Field(default=3, ge=3, le=20)
-    dolly: Literal["auto", "croupier", "witness"] = "auto"
-    unread: Literal["no_spin", "supervisor"] = "no_spin"
+    dolly: Literal["auto", "croupier", "witness"] = "croupier"
+    unread: Literal["no_spin", "supervisor"] = "supervisor"
 
     @property
     def pockets(self) -> Sequence[str]:
         return POCKETS[self.wheel]
+
+    def for_device(self, device: DeviceSettings) -> Self:
+        """A wheel that launches its own ball has no croupier to place the dolly."""
+        if (
+            isinstance(device, WheelSettings)
+            and device.launches_ball
+            and "dolly" not in self.model_fields_set
+        ):
+            return self.model_copy(update={"dolly": "auto"})
+        return self
 
     def check_device(self, device: DeviceSettings) -> None:
         vouched = device.vouches_for if isinstance(device, WheelSettings) else None

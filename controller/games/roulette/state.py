@@ -11,6 +11,8 @@ from controller.games.roulette.settings import RouletteSettings
 
 NO_SPINS_TO_VOID = 3
 UNREAD_SPINS_TO_FAULT = 3
+# The head counts as misaligned once this many of the recent results lay the same distance from its reading.
+SAME_OFFSETS_TO_FAULT, OFFSETS_KEPT = 3, 20
 
 
 def enough_rotations(event: events.GoodFlight | events.SpinResult, settings: RouletteSettings) -> bool:
@@ -22,10 +24,13 @@ STEPS = (
     Step(events.BallLaunched, "no_more_bets", "spinning"),
     Step(events.NoSpinCalled, "no_more_bets spinning confirming", "no_more_bets"),
     Step(events.SpinResult, "spinning confirming", "settling", enough_rotations),
-    Step(events.PocketRead, "spinning", "confirming", enough_rotations),
-    Step(events.PocketUnread, "spinning", "confirming", enough_rotations),
+    Step(events.BallDropped, "spinning confirming", None),
+    Step(events.BallRested, "spinning", "confirming"),
+    Step(events.PocketRead, "spinning confirming", "confirming", enough_rotations),
+    Step(events.PocketUnread, "spinning confirming", "confirming", enough_rotations),
+    Step(events.DollyPlaced, "spinning confirming", None),
     Step(events.Witnessed, "spinning confirming", None),
-    Step(events.DollyDisputed, "confirming", None),
+    Step(events.DollyDisputed, "spinning confirming", "confirming"),
     Step(common.DecisionsOpened, "settling", "deciding"),
     Step(common.DecisionsClosed, "deciding", "settling"),
     Step(common.RoundVoid, "betting no_more_bets spinning confirming", "waiting"),
@@ -33,7 +38,7 @@ STEPS = (
 
 
 class RouletteState(TableState[RouletteSettings]):
-    LASTING = (*TableState.LASTING, "unread_run", "unexplained")
+    LASTING = (*TableState.LASTING, "unread_run", "unexplained", "offsets")
 
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
@@ -41,12 +46,18 @@ class RouletteState(TableState[RouletteSettings]):
         self.no_spin: events.NoSpinCalled | None = None  # the latest, until the ball is spun again
         self.unread_run: list[list[str]] = []  # the suspect sensors of each unread spin since one was read
         self.unexplained: int | None = None  # the round's latest spin that was called off with no reason
+        self.offsets: list[int] = []  # of recent results from the sensors' number, in pockets clockwise
         self._forget_ball()
 
     def _forget_ball(self) -> None:
-        self.flight: events.GoodFlight | None = None  # of the ball that waits for the dolly
-        self.witnessed: str | None = None
-        self.disputed = False
+        self.dropped = False  # the ball has left the track, so somebody may have seen its number
+        self.flight: events.GoodFlight | None = None  # the sensors' verdict, once it is on record
+        self.named: events.PocketNamed | None = None  # the second source's word
+        self.dispute_cause: str | None = None
+
+    @property
+    def disputed(self) -> bool:
+        return self.dispute_cause is not None
 
     @property
     def spin(self) -> int:
@@ -55,7 +66,7 @@ class RouletteState(TableState[RouletteSettings]):
 
     @property
     def reading(self) -> str | None:
-        """The sensors' number, while it waits for the dolly."""
+        """The sensors' number, once it is on record."""
         return self.flight.pocket if isinstance(self.flight, events.PocketRead) else None
 
     @property
@@ -79,17 +90,29 @@ class RouletteState(TableState[RouletteSettings]):
                     self._count_unread(event.suspects or [])
             case events.NoSpinExplained():
                 self.unexplained = None
+            case events.BallDropped() | events.BallRested():
+                self.dropped = True
             case events.PocketRead():
                 self.flight, self.unread_run = event, []
             case events.PocketUnread():
-                self.flight, self.disputed = event, True
+                self.flight, self.dispute_cause = event, self.dispute_cause or "unread"
                 self._count_unread(event.suspects)
-            case events.Witnessed():
-                self.witnessed = event.pocket
+            case events.PocketNamed():
+                self.named, self.dropped = event, True
             case events.DollyDisputed():
-                self.disputed = True
+                self.dispute_cause = event.cause
+            case events.SpinResult() if self.reading:
+                self._count_offset(self.reading, event.result["pocket"])
             case events.SpinResult(evidence=dict()) | common.FaultRaised(code="unread_spins"):
                 self.unread_run = []
+            case common.FaultRaised(code="misaligned"):
+                self.offsets = []
 
     def _count_unread(self, suspects: list[str]) -> None:
         self.unread_run = [*self.unread_run, suspects][-UNREAD_SPINS_TO_FAULT:]
+
+    def _count_offset(self, read: str, paid: str) -> None:
+        pockets = self.settings.pockets
+        half = len(pockets) // 2
+        offset = (pockets.index(paid) - pockets.index(read) + half) % len(pockets) - half
+        self.offsets = [*self.offsets, offset][-OFFSETS_KEPT:]

@@ -14,13 +14,18 @@ from controller.core.refusal import Refusal
 from controller.core.table import CLOSED_BETS_SECONDS, Table
 from controller.games.roulette import events, faults
 from controller.games.roulette.spin import NoSpin, SpinJudge, ValidSpin, Verdict
-from controller.games.roulette.state import NO_SPINS_TO_VOID, UNREAD_SPINS_TO_FAULT, RouletteState
-from drivers.readings import DeviceFault, Evidence, Lap, Launched, Reading
+from controller.games.roulette.state import (
+    NO_SPINS_TO_VOID,
+    SAME_OFFSETS_TO_FAULT,
+    UNREAD_SPINS_TO_FAULT,
+    RouletteState,
+)
+from drivers.readings import DeviceFault, Evidence, Flight, Lap, Launched, Reading
 
 DOLLY_SECONDS = 60
 WITNESS_SECONDS = 10
 BALL_IN_FLIGHT = DeviceFault("ball_in_flight", "A ball is still in flight.", "Wait until it has landed.")
-TOO_LATE = "The ball has landed, so it is too late for no spin. Call the supervisor if it should not count."
+TOO_LATE = "The round has its result. If that is wrong, a supervisor corrects it."
 NO_BALL = "No ball is in play, so there is no spin to call off."
 
 
@@ -33,13 +38,23 @@ class WheelView(TypedDict):
     rotations: int | None
     no_spin: NoSpinView | None
     no_spins: int
-    reading: str | None
+    dropped: Annotated[bool, Field(description="The ball has left the track, so a no spin opens a dispute.")]
+    awaits_dolly: Annotated[
+        bool, Field(description="The croupier should place the dolly once the ball rests.")
+    ]
+    dolly_placed: Annotated[
+        bool, Field(description="The dolly is placed, and the sensors have not finished.")
+    ]
     disputed: bool
+    dispute_cause: str | None
     unread: bool
-    witnessed: str | None
+    reading: Annotated[str | None, Field(description="The sensors' number, given only in a dispute.")]
+    witnessed: Annotated[
+        str | None, Field(description="The second source's number, given only in a dispute.")
+    ]
     spin: Annotated[int, Field(description="Which of the round's balls is in play or comes next, from 1.")]
     unexplained_spin: Annotated[int | None, Field(description="It was called off, and no reason was given.")]
-    dolly_seconds_left: Annotated[int | None, Field(description="For the croupier to confirm the pocket.")]
+    dolly_seconds_left: Annotated[int | None, Field(description="For the croupier to place the dolly.")]
     prison: Annotated[dict[str, int], Field(description="All players' stakes in prison, by position.")]
 
 
@@ -57,7 +72,9 @@ def _facts(spin: Verdict) -> _FlightFacts:
 class RouletteTable(Table[RouletteState]):
     ALWAYS_TIMED = ("spinning", "confirming")
 
-    _judge: SpinJudge | None = None  # only for a ball that was launched in this round
+    _judge: SpinJudge | None = None  # of this round's ball, until its verdict
+    # The sensors' number stays off the record until the second source has spoken, so nobody can copy it.
+    _sealed: ValidSpin | None = None
     _rotations: int | None = None
     _prison: tuple[list[HeldStake], dict[str, int]] = ([], {})  # the stakes, and their totals
 
@@ -66,17 +83,24 @@ class RouletteTable(Table[RouletteState]):
     def read(self, reading: Reading, at: float) -> None:
         if isinstance(reading, Launched):
             self._launched()
-        if self.state.phase != "spinning" or self._judge is None:
+        if not self._ball_in_play or self._judge is None:
             return
         if isinstance(reading, Lap):
             self._rotations = reading.rotations
-        match self._judge.read(reading):
-            case ValidSpin() as spin:
-                self._landed(spin)
-            case NoSpin() as spin:
-                self._not_landed(spin)
+        verdict = self._judge.read(reading)
+        if verdict is None and isinstance(reading, Flight) and not self.state.dropped:
+            self.emit(events.BallDropped())
+        match verdict:
+            case ValidSpin():
+                self._landed(verdict)
+            case NoSpin():
+                self._not_landed(verdict)
             case None:
-                self._compare_with_witness()
+                self._compare()
+
+    @property
+    def _ball_in_play(self) -> bool:
+        return self.state.phase in ("spinning", "confirming")
 
     def _launched(self) -> None:
         if self.state.phase == "betting":
@@ -86,17 +110,23 @@ class RouletteTable(Table[RouletteState]):
             self.emit(events.BallLaunched())
 
     def _landed(self, spin: ValidSpin) -> None:
-        if self.state.settings.dolly == "auto":
+        state = self.state
+        self._judge, self._rotations = None, spin.rotations
+        if state.named or state.disputed:
+            self.emit(events.PocketRead(pocket=spin.pocket, **_facts(spin)))
+            self._compare()
+        elif state.settings.dolly == "auto":
             self._result(events.SpinResult(result={"pocket": spin.pocket}, **_facts(spin)))
         else:
-            self.emit(events.PocketRead(pocket=spin.pocket, **_facts(spin)))
+            self._sealed = spin
+            self.emit(events.BallRested())
             self.start_timer(WITNESS_SECONDS if self._has_witness else DOLLY_SECONDS)
-            self._compare_with_witness()
 
     def _not_landed(self, spin: NoSpin) -> None:
-        reason, suspects = spin.reason, list(spin.suspects)
+        likely = self._judge.likely.pocket if self._judge and self._judge.likely else UNSET
+        self._judge, reason, suspects = None, spin.reason, list(spin.suspects)
         if spin.flew_well and self.state.settings.unread == "supervisor":
-            self.emit(events.PocketUnread(reason=reason, suspects=suspects, **_facts(spin)))
+            self.emit(events.PocketUnread(reason=reason, suspects=suspects, likely=likely, **_facts(spin)))
             self.start_timer(math.inf)
         else:
             self._no_spin(
@@ -105,26 +135,32 @@ class RouletteTable(Table[RouletteState]):
                 )
             )
 
-    def _compare_with_witness(self) -> None:
-        state, likely = self.state, self._judge.likely if self._judge else None
-        if state.witnessed is None or state.disputed:
+    def _unseal(self) -> None:
+        spin, self._sealed = self._sealed, None
+        if spin:
+            self.emit(events.PocketRead(pocket=spin.pocket, **_facts(spin)))
+
+    def _compare(self) -> None:
+        """Pays if the sensors and the second source agree, and calls a supervisor if they do not."""
+        state, word = self.state, self.state.named
+        if word is None or state.disputed:
             return
-        # A likely pocket that differs is no dispute yet: more readings may still agree with the witness.
-        if state.flight is None and likely and likely.pocket == state.witnessed:
+        self._unseal()
+        # A likely pocket that differs is no dispute yet: more readings may still agree with the word.
+        likely = self._judge.likely if self._judge else None
+        if likely and likely.pocket == word.pocket:
             self.emit(events.PocketRead(pocket=likely.pocket, early=True, **_facts(likely)))
-        if state.flight and state.reading == state.witnessed:
-            self._confirm(state.flight, state.witnessed)
+        by = UNSET if self._has_witness else word.by
+        if state.flight and state.reading == word.pocket:
+            self._confirm(state.flight, word.pocket, by)
         elif state.flight:
-            self._dispute(events.DollyDisputed(cause="witness_differs", pocket=state.witnessed))
+            cause = "witness_differs" if self._has_witness else "different_number"
+            self._dispute(events.DollyDisputed(cause=cause, pocket=word.pocket, by=by, reason=word.reason))
 
     # How a spin ends
 
     def _confirm(
-        self,
-        flight: events.GoodFlight,
-        pocket: str,
-        by: Maybe[str] = UNSET,
-        reason: Maybe[str | None] = UNSET,
+        self, flight: events.GoodFlight, pocket: str, by: Maybe[str], reason: Maybe[str | None] = UNSET
     ) -> None:
         self._result(
             events.SpinResult(
@@ -152,8 +188,13 @@ class RouletteTable(Table[RouletteState]):
             self.fault(cause, needs_supervisor=True)
 
     def _dispute(self, dispute: events.DollyDisputed) -> None:
+        self._unseal()
         self.emit(dispute)
         self.start_timer(math.inf)
+
+    def void(self, reason: str, by: Maybe[str] = UNSET) -> None:
+        self._unseal()  # an auditor will ask which number was thrown away
+        super().void(reason, by)
 
     @property
     def _has_witness(self) -> bool:
@@ -166,6 +207,9 @@ class RouletteTable(Table[RouletteState]):
             self.fault(faults.ENDLESS_SPIN if self.state.phase == "spinning" else faults.NO_LAUNCH)
 
     def unfit_to_play(self) -> DeviceFault | None:
+        for offset, times in Counter(filter(None, self.state.offsets)).items():
+            if times >= SAME_OFFSETS_TO_FAULT:
+                return faults.misaligned(offset)
         run = self.state.unread_run
         if len(run) < UNREAD_SPINS_TO_FAULT:
             return None
@@ -177,15 +221,19 @@ class RouletteTable(Table[RouletteState]):
 
     # What people say
 
-    def call_no_spin(self, by: Actor, note: str | None) -> None:
+    def call_no_spin(self, by: Actor, note: str | None, disputed: bool | None = None) -> None:
         state = self.state
-        # The sensors cannot tell a ball that left the wheel from one that they missed. A supervisor can.
-        rules_on_unread = state.phase == "confirming" and state.unread and by.role == SUPERVISOR
-        if state.phase not in ("no_more_bets", "spinning") and not rules_on_unread:
-            raise Refusal("wrong_phase", TOO_LATE if state.flight or state.result else NO_BALL)
+        if not self._ball_in_play and state.phase != "no_more_bets":
+            raise Refusal("wrong_phase", TOO_LATE if state.result else NO_BALL)
         if state.no_spin:
             raise Refusal("already_no_spin", "That ball is already a no spin: spin again.")
-        self._no_spin(events.NoSpinCalled(reason="croupier", rotations=None, by=by.name, note=note))
+        self._check_dispute(by, disputed)
+        if state.reading and not note:
+            raise Refusal("needs_reason", "Give a reason to call off a ball whose pocket was read.", 422)
+        if state.dropped and not state.disputed:  # the caller may have seen the number
+            self._dispute(events.DollyDisputed(cause="no_spin_called", by=by.name, reason=note))
+        else:
+            self._no_spin(events.NoSpinCalled(reason="croupier", rotations=None, by=by.name, note=note))
 
     def explain_no_spin(self, by: Actor, spin: int, reason: str) -> None:
         if spin != self.state.unexplained:
@@ -193,40 +241,51 @@ class RouletteTable(Table[RouletteState]):
         self.emit(events.NoSpinExplained(spin=spin, by=by.name, reason=reason))
 
     def witness(self, by: Actor, pocket: str) -> None:
-        """One word for each ball, so that a witness cannot try numbers until one fits."""
-        state = self.state
         self._check_pocket(pocket)
         if not self._has_witness:
             raise Refusal("no_witness", 'This table asks for no witness: its dolly is not "witness".')
-        if state.phase not in ("spinning", "confirming"):
+        if not self._ball_in_play:
             raise Refusal("wrong_phase", "No ball is waiting for a witness now.")
-        if state.witnessed is not None:
-            raise Refusal("already_witnessed", "A witness has already named this ball's pocket.")
-        self.emit(events.Witnessed(pocket=pocket, by=by.name))
-        self._compare_with_witness()
+        self._take_word(events.Witnessed(pocket=pocket, by=by.name))
 
     def place_dolly(self, by: Actor, pocket: str, reason: str | None, disputed: bool | None = None) -> None:
-        """`disputed` is how the sender saw the spin, if they say."""
         state = self.state
         self._check_pocket(pocket)
-        if state.phase != "confirming" or state.flight is None:
-            message = "No number is waiting to be confirmed. If a result is wrong, a supervisor corrects it."
+        if not self._ball_in_play or (state.settings.dolly == "auto" and not state.disputed):
+            message = "No ball is waiting for the dolly. If a result is wrong, a supervisor corrects it."
             raise Refusal("wrong_phase", message)
-        if state.disputed and by.role != SUPERVISOR:
-            raise Refusal("needs_supervisor", "Leave the ball and call the supervisor, who now decides.")
-        if disputed not in (None, state.disputed):
-            message = "The number is now in dispute. Enter it at the pit's screen, with a reason."
-            raise Refusal("stale_spin", message if state.disputed else "That number is not in dispute.")
-        if self._has_witness and not state.disputed:
+        self._check_dispute(by, disputed)
+        if state.disputed:
+            self._rule_on_pocket(by, pocket, reason)
+        elif self._has_witness:
             raise Refusal("waiting_for_witness", "The witness confirms this pocket. Wait a moment.")
+        else:  # even a supervisor overrules the sensors only at the second asking, so a slip is no result
+            self._take_word(events.DollyPlaced(pocket=pocket, by=by.name, reason=reason or UNSET))
+
+    def _take_word(self, word: events.PocketNamed) -> None:
+        """One word for each ball, so that nobody can try numbers until one fits."""
+        if self.state.named:
+            code = "already_witnessed" if self._has_witness else "already_placed"
+            raise Refusal(code, "This ball's pocket has been named already.")
+        self.emit(word)
+        self._compare()
+
+    def _rule_on_pocket(self, by: Actor, pocket: str, reason: str | None) -> None:
+        state = self.state
+        if state.flight is None:
+            raise Refusal("still_reading", "The sensors are still reading this ball. Wait half a minute.")
         if state.unread and not reason:
             raise Refusal("needs_reason", "Give a reason with a pocket that the sensors did not read.", 422)
-        if pocket == state.reading or state.disputed:
-            self._confirm(state.flight, pocket, by.name, reason)
-        else:  # even a supervisor overrules the sensors only at the second asking, so a slip is no result
-            self._dispute(
-                events.DollyDisputed(cause="different_number", pocket=pocket, by=by.name, reason=reason)
-            )
+        self._confirm(state.flight, pocket, by.name, reason)
+
+    def _check_dispute(self, by: Actor, seen_as_disputed: bool | None) -> None:
+        """Only a supervisor speaks in a dispute, and a call that was sent before it never settles it."""
+        disputed = self.state.disputed
+        if disputed and by.role != SUPERVISOR:
+            raise Refusal("needs_supervisor", "Leave the ball and call the supervisor, who now decides.")
+        if seen_as_disputed not in (None, disputed):
+            message = "The spin is now in dispute. Settle it at the pit's screen, with a reason."
+            raise Refusal("stale_spin", message if disputed else "That spin is not in dispute.")
 
     def _check_pocket(self, pocket: str) -> None:
         if pocket not in self.state.settings.pockets:
@@ -234,27 +293,30 @@ class RouletteTable(Table[RouletteState]):
 
     def view(self) -> WheelView:
         state = self.state
-        confirming, no_spin = (
-            state.phase == "confirming",
-            state.no_spin if state.phase == "no_more_bets" else None,
-        )
-        disputed = confirming and state.disputed
+        confirming = state.phase == "confirming"
+        no_spin = state.no_spin if state.phase == "no_more_bets" else None
+        disputed, dropped = confirming and state.disputed, self._ball_in_play and state.dropped
         rotations = state.flight.rotations if state.flight else self._rotations
-        awaits_croupier = confirming and not disputed and not self._has_witness
+        croupiers_turn = dropped and not disputed and state.settings.dolly == "croupier"
         return {
             # While bets are open, the ball's pace would help to predict it.
             "rotations": rotations if state.phase in ("spinning", "confirming", "result") else None,
             "no_spin": {"reason": no_spin.reason, "rotations": no_spin.rotations} if no_spin else None,
             "no_spins": state.no_spins,
-            # No screen shows the sensors' number while a witness could still copy it.
-            "reading": state.reading if disputed or (confirming and not self._has_witness) else None,
+            "dropped": dropped,
+            "awaits_dolly": croupiers_turn and not state.named,
+            "dolly_placed": croupiers_turn and bool(state.named),
             "disputed": disputed,
+            "dispute_cause": state.dispute_cause if disputed else None,
             "unread": confirming and state.unread,
-            "witnessed": state.witnessed if disputed else None,
+            "reading": state.reading if disputed else None,
+            "witnessed": state.named.pocket if disputed and state.named else None,
             "spin": state.spin,
             "unexplained_spin": state.unexplained,
             # In whole seconds, since every change of the view is sent to every screen.
-            "dolly_seconds_left": math.ceil(max(0, self.deadline - self.now)) if awaits_croupier else None,
+            "dolly_seconds_left": (
+                math.ceil(max(0, self.deadline - self.now)) if croupiers_turn and confirming else None
+            ),
             "prison": self._prison_totals(),
         }
 

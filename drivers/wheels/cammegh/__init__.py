@@ -15,6 +15,10 @@ class CammeghSettings(WheelSettings):
 
     launch: bool = False  # run an automatic wheel; otherwise nothing is ever sent
 
+    @property
+    def launches_ball(self) -> bool:
+        return self.launch
+
     def decoder(self, pockets: Sequence[str]) -> Decoder:
         return CammeghDecoder(pockets, self.launch)
 

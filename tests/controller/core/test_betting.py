@@ -153,7 +153,7 @@ def test_after_a_stall_the_ball_is_seen_before_the_bet(virtual):
     spin = table.wheel.spin("17")
     table.wait(spin.over_at - table.wheel.now + 1, frozen=True)
     assert reason(table, "a", "17", 100) == "betting_closed"
-    assert table.view["result"] == {"pocket": "17"}
+    assert table.phase == "confirming"
 
 
 def test_after_a_stall_old_heartbeats_do_not_vouch_for_the_present(virtual):

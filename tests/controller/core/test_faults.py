@@ -4,6 +4,7 @@ import pytest
 from controller.core.commands import Command
 from controller.core.events import BoughtIn
 from controller.core.staff_commands import Close, NoMoreBets, Open, Resume
+from controller.games.roulette.commands import PlaceDolly
 from controller.runtime.engine import Request
 from simulators.virtual import PLATFORM, VirtualTable
 from tests.support.play import holdings, play, refused
@@ -172,7 +173,7 @@ def test_a_commit_that_fails_yet_reaches_the_disk_is_honoured_once(virtual, monk
     table = virtual()
     table.bet("a", "17", 100)
     table.wheel.spin("17")
-    table.wait_for("spinning")
+    table.wait_for("confirming")
     journal = table.engine.journal
 
     def commit_then_fail():
@@ -181,7 +182,8 @@ def test_a_commit_that_fails_yet_reaches_the_disk_is_honoured_once(virtual, monk
         raise apsw.IOError("disk I/O error")
 
     monkeypatch.setattr(journal, "commit", commit_then_fail)
-    table.wait_for("fault")
+    with refused("journal_failed"):
+        table.do(PlaceDolly, pocket="17")
     table.wait(2)
     assert (table.balance("a"), len(table.events_of("round_settled"))) == (103_500, 1)
 

@@ -128,7 +128,7 @@ def test_a_stake_in_prison_is_judged_after_the_rule_has_gone(table):
 def test_keys_that_need_a_restart_are_named_and_left(table):
     left = table.reload(
         table={"id": "other", "min_free_mb": 5, "result_seconds": 2},
-        roulette={"wheel": "double_zero", "dolly": "croupier"},
+        roulette={"wheel": "double_zero", "min_rotations": 4},
         wheel={"offsets": {"Z1": 2.0}},
         api={"listen": "127.0.0.1:1234"},
     )
@@ -136,7 +136,7 @@ def test_keys_that_need_a_restart_are_named_and_left(table):
     table.spin("1")
     table.wait_for("betting")
     rules = table.view["rules"]
-    assert (rules["wheel"], rules["dolly"], rules["result_seconds"]) == ("single_zero", "croupier", 2)
+    assert (rules["wheel"], rules["min_rotations"], rules["result_seconds"]) == ("single_zero", 4, 2)
 
 
 def test_limits_in_another_currency_are_not_taken_for_this_one(table):

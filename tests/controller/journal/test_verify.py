@@ -118,7 +118,13 @@ def test_a_forgery_with_a_sound_chain_is_caught_by_the_rules(copy, kind):
 
 
 def test_a_result_from_a_short_spins_evidence_is_caught(copy):
-    copy.first("result")["evidence"] = copy.first("no_spin")["evidence"]
+    copy.first("pocket_read")["evidence"] = copy.first("no_spin")["evidence"]
+    copy.forge_chain()
+    assert copy.first_bad() == copy.first("pocket_read")["seq"]
+
+
+def test_a_result_without_the_croupiers_word_is_caught(copy):
+    copy.events.remove(copy.first("dolly_placed"))
     copy.forge_chain()
     assert copy.first_bad() == copy.first("result")["seq"]
 

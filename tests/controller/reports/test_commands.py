@@ -124,7 +124,7 @@ def test_a_dispute_file_can_be_checked_by_itself_and_against_the_journal(config,
     assert (file["software"]["digest"], file["rules"]["limits"]["inside_min"]) == ("f00d", 100)
     assert [(bet["id"], bet["payout"]) for bet in file["bets"]] == [("bet-100", 3600)]
     assert [each["previous"] for each in file["corrections"]] == [{"pocket": "8"}]
-    assert next(event for event in file["events"] if event["type"] == "result")["evidence"]
+    assert next(event for event in file["events"] if event["type"] == "pocket_read")["evidence"]
     assert TOKEN_HASH not in text
 
     *during, correction = links = file["chain"]

@@ -38,6 +38,8 @@ def test_the_log_has_every_act_and_fault_and_no_ordinary_play(virtual):
             ("table", "table_opened"),
             ("call", "bets_closed"),
             *[("incident", "no_spin")] * 2,
+            ("call", "dolly_placed"),
+            ("call", "result"),
             ("void", "round_void"),
             ("fault", "fault"),
             ("table", "table_closed"),

@@ -156,9 +156,9 @@ def test_players_are_paged_and_their_names_stay_text(table):
 @pytest.mark.parametrize("role", sorted(STAFF))
 def test_sensor_timings_are_the_supervisors_alone(table, role):
     with table.events(role, after=0, detail=True) as events:
-        result = next(event for event in events if event["type"] == "result")
+        reading = next(event for event in events if event["type"] == "pocket_read")
     recalled = table.request(role, "GET", "/v1/rounds/1").text
-    assert ("evidence" in result) == ("lap_seconds" in recalled) == (role == "supervisor")
+    assert ("evidence" in reading) == ("lap_seconds" in recalled) == (role == "supervisor")
 
 
 def test_the_stream_resumes_with_no_gap_and_goes_on_live(table):

@@ -40,7 +40,7 @@ def test_an_unread_spin_can_be_voided(unread):
 
 
 def test_only_a_supervisor_has_an_unread_ball_spun_again(unread):
-    with refused("wrong_phase"):
+    with refused("needs_supervisor"):
         unread.do(CallNoSpin, CROUPIER)
     unread.do(CallNoSpin, reason="it left the wheel")
     unread.spin("17")
@@ -59,7 +59,7 @@ def test_a_bad_flight_is_still_a_no_spin(virtual):
 
 
 def test_three_unread_spins_across_rounds_and_a_restart_lock_the_table(virtual):
-    table = virtual(table={"resume": "auto"})
+    table = virtual(table={"resume": "auto"}, roulette={"unread": "no_spin"})
     table.spin("17", "ball_out")
     table.spin("17", "ball_out")
     table.restart()
@@ -74,7 +74,7 @@ def test_three_unread_spins_across_rounds_and_a_restart_lock_the_table(virtual):
 
 
 def test_a_read_spin_ends_the_run(virtual):
-    table = virtual()
+    table = virtual(roulette={"unread": "no_spin"})
     for _ in range(2):
         table.wait_for("betting")
         table.spin("17", "ball_out")
@@ -146,7 +146,8 @@ def test_a_word_on_a_no_spin_does_not_count_for_the_next_ball(watched):
     spin = watched.wheel.spin("17")
     watched.wait_for("spinning")
     watched.do(WitnessPocket, CAMERA, pocket="17")
-    watched.do(CallNoSpin, CROUPIER)
+    assert watched.do(CallNoSpin, CROUPIER)["status"] == "disputed"
+    watched.do(CallNoSpin, reason="a chip fell in")
     watched.wait(spin.over_at - watched.wheel.now + 1)
     watched.spin("17")
     assert (watched.phase, watched.view["result"]) == ("confirming", None)

@@ -48,7 +48,7 @@ def test_the_dolly_stays_for_result_seconds(virtual):
     ],
 )
 def test_after_a_no_spin_bets_stay_closed_and_the_next_ball_decides(virtual, mishap, reason):
-    table = virtual()
+    table = virtual(roulette={"unread": "no_spin"})
     table.bet("a", "17", 100)
     table.spin("17", mishap)
     assert (table.phase, table.view["no_spin"]["reason"]) == ("no_more_bets", reason)
@@ -146,7 +146,7 @@ def confirming(virtual):
     table = virtual(roulette={"dolly": "croupier"})
     table.bet("a", "17", 100)
     table.spin("17")
-    assert (table.phase, table.view["reading"], table.view["result"]) == ("confirming", "17", None)
+    assert (table.phase, table.view["reading"], table.view["result"]) == ("confirming", None, None)
     return table
 
 
