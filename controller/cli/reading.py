@@ -6,12 +6,11 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Annotated, TextIO
 
-import apsw
 import typer
 
 from controller.config.model import Config
 from controller.journal.reader import JournalReader, open_reader
-from controller.journal.schema import unusable
+from controller.journal.schema import explaining_errors
 from controller.tools.data.files import new_file
 
 Day = Annotated[
@@ -26,11 +25,9 @@ Output = Annotated[
 
 @contextmanager
 def journal_of(config: Config, archives: list[Path] | None) -> Iterator[JournalReader]:
-    try:
-        with closing(open_reader(config.journal_path, config.archive_dirs(archives))) as journal:
-            yield journal
-    except apsw.Error as error:
-        raise unusable(config.journal_path, error) from None
+    path = config.journal_path
+    with explaining_errors(path), closing(open_reader(path, config.archive_dirs(archives))) as journal:
+        yield journal
 
 
 @contextmanager

@@ -20,7 +20,7 @@ from controller.journal.archive import blocks
 from controller.journal.archive.catalogue import Archives
 from controller.journal.database import rollback
 from controller.journal.records import GENESIS, Record, Records, check_link, encode, read_record
-from controller.journal.schema import game_of, open_for_reading, unusable
+from controller.journal.schema import explaining_errors, game_of, open_for_reading
 
 Progress = Callable[[str, int, int], None]  # a task, how many records are done, and of how many
 PROGRESS_EVERY_BYTES = 1_000_000
@@ -368,12 +368,9 @@ def open_reader(path: Path, archive_dirs: Sequence[Path] = ()) -> JournalReader:
 @contextmanager
 def reading(path: Path, archive_dirs: Sequence[Path] = ()) -> Iterator[JournalReader]:
     """The journal as it stands at one moment, also beside a running table."""
-    with closing(open_for_reading(path)) as db:
-        try:
-            db.execute("BEGIN")
-            yield JournalReader(db, archive_dirs)
-        except apsw.Error as error:
-            raise unusable(path, error) from None
+    with explaining_errors(path), closing(open_for_reading(path)) as db:
+        db.execute("BEGIN")
+        yield JournalReader(db, archive_dirs)
 
 
 def _past_round(row: tuple[Any, ...]) -> PastRound:

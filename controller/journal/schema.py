@@ -1,12 +1,13 @@
 """The table of records, and opening a journal of the right format."""
 
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import apsw
 
 from controller.core.game import Game
-from controller.journal.database import connect, connect_read_only
+from controller.journal.database import DATABASE_ERRORS, connect, connect_read_only
 from controller.journal.records import JournalError, game_named_in
 
 FORMAT_VERSION = 1
@@ -32,7 +33,7 @@ PRAGMA user_version = {FORMAT_VERSION};
 
 
 def open_for_writing(path: Path) -> apsw.Connection:
-    try:
+    with explaining_errors(path):
         db = connect(path)
         is_new = not db.execute("SELECT 1 FROM sqlite_master").fetchone()
         if is_new:
@@ -45,27 +46,31 @@ def open_for_writing(path: Path) -> apsw.Connection:
         if is_new:
             with db:
                 db.execute(EVENTS)
-    except apsw.Error as error:
-        raise unusable(path, error) from None
     return db
 
 
 def open_for_reading(path: Path) -> apsw.Connection:
     if not path.exists():
         raise JournalError(f"{path}: there is no journal yet. The table writes one when it first runs.")
-    try:
+    with explaining_errors(path):
         db = connect_read_only(path)
         _check_format(db, path)
-    except apsw.Error as error:
-        raise unusable(path, error) from None
     return db
 
 
-def unusable(path: Path, error: apsw.Error) -> JournalError:
+def unusable(path: Path, error: Exception) -> JournalError:
     return JournalError(
         f"{path}: cannot be used: {error}. Check the disk's space and the folder's permissions; "
         "if the file is damaged, keep it and restore a backup."
     )
+
+
+@contextmanager
+def explaining_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except DATABASE_ERRORS as error:
+        raise unusable(path, error) from None
 
 
 def _check_format(db: apsw.Connection, path: Path) -> None:
@@ -96,7 +101,7 @@ def copy_whole(source: apsw.Connection, copy: Path) -> None:
                 backup.step()  # all in one step, which sees one moment and holds up no writer
             db.pragma("journal_mode", "DELETE")
             finding = db.pragma("integrity_check", 1)
-    except apsw.Error as error:
+    except DATABASE_ERRORS as error:
         raise JournalError(f"it could not be copied: {error}") from None
     if finding != "ok":
         raise JournalError(f"the file is damaged: {finding}")

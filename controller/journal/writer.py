@@ -23,7 +23,7 @@ from controller.core.history import KnownBet
 from controller.core.phases import OutOfPhase
 from controller.core.state import AnyState
 from controller.journal import caches, daybreaks, snapshot
-from controller.journal.database import rollback
+from controller.journal.database import DATABASE_ERRORS, rollback
 from controller.journal.reader import JournalReader, Progress, quietly
 from controller.journal.records import BadRecord, Record, chain
 from controller.journal.schema import open_for_writing, unusable
@@ -50,7 +50,7 @@ class Journal(JournalReader):
                     self.build_caches("main", progress)
         except BaseException as error:
             self.close()
-            raise unusable(path, error) if isinstance(error, apsw.Error) else error from None
+            raise unusable(path, error) if isinstance(error, DATABASE_ERRORS) else error from None
 
     def _forget_transaction(self) -> None:
         self._head: tuple[int, str] | None = None

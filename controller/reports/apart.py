@@ -9,10 +9,10 @@ from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 
-import apsw
 import msgspec
 
 from controller.core.refusal import Refusal
+from controller.journal.database import DATABASE_ERRORS
 from controller.journal.reader import JournalReader, open_reader
 from controller.journal.records import JournalError
 from controller.journal.schema import unusable
@@ -45,7 +45,7 @@ def _answer(work: Work, path: Path, archive_dirs: Sequence[Path]) -> bytes | Ref
         return Refusal(refusal.code, refusal.message, refusal.status)
     except JournalError as error:
         return Refusal("journal_failed", f"The journal cannot be read: {error}", 503)
-    except apsw.Error as error:
+    except DATABASE_ERRORS as error:
         return Refusal("journal_failed", str(unusable(path, error)), 503)
     except UserError as error:
         return Refusal("bad_request", str(error), 422)

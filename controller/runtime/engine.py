@@ -24,8 +24,9 @@ from controller.core.refusal import Refusal
 from controller.core.state import AnyState
 from controller.core.table import AnyTable
 from controller.core.views import TableView, table_view
+from controller.journal.database import DATABASE_ERRORS
 from controller.journal.records import JournalError, Record
-from controller.journal.schema import FORMAT_VERSION
+from controller.journal.schema import FORMAT_VERSION, explaining_errors
 from controller.journal.writer import Journal, replay
 from controller.runtime.settings import TableConfig
 from drivers.decoder import Cue
@@ -74,7 +75,6 @@ class Engine:
         self.device = _device_for(config)
         self.on_commit: Callable[[list[Record]], None] = lambda records: None
         self.on_commit_time: Callable[[float], None] = lambda seconds: None
-        self.told = journal.head()[0]  # the last record that `on_commit` has been given
         self._config = config
         # What the configuration asks for outlives the table, which a failed commit throws away.
         self._rules = WantedRules(config.stored_rules, AT_START)
@@ -88,7 +88,9 @@ class Engine:
         self._last_step = clock.monotonic()
         self._stopping = False
         self._readable = True  # `table` is what the journal holds
-        state = journal.load_state() or self._begin_journal()
+        with explaining_errors(journal.path):
+            self.told = journal.head()[0]  # the last record that `on_commit` has been given
+            state = journal.load_state() or self._begin_journal()
         _check_identity(config, state)
         self.table = self._table_for(state)
 
@@ -230,7 +232,7 @@ class Engine:
             self._retry_at = self._clock.monotonic() + RETRY_SECONDS
             try:
                 self._read_back()
-            except (apsw.Error, JournalError) as failure:
+            except (*DATABASE_ERRORS, JournalError) as failure:
                 log.error("The journal cannot be read either: %s", failure)
             return False
         return True

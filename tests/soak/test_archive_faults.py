@@ -14,8 +14,8 @@ import pytest
 
 from controller.journal.archiving import sealing
 from controller.tools.data.archive import archive_rounds
-from tests.soak.test_full_disk import on_a_small_disk
 from tests.support.archives import Past
+from tests.support.mounts import need_mounts, on_a_small_disk
 
 FORK = multiprocessing.get_context("fork")
 PASTS = {"first": {}, "second": {"archived": 3}, "released": {"released": True}}
@@ -54,7 +54,7 @@ def at_a_write(moment, work):
     moments = itertools.count(1)
 
     def watch(frame, event, function):
-        writes = event == "c_call" and function.__name__ in ("fsync", "write", "executemany", "executescript")
+        writes = event == "c_call" and function.__name__ in ("fsync", "write", "executemany", "pragma")
         if writes and next(moments) == moment:
             os.kill(os.getpid(), signal.SIGKILL)
 
@@ -107,8 +107,7 @@ def test_a_kill_at_every_system_call_that_changes_a_file(tmp_path, past):
 )
 def test_full_disks(tmp_path, full, step):
     (disk := tmp_path / "disk").mkdir()
-    if not shutil.which("unshare") or on_a_small_disk(disk, "true").returncode:
-        pytest.skip("this account may not mount a tmpfs in a namespace of its own")
+    need_mounts(disk)
     run = on_a_small_disk(
         disk, sys.executable, "-m", "tests.soak.archive_faults", disk, tmp_path, full, str(step)
     )

@@ -265,10 +265,8 @@ class Scenario:
 
     def control_without_fsync(self) -> None:
         """The cuts prove nothing unless they can lose data. Only the guest's installed copy is altered."""
-        files = (
-            "$(grep -rlE --include='*.py' 'synchronous ?= ?FULL' /opt/tableside/current/lib/*/*/controller)"
-        )
-        self.guest.run(f"sed -i -E 's/synchronous ?= ?FULL/synchronous=OFF/' {files}")
+        files = "/opt/tableside/current/lib/*/*/controller/journal/*.py"
+        self.guest.run(f"""sed -i 's/"synchronous", "FULL"/"synchronous", "OFF"/' {files}""")
         self.guest.run(f"systemctl restart {self.roulette.unit}; sync")
         self.receipts = Receipts()
         self._cut_and_boot(BETS_BEFORE_EACH_CUT[0])
