@@ -7,7 +7,7 @@ from typing import Any
 
 import apsw
 
-from controller.journal.database import connect
+from controller.journal.database import connect, connect_read_only
 from drivers.errors import UserError
 
 FORMAT_VERSION = 1
@@ -61,24 +61,25 @@ PRAGMA user_version = {FORMAT_VERSION};
 """
 
 
-def open_books(path: Path, create: bool = False) -> apsw.Connection:
+def open_books(path: Path, create: bool = False, read_only: bool = False) -> apsw.Connection:
     if not (create or path.exists()):
         raise UserError(f"{path}: the bridge has no records yet. It begins them when it first runs.")
-    db = connect(path, busy_seconds=10)
+    db = connect_read_only(path) if read_only else connect(path, busy_seconds=10)
     marks = db.pragma("application_id"), db.pragma("user_version")
     is_new = create and not db.execute("SELECT 1 FROM sqlite_master").fetchone()
     if not is_new and marks != (APPLICATION_ID, FORMAT_VERSION):
         db.close()
         raise UserError(f"{path}: is not the records of a bridge, or a later release wrote it.")
-    db.pragma("journal_mode", "WAL")
-    db.pragma("synchronous", "FULL")
+    if not read_only:
+        db.pragma("journal_mode", "WAL")
+        db.pragma("synchronous", "FULL")
     if is_new:
         with db:
             db.execute(SCHEMA)
     return db
 
 
-def unusable(path: Path, error: apsw.Error) -> UserError:
+def unusable(path: Path, error: Exception) -> UserError:
     return UserError(f"{path}: cannot be used: {error}. Check the disk's space and the folder's permissions.")
 
 
@@ -101,6 +102,8 @@ class Books:
 
     def write(self, statement: str, *values: Any) -> int:
         """Returns the number of rows changed."""
+        if self._failure:
+            raise self._failure
         self._written.set()
         try:
             if not self.db.in_transaction:
@@ -124,22 +127,24 @@ class Books:
             self.write("REPLACE INTO facts VALUES (?, ?)", name, value)
 
     async def on_disk(self) -> None:
-        """Returns once all that has been written is."""
+        """Returns once all that has been written is on disk, or raises the error that prevented that."""
         if self._written.is_set():
             self._wanted.set()
             await self._committed.wait()
+        if self._failure:
+            raise self._failure
 
     async def keep_committing(self) -> None:
-        """If this fails, the bridge must end: its memory is ahead of its disk."""
+        """If this fails, the bridge must start afresh: its memory is ahead of its disk."""
         while True:
             await self._written.wait()
             lazy = asyncio.get_running_loop().call_later(LAZY_COMMIT_SECONDS, self._wanted.set)
             await self._wanted.wait()
             lazy.cancel()
-            if self._failure:
-                raise self._failure
-            self.db.execute("COMMIT")
+            try:
+                self.write("COMMIT")
+            finally:
+                self._committed.set()
             self._written.clear()
             self._wanted.clear()
-            self._committed.set()
             self._committed = asyncio.Event()

@@ -5,6 +5,7 @@ import getpass
 import json
 import logging
 import os
+import signal
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -26,6 +27,7 @@ from bridge.waiting import explain, list_waiting, resolve
 from bridge.wallet import Declined
 from controller.cli.app import AsJson, run_command
 from controller.core.refusal import Refusal
+from controller.journal.database import DATABASE_ERRORS
 from controller.reports.days import GamingDays, time_of_day, zone_named
 from drivers.errors import UserError
 
@@ -44,13 +46,14 @@ def check(config: ConfigFile) -> None:
 
 
 def run(config: ConfigFile) -> None:
-    """Run the bridge until SIGTERM or Ctrl-C."""
+    """Run the bridge until SIGTERM or Ctrl-C. SIGHUP has it read its certificate again."""
+    signal.signal(signal.SIGHUP, signal.SIG_IGN)  # until the bridge is ready for one
     run_bridge(load_bridge_config(config))
 
 
 def waiting(config: ConfigFile, as_json: AsJson = False) -> None:
     """List the payments that wait for a person. Amounts are positive towards the player."""
-    with _records(load_bridge_config(config)) as db:
+    with _records(load_bridge_config(config), read_only=True) as db:
         payments = list_waiting(db)
     if as_json:
         return print(json.dumps({"waiting": payments}))
@@ -98,7 +101,7 @@ def reconcile(
     loaded = load_bridge_config(config)
     # The log would promise another try. Nothing is sent again here, and what goes wrong is raised.
     logging.getLogger("bridge").addHandler(logging.NullHandler())
-    with _records(loaded) as db:
+    with _records(loaded, read_only=True) as db:
         report = asyncio.run(_compare(loaded, db, days.start_of(date), days.end_of(date)))
     if as_json:
         print(json.dumps(report._asdict() | {"differences": [each._asdict() for each in report.differences]}))
@@ -151,11 +154,11 @@ def _resolve(config: Path, ids: list[str] | None, reason: str | None, state: str
 
 
 @contextmanager
-def _records(config: BridgeConfig) -> Iterator[apsw.Connection]:
+def _records(config: BridgeConfig, read_only: bool = False) -> Iterator[apsw.Connection]:
     try:
-        with closing(open_books(config.books_path)) as db:
+        with closing(open_books(config.books_path, read_only=read_only)) as db:
             yield db
-    except apsw.Error as error:
+    except DATABASE_ERRORS as error:
         raise unusable(config.books_path, error) from None
 
 

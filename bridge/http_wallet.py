@@ -2,14 +2,16 @@
 
 import asyncio
 import hmac
+import json
 import time
 import uuid
 from collections.abc import AsyncIterator, Callable
-from typing import Any, Literal, NamedTuple
+from datetime import UTC, datetime
+from typing import Any, NamedTuple, TypeVar
 
 import aiohttp
 import msgspec
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from bridge.peers import exchange
 from bridge.retry import NoAnswer
@@ -21,6 +23,7 @@ MAX_REASON = 64
 STATEMENT_SECONDS = 60
 
 Observer = Callable[[str, NoAnswer | Declined | None], None]  # told of each call, and of what went wrong
+Fields = TypeVar("Fields")
 
 
 class TableFacts(NamedTuple):
@@ -28,13 +31,12 @@ class TableFacts(NamedTuple):
     currency: str
 
 
-class _Reply(msgspec.Struct):
-    id: str
-    status: Literal["ok", "refused"]
-    balance: int | None = None
-    reason: str | None = None
-    message: str | None = None
-    transactions: list[Entry] | None = None
+class _Balance(msgspec.Struct):
+    balance: int
+
+
+class _Statement(msgspec.Struct):
+    transactions: list[Any]
     next: str | None = None
 
 
@@ -57,9 +59,7 @@ class HttpWallet:
 
     async def balance(self, player: str, session: str | None) -> int:
         reply = await self._call("balance", {"id": str(uuid.uuid4()), "player": player, "session": session})
-        if reply.balance is None:
-            raise NoAnswer("its reply has no `balance`")
-        return reply.balance
+        return _fields(reply, _Balance).balance
 
     async def debit(self, transaction: Transaction) -> None:
         await self._call("debit", asdict(transaction))
@@ -74,16 +74,16 @@ class HttpWallet:
         pages: list[str | None] = [None]
         while True:
             fields = {"id": str(uuid.uuid4()), "from": start, "to": end, "after": pages[-1]}
-            reply = await self._call("statement", fields, STATEMENT_SECONDS)
-            if reply.transactions is None or (reply.next and reply.next in pages):
-                raise NoAnswer("its reply has no `transactions`, or a `next` that it has given before")
-            for entry in reply.transactions:
-                yield entry
+            reply = _fields(await self._call("statement", fields, STATEMENT_SECONDS), _Statement)
+            if reply.next and reply.next in pages:
+                raise NoAnswer("its reply has a `next` that it has given before")
+            for row in reply.transactions:
+                yield _read_entry(row)
             if not reply.next:
                 return
             pages.append(reply.next)
 
-    async def _call(self, call: str, fields: dict[str, Any], seconds: float | None = None) -> _Reply:
+    async def _call(self, call: str, fields: dict[str, Any], seconds: float | None = None) -> dict[str, Any]:
         try:
             async with self._turns:
                 status, body = await self._send(call, msgspec.json.encode(fields | self._facts), seconds)
@@ -105,18 +105,46 @@ class HttpWallet:
         return await exchange(self._http, "POST", address, seconds, data=body, headers=headers)
 
 
-def _read_reply(status: int, body: bytes, asked: str) -> _Reply:
+def _read_reply(status: int, body: bytes, asked: str) -> dict[str, Any]:
     """Only a reply that names this very call counts. A proxy's error page says nothing of the money."""
     if status == 401:
         raise NoAnswer("it refuses the signature: compare wallet.secret_file and the two clocks")
     if status != 200:
         raise NoAnswer(f"it answered with the status {status}")
     try:
-        reply = msgspec.json.decode(body, type=_Reply)
+        # Unlike msgspec, this parser gets past a NaN or a broken character in a field that we do not need.
+        reply = json.loads(body.decode("utf-8-sig", errors="replace"))
     except (ValueError, RecursionError) as error:
         raise NoAnswer(f"its reply is not of the protocol: {error}") from None
-    if reply.id != asked:
-        raise NoAnswer("its reply has another call's `id`")
-    if reply.status == "refused":
-        raise Declined((reply.reason or "refused")[:MAX_REASON], (reply.message or "")[:MAX_MESSAGE])
+    if not isinstance(reply, dict) or reply.get("id") != asked:
+        raise NoAnswer("its reply does not repeat the call's `id`")
+    if reply.get("status") == "refused":
+        reason, message = _text(reply.get("reason"), MAX_REASON), _text(reply.get("message"), MAX_MESSAGE)
+        raise Declined(reason or "refused", message)
+    if reply.get("status") != "ok":
+        raise NoAnswer("its reply's `status` is neither `ok` nor `refused`")
     return reply
+
+
+def _text(value: object, most: int) -> str:
+    """Text that can be stored, or none. A refusal counts however it is worded."""
+    return value[:most].encode(errors="replace").decode() if isinstance(value, str) else ""
+
+
+def _fields(reply: dict[str, Any], needed: type[Fields]) -> Fields:
+    try:
+        return msgspec.convert(reply, needed)
+    except ValueError as error:
+        raise NoAnswer(f"its reply is not of the protocol: {error}") from None
+
+
+def _read_entry(row: object) -> Entry:
+    """A row of a statement, with its time spelt as the table spells times, so that the two compare."""
+    try:
+        entry = msgspec.convert(row, Entry)
+        at = datetime.fromisoformat(entry.at)
+        if at.tzinfo is None:
+            raise ValueError(f"the time {entry.at!r} has no zone, such as Z or +01:00")
+        return replace(entry, at=at.astimezone(UTC).isoformat("T", "milliseconds").replace("+00:00", "Z"))
+    except (ValueError, OverflowError) as error:
+        raise NoAnswer(f"a row of its statement cannot be read: {error}. The row is {row!r:.400}") from None

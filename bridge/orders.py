@@ -212,6 +212,7 @@ class Orders:
         if tasks:
             done, _ = await asyncio.wait(tasks, timeout=ANSWER_SECONDS)
             if done != tasks or any(task.cancelled() or task.exception() for task in done):
+                await self._books.on_disk()  # if the disk is to blame, this says so
                 raise NoAnswer("the bet's fate is not known yet")
         await self._books.on_disk()  # or a restart could still decide otherwise
 

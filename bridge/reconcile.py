@@ -4,7 +4,7 @@ The bridge's own records decide nothing here. They only say where in the feed to
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import apsw
@@ -63,11 +63,13 @@ async def reconcile(
     )
 
 
-def compare(transfers: Iterable[Transfer], entries: Iterable[Entry]) -> Iterator[Difference]:
+def compare(transfers: Sequence[Transfer], entries: Iterable[Entry]) -> Iterator[Difference]:
     booked: dict[str, Entry] = {}
+    times = {transfer["id"]: transfer["at"] for transfer in transfers}
     for entry in entries:
-        if entry.id in booked:
-            yield _only_in_wallet("booked_twice", entry, _effect(entry))
+        if first := booked.get(entry.id):  # a repeat counts on the original's day, whatever time it bears
+            repeat = _only_in_wallet("booked_twice", entry, _effect(entry))
+            yield repeat._replace(at=times.get(entry.id, first.at))
         booked.setdefault(entry.id, entry)
     for rollback in [entry for entry in booked.values() if entry.call == "rollback"]:
         debit = booked.pop(rollback.reference or "", None)

@@ -5,8 +5,10 @@ import logging
 import time
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import partial
 from typing import Annotated, Any, TypeVar
 
+import apsw
 import msgspec
 from aiohttp import web
 from aiohttp.typedefs import Handler
@@ -35,6 +37,12 @@ log = logging.getLogger(__name__)
 
 SETTLE_SECONDS = 1  # that reading a balance waits for the feed and the player's payments
 BALANCE_SECONDS = 2
+ANY_PATH = r"/{path:[\s\S]*}"
+PREFLIGHT = {
+    "Access-Control-Allow-Methods": "GET, POST, DELETE",
+    "Access-Control-Allow-Headers": "Authorization, Content-Type, Last-Event-ID, Cache-Control",
+    "Access-Control-Max-Age": "600",
+}
 
 Body = TypeVar("Body", bound=BaseModel)
 Order = TypeVar("Order", bound=Command)
@@ -70,8 +78,8 @@ class Routes:
         app.router.add_post("/v1/bet-changes", self._change_bets)
         app.router.add_post("/v1/decisions", self._decide)
         app.router.add_get("/v1/players/{player:.+}", self._read_player, allow_head=False)
-        app.router.add_route("*", r"/{path:[\s\S]*}", self._anything_else)
-        app.on_response_prepare.append(self._allow_origin)
+        app.router.add_route("*", ANY_PATH, self._anything_else)
+        app.on_response_prepare.append(partial(_allow_origin, self._api))
         return app
 
     async def _issue_token(self, request: web.Request) -> web.Response:
@@ -163,7 +171,7 @@ class Routes:
         _need_role(actor, *kind.roles)
         most = limits.MAX_PLAYER_BODY_BYTES if actor.role == PLAYER else limits.MAX_BODY_BYTES
         command = await _body(request, kind, most)
-        command.check_sender(actor)
+        command.check_sender(await self._sender(request))  # the token may have ended while the body arrived
         return self._customer(request, actor), command
 
     def _count(self, by: Customer, calls: int) -> None:
@@ -171,23 +179,40 @@ class Routes:
         for _ in range(max(1, calls) if by.actor.role == PLAYER else 0):
             self._rates.admit_write(by.actor.name, time.monotonic())
 
-    # Pages from elsewhere
-
     async def _anything_else(self, request: web.Request) -> web.StreamResponse:
-        if request.method == "OPTIONS" and request.headers.get("Origin") in self._api.allowed_origins:
-            allowed = {
-                "Access-Control-Allow-Methods": "GET, POST, DELETE",
-                "Access-Control-Allow-Headers": "Authorization, Content-Type, Last-Event-ID, Cache-Control",
-                "Access-Control-Max-Age": "600",
-            }
-            return web.Response(headers=allowed)
+        if _is_preflight(self._api, request):
+            return web.Response(headers=PREFLIGHT)
         return await self._relay(request)
 
-    async def _allow_origin(self, request: web.Request, response: web.StreamResponse) -> None:
-        if (origin := request.headers.get("Origin", "")) in self._api.allowed_origins:
-            response.headers["Access-Control-Allow-Origin"] = origin
-            response.headers["Access-Control-Expose-Headers"] = "Retry-After"
-            response.headers.add("Vary", "Origin")
+
+def full_disk_app(api: BridgeApi) -> web.Application:
+    """Stands in for the routes while the bridge waits for room on its disk."""
+
+    async def refuse(request: web.Request) -> web.StreamResponse:
+        if _is_preflight(api, request):
+            return web.Response(headers=PREFLIGHT)
+        raise _disk_failed()
+
+    app = web.Application(middlewares=[_plain_errors])
+    app.router.add_route("*", ANY_PATH, refuse)
+    app.on_response_prepare.append(partial(_allow_origin, api))
+    return app
+
+
+def _disk_failed() -> Refusal:
+    message = "The bridge cannot write to its disk. Send the same request again later to learn its fate."
+    return Refusal("disk_failed", message, 503, {"Retry-After": "5", "Connection": "close"})
+
+
+def _is_preflight(api: BridgeApi, request: web.Request) -> bool:
+    return request.method == "OPTIONS" and request.headers.get("Origin") in api.allowed_origins
+
+
+async def _allow_origin(api: BridgeApi, request: web.Request, response: web.StreamResponse) -> None:
+    if (origin := request.headers.get("Origin", "")) in api.allowed_origins:
+        response.headers["Access-Control-Allow-Origin"] = origin
+        response.headers["Access-Control-Expose-Headers"] = "Retry-After"
+        response.headers.add("Vary", "Origin")
 
 
 def _need_role(actor: Actor, *roles: str) -> None:
@@ -222,6 +247,8 @@ async def _plain_errors(request: web.Request, handler: Handler) -> web.StreamRes
     except NoAnswer:
         message = "The table did not answer in time. Send the same request again to learn its fate."
         refusal = Refusal("no_answer", message, 503)
+    except apsw.Error:
+        refusal = _disk_failed()
     except web.HTTPException as error:
         refusal = Refusal("bad_request", f"{error.reason}.", error.status)
     except Exception:

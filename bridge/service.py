@@ -1,38 +1,40 @@
-"""Wires a bridge together, and runs it until it is told to stop or its disk fails."""
+"""Wires a bridge together, and runs it until it is told to stop. It waits out a full disk."""
 
 import asyncio
 import logging
+import os
 import signal
-import ssl
+import tempfile
 from contextlib import AsyncExitStack, ExitStack, closing
+from pathlib import Path
 
 import apsw
 import uvloop
-from aiohttp import web
 
 from bridge.books import Books, open_books, unusable
 from bridge.follower import Follower, check_same_table
 from bridge.http_wallet import HttpWallet, TableFacts
+from bridge.listener import Listener, listen, serving
 from bridge.metrics import Metrics
 from bridge.orders import Orders
 from bridge.payments import Payments
 from bridge.peers import connect
 from bridge.placing import Placing
 from bridge.retry import NoAnswer, Retry
-from bridge.routes import Routes
-from bridge.settings import BridgeApi, BridgeConfig
+from bridge.routes import Routes, full_disk_app
+from bridge.settings import BridgeConfig
 from bridge.table import Table
-from controller.adapters.http import limits
 from controller.adapters.log import logging_to_stderr
 from controller.journal.lock import holding
 from controller.runtime.notify import notify
-from controller.runtime.settings import Address
 from drivers.errors import ConfigError, UserError
 
 log = logging.getLogger(__name__)
 
 STOP_SECONDS = 5  # for bets that are under way. The next start sees to any that are left
 WATCHDOG_SECONDS = 2
+ROOM_BYTES = 2 * 2**20  # that must be free before the bridge goes on after a full disk
+ROOM_CHECK_SECONDS = 0.5
 
 
 class _Stop(Exception):
@@ -51,30 +53,60 @@ def run_bridge(config: BridgeConfig) -> None:
             ) from None
         except UserError:
             raise UserError(f"{state_dir}: a bridge or a table is already running on this folder.") from None
-        try:
-            db = parts.enter_context(closing(open_books(config.books_path, create=True)))
-            uvloop.run(_run(config, db))
-        except (ExceptionGroup, apsw.Error) as ended:
-            cause = ended.exceptions[0] if isinstance(ended, ExceptionGroup) else ended
-            if isinstance(cause, apsw.Error):
-                raise unusable(config.books_path, cause) from None
-            if not isinstance(cause, _Stop):
-                raise cause from None
+        uvloop.run(_run(config, parts.enter_context(closing(Listener(config.api)))))
         log.info("Stopped.")
 
 
-async def _run(config: BridgeConfig, db: apsw.Connection) -> None:
-    """Any task that fails ends them all. A stop is no different from a crash, so one recovery serves both."""
-    books, stopping = Books(db), asyncio.Event()
+async def _run(config: BridgeConfig, listener: Listener) -> None:
+    loop, stopping = asyncio.get_running_loop(), asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
-        asyncio.get_running_loop().add_signal_handler(number, stopping.set)
+        loop.add_signal_handler(number, stopping.set)
+    loop.add_signal_handler(signal.SIGHUP, listener.reload_certificate)
+    watchdog = asyncio.create_task(_feed_watchdog())
+    while not stopping.is_set():
+        try:
+            with closing(open_books(config.books_path, create=True)) as db:
+                await _work(config, Books(db), listener, stopping)
+        except (ExceptionGroup, apsw.Error) as ended:
+            cause = ended.exceptions[0] if isinstance(ended, ExceptionGroup) else ended
+            if isinstance(cause, _Stop):
+                break
+            if not isinstance(cause, apsw.Error):
+                raise cause from None
+            if _has_room(config.bridge.state_dir) and not isinstance(cause, apsw.FullError):
+                raise unusable(config.books_path, cause) from None
+            log.error("%s Requests get 503 until there is room.", unusable(config.books_path, cause))
+            await _wait_for_room(config, listener, stopping)
+    watchdog.cancel()
+
+
+async def _wait_for_room(config: BridgeConfig, listener: Listener, stopping: asyncio.Event) -> None:
+    async with serving(full_disk_app(config.api), listener.api_socket, listener.tls):
+        notify("READY=1")
+        while True:
+            await asyncio.sleep(ROOM_CHECK_SECONDS)
+            if stopping.is_set() or _has_room(config.bridge.state_dir):
+                return
+
+
+def _has_room(folder: Path) -> bool:
+    try:
+        with tempfile.TemporaryFile(dir=folder) as trial:
+            os.posix_fallocate(trial.fileno(), 0, ROOM_BYTES)
+    except OSError:
+        return False
+    return True
+
+
+async def _work(config: BridgeConfig, books: Books, listener: Listener, stopping: asyncio.Event) -> None:
+    """Any task that fails ends them all. A stop is no different from a crash, so one recovery serves both."""
     async with AsyncExitStack() as parts, asyncio.TaskGroup() as tasks:
         table = Table(await parts.enter_async_context(connect(config.table, 0)), config.table)
         metrics = Metrics(books)
-        await _serve(parts, metrics.app(), "metrics.listen", config.metrics.listen)
+        metrics_socket = parts.enter_context(listen("metrics.listen", config.metrics.listen))
+        await parts.enter_async_context(serving(metrics.app(), metrics_socket))
         tasks.create_task(books.keep_committing())
-        tasks.create_task(_feed_watchdog())
-        starting = tasks.create_task(_start(config, books, table, metrics, parts, tasks))
+        starting = tasks.create_task(_start(config, books, table, metrics, listener, parts, tasks))
         await stopping.wait()
         notify("STOPPING=1")
         if starting.done() and (under_way := set(starting.result().under_way.values())):
@@ -88,6 +120,7 @@ async def _start(
     books: Books,
     table: Table,
     metrics: Metrics,
+    listener: Listener,
     parts: AsyncExitStack,
     tasks: asyncio.TaskGroup,
 ) -> Placing:
@@ -124,7 +157,7 @@ async def _start(
     for work in (payments.keep_looking(), follower.keep_following(), table.listen(hear)):
         tasks.create_task(work)
     routes = Routes(config.api, books, table, for_balances, follower, payments, orders)
-    await _serve(parts, routes.app(), "api.listen", config.api.listen, _tls(config.api))
+    await parts.enter_async_context(serving(routes.app(), listener.api_socket, listener.tls))
     log.info("The bridge of %s is running: players use %s", facts.table, config.api.url)
     notify("READY=1")
     return placing
@@ -140,43 +173,6 @@ async def _meet_table(books: Books, table: Table) -> TableFacts:
         facts = TableFacts(known[0], known[1]) if known[0] and known[1] else await Retry()(table.facts)
     check_same_table(books, facts)
     return facts
-
-
-async def _serve(
-    parts: AsyncExitStack, app: web.Application, key: str, address: Address, tls: ssl.SSLContext | None = None
-) -> None:
-    runner = web.AppRunner(
-        app,
-        access_log=None,
-        logger=_quiet_logger(),
-        handler_cancellation=True,
-        auto_decompress=False,
-        keepalive_timeout=limits.IDLE_SECONDS,
-        shutdown_timeout=0.1,
-    )
-    await runner.setup()
-    parts.push_async_callback(runner.cleanup)
-    try:
-        await web.TCPSite(runner, *address, ssl_context=tls, backlog=4096).start()
-    except OSError as error:
-        raise UserError(
-            f"{key}: cannot listen on {address}: {error.strerror}. Free it, or choose another."
-        ) from None
-
-
-def _quiet_logger() -> logging.Logger:
-    """The server would log a traceback for each malformed request. The routes log our own errors."""
-    logger = logging.getLogger("bridge.server")
-    logger.disabled = True
-    return logger
-
-
-def _tls(api: BridgeApi) -> ssl.SSLContext | None:
-    if api.tls_cert is None:
-        return None
-    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
-    context.load_cert_chain(api.tls_cert, api.tls_key)
-    return context
 
 
 async def _feed_watchdog() -> None:

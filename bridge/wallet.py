@@ -40,7 +40,7 @@ class Entry(Struct, frozen=True):
     kind: str
     player: str
     amount: int
-    at: str
+    at: str  # spelt as the table spells times, so that the two can be compared as text
     bet: str | None = None
     reference: str | None = None
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import quote
@@ -354,3 +355,29 @@ def test_the_alerts_and_the_manual_know_just_the_metrics_that_there_are(running)
     names = set(re.findall(r"^tableside_bridge_(\w+)", exposed, re.MULTILINE)) - {"wallet_calls_created"}
     assert set(re.findall(r"tableside_bridge_(\w+)", (SHIPPED / "bridge-alerts.yml").read_text())) <= names
     assert missing(names, page("bridge.md")) == []
+
+
+def test_a_token_that_ends_while_its_bet_arrives_is_not_debited(casino, link, ann):
+    admitted, ended = threading.Event(), threading.Event()
+    link.fate = lambda request: admitted.set() if b"/v1/me" in request else None
+    body = json.dumps({"round": casino.table.view["round"], "bets": [ann.slip(500)]}).encode()
+
+    def slowly():
+        yield body[:5]
+        ended.wait()
+        yield body[5:]
+
+    with ThreadPoolExecutor() as pool:
+        reply = pool.submit(casino.bridge.request, ann.token, "POST", "/v1/bets", content=slowly())
+        try:
+            assert admitted.wait(60)
+            casino.table.post("platform", "/v1/player-tokens/end", id=new_id(), player=ann.name)
+        finally:
+            ended.set()
+    assert (reply.result().status_code, ann.booked()) == (401, [])
+
+
+def test_sighup_leaves_a_bridge_without_a_certificate_running(casino, ann):
+    casino.bridge.process.send_signal(signal.SIGHUP)
+    wait_until(lambda: "no certificate" in casino.bridge.log_path.read_text(), "the log's line")
+    assert ann.bet(500)["status"] == "accepted"

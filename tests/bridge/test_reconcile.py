@@ -34,3 +34,8 @@ ROLLBACK = Entry("x-back", "rollback", "rollback", "ann", 500, AT, "refused", "x
 def test_each_difference_is_named(entries, found):
     differences = compare([STAKE, PAYOUT], entries)
     assert [(each.problem, each.id, each.at_table, each.in_wallet) for each in differences] == found
+
+
+def test_a_repeat_counts_on_the_day_of_its_transfer():
+    (twice,) = compare([STAKE, PAYOUT], [DEBIT, replace(CREDIT, at="1970-01-01T00:00:00.000Z"), CREDIT])
+    assert (twice.problem, twice.at) == ("booked_twice", AT)

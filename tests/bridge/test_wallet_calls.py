@@ -1,7 +1,9 @@
 """The HTTP adapter, against the simulated wallet and against servers that answer badly."""
 
 import asyncio
+import codecs
 import contextlib
+import json
 
 import pytest
 from aiohttp import web
@@ -40,6 +42,17 @@ def calling(tmp_path):
         return asyncio.run(main())
 
     return run
+
+
+def answering(body, status=200):
+    """A wallet that gives this reply to every call, with the call's id in place of ID."""
+
+    async def answer(request):
+        reply = body.replace(b"ID", (await request.json())["id"].encode())
+        return web.Response(status=status, body=reply, headers={"Location": "/credit"})
+
+    (app := web.Application()).router.add_post("/{call}", answer)
+    return app
 
 
 def test_a_repeat_moves_nothing_and_a_rollback_gives_back_once(calling):
@@ -97,9 +110,53 @@ def test_a_wrong_secret_is_named_and_is_no_refusal(calling):
     ids=range(9),
 )
 def test_only_a_reply_of_the_protocol_says_anything_about_the_money(calling, status, body):
-    async def answer(request):
-        return web.Response(status=status, body=body, headers={"Location": "/credit"})
-
-    (app := web.Application()).router.add_post("/debit", answer)
     with pytest.raises(NoAnswer):
-        calling(lambda wallet: wallet.debit(DEBIT), app)
+        calling(lambda wallet: wallet.debit(DEBIT), answering(body, status))
+
+
+ODD_VALUES = [b"95.5", b"NaN", b"1e999", b"[]", b'{"amount": 1}', b"true", b'"\\ud83d"', b'"d\xe9j\xe0"']
+
+
+@pytest.mark.parametrize("mark", [b"", codecs.BOM_UTF8])
+@pytest.mark.parametrize("odd", ODD_VALUES)
+def test_fields_that_a_call_does_not_need_may_hold_anything(calling, mark, odd):
+    names = (b"balance", b"reason", b"message", b"transactions", b"next")
+    start = mark + b'{"id": "ID", ' + b"".join(b'"%s": %s, ' % (name, odd) for name in names)
+    calling(lambda wallet: wallet.debit(DEBIT), answering(start + b'"status": "ok"}'))
+    with pytest.raises(Declined, check=lambda refusal: (refusal.reason + refusal.message).encode()):
+        calling(lambda wallet: wallet.debit(DEBIT), answering(start + b'"status": "refused"}'))
+    with pytest.raises(NoAnswer, match="not of the protocol"):
+        calling(lambda wallet: wallet.balance("ann", None), answering(start + b'"status": "ok"}'))
+
+
+def read_statement(calling, **changes):
+    async def entries(wallet):
+        return [entry async for entry in wallet.entries(AT, "2028")]
+
+    row = {"id": "win", "call": "credit", "kind": "payout", "player": "ann", "amount": 1, "at": AT} | changes
+    return calling(
+        entries, answering(json.dumps({"id": "ID", "status": "ok", "transactions": [row]}).encode())
+    )
+
+
+@pytest.mark.parametrize(
+    "at", ["2027-01-15 08:00:00Z", "2027-01-15T08:00:00.000000+00:00", "2027-01-14 22:30:00-09:30"]
+)
+def test_a_statements_times_are_read_however_they_are_spelt(calling, at):
+    assert [entry.at for entry in read_statement(calling, at=at)] == [AT]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        *(
+            {"at": at}
+            for at in ("2027-01-15 08:00:00", "15/01/2027", "", 1800000000, "0001-01-01T00:00+01:00")
+        ),
+        {"amount": 1.5},
+        {"call": "win"},
+    ],
+)
+def test_a_row_that_cannot_be_read_is_named_and_never_passed_over(calling, change):
+    with pytest.raises(NoAnswer, match=r"cannot be read.*'id': 'win'"):
+        read_statement(calling, **change)
