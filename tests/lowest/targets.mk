@@ -10,7 +10,7 @@ test-lowest: $(UV)
 	$(UV) venv --quiet --clear --python $(PYTHON) $(LOWEST)
 	$(UV) pip install --quiet --python $(LOWEST) --compile-bytecode --resolution lowest-direct \
 		-r pyproject.toml --extra nats -r tests/lowest/requirements.txt -e .
-	$(LOWEST)/bin/pytest -q --noconftest tests/lowest/check_lowest.py
+	$(LOWEST)/bin/pytest -q --noconftest tests/lowest/check_lowest.py tests/installed/check_*.py
 	$(LOWEST)/bin/pytest -q --noconftest tests/controller/adapters/http/test_limits.py -k '$(HTTP_CORNERS)'
 
 $(UV):
