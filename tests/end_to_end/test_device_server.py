@@ -29,7 +29,8 @@ def server():
 
 
 def device_at(server, driver):
-    return {"driver": driver, "port": f"socket://127.0.0.1:{server.getsockname()[1]}", "discard_seconds": 1}
+    """It discards for so long that no pause of a busy machine is taken for the backlog's end."""
+    return {"driver": driver, "port": f"socket://127.0.0.1:{server.getsockname()[1]}", "discard_seconds": 3}
 
 
 def reconnect(table, server):
@@ -67,12 +68,12 @@ def test_old_cards_and_a_banner_are_recorded_and_never_dealt(tmp_path, server):
         assert "stale_input" in [getattr(finding, "code", None) for _, finding in replay.findings]
 
 
-def test_old_spins_that_take_two_seconds_to_drain_give_no_result(tmp_path, server):
+def test_old_spins_that_take_four_seconds_to_drain_give_no_result(tmp_path, server):
     old, live = b"".join(game(1, "", "17")), game(2, "17", "4")
     with TableBehindServer(tmp_path, table=QUICK, wheel=device_at(server, "cammegh")) as table:
         with reconnect(table, server) as client:
             client.sendall(GREETING)
-            for _ in range(20):
+            for _ in range(40):
                 client.sendall(old * 3)
                 time.sleep(0.1)
             assert not table.view["device"]["ready"]
@@ -90,5 +91,5 @@ def test_old_spins_that_take_two_seconds_to_drain_give_no_result(tmp_path, serve
             table.post("croupier", "/v1/table/dolly", id="dolly", round=1, pocket="4")
             assert table.wait_for_round(1)["result"] == {"pocket": "4"}
             discarded, replay = recording(table)
-        assert discarded.startswith(GREETING + old * 60)
+        assert discarded.startswith(GREETING + old * 120)
         assert [each["pocket"] for each in replay.outcomes if each["outcome"] == "result"] == ["4"]

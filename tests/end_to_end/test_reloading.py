@@ -130,7 +130,7 @@ def test_a_certificate_is_renewed_under_an_open_stream(tmp_path):
         for _ in range(2):
             make_certificate(tmp_path)
             assert table.reload()["problem"] is None
-            assert served() == {certificate.read_text()}
+            wait_until(lambda: served() == {certificate.read_text()}, "the old server to stop accepting")
 
         in_force = served()
         unsupported = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:secp521r1 -nodes -subj /CN=t"

@@ -2,13 +2,13 @@
 
 import os
 import shutil
-import socket
 import subprocess
 from pathlib import Path
 
 from controller.tools.diagnosis.examine import examine
 from controller.tools.diagnosis.finding import Finding
 from controller.tools.diagnosis.host import Account, Host
+from simulators.live import free_ports
 
 UNIT_FILE = Path(__file__).parents[2] / "systemd/tableside@.service"
 BY_ID = "/dev/serial/by-id/usb-FTDI_FT232R_A1-if00-port0"
@@ -16,11 +16,6 @@ BY_PATH = "/dev/serial/by-path/pci-0000:00:04.0-usb-0:1:1.0-port0"
 WHEEL = f'[wheel]\ndriver = "sensorhead"\nport = "{BY_ID}"\n'
 SHOE = '[shoe]\ndriver = "hid_keyboard"\nusb = "05e0:1200"\n'
 DIALOUT = os.getegid() or 20  # only root may give a file to a group that it is not in
-
-
-def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return server.getsockname()[1]
 
 
 class FakeHost(Host):
@@ -133,7 +128,7 @@ class FakeHost(Host):
         return self.write(
             f"/etc/tableside/{name}.toml",
             f'[table]\nid = "{name}"\ngame = "{game}"\ncurrency = "EUR"\n{state_dir}\n{table}\n{device}\n'
-            f'[api]\n{api}\n[metrics]\nlisten = "127.0.0.1:{free_port()}"\n'
+            f'[api]\n{api}\n[metrics]\nlisten = "127.0.0.1:{free_ports(1)[0]}"\n'
             f'[[users]]\nname = "pit"\nrole = "supervisor"\ntoken_sha256 = "{"0" * 64}"\n',
         )
 

@@ -50,10 +50,21 @@ def running(folder, **options):
     assert "Traceback" not in live.log_path.read_text()
 
 
-@pytest.fixture(scope="module")
-def table(tmp_path_factory):
+@pytest.fixture(scope="module", autouse=True)
+def room_for_crowds():
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 2048), hard))
+
+
+@pytest.fixture
+def unshared(tmp_path):
+    """For a test that uses up something which the table is slow to give back."""
+    with running(tmp_path, files=FILES) as live:
+        yield live
+
+
+@pytest.fixture(scope="module")
+def table(tmp_path_factory):
     lowered = {"MAX_BODY_BYTES_A_ROLE": 3_000_000, "BODY_SECONDS": 600, "MAX_PLAYER_WRITES": 5}
     with running(tmp_path_factory.mktemp("limits"), files=FILES, lowered=lowered) as live:
         yield live
@@ -63,6 +74,7 @@ def table(tmp_path_factory):
 def impatient(tmp_path_factory):
     lowered = {"BODY_SECONDS": 1, "IDLE_SECONDS": 1, "UNREAD_SECONDS": 1}
     with running(tmp_path_factory.mktemp("impatient"), lowered=lowered) as live:
+        live.http.headers["Connection"] = "close"  # or it might reuse one just as the table drops it
         yield live
 
 
@@ -286,7 +298,12 @@ def test_a_subscriber_that_stops_reading_loses_its_place_and_can_resume(impatien
 # Crowds
 
 
-def test_idle_connections_cost_the_journal_and_the_device_nothing(table):
+def test_idle_connections_cost_the_journal_and_the_device_nothing(table, keep, monkeypatch):
+    # This client keeps its connection however long the flood takes, since a new one would not get in.
+    lasting = httpx.Client(
+        base_url=table.url, timeout=60, trust_env=False, limits=httpx.Limits(keepalive_expiry=None)
+    )
+    monkeypatch.setattr(table, "http", keep(lasting))
     table.wait_for_device()
     with contextlib.ExitStack() as flood:
         for _ in range(FILES + 100):
@@ -320,7 +337,8 @@ def test_one_player_cannot_flood_the_journal(table):
     assert table.get("/v1/players/restless", issued["token"])["balance"] == 0
 
 
-def test_viewers_and_players_leave_room_for_the_staff(table, keep):
+def test_viewers_and_players_leave_room_for_the_staff(unshared, keep):
+    table = unshared
     streams = [
         keep(connect(table, head(table, "viewer", "GET /v1/events")))
         for _ in range(int(CAPACITY * limits.PUBLIC_SHARE))
@@ -347,7 +365,8 @@ def test_downloads_that_nobody_reads_hold_none_of_the_tables_files(table, keep):
 # Signing in
 
 
-def test_an_address_that_keeps_failing_gets_429_but_known_tokens_still_work(table):
+def test_an_address_that_keeps_failing_gets_429_but_known_tokens_still_work(unshared):
+    table = unshared
     statuses = [table.request(f"guess-{n}", "GET", "/v1/me").status_code for n in range(60)]
     response = table.request("guess", "GET", "/v1/me")
     assert (set(statuses), refusal(response)) == ({401}, (429, "too_many_failures"))
@@ -374,7 +393,7 @@ def test_failures_are_forgotten_in_time_and_in_a_crowd():
 def test_tls(tmp_path, keep):
     pair = make_certificate(tmp_path)
     trust = ssl.create_default_context(cafile=pair["tls_cert"])
-    with running(tmp_path, api=pair, lowered={"IDLE_SECONDS": 1}) as live:
+    with running(tmp_path, api=pair) as live:
         silent = keep(connect(live))
         options = {"base_url": live.url, "headers": live.headers("platform"), "trust_env": False}
         with httpx.Client(verify=trust, timeout=60, **options) as client:

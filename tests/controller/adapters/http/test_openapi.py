@@ -68,6 +68,7 @@ class Tour:
 def roulette(tmp_path_factory):
     rules = {"zero_rule": "en_prison", "dolly": "croupier"}
     with LiveTable(tmp_path_factory.mktemp("openapi"), table=TIMINGS, roulette=rules) as live:
+        live.wait_for_device()
         yield live
 
 
@@ -98,7 +99,6 @@ def test_null_is_taken_for_no_body_and_the_document_says_so(roulette):
 
 def test_roulettes_replies_conform(roulette):
     tour = Tour(roulette)
-    roulette.wait_for_device()
     tour("POST /v1/table/open")
     tour("POST /v1/table/sign-in", id=new_id())
     tour.wait_for("betting")

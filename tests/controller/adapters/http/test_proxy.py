@@ -17,7 +17,7 @@ from drivers.errors import ConfigError
 from simulators.live import free_ports, new_id, wait_until
 from simulators.setup import write_config
 from tests.support.api_clients import LONG_ROUNDS, connect, head, refusal, reply_on
-from tests.support.browser import Screens, chromium, figure, tap_between
+from tests.support.browser import Screens, chromium, figure, fresh_round, tap_between
 from tests.support.nginx import ProxiedTable
 
 pytestmark = pytest.mark.integration("nginx")
@@ -176,7 +176,8 @@ def test_one_address_cannot_take_every_connection(table):
         assert table.view["id"] == "roulette-1"
 
 
-def test_a_table_that_is_down_gives_503(table):
+def test_a_table_that_is_down_gives_503(table, request):
     table.kill()
+    request.addfinalizer(lambda: (table.start(), fresh_round(table)))  # for the tests that share it
     wait_until(lambda: table.request("viewer", "GET", "/v1/me").status_code != 200, "the API to end")
     assert refusal(table.request("viewer", "GET", "/v1/table")) == (503, "no_answer")
