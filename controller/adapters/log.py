@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from logging.handlers import QueueHandler
 
-from controller.core.actors import VIEWER
+from controller.core.actors import AUDITOR
 from controller.core.audience import for_staff
 from controller.core.events import Event
 from controller.core.game import Game
@@ -77,7 +77,7 @@ def describe(game: Game, event: Event) -> str | None:
     """None for an event that is too frequent or too private for a log."""
     if event.wording is None:
         return None
-    fields = for_staff(event, VIEWER, detail=False)
+    fields = for_staff(event, AUDITOR, detail=False)
     outcome = game.describe(fields["result"]) if fields.get("result") else "void"
     line = f"round {event.round}: " + event.wording.format_map(fields | {"outcome": outcome})
     if fields.get("reason"):

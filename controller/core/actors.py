@@ -6,11 +6,12 @@ from typing import Literal, NamedTuple, get_args
 
 from controller.core.refusal import Refusal
 
-UserRole = Literal["viewer", "platform", "croupier", "supervisor", "witness"]
+UserRole = Literal["viewer", "auditor", "platform", "croupier", "supervisor", "witness"]
 USER_ROLES: tuple[str, ...] = get_args(UserRole)
-VIEWER, PLATFORM, CROUPIER, SUPERVISOR, WITNESS = USER_ROLES
+VIEWER, AUDITOR, PLATFORM, CROUPIER, SUPERVISOR, WITNESS = USER_ROLES
 PLAYER = "player"
-STAFF = (VIEWER, PLATFORM, CROUPIER, SUPERVISOR)
+STAFF = (AUDITOR, PLATFORM, CROUPIER, SUPERVISOR)  # only they read every player's money, and typed text
+ALL_ROLES = (*USER_ROLES, PLAYER)
 
 
 def token_digest(token: str) -> str:
@@ -34,11 +35,11 @@ class Actor(NamedTuple):
         return _id_prefix(self.name) if self.role == PLAYER else ""
 
     def may_see(self, player: str | None) -> bool:
-        return self.role != PLAYER or self.name == player
+        return self.role in STAFF or (self.role == PLAYER and self.name == player)
 
     def check_player(self, player: str | None) -> None:
         if player is not None and not self.may_see(player):
-            raise Refusal("forbidden", "A player's token acts and reads for that player only.", 403)
+            raise Refusal("forbidden", "This token may not act or read for that player.", 403)
 
     def check_id(self, request_id: str) -> None:
         if not request_id.startswith(self.id_prefix):

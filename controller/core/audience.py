@@ -6,8 +6,8 @@ from typing import Any, NamedTuple, get_args, get_type_hints
 
 import msgspec
 
-from controller.core.actors import PLAYER, STAFF, SUPERVISOR, Actor
-from controller.core.events import Event, PlayerEvent, Seen
+from controller.core.actors import AUDITOR, PLAYER, STAFF, SUPERVISOR, Actor
+from controller.core.events import STAFF_DECISION, Event, PlayerEvent, Seen
 
 Shown = dict[str, Any]  # JSON for one reader
 
@@ -67,16 +67,26 @@ def for_staff(event: Event, role: str, detail: bool) -> Shown:
     return _staff(role, detail).show(event)
 
 
+def _without_typed_text(event: Event, shown: Shown) -> Shown:
+    name = event.typed_field()
+    return shown | {name: STAFF_DECISION} if name and name in shown else shown
+
+
+def for_floor(event: Event, detail: bool) -> Shown:
+    """For the floor's stream, from which other programs pass events on to players."""
+    return _without_typed_text(event, for_staff(event, AUDITOR, detail))
+
+
 def for_public(event: Event) -> Shown | None:
-    """For a witness, and for each player who has no part in it."""
-    return _EVERYONE.show(event) if event.public else None
+    """For a viewer, a witness, and each player who has no part in it."""
+    return _without_typed_text(event, _EVERYONE.show(event)) if event.public else None
 
 
 def for_players(event: Event) -> dict[str, Shown]:
     """For each player who has a part in it. It is split once, however many of them are listening."""
     if isinstance(event, PlayerEvent):
-        return {event.player: _ITS_PLAYER.show(event)}
-    parts: defaultdict[str, Shown] = defaultdict(_EVERYONE.show(event).copy)
+        return {event.player: _without_typed_text(event, _ITS_PLAYER.show(event))}
+    parts: defaultdict[str, Shown] = defaultdict(_without_typed_text(event, _EVERYONE.show(event)).copy)
     for name, shares in _SHARES.fields(event).items():
         if isinstance(shares, dict):
             for player, amount in shares.items():

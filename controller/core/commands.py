@@ -80,13 +80,15 @@ class Once(Command):
     id: Id
 
     def check_sender(self, by: Actor) -> None:
-        by.check_id(self.id)
+        by.check_id(self.id or "")
 
     @abstractmethod
     def perform(self, table: AnyTable, by: Actor) -> Reply:
-        """Emits at least one event, which carries the id into the journal."""
+        """The first event that it emits carries the id into the journal. With none, the id stays unused."""
 
     def run(self, table: AnyTable, by: Actor) -> Reply:
+        if not self.id:  # a few commands may come without one
+            return self.perform(table, by)
         route = self.path.rpartition("/")[2]
         # Journals hold this digest, so a command's fields keep their order, and a new one defaults to None.
         digest = hashlib.sha256(self.model_dump_json(exclude_none=True).encode()).hexdigest()[:32]
@@ -96,8 +98,9 @@ class Once(Command):
             return earlier["reply"]
         first = len(table.pending)
         reply = dict(self.perform(table, by))
-        answered = Answered(route=route, id=self.id, digest=digest, reply=reply)
-        table.pending[first] = replace(table.pending[first], request=answered)
+        if len(table.pending) > first:
+            answered = Answered(route=route, id=self.id, digest=digest, reply=reply)
+            table.pending[first] = replace(table.pending[first], request=answered)
         return reply
 
 

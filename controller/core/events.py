@@ -42,6 +42,8 @@ Amounts: TypeAlias = dict[str, int]  # by player, in the currency's smallest uni
 HELD_STATUS = "in_prison"
 Choice: TypeAlias = Literal["raise", "call", "half", "prison"]  # all that any game lets a player choose
 
+STAFF_DECISION = "staff_decision"  # outside the staff, this code stands for whatever somebody typed
+
 
 class HeldStake(TypedDict):
     player: str
@@ -113,6 +115,11 @@ class Event(Struct, frozen=True, kw_only=True, tag_field="type", forbid_unknown_
     def counts(self) -> Iterator[Count]:
         return iter(())
 
+    def typed_field(self) -> str | None:
+        """The field with what `by` typed: `note`, or else `reason`. Any other reason is a code."""
+        name = "note" if hasattr(self, "note") else "reason"
+        return name if getattr(self, "by", None) and getattr(self, name, None) else None
+
 
 # The journal
 
@@ -127,7 +134,7 @@ class JournalCreated(Event, tag="journal_created", frozen=True, kw_only=True):
 
 
 class JournalRestored(Event, tag="journal_restored", frozen=True, kw_only=True):
-    """The journal came from a backup, so record and round numbers will repeat."""
+    """The journal came from a backup, so record and round numbers will repeat. Players' tokens end."""
 
     journal_id: str
     previous_journal_id: str
@@ -140,6 +147,7 @@ class TakenOver(Event, tag="taken_over", frozen=True, kw_only=True):
     previous: str
     by: str
     reason: str | None
+    tokens_ended: Maybe[bool] = UNSET  # all players', because the end of one may be among lost records
 
 
 class Configured(Event, tag="configured", frozen=True, kw_only=True):

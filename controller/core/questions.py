@@ -1,13 +1,14 @@
 """Commands that only read the table as it is now."""
 
-from typing import ClassVar
+from typing import Annotated, ClassVar
 
+from pydantic import Field
 from typing_extensions import TypedDict
 
 from controller.core import views
-from controller.core.actors import Actor
+from controller.core.actors import ALL_ROLES, STAFF, VIEWER, Actor
 from controller.core.commands import Command
-from controller.core.events import Configured, Event
+from controller.core.events import BetsAccepted, BetWithdrawn, Configured, Event, RoundOpened
 from controller.core.table import AnyTable
 
 
@@ -18,6 +19,7 @@ class Question(Command):
 class Bulletin(Question):
     """It has one answer for everyone, which stands until an event in `changed_by`. Its route is a GET."""
 
+    roles: ClassVar[tuple[str, ...]] = ALL_ROLES
     changed_by: ClassVar[tuple[type[Event], ...]]
 
 
@@ -42,6 +44,23 @@ class ListPlayers(Question):
 
     def run(self, table: AnyTable, by: Actor) -> views.PlayersPage:
         return views.players_page(table.state.ledger, self.after, self.limit)
+
+
+class Stakes(TypedDict):
+    round: int
+    stakes: Annotated[dict[str, int], Field(description="By position.")]
+
+
+class ReadStakes(Bulletin):
+    """All players' bets in this round added together, as the chips on the layout show them."""
+
+    path, roles = "stakes", (VIEWER, *STAFF)
+    changed_by = (RoundOpened, BetsAccepted, BetWithdrawn)
+
+    def run(self, table: AnyTable, by: Actor) -> Stakes:
+        totals = table.state.book.totals
+        stakes = {position: sum(amounts.values()) for position, amounts in totals.items() if amounts}
+        return {"round": table.state.round, "stakes": stakes}
 
 
 class WagerView(TypedDict):

@@ -1,8 +1,9 @@
 """What supervisors and croupiers can ask of every table."""
 
 import hashlib
+from abc import abstractmethod
 from contextlib import suppress
-from typing import Annotated
+from typing import Annotated, NotRequired
 
 import msgspec
 from pydantic import Field
@@ -26,13 +27,34 @@ def _need_no_obstacle(table: AnyTable) -> None:
         raise Refusal("not_ready", f"{obstacle.message} {obstacle.remedy}")
 
 
-class Open(Command):
-    """Opens the table, or cancels a close that has not yet taken effect."""
+class Switched(Position):
+    id: NotRequired[str]
 
-    path, roles = "table/open", (SUPERVISOR,)
+
+class Switch(Once):
+    """Starts or stops play. With an `id` it takes effect once, however late a retry arrives."""
+
+    roles = (SUPERVISOR,)
+    id: Id | None = None  # type: ignore[assignment]
     reason: Reason | None = None
 
-    def run(self, table: AnyTable, by: Actor) -> Position:
+    @abstractmethod
+    def act(self, table: AnyTable, by: Actor) -> None: ...
+
+    def perform(self, table: AnyTable, by: Actor) -> Switched:
+        self.act(table, by)
+        reply = Switched(round=table.state.round, phase=table.state.phase)
+        if self.id:
+            reply["id"] = self.id
+        return reply
+
+
+class Open(Switch):
+    """Opens the table, or cancels a close that has not yet taken effect."""
+
+    path = "table/open"
+
+    def act(self, table: AnyTable, by: Actor) -> None:
         if table.state.phase == "fault":
             raise Refusal("wrong_phase", "The table has a fault: resume it instead.")
         if table.state.closing:
@@ -41,38 +63,36 @@ class Open(Command):
             _need_no_obstacle(table)
             table.emit(events.TableOpened(by=by.name, reason=self.reason))
             table.tick()
-        return position(table)
 
 
-class Close(Command):
+class Close(Switch):
     """Closes the table once this round is over."""
 
-    path, roles = "table/close", (SUPERVISOR,)
-    reason: Reason | None = None
+    path = "table/close"
 
-    def run(self, table: AnyTable, by: Actor) -> Position:
+    def act(self, table: AnyTable, by: Actor) -> None:
         state = table.state
         if state.in_round and not state.closing:
             table.emit(events.CloseRequested(by=by.name, reason=self.reason))
             table.close_if_idle()
         elif not state.in_round and state.phase != "closed":
             table.close(by.name, self.reason)
-        return position(table)
 
 
-class Resume(Command):
+class Resume(Switch):
     """Clears a fault whose cause has gone."""
 
-    path, roles = "table/resume", (SUPERVISOR,)
-    reason: Reason | None = None
+    path = "table/resume"
+    fault: Annotated[Id | None, Field(description="The `at` of the fault that is meant.")] = None
 
-    def run(self, table: AnyTable, by: Actor) -> Position:
-        if table.state.phase != "fault":
+    def act(self, table: AnyTable, by: Actor) -> None:
+        if table.state.fault is None:
             raise Refusal("wrong_phase", "The table has no fault to resume from.")
+        if self.fault not in (None, table.state.fault["at"]):
+            raise Refusal("stale_fault", "The table now has another fault than that. Look at it first.")
         _need_no_obstacle(table)
         table.emit(events.Resumed(by=by.name, reason=self.reason))
         table.tick()
-        return position(table)
 
 
 class PlayOn(Once):

@@ -35,6 +35,7 @@ class TableState(Generic[Settings]):
     LASTING: ClassVar[tuple[str, ...]] = (
         *("journal_id", "table_id", "round", "result", "held", "played_on"),
         *("fault", "closing", "croupier", "recent", "void_reason", "just_restored", "users", "clock"),
+        "void_cause",
     )
 
     def __init__(
@@ -55,6 +56,7 @@ class TableState(Generic[Settings]):
         self.held: list[HeldStake] = []
         self.result: Outcome | None = None
         self.void_reason: str | None = None
+        self.void_cause = events.STAFF_DECISION  # `void_reason` as players get it, while there is one
         self.open_choices = 0
         self.fault: Fault | None = None
         self.just_restored = False  # and the table has not yet been locked for it
@@ -169,6 +171,7 @@ class TableState(Generic[Settings]):
             case events.RoundOpened():
                 self.round, self.book = event.round, Book()
                 self.result = self.void_reason = None
+                self.void_cause = events.STAFF_DECISION
                 self.just_restored = False  # release 0.1.0 could play on without that fault
             case events.DecisionsOpened():
                 self.open_choices = self.book.open_choices(self.rules, self.so_far)
@@ -177,10 +180,12 @@ class TableState(Generic[Settings]):
                 self._remember(self.round, event.result)
             case events.RoundVoid():
                 self.void_reason = event.reason
+                self.void_cause = events.STAFF_DECISION if event.typed_field() else event.reason
             case events.RoundCorrected():
                 self._remember(event.round, event.result)
                 if event.round == self.round:
                     self.result, self.void_reason = event.result, None if event.result else event.reason
+                    self.void_cause = events.STAFF_DECISION
             case events.FaultRaised():
                 self.fault = Fault(
                     code=event.code,

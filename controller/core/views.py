@@ -1,6 +1,7 @@
 """The table and its players, as the API shows them."""
 
 import heapq
+from collections.abc import Mapping
 from functools import cache
 from typing import Annotated, Any, cast
 
@@ -8,6 +9,7 @@ from babel.numbers import get_currency_precision
 from pydantic import Field
 from typing_extensions import TypedDict
 
+from controller.core.actors import STAFF, VIEWER, WITNESS
 from controller.core.events import HeldStake, Outcome, RoundCorrected, timestamp
 from controller.core.ledger import Ledger
 from controller.core.settings import GameSettings, HouseRules, Limits
@@ -51,7 +53,8 @@ class TableView(Position, RulesView):
     closing: bool
     croupier: str | None
     result: Outcome | None
-    void_reason: str | None
+    void_reason: Annotated[str | None, Field(description="For staff, a supervisor's own words, or the code.")]
+    void_cause: Annotated[str | None, Field(description="A code, such as `restart` or `staff_decision`.")]
     recent: list[Outcome]
     device: DeviceView
 
@@ -81,6 +84,7 @@ def table_view(table: AnyTable) -> TableView:
         "croupier": state.croupier,
         "result": state.result,
         "void_reason": state.void_reason,
+        "void_cause": state.void_cause if state.void_reason else None,
         "recent": state.recent,
         "device": {"name": device.name, "connected": device.connected, "ready": device.trouble is None},
     }
@@ -88,6 +92,20 @@ def table_view(table: AnyTable) -> TableView:
         view["fault"] = {**_obstacle(table.outage), "needs_supervisor": False, "at": timestamp(table.wall)}
         view["phase"], view["closes_at"], view["seconds_left"] = "fault", None, None
     return cast(TableView, {**view, **table.view()})
+
+
+_BLANK_FOR = {
+    VIEWER: ("croupier", "reading", "witnessed"),  # a display shows no name, and no number before the result
+    WITNESS: ("reading",),  # or it could copy the sensors
+}
+
+
+def table_for(role: str, view: Mapping[str, Any]) -> Mapping[str, Any]:
+    """The table's view, as a reader with that role may see it."""
+    if role in STAFF:
+        return view
+    blank = {name: None for name in _BLANK_FOR.get(role, ()) if name in view}
+    return {**view, **blank, "void_reason": view["void_cause"]}
 
 
 def differ_only_in_time(one: TableView, other: TableView) -> bool:

@@ -65,7 +65,7 @@ def test_a_bet_sent_while_the_service_is_frozen_through_a_spin_is_refused(table)
 def test_sigterm_finishes_a_closed_round_and_a_second_controller_is_refused(table):
     assert "already running" in tableside("run", "--config", table.config_path, status=1).stderr
     table.post("croupier", "/v1/table/no-more-bets", id=new_id(), round=1)
-    with table.events("viewer") as events:
+    with table.events("platform") as events:
         table.process.send_signal(signal.SIGTERM)
         table.spin("17")
         assert [event["type"] for event in events][-2:] == ["result", "round_settled"]

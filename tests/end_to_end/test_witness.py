@@ -31,7 +31,7 @@ def test_no_route_or_event_tells_a_witness_the_sensors_number_before_the_result(
     with table.events("witness", detail=True, table=True) as events:
         table.spin("31")
         table.wait_for("confirming")
-        assert table.get("/v1/table", "viewer")["reading"] is None
+        assert table.get("/v1/table", "croupier")["reading"] is None
         table.post("witness", "/v1/table/witness", id=new_id(), round=number, pocket="2")
         wait_until(lambda: table.view["reading"] == "31", "the dispute")
         paths = table.http.get("/openapi.json").json()["paths"]

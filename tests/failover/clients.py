@@ -115,7 +115,7 @@ class Clients:
         """It goes on from its Last-Event-ID."""
         while not self._stopping.wait(0.05):
             machine = self.machines[-1]
-            headers = machine.headers("viewer") | {"Last-Event-ID": str(len(self.events))}
+            headers = machine.headers("platform") | {"Last-Event-ID": str(len(self.events))}
             url = f"{machine.url}/v1/events?table=true"  # the view's pulse keeps the stream from timing out
             with (
                 contextlib.suppress(httpx.TransportError),

@@ -19,7 +19,7 @@ def objections(clients, journal_path):
     yield from clients.problems
     yield from _judge_answers(clients.answers, events)
     shown = [
-        for_staff(record.event, "viewer", detail=False)
+        for_staff(record.event, "auditor", detail=False)
         | {"hash": record.hash, "journal_id": state.journal_id}
         for record in records
     ]

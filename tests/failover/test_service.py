@@ -57,7 +57,7 @@ def metric(table, name):
 
 def listen(table, heard):
     def run():
-        with contextlib.suppress(Exception), table.events("viewer", after=0, table=True) as events:
+        with contextlib.suppress(Exception), table.events("platform", after=0, table=True) as events:
             for event in events:
                 heard.append(event)
 
@@ -84,7 +84,7 @@ def test_while_the_broker_is_away_a_spin_is_recorded_and_nothing_is_told(machine
     table.kill()
     table.start()  # nor does a restart tell what the last run held back
     assert (table.fault(), table.view["recent"]) == ("replica_away", [])
-    assert table.request("viewer", "GET", "/v1/events?after=0").status_code == 503
+    assert table.request("platform", "GET", "/v1/events?after=0").status_code == 503
 
     table.cables.mend()
     assert table.wait_for("betting", 2)["recent"][0]["pocket"] == "17"

@@ -90,7 +90,7 @@ def test_thousands_of_terminals(table):
 
 
 def test_a_subscriber_that_stops_reading(table):
-    with connect(table, head(table, "viewer", "GET /v1/events"), receive_buffer=2048) as stalled:
+    with connect(table, head(table, "platform", "GET /v1/events"), receive_buffer=2048) as stalled:
         stalled.recv(12)
         started, events = time.monotonic(), 0
         # The kernel sizes the buffers on the way, so no fixed number of events is sure to fill them.

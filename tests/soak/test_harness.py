@@ -28,7 +28,7 @@ def bet(table, on, stake):
 
 
 def balance(table):
-    return table.client("viewer").get("/v1/players/ann").json()["balance"]
+    return table.client("platform").get("/v1/players/ann").json()["balance"]
 
 
 def test_the_manuals_tests_pass_in_a_project_of_their_own(tmp_path):

@@ -111,7 +111,7 @@ class Client:
             return response.json() if response.is_success else None
 
     def turn(self):
-        view = self.send("viewer", "GET", "/v1/table")
+        view = self.send("platform", "GET", "/v1/table")
         self.phase, number = view["phase"], view["round"]
         if self.phase in ("closed", "fault"):
             self.send("supervisor", "POST", f"/v1/table/{'open' if self.phase == 'closed' else 'resume'}")
@@ -177,7 +177,7 @@ class Client:
     def check_books(self, before):
         for number in range(len(self.books.finished) + 1, before):
             played = self.rounds.get(number) or Round(number, self.rules)
-            told = self.send("viewer", "GET", f"/v1/rounds/{number}")
+            told = self.send("platform", "GET", f"/v1/rounds/{number}")
             played.result = {"settled": self.truth.get(number), "void": None}[told["status"]]
             if played.result and "baccarat" in self.rules:
                 assert baccarat.result(played.result["cards"]).items() <= told["result"].items()

@@ -9,7 +9,7 @@ import pytest
 
 from controller.adapters.nats.broker import BrokerError, connected
 from controller.adapters.nats.settings import NatsSection
-from controller.core.audience import for_staff
+from controller.core.audience import for_floor
 from controller.journal.reader import reading
 from simulators.live import free_ports, wait_until
 from tests.support.programs import find_program
@@ -96,7 +96,7 @@ def journalled(config):
         for record in journal.records_after(0):
             journal_id = getattr(record.event, "journal_id", journal_id)
             events.append(
-                for_staff(record.event, "viewer", True)
+                for_floor(record.event, detail=True)
                 | {"hash": record.hash, "table": config.table.id, "journal_id": journal_id}
             )
     return events

@@ -283,7 +283,7 @@ def read(folder, name):
         ]
         paths = ["/v1/wagers", "/v1/players/bob", "/v1/rounds?player=bob", "/v1/bets/w1"]
         paths += [f"/v1/rounds/{n}{bets}" for n in range(1, last["round"]) for bets in ("", "/bets")]
-        for label, who in (("supervisor", "supervisor"), ("viewer", "viewer"), ("player", player)):
+        for label, who in (("supervisor", "supervisor"), ("staff", "platform"), ("player", player)):
             found[label] = {path: table.get(path, who) for path in paths}
             found[label]["stream"] = read_stream(table, who, last["seq"])
         found["players"] = table.get("/v1/players")
@@ -315,7 +315,8 @@ def routes_in(document):
 
     return {
         f"{method} {path}": {
-            "roles": dict.fromkeys(route["x-roles"], True),
+            # An auditor reads all that a viewer used to.
+            "roles": {role.replace("viewer", "auditor"): True for role in route["x-roles"]},
             "parameters": {each["name"]: fields(each["schema"]) for each in route.get("parameters", [])},
             "body": body(route.get("requestBody", {})),
             "reply": dict.fromkeys(body(route["responses"]["200"]), True),

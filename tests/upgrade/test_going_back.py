@@ -28,7 +28,7 @@ class Table(LiveTable):
     def __init__(self, folder: Path, game: str) -> None:
         # This seed's scanner ends a scan plainly, as the last release needs.
         super().__init__(folder, game, seed=1, table=LONG_ROUNDS)
-        text = self.config_path.read_text().replace('"witness"', '"viewer"')
+        text = self.config_path.read_text().replace('"witness"', '"viewer"').replace('"auditor"', '"viewer"')
         self.config_path.write_text(text.replace("discard_seconds", "# discard_seconds"))
         self.use(OLD)
 

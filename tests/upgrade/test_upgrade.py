@@ -55,6 +55,8 @@ def lost(old, new, path=""):
             yield from lost(*pair, f"{path}/{place}")
     elif path.endswith("/version") and isinstance(old, str):
         pass  # the release's own number
+    elif "/player/" in path and path.endswith("/reason") and new == "staff_decision":
+        pass  # typed text, which players no longer get
     elif path.endswith("/maxItems") and new >= old:
         pass  # a request that was allowed still is
     elif old != new or isinstance(old, bool) != isinstance(new, bool):

@@ -18,7 +18,7 @@ from controller.adapters.http.deadlines import Deadlines
 from controller.adapters.http.rates import Rates, unauthorized
 from controller.adapters.http.shares import Shares
 from controller.adapters.http.turns import Turns
-from controller.core.actors import PLAYER, STAFF, WITNESS, Actor
+from controller.core.actors import PLAYER, STAFF, Actor
 from controller.core.commands import Command, Once, Reply
 from controller.core.refusal import Refusal
 from controller.journal.reader import JournalReader
@@ -26,8 +26,7 @@ from controller.runtime.gate import refusal_for, why_shut
 from controller.runtime.inbox import stopping
 from controller.runtime.remote import RemoteTable
 
-ANYONE = (*STAFF, PLAYER)
-ONLOOKERS = (*ANYONE, WITNESS)
+STAFF_AND_PLAYERS = (*STAFF, PLAYER)
 STREAM = "/v1/events"
 GATE_POLL_SECONDS = 0.002
 

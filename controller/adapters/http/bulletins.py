@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from fastapi import Request, Response
 
-from controller.adapters.http.api import ONLOOKERS, Api, reply_of
+from controller.adapters.http.api import Api, reply_of
 from controller.core.questions import Bulletin
 from controller.journal.feed import Tail
 
@@ -35,7 +35,7 @@ def add_bulletin(api: Api, kind: type[Bulletin]) -> None:
         plain = await api.ask(request, kind())
         return _Bodies(plain, gzip.compress(plain))
 
-    @api.route("GET", kind.path, ONLOOKERS, reply_of(kind), name=kind.path, description=kind.__doc__)
+    @api.route("GET", kind.path, kind.roles, reply_of(kind), name=kind.path, description=kind.__doc__)
     async def read(request: Request) -> Response:
         nonlocal edition
         if edition is None or not edition.stands():

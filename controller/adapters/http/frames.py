@@ -8,7 +8,7 @@ from typing import NamedTuple
 import msgspec
 
 from controller.adapters.http import limits
-from controller.core.actors import PLAYER, STAFF, SUPERVISOR, VIEWER, Actor
+from controller.core.actors import AUDITOR, PLAYER, STAFF, SUPERVISOR, Actor
 from controller.core.audience import Shown, for_players, for_public, for_staff
 from controller.core.events import RoundOpened
 from controller.journal.records import Record
@@ -28,8 +28,8 @@ class Audience(NamedTuple):
     @classmethod
     def of(cls, actor: Actor, detail: bool) -> "Audience":
         if actor.role not in STAFF:
-            return cls(PLAYER, False)  # a witness is sent what a player with no part is
-        return cls(SUPERVISOR if actor.role == SUPERVISOR else VIEWER, detail)
+            return cls(PLAYER, False)  # a viewer or a witness is sent what a player with no part is
+        return cls(SUPERVISOR if actor.role == SUPERVISOR else AUDITOR, detail)
 
 
 class Frames:

@@ -13,10 +13,9 @@ import msgspec
 
 from controller.adapters.http import limits
 from controller.adapters.http.frames import Audience, Frames, Lane
-from controller.core.actors import PLAYER, WITNESS
-from controller.core.commands import Reply
+from controller.core.actors import PLAYER
 from controller.core.events import BetsAccepted
-from controller.core.views import differ_only_in_time
+from controller.core.views import differ_only_in_time, table_for
 from controller.journal.records import Record
 from controller.runtime.remote import RemoteTable
 
@@ -30,11 +29,6 @@ FEW = 16  # subscribers, who can all be woken for every record
 WOKEN_A_TURN = 256  # of a crowd. Between two turns the loop serves everybody else
 RECORDS_A_TURN, LARGE_RECORD_BYTES = 500, 10_000
 OLD_RECORDS_SEARCHED, OLD_RECORDS_READ = 20_000, 64  # for one write
-
-
-def table_for(role: str, view: Reply) -> Reply:
-    """A witness must not learn the sensors' number."""
-    return {**view, "reading": None} if role == WITNESS else view
 
 
 @dataclass(slots=True, eq=False)
@@ -81,7 +75,7 @@ class EventHub:
         self._table = table
         self._groups: dict[Audience, _Group] = {}
         self._view = table.view
-        self._view_frames: dict[tuple[bool, int], bytes] = {}
+        self._view_frames: dict[tuple[str, int], bytes] = {}
         self._views_taken: deque[float] = deque([0.0] * VIEWS_A_SECOND, maxlen=VIEWS_A_SECOND)
         self._due: dict[Subscriber, None] = {}
         self._gathered: dict[Subscriber, None] = {}
@@ -133,7 +127,7 @@ class EventHub:
         return b"".join(parts)
 
     def _view_frame(self, role: str, pulse_seconds: int) -> bytes:
-        key = role == WITNESS, pulse_seconds
+        key = role, pulse_seconds
         if key not in self._view_frames:
             pulse = b"pulse: %d\n" % pulse_seconds if pulse_seconds > 1 else b""
             data = msgspec.json.encode(table_for(role, self._view))

@@ -28,7 +28,15 @@ MAX_BODY_BYTES_A_ROLE = 32_000_000
 SMALL_BODY_BYTES = 2048  # taken even when a role has used up its share
 MAX_TICKETS = 100_000
 # Requests that wait for the table at once; the rest wait their turn. Together they fit in the table's queue.
-AT_ONCE = {"platform": 1024, "player": 512, "viewer": 128, "croupier": 128, "supervisor": 128, "witness": 16}
+AT_ONCE = {
+    "platform": 1024,
+    "player": 512,
+    "croupier": 128,
+    "supervisor": 128,
+    "viewer": 128,
+    "auditor": 64,
+    "witness": 16,
+}
 PLAYERS_READS_AT_ONCE = 8  # of the routes that take the framework's full path, or read the journal
 PLAYERS_A_TURN = 128  # requests that are begun in one turn of the API's loop
 PLAYERS_QUEUE_SECONDS = 2.0

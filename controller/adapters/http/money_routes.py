@@ -7,7 +7,7 @@ from fastapi import Path, Query, Request
 from pydantic import BaseModel, ConfigDict, Field
 from typing_extensions import TypedDict
 
-from controller.adapters.http.api import ANYONE, Api, Json, checked, reply_of, sender
+from controller.adapters.http.api import STAFF_AND_PLAYERS, Api, Json, checked, reply_of, sender
 from controller.core.actors import PLATFORM, PLAYER, STAFF, SUPERVISOR, Actor, token_digest
 from controller.core.betting import unknown_bet
 from controller.core.commands import Id, Player
@@ -62,7 +62,7 @@ def add_routes(api: Api) -> None:
         """Everyone with money or debt. Pass `next` as `after` for the next page."""
         return Json(await api.submit(request, ListPlayers(after=after, limit=limit)))
 
-    @api.route("GET", "players/{player:path}", ANYONE, reply_of(ReadPlayer))
+    @api.route("GET", "players/{player:path}", STAFF_AND_PLAYERS, reply_of(ReadPlayer))
     async def read_player(request: Request, player: Annotated[Player, Path()]) -> Json:
         """A player's balance, bets on the table, open choices and stakes held from earlier rounds."""
         return Json(await api.ask(request, ReadPlayer(player=player)))
@@ -71,9 +71,9 @@ def add_routes(api: Api) -> None:
         named = {"player": request.scope["path"].removeprefix(PLAYERS)}
         return await read_player(request, checked(Named, "path", named).player)
 
-    api.short_cuts["GET", PLAYERS] = ANYONE, read_player_directly
+    api.short_cuts["GET", PLAYERS] = STAFF_AND_PLAYERS, read_player_directly
 
-    @api.route("GET", "bets/{id:path}", ANYONE, BetStatement | BlockedBet)
+    @api.route("GET", "bets/{id:path}", STAFF_AND_PLAYERS, BetStatement | BlockedBet)
     def read_bet(request: Request, id: Annotated[Id, Path()]) -> Json:
         """A bet's present status and payout."""
         with api.journal() as journal:

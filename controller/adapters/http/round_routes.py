@@ -10,9 +10,9 @@ from pydantic import BaseModel, ConfigDict
 from typing_extensions import TypedDict
 
 from controller.adapters.http import log_routes, report_routes
-from controller.adapters.http.api import ANYONE, Api, Json, reply_of, sender
+from controller.adapters.http.api import STAFF_AND_PLAYERS, Api, Json, reply_of, sender
 from controller.adapters.http.log_routes import Time, as_in_events
-from controller.core.actors import PLAYER, STAFF
+from controller.core.actors import PLAYER, STAFF, VIEWER, Actor
 from controller.core.audience import Shown, shown_to
 from controller.core.commands import MAX_INTEGER, Id, Player, Reason, RoundNumber
 from controller.core.corrections import unknown_round
@@ -68,7 +68,7 @@ class Bets(TypedDict):
 
 
 def add_routes(api: Api) -> None:
-    @api.route("GET", "rounds", ANYONE, Rounds)
+    @api.route("GET", "rounds", (VIEWER, *STAFF_AND_PLAYERS), Rounds)
     def list_rounds(
         request: Request,
         before: Cursor = MAX_INTEGER,
@@ -88,11 +88,10 @@ def add_routes(api: Api) -> None:
                 numbers = journal.rounds_played_by(player, oldest, rounds[0].number, limit)
                 rounds = [_find(journal, number) for number in numbers]
                 searched_to = numbers[-1] if len(numbers) == limit else oldest
-        return Json(
-            Rounds(rounds=[past.summary() for past in rounds], next=searched_to if searched_to > 1 else None)
-        )
+        summaries = [_summary_for(sender(request), past) for past in rounds]
+        return Json(Rounds(rounds=summaries, next=searched_to if searched_to > 1 else None))
 
-    @api.route("GET", "rounds/{n}", ANYONE, Round)
+    @api.route("GET", "rounds/{n}", (VIEWER, *STAFF_AND_PLAYERS), Round)
     def read_round(request: Request, n: Number) -> Json:
         """A round as it stands now, with its rules and events. A supervisor also gets the evidence."""
         with api.journal() as journal:
@@ -104,9 +103,9 @@ def add_routes(api: Api) -> None:
             for record in records
             if (shown := shown_to(by, record.event))
         ]
-        return Json({**past.summary(), **_last_flight(events), "rules": rules, "events": events})
+        return Json({**_summary_for(by, past), **_last_flight(events), "rules": rules, "events": events})
 
-    @api.route("GET", "rounds/{n}/bets", ANYONE, Bets)
+    @api.route("GET", "rounds/{n}/bets", STAFF_AND_PLAYERS, Bets)
     def list_bets(
         request: Request,
         n: Number,
@@ -148,6 +147,10 @@ def _add_round_command(api: Api, kind: type[PreviewCorrection | Correct], body: 
     def work_ahead(command: Correcting) -> None:
         with api.journal() as journal:
             command.work_ahead(journal)
+
+
+def _summary_for(by: Actor, past: PastRound) -> RoundSummary:
+    return {**past.summary(), "croupier": None} if by.role == VIEWER else past.summary()
 
 
 def _first_round_after(journal: JournalReader, time: str) -> int:

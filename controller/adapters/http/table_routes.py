@@ -9,18 +9,18 @@ from pydantic import BaseModel, Field
 from typing_extensions import TypedDict
 
 from controller.adapters.http import limits
-from controller.adapters.http.api import ONLOOKERS, STREAM, Api, Json, checked, header, sender
+from controller.adapters.http.api import STREAM, Api, Json, checked, header, sender
 from controller.adapters.http.bulletins import add_bulletin
 from controller.adapters.http.deadlines import Deadlines
 from controller.adapters.http.frames import Audience
-from controller.adapters.http.hub import EventHub, Subscriber, table_for
+from controller.adapters.http.hub import EventHub, Subscriber
 from controller.adapters.http.stream import EventStream
-from controller.core.actors import PLAYER, STAFF
+from controller.core.actors import ALL_ROLES, PLAYER, STAFF
 from controller.core.commands import MAX_INTEGER
-from controller.core.questions import Bulletin, ListWagers, ReadTable
+from controller.core.questions import Bulletin, ListWagers, ReadStakes, ReadTable
 from controller.core.refusal import Refusal
 from controller.core.staff_commands import STAFF_COMMANDS
-from controller.core.views import TableView
+from controller.core.views import TableView, table_for
 from controller.games import GAMES
 
 VERSION = version("tableside")
@@ -68,19 +68,20 @@ def add_routes(api: Api) -> None:
     api.tokens.on_new_users = hub.wake_users
     games = GAMES.values()
     add_bulletin(api, ListWagers)
+    add_bulletin(api, ReadStakes)
     for kind in dict.fromkeys([*STAFF_COMMANDS, *(kind for game in games for kind in game.commands)]):
         if issubclass(kind, Bulletin):
             add_bulletin(api, kind)
         else:
             api.add_command(kind)
 
-    @api.route("GET", "me", ONLOOKERS, Me)
+    @api.route("GET", "me", ALL_ROLES, Me)
     async def whoami(request: Request) -> Json:
         """Who this token is. A player's token must start every id with `id_prefix`."""
         by = sender(request)
         return Json(Me(name=by.name, role=by.role, id_prefix=by.id_prefix, version=VERSION))
 
-    @api.route("GET", "table", ONLOOKERS, _any_table())
+    @api.route("GET", "table", ALL_ROLES, _any_table())
     async def read_table(request: Request) -> Json:
         """The phase, round, fault, limits and rules."""
         return Json(table_for(sender(request).role, await api.submit(request, ReadTable())))
@@ -91,13 +92,13 @@ def add_routes(api: Api) -> None:
         api.check_gate()  # after a start, the counts may hold a result that was never told
         return Json(await api.table.ask("wheel"))
 
-    @api.route("POST", "stream-tickets", ONLOOKERS, Ticket)
+    @api.route("POST", "stream-tickets", ALL_ROLES, Ticket)
     async def issue_ticket(request: Request) -> Json:
         """A ticket that opens the event stream in this token's name, and nothing else, for a short while."""
         ticket = api.tokens.issue_ticket(request.scope["token_digest"], time.monotonic())
         return Json(Ticket(ticket=ticket, seconds=limits.TICKET_SECONDS))
 
-    @api.route("GET", "events", ONLOOKERS, None)
+    @api.route("GET", "events", ALL_ROLES, None)
     async def stream_events(
         request: Request,
         query: Annotated[StreamQuery, Query()],
@@ -123,4 +124,4 @@ def add_routes(api: Api) -> None:
             request, checked(StreamQuery, "query", dict(request.query_params)), resume.seq
         )
 
-    api.short_cuts["GET", STREAM] = ONLOOKERS, stream_events_directly
+    api.short_cuts["GET", STREAM] = ALL_ROLES, stream_events_directly

@@ -6,8 +6,7 @@ from typing import NamedTuple
 from pydantic_core import to_json
 
 from controller.adapters.nats.settings import NatsSection
-from controller.core.actors import VIEWER
-from controller.core.audience import for_staff
+from controller.core.audience import for_floor
 from controller.journal.records import Record
 
 MESSAGE_ID = "Nats-Msg-Id"
@@ -51,9 +50,9 @@ def seq_of(headers: dict[str, str] | None) -> int | None:
 def messages_for(
     record: Record, subjects: Subjects, journal_id: str, max_bytes: int, offset: int = 0
 ) -> Iterator[Message]:
-    """The record as a viewer may see it. If it is too large, its parts go first, from `offset`."""
+    """The record as the floor may see it. If it is too large, its parts go first, from `offset`."""
     origin, chained = {"table": subjects.table_id, "journal_id": journal_id}, {"hash": record.hash}
-    body = to_json(for_staff(record.event, VIEWER, detail=True) | chained | origin)
+    body = to_json(for_floor(record.event, detail=True) | chained | origin)
     room = max(max_bytes - ENVELOPE_BYTES, 256)
     if len(body) > room:
         whole, step = body.decode(), room // 4  # a character takes up to four bytes
@@ -64,6 +63,6 @@ def messages_for(
                 {MESSAGE_ID: f"{journal_id}:{record.seq}+{start}"},
                 to_json(part | {"text": whole[start : start + step]}),
             )
-        body = to_json(for_staff(record.event, VIEWER, detail=False) | chained | origin | {"in_parts": True})
+        body = to_json(for_floor(record.event, detail=False) | chained | origin | {"in_parts": True})
     headers = {MESSAGE_ID: f"{journal_id}:{record.seq}", HASH: record.hash}
     yield Message(subjects.events(journal_id), headers, body)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 
-from controller.core.actors import SUPERVISOR, VIEWER
+from controller.core.actors import AUDITOR, SUPERVISOR
 from controller.core.audience import for_staff
 from controller.core.commands import Reply
 from controller.core.events import HELD_STATUS
@@ -65,7 +65,7 @@ def events(journal: JournalReader, span: Span, evidence: bool, progress: Progres
     for record in _records(journal, span, progress):
         event = record.event
         if span.first <= event.round <= span.last:
-            row = for_staff(event, SUPERVISOR if evidence else VIEWER, detail=True) | {"hash": record.hash}
+            row = for_staff(event, SUPERVISOR if evidence else AUDITOR, detail=True) | {"hash": record.hash}
             yield {**row, "request_id": event.request["id"]} if event.request else row
 
 

@@ -12,7 +12,7 @@ import { title } from "./game/game.js";
 const SCREENS = {
   // The croupier's sounds matter even while the tab is hidden.
   croupier: { title: "Croupier", roles: ["croupier", "supervisor"], listensWhileHidden: true },
-  display: { title: "Display", roles: ["viewer", "platform", "croupier", "supervisor"] },
+  display: { title: "Display", roles: ["viewer", "auditor", "platform", "croupier", "supervisor"] },
   terminal: { title: "Terminal", roles: ["player"] },
   pit: { title: "Pit", roles: ["supervisor"] },
 };

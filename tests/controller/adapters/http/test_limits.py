@@ -263,7 +263,7 @@ def test_clients_that_never_finish_are_dropped(impatient, keep):
     in_body = keep(connect(impatient, head(impatient, "platform", BUY_IN, "Content-Length: 9") + b"{"))
     refused = keep(connect(impatient, head(impatient, None, BUY_IN, "Content-Length: 9")))
     assert refusal(reply_on(refused)) == (401, "unauthorized")
-    with impatient.events("viewer") as events:
+    with impatient.events("croupier") as events:
         assert refusal(reply_on(in_body)) == (408, "too_slow")
         assert [client.recv(1) for client in (silent, idle, in_head, in_body, refused)] == [b""] * 5
         impatient.buy_in("heard", 1)
@@ -290,7 +290,7 @@ def test_a_subscriber_that_stops_reading_loses_its_place_and_can_resume(impatien
     assert not has_room_after_more_bets()
     wait_until(has_room_after_more_bets, "a stream to be ended")
     impatient.buy_in("last", 1)
-    with impatient.events("viewer", after=last_seen) as events:
+    with impatient.events("croupier", after=last_seen) as events:
         missed = list(itertools.takewhile(lambda event: event.get("player") != "last", events))
     assert [event["seq"] for event in missed] == list(range(last_seen + 1, last_seen + 1 + len(missed)))
 

@@ -127,6 +127,7 @@ def test_roulettes_replies_conform(roulette):
     tour("POST /v1/rounds/{n}/corrections/preview", at=1, result=None)
     tour("POST /v1/rounds/{n}/corrections", at=1, id=new_id(), result={"pocket": "1"}, reason="misread")
     tour("GET /v1/players")
+    tour("GET /v1/stakes", "viewer")
     tour("POST /v1/table/sign-out", id=new_id())
     tour("GET /v1/log")
     assert tour("GET /v1/transfers")["transfers"]

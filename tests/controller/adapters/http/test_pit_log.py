@@ -76,7 +76,7 @@ def test_the_log_comes_in_pages_and_is_filtered(table):
 
 def test_rounds_are_found_by_time(table):
     def from_(time):
-        reply = table.request("viewer", "GET", "/v1/rounds", params={"at": time}).json()
+        reply = table.request("platform", "GET", "/v1/rounds", params={"at": time}).json()
         return [each["round"] for each in reply["rounds"]]
 
     assert from_(table.get("/v1/rounds/2")["opened_at"]) == [2, 1]

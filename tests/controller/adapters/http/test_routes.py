@@ -9,7 +9,7 @@ from controller.journal.reader import reading
 from simulators.live import LiveTable, new_id
 
 LONG = {"betting_seconds": 600, "result_seconds": 0}
-STAFF = {"viewer", "platform", "croupier", "supervisor"}
+STAFF = {"platform", "croupier", "supervisor"}
 WHO_MAY = {
     **dict.fromkeys(
         ["table/open", "table/close", "table/resume", "table/void", "table/card"], frozenset({"supervisor"})
@@ -50,7 +50,7 @@ def head(table):
 
 
 def test_the_table(table):
-    view = table.get("/v1/table", "viewer")
+    view = table.get("/v1/table", "platform")
     assert {"id", "game", "closes_at", "currency", "limits", "rules", "journal_id"} <= set(view)
     assert (view["phase"], view["round"], view["fault"]) == ("betting", 2, None)
 
@@ -121,18 +121,18 @@ def test_statuses(table):
             {"id": "d", "bet": "on/17", "choice": "half"},
             (409, "too_late"),
         ),
-        ("viewer", "GET", "/v1/bets/nothing", None, (404, "unknown_bet")),
-        ("viewer", "GET", "/v1/rounds/99", None, (404, "unknown_round")),
-        ("viewer", "GET", "/v1/nothing", None, (404, "not_found")),
+        ("platform", "GET", "/v1/bets/nothing", None, (404, "unknown_bet")),
+        ("platform", "GET", "/v1/rounds/99", None, (404, "unknown_round")),
+        ("platform", "GET", "/v1/nothing", None, (404, "not_found")),
     ]
     for role, method, path, body, expected in calls:
         assert error(table.request(role, method, path, json=body)) == expected, path
 
 
 def test_a_bet_and_its_round_can_be_recalled(table):
-    bet = table.get("/v1/bets/on%2F17", "viewer")
+    bet = table.get("/v1/bets/on%2F17", "platform")
     assert (bet["status"], bet["payout"], table.balance("a")) == ("won", 3600, 13_300)
-    recalled = table.get("/v1/rounds/1", "viewer")
+    recalled = table.get("/v1/rounds/1", "platform")
     assert (recalled["status"], recalled["result"]) == ("settled", {"pocket": "17"})
     first = table.get("/v1/rounds/1/bets?limit=2")
     rest = table.get(f"/v1/rounds/1/bets?limit=2&after={first['next']}")
@@ -147,7 +147,7 @@ def test_players_are_paged_and_their_names_stay_text(table):
     assert [table.balance(name) for name in names] == [9, 9, 9]
     listed, after = [], ""
     while after is not None:
-        page = table.request("viewer", "GET", "/v1/players", params={"limit": 2, "after": after}).json()
+        page = table.request("platform", "GET", "/v1/players", params={"limit": 2, "after": after}).json()
         listed, after = listed + [each["player"] for each in page["players"]], page["next"]
     assert listed == sorted(set(listed))
     assert set(names) < set(listed)
@@ -163,7 +163,7 @@ def test_sensor_timings_are_the_supervisors_alone(table, role):
 
 def test_the_stream_resumes_with_no_gap_and_goes_on_live(table):
     last, _ = head(table)
-    with table.events("viewer", after=3) as events:
+    with table.events("platform", after=3) as events:
         past = list(itertools.islice(events, last - 3))
         table.buy_in("late", 1)
         live = next(events)
@@ -176,12 +176,12 @@ def test_a_subscriber_far_behind_is_served_from_the_journal(table):
     for _ in range(300):
         table.buy_in("busy", 1)
     last, _ = head(table)
-    with table.events("viewer", after=0) as events:
+    with table.events("platform", after=0) as events:
         assert [event["seq"] for event in itertools.islice(events, last)] == list(range(1, last + 1))
 
 
 def test_a_stream_starts_from_now_by_default(table):
-    with table.events("viewer") as events:
+    with table.events("platform") as events:
         table.post("croupier", "/v1/table/sign-in", id=new_id())
         assert next(events)["type"] == "croupier_changed"
 

@@ -5,6 +5,7 @@ const VOIDS = {
   three_no_spins: "Three no spins",
   device_lost: "The device was lost",
   silent: "The wheel fell silent",
+  staff_decision: "A supervisor's decision",
   restart: "The controller restarted",
   shutdown: "The controller was stopped",
 };
@@ -24,7 +25,7 @@ export const dayAndTimeOf = (stamp) =>
 export const dateAndTimeOf = (stamp) =>
   new Date(stamp).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "medium" });
 
-/** The reason is a code, or a supervisor's own words. */
+/** The reason is a code or, on the staff's screens, a supervisor's own words. */
 export const voidCause = (reason) => (Object.hasOwn(VOIDS, reason) ? VOIDS[reason] : plain(reason));
 
 /** A fault's message without the technician's part, which follows a colon. */

@@ -1,6 +1,6 @@
 // What is happening, as players and onlookers are told it.
 
-import { isShutOut, say } from "../core/words.js";
+import { isShutOut, say, voidCause } from "../core/words.js";
 import * as game from "../game/game.js";
 
 export function announcement(view) {
@@ -18,7 +18,8 @@ export function announcement(view) {
   if (phase === "betting")
     return say("go", "Place your bets", view.closing ? "The table closes after this round." : "");
   if (phase !== "waiting" && phase !== "result") return say("stop", "No more bets");
-  if (view.void_reason) return say("alarm", "Round void", "Every stake has gone back.");
+  if (view.void_cause)
+    return say("alarm", "Round void", `${voidCause(view.void_cause)}. Every stake has gone back.`);
   return say(
     "calm",
     "The next round opens soon",

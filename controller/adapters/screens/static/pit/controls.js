@@ -8,7 +8,7 @@ import { offerRow } from "../parts/offers.js";
 
 function actionsFor(view, api) {
   const { phase, round, closing, device } = view;
-  const post = (route) => (reason) => api.post(`/v1/table/${route}`, { reason });
+  const post = (route, about) => (reason) => api.command(`/v1/table/${route}`, { reason, ...about });
   const inRound = (route, body) => api.command(`/v1/table/${route}`, { round, ...body });
   if (view.fault?.code === "replica_away")
     return [
@@ -17,7 +17,7 @@ function actionsFor(view, api) {
         about: view.fault.at,
         note: "Until the replica is back, a takeover loses all that is played. Be sure that nobody is taking over.",
         usual: ["The broker is being mended", "The network is down"],
-        send: (reason) => api.command("/v1/table/play-on", { reason }),
+        send: post("play-on"),
       },
     ];
   if (isShutOut(view)) return [];
@@ -35,7 +35,7 @@ function actionsFor(view, api) {
       about: view.fault.at,
       note: "Play starts again with a new round.",
       usual: ["Cause put right", "Cable reconnected"],
-      send: post("resume"),
+      send: post("resume", { fault: view.fault.at }),
       primary: true,
       disabled: !device.ready,
     },

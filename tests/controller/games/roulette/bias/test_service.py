@@ -7,7 +7,7 @@ from simulators.live import LiveTable, wait_until
 
 def health_after(table, spins):
     def reached():
-        health = table.get("/v1/wheel-health", "viewer")
+        health = table.get("/v1/wheel-health", "platform")
         return health if health["spins"] == spins and not health["catching_up"] else None
 
     return wait_until(reached, f"{spins} spins")
@@ -39,5 +39,5 @@ def test_a_spin_and_its_correction_reach_the_route_and_the_metrics(tmp_path):
 
 def test_red_dog_has_no_wheel(tmp_path):
     with LiveTable(tmp_path, "red_dog") as table:
-        response = table.request("viewer", "GET", "/v1/wheel-health")
+        response = table.request("platform", "GET", "/v1/wheel-health")
         assert (response.status_code, response.json()["error"]) == (404, "wrong_game")
