@@ -1,8 +1,8 @@
 """What decoders report. A reading is a measurement; the table judges it.
 
-A spin reads `Launched`, any number of `Lap`, at most one `Flight`, then exactly one of `Landed` and
-`Lost` before the next `Launched`. Only a `DeviceFault` may cut that short. `Landed` needs a `Flight`, and
-so does `LikelyPocket`, which may come before it.
+A spin reads `Launched`, any number of `Lap` with at most one `Dropped`, at most one `Flight`, then exactly
+one of `Landed` and `Lost` before the next `Launched`. Only a `DeviceFault` may cut that short. `Landed` needs
+a `Flight`, and so does `LikelyPocket`, which may come before it.
 
 A shoe that runs baccarat itself reads `Drawn` for each card of a hand, and `Shown` for each, at once or
 later, in the same order. The hand ends in `Verdict` once all are shown, or else in `Doubt` or `BrokenOff`.
@@ -21,7 +21,7 @@ Evidence = dict[str, Any]
 
 @dataclass(frozen=True, slots=True)
 class Heard:
-    """The wheel is alive. `ball_in_flight` is true from the first hint of a launch to the spin's end."""
+    """The wheel is alive. `ball_in_flight` lasts from a hint of a launch to a pocket or the spin's end."""
 
     ball_in_flight: bool
 
@@ -39,6 +39,11 @@ class Lap:
 
 
 @dataclass(frozen=True, slots=True)
+class Dropped:
+    """The ball seems to have left the track, so its pocket may soon be seen. Too early is the safe side."""
+
+
+@dataclass(frozen=True, slots=True)
 class Flight:
     """The ball's run in the track, once it is over or already known to be bad."""
 
@@ -46,11 +51,12 @@ class Flight:
     ball: Direction
     rotor: Direction | None  # None if it did not turn
     evidence: Evidence
+    patchy: Literal["ball", "rotor"] | None = None  # seen only in part, so a good flight may look bad
 
 
 @dataclass(frozen=True, slots=True)
 class LikelyPocket:
-    """The ball seems to rest in this pocket. Too few readings say so to pay on them without a witness."""
+    """The ball seems to rest in this pocket. Too few readings say so to pay without a second source."""
 
     pocket: str
     evidence: Evidence
@@ -186,6 +192,6 @@ class CutCard:
     """The cut card has come out."""
 
 
-SpinReading = Launched | Lap | Flight | LikelyPocket | Landed | Lost
+SpinReading = Launched | Lap | Dropped | Flight | LikelyPocket | Landed | Lost
 HandReading = Drawn | Shown | Verdict | Doubt | BrokenOff | Disturbed | Exposed | Withdrawn | Burnt | CutCard
 Reading = Heard | SpinReading | HandReading | Scanned | Misread | DeviceFault | Notice | Send

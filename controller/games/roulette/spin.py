@@ -38,7 +38,7 @@ class NoSpin:
     reason: str
     rotations: int | None
     evidence: Evidence
-    flew_well: bool = False  # only the pocket is missing
+    flew_well: bool = False  # or may have: the ball may lie in a pocket that should be paid
     suspects: tuple[str, ...] = ()  # the sensors that may be why
 
     def in_words(self, needed: int) -> str:
@@ -73,6 +73,10 @@ class SpinJudge:
             case Flight():
                 self._flight = reading
                 reason = self._flaw(reading)
+                short = reason == "too_few_rotations"
+                if reason and (reading.patchy == "ball" or (reading.patchy and not short)):
+                    # It may have been a good spin after all, and then a short count is no count.
+                    return NoSpin("unreadable", None if short else reading.rotations, reading.evidence, True)
                 return NoSpin(reason, reading.rotations, reading.evidence) if reason else None
             case LikelyPocket() if self._flight:
                 self.likely = ValidSpin(reading.pocket, self._flight.rotations, reading.evidence)

@@ -20,7 +20,7 @@ from controller.games.roulette.state import (
     UNREAD_SPINS_TO_FAULT,
     RouletteState,
 )
-from drivers.readings import DeviceFault, Evidence, Flight, Lap, Launched, Reading
+from drivers.readings import DeviceFault, Dropped, Evidence, Flight, Lap, Launched, Reading
 
 DOLLY_SECONDS = 60
 WITNESS_SECONDS = 10
@@ -65,7 +65,8 @@ class _FlightFacts(TypedDict):
 
 
 def _facts(spin: Verdict) -> _FlightFacts:
-    source = "wheel" if spin.rotations is None else "counted"
+    vouched_by = "supervisor" if "patchy" in spin.evidence else "wheel"
+    source = vouched_by if spin.rotations is None else "counted"
     return {"rotations": spin.rotations, "rotations_source": source, "evidence": spin.evidence}
 
 
@@ -88,7 +89,7 @@ class RouletteTable(Table[RouletteState]):
         if isinstance(reading, Lap):
             self._rotations = reading.rotations
         verdict = self._judge.read(reading)
-        if verdict is None and isinstance(reading, Flight) and not self.state.dropped:
+        if verdict is None and isinstance(reading, Dropped | Flight) and not self.state.dropped:
             self.emit(events.BallDropped())
         match verdict:
             case ValidSpin():

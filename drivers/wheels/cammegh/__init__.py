@@ -6,7 +6,7 @@ from drivers.decoder import Decoder
 from drivers.readings import Evidence, Reading
 from drivers.settings import WheelSettings
 from drivers.wheels.cammegh.decoder import CammeghDecoder
-from drivers.wheels.cammegh.spin import frames_in
+from drivers.wheels.cammegh.spin import frames_in, reader_of
 from drivers.wheels.cammegh.tracker import Tracker
 
 
@@ -24,5 +24,5 @@ class CammeghSettings(WheelSettings):
 
     @classmethod
     def reread(cls, evidence: Evidence, pockets: Sequence[str]) -> list[Reading]:
-        tracker = Tracker(pockets, just_attached=False)
+        tracker = Tracker(pockets, just_attached=False, reader=reader_of(evidence))
         return [reading for frame in frames_in(evidence) for reading in tracker.read(frame)]

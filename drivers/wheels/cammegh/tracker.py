@@ -6,14 +6,15 @@ from collections.abc import Sequence
 from drivers.readings import DeviceFault, Landed, Launched, Reading
 from drivers.wheels.cammegh import messages
 from drivers.wheels.cammegh.frames import Bit, Frame, State
-from drivers.wheels.cammegh.spin import Spin
+from drivers.wheels.cammegh.spin import READER, Spin
 
 BALL_UNSEEN_MS = 5000
 LAUNCH_RETRY_MS = 100_000  # short of the table's own 120 s, so that staff are told the real cause
 
 
 class Tracker:
-    def __init__(self, pockets: Sequence[str], just_attached: bool = True) -> None:
+    def __init__(self, pockets: Sequence[str], just_attached: bool = True, reader: int = READER) -> None:
+        self._reader = reader
         self.fault: DeviceFault | None = None
         self._pockets = pockets
         self._just_attached = just_attached
@@ -136,8 +137,9 @@ class Tracker:
                 if self._spent is None:
                     self._abandon(frame)
                 return []
-            self._spin, self._clear_frames = Spin(frame), 0
+            self._spin, self._clear_frames = Spin(frame, self._reader), 0
             readings.append(Launched())
+        readings += self._spin.watch_for_drop(frame)
         ending = self._spin.read(frame)
         if ending:
             counter, self._spin = self._spin.counter, None

@@ -64,7 +64,9 @@ class SensorheadDecoder(Decoder):
             else:
                 self.frames["ok"] -= 1
                 self.frames["unknown"] += 1
-        in_flight = self._spin is not None or self._clock < self._rim_busy_until
+        # A second source can make a likely pocket the result, and the next round must not wait for more.
+        unsettled = self._spin is not None and not self._spin.seems_at_rest
+        in_flight = unsettled or self._clock < self._rim_busy_until
         if messages and (in_flight or self._clock >= self._known_from):
             readings.append(Heard(in_flight))
         return readings

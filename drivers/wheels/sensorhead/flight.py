@@ -8,6 +8,7 @@ from drivers.readings import Direction
 from drivers.wheels.sensorhead.track import BALL, Pulse, Track, flawless, follow
 
 SURE_PASSES = 3  # two pulses always fit some pace; a third must agree with it
+LAST_STEP_SECONDS = 0.45  # a ball about to drop takes longer than this between stations
 
 # How much faster and slower than its neighbour the first or last step of a smooth run may be, as logs.
 _END_FASTER, _END_SLOWER = 0.1, 0.27

@@ -10,13 +10,13 @@ from itertools import combinations
 from math import sqrt
 from statistics import median_low, stdev
 
+from drivers.wheels.sensorhead.flight import LAST_STEP_SECONDS
 from drivers.wheels.sensorhead.pocket import MAX_OFF_CENTRE, Sighting
 from drivers.wheels.sensorhead.rotor import Rotor
 from drivers.wheels.sensorhead.track import Offsets, Track
 
 # From the last pass in the track: a ball is still bouncing before the first, and seldom after the second.
 EARLIEST_REST_SECONDS, SETTLED_SECONDS = 1.5, 6.0
-_LAST_STEP_SECONDS = 0.45  # a ball about to drop takes longer than this between stations
 # The least that a hand takes to get a ball into another pocket, and to lift it and drop it bouncing.
 _SHIFT_SECONDS, _DROP_SECONDS = 0.2, 1.0
 # Pockets between two readings of a ball that has not moved: the least usual error, and the most allowed.
@@ -44,7 +44,7 @@ def was_moved(
     """
     earliest = run.end + EARLIEST_REST_SECONDS
     if not flawless:  # the last pass may be a false pulse that fell in pace
-        earliest = min(earliest, run.passes[-2].at + EARLIEST_REST_SECONDS + _LAST_STEP_SECONDS)
+        earliest = min(earliest, run.passes[-2].at + EARLIEST_REST_SECONDS + LAST_STEP_SECONDS)
     settled = [seen for seen in sightings if earliest <= seen.at <= row[1].at]
     on_time_until = run.end + SETTLED_SECONDS + rotor.pace_around(row[0].at)
     off_centres = [seen.off_centre for seen in row]

@@ -1,10 +1,11 @@
 """Today's reader: the pocket in which the ball first came to rest, or none."""
 
 from collections.abc import Mapping, Sequence
+from math import inf
 
-from drivers.readings import Landed, LikelyPocket, Lost, Reading
+from drivers.readings import Dropped, Landed, LikelyPocket, Lost, Reading
 from drivers.wheels.sensorhead import diagnosis
-from drivers.wheels.sensorhead.flight import SURE_PASSES
+from drivers.wheels.sensorhead.flight import SURE_PASSES, find_run
 from drivers.wheels.sensorhead.moved import EARLIEST_REST_SECONDS, SETTLED_SECONDS, was_moved
 from drivers.wheels.sensorhead.pocket import (
     MAX_OFF_CENTRE,
@@ -16,22 +17,41 @@ from drivers.wheels.sensorhead.pocket import (
     sight,
 )
 from drivers.wheels.sensorhead.rotor import Rotor, timetables
-from drivers.wheels.sensorhead.spin import Launch, SpinReader
+from drivers.wheels.sensorhead.spin import RIM_QUIET_SECONDS, Launch, SpinReader
 from drivers.wheels.sensorhead.track import ROTOR, Pulse, Track, follow
 from drivers.wheels.sensorhead.wire import SECOND
 
 _PULSES_TO_PLACE = 15  # five turns show where a sensor stands
+_LATEST_PASSES = 7  # enough to tell a pass from a false pulse
 _RING = ("P0", "P1", "P2")
 
 
 class Reader(SpinReader):
-    version = 2
+    version = 3
 
     def __init__(self, pockets: Sequence[str], offsets: Mapping[str, float], launch: Launch) -> None:
         super().__init__(pockets, offsets, launch)
         self._timetables: list[Rotor] = []
         self._likely: int | None = None
         self._not_first: str | None = None
+        self._drop_due = float(launch.known_at + 1)
+
+    @property
+    def seems_at_rest(self) -> bool:
+        return self._likely is not None
+
+    def advance(self, clock: int) -> list[Reading]:
+        if clock >= self._drop_due and not self.over and self._has_dropped(clock):
+            self._drop_due = inf
+            return [Dropped(), *super().advance(clock)]
+        return super().advance(clock)
+
+    def _has_dropped(self, clock: int) -> bool:
+        """Timed from the last pass, so that a false pulse or a hand on the rim cannot put it off."""
+        latest = self._pulses["R"][-_LATEST_PASSES:]
+        run = find_run(latest)
+        self._drop_due = self._origin + ((run.end if run else latest[-1][0]) + RIM_QUIET_SECONDS) * SECOND
+        return clock >= self._drop_due
 
     def cut_short(self) -> list[Reading]:
         """Ends a record that stops where an earlier reader was content. Too few readings are no doubt."""
@@ -181,3 +201,9 @@ class Reader(SpinReader):
 
     def _sight(self, ring: Sequence[Pulse], rotor: Rotor) -> list[Sighting]:
         return sight(ring, rotor, self._ring_offsets, len(self._pockets))
+
+
+class SecondReader(Reader):
+    """Reader 2, for the records that it wrote. It took a patchy flight for a bad one."""
+
+    version = 2

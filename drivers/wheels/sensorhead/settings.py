@@ -10,12 +10,12 @@ from drivers.readings import Evidence, Landed, Launched, Reading
 from drivers.settings import WheelSettings
 from drivers.wheels.sensorhead.decoder import SensorheadDecoder
 from drivers.wheels.sensorhead.first_reader import FirstReader
-from drivers.wheels.sensorhead.reader import Reader
+from drivers.wheels.sensorhead.reader import Reader, SecondReader
 from drivers.wheels.sensorhead.spin import MAX_DROPOUTS, Launch, SpinReader
 
 CALIBRATED_SENSORS = ("Z0", "Z1", "Z2", "P0", "P1", "P2")
 MAX_OFFSET_DEGREES = 45
-_READERS: dict[int, type[SpinReader]] = {FirstReader.version: FirstReader, Reader.version: Reader}
+_READERS: dict[int, type[SpinReader]] = {each.version: each for each in (FirstReader, SecondReader, Reader)}
 _R = TypeVar("_R", bound=SpinReader)
 
 
@@ -68,7 +68,7 @@ class SensorheadSettings(WheelSettings):
     def second_look(cls, evidence: Evidence, pockets: Sequence[str]) -> list[Reading] | None:
         """If the earlier reader named a pocket, this holds either `Landed` or `Lost`."""
         raw = _parse(evidence)
-        if raw.reader == Reader.version:
+        if raw.reader >= SecondReader.version:  # which names the same pockets as today's
             return None
         spin, readings = _play(Reader, raw, pockets)
         if not spin.over and isinstance(cls.reread(evidence, pockets)[-1], Landed):
@@ -86,7 +86,7 @@ def _parse(evidence: Evidence) -> _RawSpin:
     if raw.reader not in _READERS:
         raise ValueError(
             f"the sensor evidence is from reader {raw.reader}, and this release has only readers "
-            f"{' and '.join(map(str, _READERS))}: use the release that wrote it, or a later one"
+            f"1 to {Reader.version}: use the release that wrote it, or a later one"
         )
     return raw
 

@@ -12,7 +12,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import inf
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from drivers.readings import Direction, Evidence, Flight, Lap, Lost, Reading
 from drivers.wheels.sensorhead.diagnosis import stiffness
@@ -24,6 +24,12 @@ from drivers.wheels.sensorhead.flight import (
     lap_seconds,
     rotor_during,
 )
+from drivers.wheels.sensorhead.patchy import (
+    may_be_in_track,
+    rotor_across_gaps,
+    rotor_is_patchy,
+    run_is_patchy,
+)
 from drivers.wheels.sensorhead.pocket import Sighting
 from drivers.wheels.sensorhead.track import ROTOR, Offsets, Pulse, Track, follow
 from drivers.wheels.sensorhead.wire import SECOND
@@ -32,6 +38,7 @@ MAX_PULSES = {"R": 300, "Z": 120, "P": 120}  # over twice a long spin's; more is
 MAX_DROPOUTS = 20  # in a spin; later ones lengthen the last
 RIM_QUIET_SECONDS = 1.5  # longer than the slowest step of a ball that is still in the track
 LANDING_SECONDS = 30.0  # from the last pass in the track
+_MINDS_GAPS = 3  # the first reader to allow for a flight that was only partly seen
 _DOUBLED_SECONDS = 0.1
 _RUN_OVER_STEPS = 4.8  # three passes in a row may be missed while the ball slows
 _RUN_OVER_SECONDS = 4.0
@@ -195,8 +202,10 @@ class SpinReader(ABC):
         run = self._run_so_far = self._run_so_far or find_run(self._pulses["R"])
         if run is None:
             return self.give_up()
-        last_pace = max(run.paces()[-3:])
-        self._due = max(self._due, run.end + min(_RUN_OVER_STEPS * last_pace, _RUN_OVER_SECONDS))
+        quiet = min(_RUN_OVER_STEPS * max(run.paces()[-3:]), _RUN_OVER_SECONDS)
+        if self.version >= _MINDS_GAPS and may_be_in_track(run):
+            quiet = _RUN_OVER_SECONDS
+        self._due = max(self._due, run.end + quiet)
         if now < self._due:
             return []
         rotor = self._follow_rotor(run)
@@ -209,6 +218,14 @@ class SpinReader(ABC):
     def _report_run(self, run: Track, rotor: Track | None) -> Flight:
         self.run, self._rotor, self._turning = run, rotor, rotor_during(run, rotor)
         self._run_judged_at, self._due = self._due, run.end + LANDING_SECONDS
+        patchy: Literal["ball", "rotor"] | None = None
+        if self.version >= _MINDS_GAPS:
+            self._turning = self._turning or rotor_across_gaps(run, rotor)
+            rim = [(clock - self._origin) / SECOND for clock, sensor in self._raw if sensor[0] == "R"]
+            if run_is_patchy(run, rim):
+                patchy = "ball"
+            elif rotor_is_patchy(run, rotor, self._turning, self._pulses["Z"]):
+                patchy = "rotor"
         rotations = count_rotations(run, self._launch.noisy_rim)
         self._summary |= {
             "rotations": rotations,
@@ -219,8 +236,9 @@ class SpinReader(ABC):
             "rotor": self._turning,
             "lap_seconds": lap_seconds(run),
             "rotor_turn_seconds": round(3 * rotor.mean_pace, 2) if rotor and self._turning else None,
+            **({"patchy": patchy} if patchy else {}),
         }
-        return Flight(rotations, run.direction, self._turning, self._evidence())
+        return Flight(rotations, run.direction, self._turning, self._evidence(), patchy)
 
     def _follow_rotor(self, run: Track) -> Track | None:
         start = run.start  # before that, the croupier may have been reversing it

@@ -1,7 +1,8 @@
 """Tells a broken sensor from one that is merely covered.
 
 A hand on the rim holds a sensor on, and so does a rotor that stands with its zero or the ball under
-one. That is no fault. It becomes one when things go round and that sensor still gives no pulse.
+one. That is no fault. It is broken if things go round and it still gives no pulse. Play goes on without any
+one sensor, so only a second broken one is a fault.
 """
 
 from drivers.readings import DeviceFault, Notice, Reading
@@ -27,10 +28,10 @@ class StuckSensors:
         for suspect in self.suspects:
             self.suspects[suspect] += suspect[0] == sensor[0]
         stuck = sorted(suspect for suspect, others in self.suspects.items() if others >= _PROOF_PULSES)
-        if not stuck:
+        if len(stuck) < 2:
             return None
         return DeviceFault(
             "sensor_stuck",
-            f"Sensor {', '.join(stuck)} is stuck on, usually from dirt, glare or a shorted wire.",
-            "Clean it and check its wiring, then make a trial spin: its next pulse clears the fault.",
+            f"Sensors {', '.join(stuck)} are stuck on, usually from dirt, glare or a shorted wire.",
+            "Clean them and check their wiring, then make a trial spin: their next pulses clear the fault.",
         )

@@ -1,4 +1,4 @@
-"""A record is judged by the reader of its day. Release e969e2a wrote these from simulated spins."""
+"""A record is judged by the reader of its day. Releases 0.1.0 and 0.2.0 wrote these from simulated spins."""
 
 import json
 from pathlib import Path
@@ -10,10 +10,13 @@ from drivers.readings import Landed, Lost
 from drivers.wheels.sensorhead import SensorheadSettings
 from tests.support.sensorhead import WHEEL
 
-RECORDS = [json.loads(line) for line in (Path(__file__).parent / "reader-1.jsonl").read_text().splitlines()]
+RECORDS, SECOND_RECORDS = (
+    [json.loads(line) for line in (Path(__file__).parent / f"reader-{n}.jsonl").read_text().splitlines()]
+    for n in (1, 2)
+)
 
 
-@pytest.mark.parametrize("record", RECORDS)
+@pytest.mark.parametrize("record", RECORDS + SECOND_RECORDS)
 def test_old_evidence_gives_the_verdict_of_its_day_even_a_wrong_one(record):
     readings = SensorheadSettings.reread(record["evidence"], WHEEL)
     (verdict,) = filter(None, map(SpinJudge(3).read, readings))
@@ -32,5 +35,5 @@ def test_a_second_look_keeps_the_right_pockets_and_refuses_the_wrong(record):
 
 @pytest.mark.parametrize("read", [SensorheadSettings.reread, SensorheadSettings.second_look])
 def test_evidence_from_an_unknown_reader_is_refused_by_name(read):
-    with pytest.raises(ValueError, match="from reader 3, and this release has only readers 1 and 2"):
-        read(RECORDS[0]["evidence"] | {"reader": 3}, WHEEL)
+    with pytest.raises(ValueError, match="from reader 4, and this release has only readers 1 to 3"):
+        read(RECORDS[0]["evidence"] | {"reader": 4}, WHEEL)

@@ -145,7 +145,7 @@ def test_the_evidence_of_each_reading_read_again_ends_in_that_reading(model):
         for reading in bench.readings:
             if isinstance(reading, LikelyPocket | Landed | Lost):
                 stored = json.loads(json.dumps(reading.evidence))
-                assert stored["reader"] == 2
+                assert stored["reader"] == 3
                 assert SensorheadSettings.reread(stored, WHEEL)[-1] == reading
                 assert SensorheadSettings.second_look(stored, WHEEL) is None
                 kinds.add(type(reading))

@@ -95,10 +95,11 @@ def test_any_pulses_at_all_give_readings_in_the_order_of_the_contract(steps):
     bench.feed(b"".join(sent))
     may_follow = {
         "Launched": {"idle"},
-        "Lap": {"Launched", "Lap"},
-        "Flight": {"Launched", "Lap"},
+        "Lap": {"Launched", "Lap", "Dropped"},
+        "Dropped": {"Launched", "Lap"},
+        "Flight": {"Launched", "Lap", "Dropped"},
         "Landed": {"Flight"},
-        "Lost": {"Launched", "Lap", "Flight"},
+        "Lost": {"Launched", "Lap", "Dropped", "Flight"},
     }
     state = "idle"
     for name in (type(reading).__name__ for reading in bench.readings):
@@ -134,10 +135,10 @@ def test_a_covered_sensor_is_only_a_notice():
     assert notices(bench) == ["sensor_covered"]
 
 
-@pytest.mark.parametrize("sensor", ["R0", "Z1", "P2"])
-def test_a_stuck_sensor_is_a_fault_until_it_pulses_again(sensor):
-    events = [event for event in spin(rim(31)) if event[1] != ",".join(sensor)]
-    bench, sent = Bench(), lines([(0.1, f"S,{sensor}"), *events])
+@pytest.mark.parametrize("sensor", ["R0", "P2"])
+def test_two_stuck_sensors_are_a_fault_until_they_pulse_again(sensor):
+    events = [event for event in spin(rim(31)) if event[1] not in (",".join(sensor), "Z,1")]
+    bench, sent = Bench(), lines([(0.1, f"S,{sensor}"), (0.2, "S,Z1"), *events])
     assert bench.feed(b"".join(sent)) == ["sensor_stuck"]
     assert sensor in bench.decoder.fault.message
     bench.feed(b"".join(lines(GOOD, sequence=500 + len(sent), micros=60 * 10**6)))

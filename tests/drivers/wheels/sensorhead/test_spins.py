@@ -2,7 +2,7 @@
 
 import pytest
 
-from drivers.readings import Flight, Heard, Landed, Lap, Launched, LikelyPocket, Lost
+from drivers.readings import Dropped, Flight, Heard, Landed, Lap, Launched, LikelyPocket, Lost
 from tests.support.sensorhead import WHEEL, Bench, carried, lines, riding, rim, spin
 
 
@@ -43,7 +43,7 @@ def test_a_missed_pass_counts_where_order_and_timing_prove_it(missed, laps):
 
 def test_a_gap_in_the_order_without_one_in_time_proves_nothing():
     run = rim(5) + [(at - 0.5, message) for at, message in rim(10)[6:]]
-    assert outcomes(spin(run)) == ["too_few_rotations"]
+    assert outcomes(spin(run)) == ["unreadable"]
 
 
 @pytest.mark.parametrize("delay", [0.003, 0.05, 0.2])
@@ -106,7 +106,7 @@ def test_nothing_is_heard_until_it_is_known_whether_a_ball_is_in_the_track():
     assert (quiet.readings, busy.readings) == ([], [Heard(ball_in_flight=True)])
 
 
-def test_readings_follow_the_contract_and_the_ball_is_in_flight_until_it_lands():
+def test_readings_follow_the_contract_and_the_ball_is_in_flight_until_it_seems_to_rest():
     bench, story = Bench(), []
     for sent in lines(spin(rim(10)), until=30):
         bench.feed(sent)
@@ -114,7 +114,20 @@ def test_readings_follow_the_contract_and_the_ball_is_in_flight_until_it_lands()
             word = reading.ball_in_flight if isinstance(reading, Heard) else type(reading)
             if word is not Lap and story[-1:] != [word]:
                 story.append(word)
-    assert story == [False, True, Launched, True, Flight, True, LikelyPocket, True, Landed, False]
+    assert story == [
+        False,
+        True,
+        Launched,
+        True,
+        Dropped,
+        True,
+        Flight,
+        True,
+        LikelyPocket,
+        False,
+        Landed,
+        False,
+    ]
 
 
 @pytest.mark.parametrize(
@@ -201,7 +214,7 @@ def test_a_ball_thrown_again_ends_the_spin_before_it(pause):
     bench = Bench()
     assert bench.play(rim(7, (2.1,)) + spin(rim(16, (0.7,), 6.2 + pause))) == ["too_few_rotations", "17"]
     story = [type(r) for r in bench.readings if not isinstance(r, Lap | Heard)]
-    assert story == [Launched, Flight, Lost, Launched, Flight, LikelyPocket, Landed]
+    assert story == [Launched, Dropped, Flight, Lost, Launched, Dropped, Flight, LikelyPocket, Landed]
 
 
 @pytest.mark.parametrize("pause", [0.3, 0.9, 1.7, 3, 6, 20])
