@@ -3,9 +3,11 @@
 from pathlib import Path
 
 from controller.core import betting
+from controller.core.commands import table_as
 from controller.core.events import BetSlip
+from controller.games.cards.table import CardTable
 from drivers.readings import Scanned
-from simulators.virtual import PLATFORM, VirtualTable
+from simulators.virtual import CROUPIER, PLATFORM, VirtualTable
 
 ROUNDS_A_COMMIT = 1000
 _HANDS = (("5S", "6H"), ("9C", "9D", "2S"), ("KH", "QD"), ("4C", "4D", "JS"))
@@ -17,7 +19,7 @@ def build(folder: Path, rounds: int) -> None:
         virtual.engine.on_commit = lambda records: None
         virtual.open()
         virtual.buy_in("player", 10**6)
-        table = virtual.engine.table
+        table = table_as(CardTable, virtual.engine.table)
         while table.state.round <= rounds:
             for _ in range(ROUNDS_A_COMMIT):
                 number = table.state.round
@@ -25,5 +27,6 @@ def build(folder: Path, rounds: int) -> None:
                 betting.take_bets(table, PLATFORM, number, [slip])
                 for card in _HANDS[number % len(_HANDS)]:
                     table.receive(Scanned(card), table.now)
+                table.confirm_hand(CROUPIER, table.state.cards, None)
                 table.tick()
             virtual.step()

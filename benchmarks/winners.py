@@ -40,6 +40,7 @@ def _play(table: LiveTable, bridge: LiveBridge, wallet: LiveWallet, players: lis
     entries = 2 * number * len(players)  # a debit and a credit for each
     began = time.monotonic()
     table.shoe.scan(third)
+    table.confirm_hand()
     wait_until(lambda: wallet.read("SELECT 1 FROM entries WHERE n = ?", entries), "the last credit")
     paying = time.monotonic() - began
     print(f"Round {number}: debited and placed in {betting:.2f} s, credited in {paying:.2f} s", flush=True)

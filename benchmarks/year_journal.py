@@ -5,12 +5,13 @@ from contextlib import closing
 from pathlib import Path
 
 from controller.core import betting, events
+from controller.core.commands import table_as
 from controller.core.events import BetSlip
-from controller.core.table import AnyTable
 from controller.games.cards.deck import RANKS
+from controller.games.red_dog.table import RedDogTable
 from controller.journal.writer import Journal
 from drivers.readings import Scanned
-from simulators.virtual import PLATFORM, VirtualTable
+from simulators.virtual import CROUPIER, PLATFORM, VirtualTable
 
 SECONDS_A_ROUND = 63  # which makes 500,000 rounds a year
 ROUNDS_A_COMMIT = 100
@@ -29,7 +30,7 @@ def build(folder: Path, rounds: int) -> None:
                 return
     with VirtualTable(folder, "red_dog", table=SETTINGS) as virtual:
         virtual.engine.on_commit = lambda records: None
-        table = virtual.engine.table
+        table = table_as(RedDogTable, virtual.engine.table)
         virtual.clock.now = table.state.round * SECONDS_A_ROUND
         virtual.step()
         if table.state.round == 0:
@@ -45,7 +46,7 @@ def build(folder: Path, rounds: int) -> None:
             table.stalled_since = None  # the gap between two commits was no stall
 
 
-def _play(table: AnyTable, draw: random.Random) -> None:
+def _play(table: RedDogTable, draw: random.Random) -> None:
     state = table.state
     number = state.round
     if state.phase != "betting":
@@ -59,6 +60,7 @@ def _play(table: AnyTable, draw: random.Random) -> None:
     betting.take_bets(table, PLATFORM, number, slips)
     for card in draw.sample(DECK, 3):
         table.now, table.wall = table.now + SECONDS_A_ROUND / 3, table.wall + SECONDS_A_ROUND / 3
-        if state.in_round:
+        if state.takes_cards:
             table.receive(Scanned(card), table.now)
+    table.confirm_hand(CROUPIER, state.cards, None)
     table.tick()

@@ -19,7 +19,7 @@ import httpx
 from controller.core.actors import token_digest
 from controller.games import GAMES
 from drivers.errors import UserError
-from simulators.setup import Sections, dolly_is_default, write_config
+from simulators.setup import Sections, confirm_is_default, dolly_is_default, write_config
 from simulators.shoes.server import ShoeServer
 from simulators.virtual import WHEELS, Json
 from simulators.wheels.server import WheelServer
@@ -177,7 +177,7 @@ class LiveTable:
 
     def wait_for(self, phase: str, round: int | None = None) -> Json:
         def reached() -> Json | None:
-            view = self.view
+            view = self.view if phase == "confirming" else self.play_croupier()
             return view if view["phase"] == phase and round in (None, view["round"]) else None
 
         return wait_until(reached, f"the phase {phase}")
@@ -186,6 +186,7 @@ class LiveTable:
         """Until that round is settled or void."""
 
         def ended() -> Json | None:
+            self.play_croupier()
             recalled = self.get(f"/v1/rounds/{number}")
             return recalled if recalled["status"] != "open" else None
 
@@ -234,6 +235,30 @@ class LiveTable:
         view = wait_until(judged, "the sensors' verdict")
         if view["awaits_dolly"]:
             self.post("croupier", "/v1/table/dolly", id=new_id(), round=view["round"], pocket=pocket)
+
+    def play_croupier(self) -> Json:
+        """Confirms a hand as it was read, or clears a void one, unless the caller set `confirm`.
+
+        Returns the view after that.
+        """
+        view = self.view
+        if not confirm_is_default(self.config):
+            return view
+        if view["phase"] == "confirming" and not view["disputed"]:
+            self.confirm_hand()
+        elif (view["waiting_for"] or {}).get("code") == "clear_cards":
+            self.clear_cards()
+        else:
+            return view
+        return self.view
+
+    def confirm_hand(self) -> None:
+        """Waits for the hand to be complete, and confirms it as it was read."""
+        view = self.wait_for("confirming")
+        self.post("croupier", "/v1/table/confirm", id=new_id(), round=view["round"], cards=view["cards"])
+
+    def clear_cards(self) -> None:
+        self.post("croupier", "/v1/table/clear", id=new_id(), round=self.view["round"])
 
     def unplug(self) -> None:
         (self.wheel if self.config.wheel else self.shoe).unplug()

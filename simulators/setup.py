@@ -39,6 +39,10 @@ def dolly_is_default(config: Config) -> bool:
     return "dolly" not in config.game_settings.model_fields_set
 
 
+def confirm_is_default(config: Config) -> bool:
+    return config.shoe is not None and "confirm" not in config.game_settings.model_fields_set
+
+
 def as_toml(document: Sections) -> str:
     return "\n".join(_section(name, value) for name, value in document.items())
 

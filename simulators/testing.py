@@ -13,7 +13,7 @@ import httpx
 from controller.core.commands import MAX_INTEGER
 from controller.games import GAMES
 from controller.games.cards.deck import parse_card
-from controller.games.cards.table import DOUBLE_SCAN_SECONDS
+from controller.games.cards.scanner import DOUBLE_SCAN_SECONDS
 from simulators.live import PATIENCE_SECONDS, TAKES_A_BALL, LiveTable, new_id, wait_until
 from simulators.shoes.angeleye import DIALECTS, MISHAPS
 from simulators.shoes.server import ShoeServer
@@ -80,8 +80,8 @@ class SimulatedTable:
 
     @property
     def state(self) -> Json:
-        """`GET /v1/table`."""
-        return self._live.view
+        """`GET /v1/table`, once the croupier has confirmed a complete hand or cleared a void one."""
+        return self._live.play_croupier()
 
     def wait_for(self, phase: str) -> Json:
         """Waits for a phase that a timer or your own code will bring about, and returns `state`."""
@@ -112,7 +112,10 @@ class SimulatedTable:
         return played
 
     def deal(self, *cards: str) -> Json:
-        """Scans these cards in turn, such as "2S" and "TH". Returns the round that took the last."""
+        """Scans these cards in turn, such as "2S" and "TH". Returns the round that took the last.
+
+        It confirms a complete hand, unless you set `confirm` yourself.
+        """
         if not cards:
             raise ValueError('name the cards to deal, such as deal("2S", "TH")')
         for card in [parse_card(card) for card in cards]:

@@ -18,12 +18,13 @@ from controller.core.events import Maybe
 from controller.core.money_commands import BuyIn, Decide, PlaceBets
 from controller.core.staff_commands import Open, Resume
 from controller.core.statements import Statement
+from controller.games.cards.commands import ClearCards, ConfirmHand
 from controller.games.roulette.commands import PlaceDolly
 from controller.journal.records import Record
 from controller.journal.writer import Journal
 from controller.runtime.engine import Engine, Request
 from drivers.links.link import Connected, Disconnected, LinkError, LinkEvent, Received
-from simulators.setup import Sections, dolly_is_default, write_config
+from simulators.setup import Sections, confirm_is_default, dolly_is_default, write_config
 from simulators.shoes.server import READERS
 from simulators.wheels.cammegh import CammeghWheel
 from simulators.wheels.sensorhead import SensorheadWheel
@@ -168,6 +169,7 @@ class VirtualTable(VirtualController):
         while self.phase != phase:
             if self.clock.now >= end:
                 raise TimeoutError(f"the table is still in {self.phase}, not {phase}: {self.view}")
+            self.play_croupier()
             self.wait(STEP_SECONDS)
 
     def _receive(self, data: bytes) -> None:
@@ -191,11 +193,23 @@ class VirtualTable(VirtualController):
         return spin
 
     def deal(self, *cards: str) -> None:
-        """Scans each card, a second after the one before."""
+        """Scans each card, a second after the one before, and plays the croupier."""
         for card in cards:
             self.wait(1)
             self.feed(self.scanner.scan(card))
             self.step()
+            self.play_croupier()
+
+    def play_croupier(self) -> None:
+        """Confirms a hand as it was read, or clears a void one, unless the caller set `confirm`."""
+        if not confirm_is_default(self.config):
+            return
+        view = self.view
+        if view["phase"] == "confirming" and not view["disputed"]:
+            self.do(ConfirmHand, CROUPIER, cards=view["cards"])
+            self.step()
+        elif (view["waiting_for"] or {}).get("code") == "clear_cards":
+            self.do(ClearCards, CROUPIER)
 
     def misread(self) -> None:
         self.feed(self.scanner.misread())
@@ -231,6 +245,7 @@ class VirtualTable(VirtualController):
     def resume(self) -> None:
         self.wait_for_device()
         self.do(Resume)
+        self.play_croupier()
 
     def buy_in(self, player: str, amount: int) -> None:
         self.do(BuyIn, PLATFORM, player=player, amount=amount)

@@ -61,6 +61,7 @@ def draw_rules(random: Random, setup: Setup, earlier: Rules | None = None) -> Ru
     if game == "baccarat":
         shuffle = pick(["every_hand", *["cut_card"] * 5])
         rules["baccarat"] = {
+            "confirm": "auto",
             "decks": pick([1, 2, 6, 8, 8, 8]),
             "shuffle": shuffle,
             "cut_card_percent": pick([50, 75, 80]),
@@ -71,6 +72,7 @@ def draw_rules(random: Random, setup: Setup, earlier: Rules | None = None) -> Ru
     elif game == "red_dog":
         odds = {"spread_1": 5, "spread_2": 4, "spread_3": 2, "spread_4_or_more": 1, "three_of_a_kind": 11}
         rules["red_dog"] = {
+            "confirm": "auto",
             "decks": pick([1, 1, 2, 6, 8]),
             "shuffle": pick(["every_hand", "cut_card"]),
             "cut_card_percent": pick([50, 75]),

@@ -12,7 +12,6 @@ from controller.core.commands import Command, Reply
 from controller.core.money_commands import BuyIn, CashOut, Decide, PlaceBets, Withdraw
 from controller.core.refusal import Refusal
 from controller.core.staff_commands import Close, Correct, NoMoreBets, Open, Resume, Void
-from controller.games.baccarat.announced.commands import EnterHand
 from controller.games.baccarat.questions import ReadRoads
 from controller.games.cards.commands import (
     CallCutCard,
@@ -20,6 +19,7 @@ from controller.games.cards.commands import (
     CallUnreadCard,
     ConfirmShuffle,
     EnterCard,
+    EnterHand,
     RepeatOrTwin,
 )
 from controller.games.roulette.commands import CallNoSpin, PlaceDolly, WitnessPocket

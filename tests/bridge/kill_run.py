@@ -171,6 +171,10 @@ class KillRun:
             self._spin(number, view["no_spins"])
         elif self.game != "roulette" and phase in ("betting", "dealing", "deciding", "drawing"):
             self._deal(number, view["cards"])
+        elif self.game != "roulette" and phase == "confirming":
+            self.staff("POST", "table/confirm", id=new_id(), round=number, cards=self.truth[number]["cards"])
+        elif view.get("clear_due"):
+            self.staff("POST", "table/clear", id=new_id(), round=number)
         else:
             time.sleep(0.003)
 

@@ -87,6 +87,7 @@ def test_hands_settle_as_the_rules_say(tmp_path, driver, hands):
                 cards.pop()
             else:
                 scan(table, cards[2], chance)
+            table.play_croupier()
             balances = {player: balances[player] + odds * stakes[player] for player in PLAYERS}
             assert {player: table.balance(player) for player in PLAYERS} == balances, (hand, cards)
             dealt.append(cards)
@@ -171,4 +172,5 @@ def test_through_pyusb_a_hand_pays_and_an_unplug_gives_back_ante_and_raise(tmp_p
         deal("5C", "7C")
         table.decide("second", "raise")
         deal("6H")
+        table.play_croupier()
         assert table.balance("ann") == BUY_IN + 5000

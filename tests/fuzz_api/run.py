@@ -103,6 +103,12 @@ class Staff:
                 "platform", "POST", "/v1/buy-ins", json={"id": new_id(), "player": PLAYER, "amount": 9000}
             )
             table.bet(PLAYER, self._wagers[0], 501, id=self._bet)
+        elif view.get("disputed") and not table.config.wheel:
+            self._call("void", view, reason="the cards differ")
+        elif view.get("clear_due"):
+            self._call("clear", view)
+        elif phase == "confirming" and not table.config.wheel:
+            self._call("confirm", view, cards=view["cards"])
         elif phase == "confirming":
             self._call("dolly", view, pocket=view["reading"])
         elif table.config.wheel:

@@ -128,6 +128,12 @@ class Client:
             self.table.spin(self.truth[number]["pocket"])
         elif not self.wheel and self.phase in ("betting", "dealing", "drawing"):
             self.deal(number, view["cards"])
+        elif not self.wheel and self.phase == "confirming":
+            self.send(
+                "croupier", "POST", "/v1/table/confirm", id=new_id(), round=number, **self.truth[number]
+            )
+        elif view.get("clear_due"):
+            self.send("croupier", "POST", "/v1/table/clear", id=new_id(), round=number)
         else:
             time.sleep(0.02)
 

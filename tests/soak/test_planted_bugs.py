@@ -143,13 +143,13 @@ def ignore_the_sequence(monkeypatch):
 
 
 def forget_that_a_card_was_seen(monkeypatch):
-    read = announced.AnnouncedTable.read
+    read = announced.AngelEyeDealer.read
 
     def read_and_forget(table, reading, at):
         if not isinstance(reading, Exposed):
             read(table, reading, at)
 
-    monkeypatch.setattr(announced.AnnouncedTable, "read", read_and_forget)
+    monkeypatch.setattr(announced.AngelEyeDealer, "read", read_and_forget)
 
 
 def often(fault=None, backups=0, **wheel):

@@ -30,6 +30,7 @@ class Casino:
             before = self.table.view
             self.table.shoe.scan(rank + self._suits[0])
             wait_until(lambda before=before: _hand(self.table.view) != _hand(before), "the card")
+            self.table.play_croupier()
 
     def next_round(self):
         """Ends whatever is being played."""

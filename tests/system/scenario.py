@@ -335,7 +335,8 @@ class Scenario:
         self._deal("2S", lambda view: len(view["cards"]) == 1)
         self._deal("TH", lambda view: view["phase"] == "deciding")
         table.post("decisions", id=table.new_id(), bet=bet, choice="raise")
-        self._deal("5D", lambda view: view["round"] > number or view["result"])
+        self._deal("5D", lambda view: view["phase"] == "confirming")
+        table.request("POST", "table/confirm", id=table.new_id(), round=number, cards=["2S", "TH", "5D"])
         result = table.finished(number)["result"]
         expect(result == {"cards": ["2S", "TH", "5D"]}, f"the hand reads {result}")
         expect(table.balance(player) == BUY_IN + 1000, "a raised ante on a spread of 7 did not pay 1 to 1")

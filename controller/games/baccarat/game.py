@@ -7,7 +7,6 @@ from controller.games.baccarat import hand, rules, settings
 from controller.games.baccarat.announced import events as announced_events
 from controller.games.baccarat.announced import faults as announced_faults
 from controller.games.baccarat.announced.audit import audit_hand
-from controller.games.baccarat.announced.commands import EnterHand
 from controller.games.baccarat.announced.state import ANNOUNCED_STEPS
 from controller.games.baccarat.questions import ReadRoads
 from controller.games.baccarat.state import BaccaratState
@@ -24,7 +23,7 @@ BACCARAT = Game(
     rules=rules.Baccarat,
     steps=(*card_steps(with_choices=False), *ANNOUNCED_STEPS),
     events=(*events.CARD_EVENTS, *announced_events.EVENTS),
-    commands=(*commands.CARD_COMMANDS, EnterHand, ReadRoads),
+    commands=(*commands.CARD_COMMANDS, ReadRoads),
     state=BaccaratState,
     table=BaccaratTable,
     audit=audit_hand,

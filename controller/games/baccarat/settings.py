@@ -12,6 +12,7 @@ TEMPLATE = """\
 # inside_max = 10_000
 
 [baccarat]
+# confirm = "croupier"       # who compares each hand with the table before it is paid; or "auto": nobody
 # decks = 8
 # commission = "standard"    # banker pays 19 to 20; or "six_pays_half", or "ez" with Dragon 7 and Panda 8
 # tie_pays = 8               # or 9

@@ -2,25 +2,24 @@
 
 from typing import Any
 
-from controller.core.events import Event, Outcome, Result, RoundCorrected, RoundOpened
+from controller.core.events import Event, Outcome, Result, RoundCorrected
 from controller.games.baccarat.announced.state import AnnouncedState
 from controller.games.baccarat.hand import deal
 from controller.games.baccarat.roads import Played, played
-from controller.games.cards.events import CardDiscarded, Shuffled
+from controller.games.cards.events import Shuffled
 
 # A table that shuffles before every hand has no shoe whose end would clear its roads.
 HANDS_ON_ENDLESS_ROADS = 90
 
 
 class BaccaratState(AnnouncedState):
-    LASTING = (*AnnouncedState.LASTING, "shoe_hands", "shoe_from_round", "roads_version", "extra_cards")
+    LASTING = (*AnnouncedState.LASTING, "shoe_hands", "shoe_from_round", "roads_version")
 
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
         self.shoe_hands: list[Played] = []  # oldest first, as they stand after corrections
         self.shoe_from_round = 1
         self.roads_version = 0  # goes up whenever those hands change
-        self.extra_cards = 0  # drawn after this round's hand was over
 
     @property
     def hand_is_complete(self) -> bool:
@@ -29,12 +28,7 @@ class BaccaratState(AnnouncedState):
     def apply(self, event: Event) -> None:
         super().apply(event)
         match event:
-            case RoundOpened():
-                self.extra_cards = 0
-            case CardDiscarded() if self.phase == "result":
-                self.extra_cards += 1
             case Shuffled():
-                self.extra_cards = 0
                 self._clear_roads(self.round if self.in_round else self.round + 1)
             case Result():
                 if self.settings.shuffle == "every_hand" and len(self.shoe_hands) >= HANDS_ON_ENDLESS_ROADS:

@@ -5,10 +5,12 @@ from typing import Annotated
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from controller.games.baccarat.announced.table import AnnouncedTable, AnnouncedView
+from controller.games.baccarat.announced.table import AngelEyeDealer, AnnouncedView
 from controller.games.baccarat.hand import Side, deal, total
 from controller.games.baccarat.state import BaccaratState
-from controller.games.cards.table import ShoeView
+from controller.games.cards.dealer import Dealer
+from controller.games.cards.table import CardTable, ShoeView
+from drivers.decoder import HandDecoder
 
 
 class HandsView(TypedDict):
@@ -21,12 +23,21 @@ class HandsView(TypedDict):
 class BaccaratView(ShoeView):
     hands: HandsView
     next_card: Annotated[Side | None, Field(description="Whose it is after any burns, if that is known.")]
-    extra_cards: Annotated[int, Field(description="How many were drawn after the hand was over.")]
     roads_version: Annotated[int, Field(description="When it changes, so has `GET /v1/roads`.")]
     announced: Annotated[AnnouncedView | None, Field(description="From an Angel Eye shoe; otherwise null.")]
 
 
-class BaccaratTable(AnnouncedTable[BaccaratState]):
+class BaccaratTable(CardTable[BaccaratState]):
+    def new_dealer(self) -> Dealer:
+        if isinstance(self.device.decoder, HandDecoder):
+            return AngelEyeDealer(self, self.state, self.device)
+        return super().new_dealer()
+
+    def _open_round(self) -> None:
+        super()._open_round()
+        if self.state.first_card_exposed:
+            self.end_play("first_card_exposed")
+
     def view(self) -> BaccaratView:
         shoe, state = super().view(), self.state
         hands = deal(shoe["cards"])
@@ -39,7 +50,6 @@ class BaccaratTable(AnnouncedTable[BaccaratState]):
                 "banker_total": total(hands.banker),
             },
             "next_card": state.next_card,
-            "extra_cards": state.extra_cards,
             "roads_version": state.roads_version,
-            "announced": self.announced_view(),
+            "announced": self.dealer.view() if isinstance(self.dealer, AngelEyeDealer) else None,
         }

@@ -5,12 +5,14 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, Field
 
 from controller.core.actors import SUPERVISOR, Actor
-from controller.core.commands import MAX_INTEGER, Call, Reason, table_as
+from controller.core.commands import MAX_INTEGER, Call, Done, Reason, table_as
 from controller.core.refusal import Refusal
+from controller.core.staff_commands import MAX_CARDS_STATED, Cards
 from controller.core.table import AnyTable
 from controller.games.cards.deck import parse_card
 from controller.games.cards.table import CardTable
 
+Card = Annotated[str, Field(max_length=8), AfterValidator(parse_card)]
 Draw = Annotated[
     int, Field(ge=0, le=MAX_INTEGER, description="The card that is meant, as `GET /v1/table` numbered it.")
 ]
@@ -24,16 +26,63 @@ def _at_shoe(table: AnyTable, draw: int | None = None) -> CardTable[Any]:
     return shoe
 
 
+class HandCompared(Done):
+    status: Literal["confirmed", "disputed"]
+
+
+class ConfirmHand(Call):
+    """Cards: gives the cards on the table, in the order dealt. If others were read, a supervisor decides."""
+
+    path = "table/confirm"
+    cards: Annotated[list[Card], Field(max_length=MAX_CARDS_STATED)]
+
+    def act(self, table: AnyTable, by: Actor) -> None:
+        _at_shoe(table).confirm_hand(by, self.cards, self.reason)
+
+    def perform(self, table: AnyTable, by: Actor) -> HandCompared:
+        done = super().perform(table, by)
+        return {**done, "status": "confirmed" if table.state.result else "disputed"}
+
+
+class CardsDiffer(Call):
+    """Cards: at any moment of a hand, calls a supervisor because the cards are not those that were read."""
+
+    path = "table/cards-differ"
+
+    def act(self, table: AnyTable, by: Actor) -> None:
+        _at_shoe(table).dispute("cards_differ", by, self.reason)
+
+
+class EnterHand(Call):
+    """Cards: enters all the cards of a disputed hand, in the order dealt, and settles it."""
+
+    path, roles = "table/hand", (SUPERVISOR,)
+    cards: Cards
+    reason: Reason
+
+    def act(self, table: AnyTable, by: Actor) -> None:
+        _at_shoe(table).enter_hand(by, self.cards, self.reason)
+
+
+class ClearCards(Call):
+    """Cards: a void hand's cards have been cleared away, so the next round may open."""
+
+    path = "table/clear"
+
+    def act(self, table: AnyTable, by: Actor) -> None:
+        _at_shoe(table).clear_cards(by)
+
+
 class EnterCard(Call):
     """Cards: enters a card that the shoe cannot read."""
 
     path, roles = "table/card", (SUPERVISOR,)
-    card: Annotated[str, Field(max_length=8), AfterValidator(parse_card)]
+    card: Card
     reason: Reason
     draw: Draw | None = None
 
     def act(self, table: AnyTable, by: Actor) -> None:
-        _at_shoe(table, self.draw).enter_card(by, self.card, self.reason)
+        _at_shoe(table, self.draw).dealer.enter_card(by, self.card, self.reason)
 
 
 class CallUnreadCard(Call):
@@ -43,7 +92,7 @@ class CallUnreadCard(Call):
     draw: Draw | None = None
 
     def act(self, table: AnyTable, by: Actor) -> None:
-        _at_shoe(table, self.draw).call_unread(by, self.reason)
+        _at_shoe(table, self.draw).dealer.call_unread(by, self.reason)
 
 
 class RepeatOrTwin(Call):
@@ -54,7 +103,7 @@ class RepeatOrTwin(Call):
     draw: Draw | None = None
 
     def act(self, table: AnyTable, by: Actor) -> None:
-        _at_shoe(table, self.draw).answer_query(by, self.answer)
+        _at_shoe(table, self.draw).dealer.answer_query(by, self.answer)
 
 
 class CallExposedCard(Call):
@@ -64,7 +113,7 @@ class CallExposedCard(Call):
     draw: Draw | None = None
 
     def act(self, table: AnyTable, by: Actor) -> None:
-        _at_shoe(table, self.draw).call_exposed(by, self.reason)
+        _at_shoe(table, self.draw).dealer.call_exposed(by, self.reason)
 
 
 class CallCutCard(Call):
@@ -86,4 +135,7 @@ class ConfirmShuffle(Call):
         _at_shoe(table, self.draw).confirm_shuffle(by)
 
 
-CARD_COMMANDS = (EnterCard, CallUnreadCard, RepeatOrTwin, CallExposedCard, CallCutCard, ConfirmShuffle)
+CARD_COMMANDS = (
+    *(ConfirmHand, CardsDiffer, EnterHand, ClearCards),
+    *(EnterCard, CallUnreadCard, RepeatOrTwin, CallExposedCard, CallCutCard, ConfirmShuffle),
+)

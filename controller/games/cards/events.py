@@ -116,6 +116,45 @@ class CardExposed(Event, tag="card_exposed", frozen=True, kw_only=True):
     reason: str | None
 
 
+class HandRead(RoundEvent, tag="hand_read", frozen=True):
+    """The hand is complete as it was read, and waits for the croupier to compare it with the table."""
+
+
+class HandConfirmed(RoundEvent, tag="hand_confirmed", frozen=True, kw_only=True):
+    """The croupier says that the cards which were read are the cards on the table."""
+
+    cards: Public[list[str]]
+    by: str
+
+
+class HandHeld(RoundEvent, tag="hand_held", frozen=True, kw_only=True):
+    """The hand is in doubt, and waits for a supervisor to enter its cards or void it."""
+
+    wording, log_level = "the hand waits for a supervisor ({cause})", logging.WARNING
+    cause: Public[str]
+    by: Maybe[str] = UNSET
+    reason: Maybe[str | None] = UNSET
+    cards: Maybe[list[str]] = UNSET  # as the croupier gave them
+
+
+class HandEntered(RoundEvent, tag="hand_entered", frozen=True, kw_only=True):
+    """A supervisor entered the cards of a held hand, in place of those that were read."""
+
+    wording, log_level = "a supervisor entered the hand", logging.WARNING
+    cards: Public[list[str]]
+    by: str
+    reason: Public[str]
+
+    def counts(self) -> Iterator[Count]:
+        yield Count("manual_entries")
+
+
+class CardsCleared(Event, tag="cards_cleared", frozen=True, kw_only=True):
+    """The croupier cleared a void hand's cards away, so the next round may open."""
+
+    by: str
+
+
 class ShuffleDue(Event, tag="shuffle_due", frozen=True, kw_only=True):
     """No hand opens after this one until the shoe is shuffled."""
 
@@ -137,4 +176,5 @@ class Shuffled(Event, tag="shuffled", frozen=True, kw_only=True):
 CARD_EVENTS = (
     *(CardDealt, CardBurnt, CardDiscarded, CardRefused, DoubleScan, TwinQueried, TwinAnswered),
     *(CardMisread, MisreadCleared, CardExposed, ShuffleDue, Shuffled),
+    *(HandRead, HandConfirmed, HandHeld, HandEntered, CardsCleared),
 )

@@ -1,6 +1,6 @@
 """The keys that every card game's section has."""
 
-from typing import Literal
+from typing import ClassVar, Literal
 
 from pydantic import Field
 
@@ -8,6 +8,9 @@ from controller.core.settings import GameSettings
 
 
 class CardSettings(GameSettings):
+    FORMER_DEFAULTS: ClassVar[dict[str, object]] = {"confirm": "auto"}
+
+    confirm: Literal["croupier", "auto"] = "croupier"  # "auto" pays on the shoe's word alone
     decks: int = Field(default=1, ge=1, le=8)
     shuffle: Literal["every_hand", "cut_card"] = "every_hand"
     cut_card_percent: int = Field(default=75, ge=10, le=80)  # of the shoe dealt before a shuffle is due

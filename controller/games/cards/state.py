@@ -1,6 +1,7 @@
 """The steps of a hand, and what a shoe adds to the table's state."""
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from typing import Any, TypeVar
 
 from controller.core import events as common
@@ -17,11 +18,19 @@ _MOVES_THE_SHOE = (
     *(events.CardDealt, events.CardBurnt, events.Shuffled),
     *(events.TwinQueried, events.TwinAnswered, events.MisreadCleared),
 )
+_PUTS_A_CARD_OUT = (
+    *(events.CardDealt, events.CardMisread, events.CardRefused),
+    *(events.TwinQueried, events.HandHeld),
+)
+
+
+def pays_unconfirmed(event: Event, settings: CardSettings) -> bool:
+    return settings.confirm == "auto"
 
 
 def card_steps(with_choices: bool) -> tuple[Step, ...]:
     """Where players choose in mid-hand, the cards after that come in the phase `drawing`."""
-    taking_cards = "dealing drawing" if with_choices else "dealing"
+    dealing = "dealing drawing" if with_choices else "dealing"
     choosing = (
         Step(common.DecisionsOpened, "dealing", "deciding"),
         Step(common.DecisionsClosed, "dealing deciding", "drawing"),
@@ -30,12 +39,18 @@ def card_steps(with_choices: bool) -> tuple[Step, ...]:
     return (
         *COMMON_STEPS,
         Step(events.CardDealt, "no_more_bets", "dealing"),
-        Step(events.CardDealt, taking_cards, None),
-        Step(events.CardMisread, f"no_more_bets {taking_cards}", None),
-        Step(events.TwinQueried, f"no_more_bets {taking_cards}", None),
+        Step(events.CardDealt, dealing, None),
+        Step(events.CardMisread, f"no_more_bets {dealing}", None),
+        Step(events.TwinQueried, f"no_more_bets {dealing}", None),
         *(choosing if with_choices else ()),
-        Step(common.Result, taking_cards, "settling"),
-        Step(common.RoundVoid, f"betting no_more_bets {taking_cards}", "waiting"),
+        Step(events.HandRead, dealing, "confirming"),
+        Step(events.HandHeld, f"no_more_bets {dealing} confirming", "confirming"),
+        Step(events.HandConfirmed, "confirming", "confirmed"),
+        Step(events.HandEntered, "confirming", "confirmed"),
+        Step(common.Result, "confirmed", "settling"),
+        Step(common.Result, dealing, "settling", pays_unconfirmed),
+        Step(common.RoundVoid, f"betting no_more_bets {dealing} confirming", "waiting"),
+        Step(events.CardsCleared, "waiting fault closed", None),
     )
 
 
@@ -43,7 +58,7 @@ class CardState(TableState[Settings], ABC):
     LASTING = (
         *TableState.LASTING,
         *("cards", "drawn", "shuffle_due", "shuffle_burns", "hand_burns"),
-        *("exposed", "last_drawn", "run_in_order", "draw"),
+        *("exposed", "last_drawn", "run_in_order", "draw", "extra_cards", "cards_out", "discarded"),
     )
 
     def __init__(self, *arguments: Any) -> None:
@@ -60,6 +75,12 @@ class CardState(TableState[Settings], ABC):
         self.queried: str | None = None  # the card that may be a repeat or a twin
         self.last_drawn: str | None = None
         self.run_in_order = 0  # cards running that followed the one before as in a new deck
+        self.extra_cards = 0  # drawn after this round's hand was over or held
+        self.cards_out = False  # of a hand that has no result, and nobody has cleared them away
+        self.doubt: str | None = None  # why this round's hand is held, or was
+        self.bets_closed_by: str | None = None
+        self.discarded: str | None = None  # the latest card that counted for nothing, until a hand begins
+        self.discarded_before_hand: str | None = None
 
     @property
     @abstractmethod
@@ -70,16 +91,50 @@ class CardState(TableState[Settings], ABC):
         return {"cards": self.cards}
 
     @property
+    def outcome(self) -> Outcome:
+        """The result of the hand, which must be complete."""
+        return self.rules.outcome(self.so_far)
+
+    @property
+    def takes_cards(self) -> bool:
+        return self.in_round and self.phase != "confirming"
+
+    @property
+    def disputed(self) -> bool:
+        return self.phase == "confirming" and self.doubt is not None
+
+    @property
+    def clear_due(self) -> bool:
+        return self.cards_out and not self.in_round and self.settings.confirm == "croupier"
+
+    @property
     def burns_due(self) -> int:
-        return self.shuffle_burns + (self.hand_burns + self.exposed if self.in_round else 0)
+        return self.shuffle_burns + (self.hand_burns + self.exposed if self.takes_cards else 0)
 
     def shoe_holds(self, card: str) -> bool:
         return self.drawn.get(card, 0) < self.settings.decks
+
+    def copies_with(self, hand: list[str]) -> dict[str, int]:
+        """What has come out since the shuffle, if this round's cards were these."""
+        return dict(Counter(self.drawn) - Counter(self.cards) + Counter(hand))
+
+    def can_have_dealt(self, hand: list[str]) -> bool:
+        return max(self.copies_with(hand).values()) <= self.settings.decks
+
+    def bets_came_before(self, hand: list[str]) -> bool:
+        """True if betting closed no later than the first card of `hand`, which a supervisor gives."""
+        read = self.cards
+        if not read or read[0] != hand[0] == self.discarded_before_hand:
+            return False
+        # A first card that was read as another still closed betting. One that was missed left it open.
+        only_changed = read[0] not in hand and read[1:2] == hand[1:2]
+        return self.bets_closed_by in ("timer", "croupier") or read[0] == hand[0] or only_changed
 
     def apply(self, event: Event) -> None:
         before = self.settings
         super().apply(event)
         self.draw += isinstance(event, _MOVES_THE_SHOE)
+        self.cards_out |= isinstance(event, _PUTS_A_CARD_OUT)
         match event:
             case common.Configured() if (before.decks, before.shuffle) != (
                 self.settings.decks,
@@ -92,14 +147,28 @@ class CardState(TableState[Settings], ABC):
                 self.cards, self.exposed, self.misread, self.queried = [], False, False, None
                 self.hand_burns = self.settings.burns_each_hand()
                 self.in_sight, self.draw = set(), 0
+                self.extra_cards, self.cards_out, self.doubt, self.bets_closed_by = 0, False, None, None
+            case common.BetsClosed():
+                self.bets_closed_by = event.cause
+            case common.Result() | events.CardsCleared():
+                self.cards_out = False
             case common.RoundVoid():
-                self.misread, self.queried = False, None
+                self.misread, self.queried, self.extra_cards = False, None, 0
+            case events.HandHeld():
+                self.misread, self.queried, self.doubt = False, None, event.cause
+            case events.HandEntered():
+                self.drawn, self.cards, self.extra_cards = self.copies_with(event.cards), event.cards, 0
+            case events.CardDiscarded():
+                self.extra_cards += self.phase in ("confirming", "result")
+                self.discarded = event.evidence["card"]
             case events.ShuffleDue():
                 self.shuffle_due = True
             case events.Shuffled():
                 self._fresh_shoe()
-                self.run_in_order = 0
+                self.run_in_order, self.extra_cards, self.cards_out = 0, 0, False
             case events.CardDealt():
+                if not self.cards:
+                    self.discarded_before_hand, self.discarded = self.discarded, None
                 self.cards = [*self.cards, event.card]
                 self._draw(event.card)
             case events.CardBurnt():

@@ -1,49 +1,33 @@
-"""Dealing a hand, and making sure of every card in it. A game says only when the hand is complete."""
+"""What every card table does with a hand: confirming, holding, entering and paying it, and the shuffle."""
 
 import math
-from typing import Any, NamedTuple, TypeVar
+from typing import Annotated, Any, TypeVar
 
 from msgspec import UNSET
+from pydantic import Field
 from typing_extensions import TypedDict
 
 from controller.core.actors import Actor
-from controller.core.events import Maybe, Result
+from controller.core.events import Event, Maybe, Result
 from controller.core.refusal import Refusal
 from controller.core.table import CLOSED_BETS_SECONDS, Table
 from controller.games.cards import events, faults
+from controller.games.cards.dealer import Dealer
+from controller.games.cards.scanner import DOUBLE_SCAN_SECONDS as DOUBLE_SCAN_SECONDS
+from controller.games.cards.scanner import ScannerDealer
 from controller.games.cards.state import CardState
-from drivers.readings import DeviceFault, Misread, Reading, Scanned
+from drivers.readings import DeviceFault, Reading
 
-DOUBLE_SCAN_SECONDS = 0.5
-MAX_SCANS_WHILE_HELD = 8
 UNSHUFFLED_RUN = 4  # a shuffled deck does this about once in 400,000 tries
-SHUFFLE_DUE = DeviceFault("shuffle", "The shoe is due a shuffle.", "Shuffle, then confirm it.")
-
-
-class _When(NamedTuple):
-    """When a scan was made. After a stall only a range is known."""
-
-    earliest: float = -math.inf
-    latest: float = -math.inf
-
-
-class _LastScan(NamedTuple):
-    card: str | None = None
-    when: _When = _When()
-    round: int | None = None  # None between hands
-
-
-class _ByHand(TypedDict, total=False):
-    """How a card is marked that a supervisor entered."""
-
-    manual: bool
-    by: str
-    reason: str
 
 
 class ShoeView(TypedDict):
     cards: list[str]
     hold: str | None
+    disputed: Annotated[bool, Field(description="The hand waits for a supervisor to enter or void it.")]
+    doubt: Annotated[str | None, Field(description="Why the hand is disputed.")]
+    extra_cards: Annotated[int, Field(description="How many were drawn after the hand was over or held.")]
+    clear_due: Annotated[bool, Field(description="A void hand's cards must be cleared before a round opens.")]
     burns_due: int
     cards_drawn: int  # since the shuffle, burns included
     shuffle_due: bool
@@ -58,183 +42,148 @@ State = TypeVar("State", bound=CardState[Any])
 class CardTable(Table[State]):
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
-        self._last = _LastScan()
-        self._held_back: list[tuple[Scanned | Misread, _When]] = []  # until the croupier says repeat or twin
+        self.dealer = self.new_dealer()
+
+    def new_dealer(self) -> Dealer:
+        return ScannerDealer(self, self.state)
 
     def read(self, reading: Reading, at: float) -> None:
-        if isinstance(reading, Scanned | Misread):
-            self._scanned(
-                reading, _When(at if self.stalled_since is None else min(at, self.stalled_since), at)
-            )
+        self.dealer.read(reading, at)
 
-    def _scanned(self, scan: Scanned | Misread, when: _When) -> None:
-        if self.state.queried and len(self._held_back) < MAX_SCANS_WHILE_HELD:
-            self._held_back.append((scan, when))
-        elif self.state.queried:
-            self.fault(faults.TOO_MANY_SCANS)
-        elif isinstance(scan, Misread):
-            self._misread(scan)
-        elif scan.card == self._last.card:
-            self._same_card_again(scan, when)
-        elif self._may_have_come_back(scan.card):
-            self._last = _LastScan(scan.card, when, self.state.round)
-            self._query(scan.card)
-        else:
-            self._take(scan.card, when)
+    # What a dealer asks of the table
 
-    def _misread(self, scan: Misread) -> None:
-        if not self.state.in_round:
-            self.notice("misread_between_hands", "The shoe misread something between hands.")
-        elif not self.state.misread:
-            self._end_play("misread")
-            self.emit(events.CardMisread(evidence={"text": scan.text}))
-
-    def _same_card_again(self, scan: Scanned, when: _When) -> None:
-        state, last = self.state, self._last
-        surely_quick = when.latest - last.when.earliest <= DOUBLE_SCAN_SECONDS
-        surely_slow = when.earliest - last.when.latest > DOUBLE_SCAN_SECONDS
-        same_hand = last.round == (state.round if state.in_round else None)
-        self._last = last._replace(when=when)
-        if surely_slow and not same_hand and not scan.resent:
-            self._take(scan.card, when)
-        elif surely_quick or not state.in_round or (same_hand and state.settings.decks == 1):
-            self.emit(events.DoubleScan(evidence={"card": scan.card}))
-            if surely_slow and not scan.resent:
-                self._clear_misread()
-        else:
-            self._query(scan.card)
-
-    def _may_have_come_back(self, card: str) -> bool:
-        state = self.state
-        return state.settings.scanner == "free_standing" and state.in_round and card in state.in_sight
-
-    def _query(self, card: str) -> None:
-        self._end_play("card")
-        self._held_back = []
-        self.emit(events.TwinQueried(evidence={"card": card}))
-
-    def _clear_misread(self) -> None:
-        """Asked to rescan, the croupier showed a card that is already counted: the misread was a stray."""
-        if self.state.misread:
-            self.emit(events.MisreadCleared())
-
-    def _take(self, card: str, when: _When, by_hand: _ByHand | None = None) -> None:
-        """Burns, deals or discards a card that is known to be a new one."""
-        state = self.state
-        self._last = _LastScan(card, when, state.round if state.in_round else None)
-        burning = state.burns_due and (state.in_round or state.settings.shuffle == "cut_card")
-        if not (state.in_round or (burning and not state.shuffle_due)):
-            self.emit(events.CardDiscarded(evidence={"card": card}))
-        elif not self.state.shoe_holds(card):
-            self._refuse(card)
-        elif burning:
-            self.emit(events.CardBurnt(evidence={"card": card}, **by_hand or _ByHand()))
-            self._watch_the_shoe()
-        else:
-            self._deal(card, by_hand or _ByHand())
-
-    def _refuse(self, card: str) -> None:
-        self._end_play("card")
-        self.emit(events.CardRefused(evidence={"card": card}))
-        self.fault(faults.TOO_MANY_COPIES, needs_supervisor=True)
-        self._call_for_shuffle("too_many_copies")
-
-    def _deal(self, card: str, by_hand: _ByHand) -> None:
-        state = self.state
-        out_of_turn = state.phase in ("betting", "deciding")
-        self._end_play("card")
-        self.emit(events.CardDealt(card=card, out_of_turn=out_of_turn, **by_hand))
-        self.start_timer(CLOSED_BETS_SECONDS)
-        self._watch_the_shoe()
-        if state.hand_is_complete:
-            self.emit(Result(result=state.rules.outcome(state.so_far)))
-            self.settle()
-        else:
-            self.hand_goes_on()
-
-    def hand_goes_on(self) -> None:
-        """After a card that does not end the hand. Here a game may offer its players a choice."""
-
-    def _end_play(self, cause: str) -> None:
+    def end_play(self, cause: str) -> None:
         """Nobody bets or raises on a card that lies face up."""
         if self.state.phase == "betting":
             self.close_bets(cause)
         elif self.state.phase == "deciding":
             self.close_decisions(cause)
 
-    def _watch_the_shoe(self) -> None:
+    def advance(self, event: Event) -> None:
+        """Emits an event that moves the hand on, and starts the wait for the next one afresh."""
+        self.emit(event)
+        self.start_timer(CLOSED_BETS_SECONDS)
+
+    def hand_goes_on(self) -> None:
+        """After a card that does not end the hand. Here a game may offer its players a choice."""
+
+    def finish_hand(self) -> None:
+        if self.state.settings.confirm == "auto":
+            self._pay()
+        else:
+            self.emit(events.HandRead())
+
+    def hold(self, cause: str, **said: Any) -> None:
+        """Leaves the hand to a supervisor. `said` are the event's fields for what a croupier said."""
+        self.end_play(cause)
+        self.advance(events.HandHeld(cause=cause, **said))
+        self.notice("hand_held", f"{self.dealer.DOUBTS[cause]} A supervisor must enter the hand or void it.")
+        self.dealer.hand_held()
+
+    def _pay(self) -> None:
+        self.emit(Result(result=self.state.outcome))
+        self.settle()
+
+    def refuse_card(self, card: str) -> None:
+        self.end_play("card")
+        self.emit(events.CardRefused(evidence={"card": card}))
+        self.fault(faults.TOO_MANY_COPIES, needs_supervisor=True)
+        self.call_for_shuffle("too_many_copies")
+
+    def watch_the_shoe(self) -> None:
         settings = self.state.settings
         if self.state.run_in_order >= UNSHUFFLED_RUN:
             self.notice("unshuffled", "Cards are coming out in a new deck's order: it may not be shuffled.")
         if sum(self.state.drawn.values()) * 100 >= 52 * settings.decks * settings.cut_card_percent:
-            self._call_for_shuffle("depth")
+            self.call_for_shuffle("depth")
 
-    def _call_for_shuffle(self, cause: str, by: Maybe[str] = UNSET) -> None:
+    def call_for_shuffle(self, cause: str, by: Maybe[str] = UNSET) -> None:
         if self.state.settings.shuffle == "cut_card" and not self.state.shuffle_due:
             self.emit(events.ShuffleDue(cause=cause, by=by))
 
+    # Waiting
+
     def overdue(self) -> None:
-        self.fault(faults.NO_CARD)
+        """Once a card is out, waiting never voids the hand: that would be a way out of a losing one."""
+        state = self.state
+        if state.phase == "confirming" or state.misread or state.queried:
+            self.notice("hand_waiting", "The hand has waited two minutes for the croupier or a supervisor.")
+            self.start_timer(math.inf)
+        elif state.phase == "no_more_bets":
+            self.fault(faults.NO_CARD)
+        else:
+            self.hold("timed_out")
 
     def waiting_for(self) -> DeviceFault | None:
-        return super().waiting_for() or (SHUFFLE_DUE if self.state.shuffle_due else None)
+        shoe = self.dealer.waiting_for()
+        clear = (shoe or self.dealer.CLEAR_CARDS) if self.state.clear_due else None
+        shuffle = faults.SHUFFLE_DUE if self.state.shuffle_due else None
+        return super().waiting_for() or clear or shuffle or shoe
+
+    def _open_round(self) -> None:
+        super()._open_round()
+        self.dealer.round_opened()
 
     # What staff can say
 
-    def enter_card(self, by: Actor, card: str, reason: str) -> None:
+    def confirm_hand(self, by: Actor, cards: list[str], reason: str | None) -> None:
         state = self.state
-        if state.phase not in ("no_more_bets", "dealing", "drawing") or state.queried:
-            raise Refusal("wrong_phase", "The hand is not waiting for a card now, so none was entered.")
-        if not self.state.shoe_holds(card):
-            raise Refusal("too_many_copies", "Every copy of that card has come out. Look at it again.")
-        self._take(card, _When(), _ByHand(manual=True, by=by.name, reason=reason))
-
-    def answer_query(self, by: Actor, answer: str) -> None:
-        card = self.state.queried
-        if card is None:
-            raise Refusal("wrong_phase", "No scan is waiting to be called a repeat or a twin.")
-        held_back, self._held_back = self._held_back, []
-        self.emit(events.TwinAnswered(answer=answer, by=by.name))
-        if answer == "twin":
-            self._take(card, self._last.when)
+        if not state.in_round or state.phase == "betting":
+            raise Refusal("wrong_phase", "No hand is waiting. If a result is wrong, call the supervisor.")
+        if state.doubt:
+            raise Refusal("needs_supervisor", "Leave the cards and call the supervisor, who now decides.")
+        if cards != state.cards:
+            self.hold("cards_differ", by=by.name, reason=reason, cards=cards)
+        elif state.phase == "confirming":
+            self.emit(events.HandConfirmed(cards=cards, by=by.name))
+            self._pay()
         else:
-            self._clear_misread()
-        for scan, when in held_back:
-            self._scanned(scan, when)
+            raise Refusal("wrong_phase", "The hand is not over yet. If it should be, say the cards differ.")
 
-    def call_unread(self, by: Actor, reason: str | None) -> None:
-        self._need_hand_going_on()
-        if self.state.misread:
-            raise Refusal("already_held", "The hand is already held: scan that card, or call the supervisor.")
-        self._end_play("misread")
-        self.emit(events.CardMisread(by=by.name, reason=reason))
+    def dispute(self, cause: str, by: Actor, reason: str | None) -> None:
+        if not self.state.in_round:
+            raise Refusal("wrong_phase", "No hand is being dealt. If the last is wrong, call the supervisor.")
+        if self.state.doubt:
+            raise Refusal("already_held", "The hand is already held: call the supervisor.")
+        self.hold(cause, by=by.name, reason=reason)
 
-    def call_exposed(self, by: Actor, reason: str | None) -> None:
-        self._need_hand_going_on()
-        if self.state.exposed:
-            raise Refusal("already_exposed", "Scan the exposed card first; it will be burnt.")
-        self.emit(events.CardExposed(by=by.name, reason=reason))
+    def enter_hand(self, by: Actor, cards: list[str], reason: str) -> None:
+        state = self.state
+        if not state.disputed:
+            raise Refusal("wrong_phase", "A hand can be entered only while it waits for a supervisor.")
+        try:
+            cards = state.rules.outcome({"cards": cards})["cards"]
+        except ValueError as error:
+            raise Refusal("bad_result", f"That is no hand: {error}.", 422) from None
+        if state.has_stakes and not state.bets_came_before(cards):
+            message = "The table missed this hand's first card, so bets may have followed it. Void the round."
+            raise Refusal("hand_begun_unseen", message)
+        if not state.can_have_dealt(cards):
+            raise Refusal("too_many_copies", "One of those cards has come out as often as the shoe holds it.")
+        self.emit(events.HandEntered(cards=cards, by=by.name, reason=reason))
+        self.watch_the_shoe()
+        self._pay()
+
+    def clear_cards(self, by: Actor) -> None:
+        if not self.state.clear_due:
+            raise Refusal("wrong_phase", "No void hand is waiting to be cleared away.")
+        if shoe := self.dealer.waiting_for():
+            raise Refusal(shoe.code, f"{shoe.message} {shoe.remedy}")
+        self.emit(events.CardsCleared(by=by.name))
+        self.tick()
 
     def call_cut_card(self, by: Actor) -> None:
         self._need_cut_card_game()
         if self.state.shuffle_due:
             raise Refusal("already_due", "A shuffle is already due.")
-        self._call_for_shuffle("cut_card", by=by.name)
+        self.call_for_shuffle("cut_card", by=by.name)
 
     def confirm_shuffle(self, by: Actor) -> None:
         self._need_cut_card_game()
         if self.state.in_round:
             raise Refusal("wrong_phase", "Shuffle between hands. To ask for one, call the cut card.")
         self.emit(events.Shuffled(by=by.name))
-        self._last = _LastScan()
-
-    def _need_hand_going_on(self) -> None:
-        if not self.state.in_round:
-            raise Refusal(
-                "wrong_phase", "No hand is being dealt. If the last was wrong, call the supervisor."
-            )
-        if self.state.queried:
-            raise Refusal("wrong_phase", "First say whether the last scan was a repeat or a twin.")
+        self.dealer.shuffled()
 
     def _need_cut_card_game(self) -> None:
         if self.state.settings.shuffle != "cut_card":
@@ -245,10 +194,14 @@ class CardTable(Table[State]):
         return {
             "cards": state.result["cards"] if state.result else state.cards,
             "hold": "repeat_or_twin" if state.queried else "misread" if state.misread else None,
+            "disputed": state.disputed,
+            "doubt": self.dealer.DOUBTS[state.doubt] if state.disputed and state.doubt else None,
+            "extra_cards": state.extra_cards,
+            "clear_due": state.clear_due,
             "burns_due": state.burns_due,
             "cards_drawn": sum(state.drawn.values()),
             "shuffle_due": state.shuffle_due,
             "unshuffled": state.run_in_order >= UNSHUFFLED_RUN,
-            "exposed": state.exposed and state.in_round,
+            "exposed": state.exposed and state.takes_cards,
             "draw": state.draw,
         }

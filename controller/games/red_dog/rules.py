@@ -3,13 +3,18 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import product
+from typing import NotRequired
 
 from controller.core.events import Outcome
 from controller.core.rules import LOSES, RAISE, Rules, Terms, Wager
-from controller.games.cards.deck import RANKS, rank, stated_cards
+from controller.games.cards.deck import RANKS, Hand, rank, stated_cards
 from controller.games.red_dog.settings import RedDogSettings
 
 WAGERS = {"ante": Wager.on("ante")}
+
+
+class RedDogHand(Hand):
+    raises_returned: NotRequired[bool]  # they were made on a wrong spread, or with the third card in view
 
 
 def spread(cards: Sequence[str]) -> int:
@@ -30,18 +35,23 @@ class RedDog(Rules[RedDogSettings]):
         return ("call", RAISE) if len(cards) == 2 and spread(cards) > 0 else ()
 
     def terms(self, position: str, outcome: Outcome, choice: str | None) -> Terms:
-        cards, pays = outcome["cards"], self.settings.pays
-        stakes = 2 if choice == RAISE else 1
-        gap = spread(cards)
+        ante = self._ante_terms(outcome["cards"])
+        if choice != RAISE:
+            return ante
+        # A raise that was not fairly on offer just goes back.
+        stands = spread(outcome["cards"]) > 0 and not outcome.get("raises_returned")
+        return Terms(ante.status, ante.returns + (ante.returns if stands else 1))
+
+    def _ante_terms(self, cards: Sequence[str]) -> Terms:
+        gap, pays = spread(cards), self.settings.pays
         if gap <= 0:
-            # Only a correction leaves a raise on such a hand. It was never on offer, so it just goes back.
             trips = gap < 0 and rank(cards[2]) == rank(cards[0])
-            return Terms.win(pays.three_of_a_kind + stakes - 1) if trips else Terms.push(stakes)
+            return Terms.win(pays.three_of_a_kind) if trips else Terms.push()
         low, high = sorted(map(rank, cards[:2]))
         if not low < rank(cards[2]) < high:
             return LOSES
         odds = {1: pays.spread_1, 2: pays.spread_2, 3: pays.spread_3}.get(gap, pays.spread_4_or_more)
-        return Terms.win(odds, stakes)
+        return Terms.win(odds)
 
     def outcome(self, stated: Outcome) -> Outcome:
         cards = stated_cards(stated, self.settings.decks)

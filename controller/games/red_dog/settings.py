@@ -9,6 +9,7 @@ from drivers.settings import DeviceSettings, Section, ShoeSettings
 
 TEMPLATE = """
 [red_dog]
+# confirm = "croupier"       # who compares each hand with the table before it is paid; or "auto": nobody
 # decks = 1
 # shuffle = "every_hand"     # or "cut_card"
 """

@@ -21,10 +21,6 @@ def audit_hand(state: AnnouncedState, event: Event) -> None:
             require(len(state.cards) < len(state.sides), "deals a card that the shoe did not draw")
         case events.ShoeVerdict():
             require(state.verdict is None, "gives the shoe a second verdict")
-        case events.HandEntered():
-            require(event.by and event.reason, "names nobody, or no reason")
-            require(state.sides, "enters a hand whose first card was not heard")
-            require(event.cards and state.can_have_dealt(event.cards), "has cards that the shoe cannot hold")
         case events.BurnWaived():
             expect("burns", event.burns, state.shuffle_burns)
         case Result() if state.sides and not state.doubt:  # the only way on from a doubt is a supervisor's

@@ -1,11 +1,8 @@
 """The facts of a hand that the shoe announces."""
 
-import logging
-from collections.abc import Iterator
-
 from msgspec import UNSET
 
-from controller.core.events import Count, Event, Maybe, Public, Restricted, RoundEvent
+from controller.core.events import Event, Maybe, Public, Restricted, RoundEvent
 from controller.games.baccarat.hand import Side, Winner
 from controller.games.cards.events import UnseenCard
 
@@ -25,27 +22,6 @@ class ShoeVerdict(RoundEvent, tag="shoe_verdict", frozen=True, kw_only=True):
     player_pair: bool
     banker_pair: bool
     with_six: bool
-
-
-class HandHeld(RoundEvent, tag="hand_held", frozen=True, kw_only=True):
-    """The hand is in doubt, and waits for a supervisor to enter its cards or void it."""
-
-    wording, log_level = "the hand waits for a supervisor ({cause})", logging.WARNING
-    cause: Public[str]
-    by: Maybe[str] = UNSET
-    reason: Maybe[str | None] = UNSET
-
-
-class HandEntered(RoundEvent, tag="hand_entered", frozen=True, kw_only=True):
-    """A supervisor entered the cards of a held hand, in place of those that were read."""
-
-    wording, log_level = "a supervisor entered the hand", logging.WARNING
-    cards: Public[list[str]]
-    by: str
-    reason: Public[str]
-
-    def counts(self) -> Iterator[Count]:
-        yield Count("manual_entries")
 
 
 class FirstCardExposed(Event, tag="first_card_exposed", frozen=True):
@@ -68,4 +44,4 @@ class BurnWaived(Event, tag="burn_waived", frozen=True, kw_only=True):
     burns: int
 
 
-EVENTS = (CardDrawn, ShoeVerdict, HandHeld, HandEntered, FirstCardExposed, OverdrawWithdrawn, BurnWaived)
+EVENTS = (CardDrawn, ShoeVerdict, FirstCardExposed, OverdrawWithdrawn, BurnWaived)

@@ -14,12 +14,17 @@ CARRIED_INTO_BETS = Fault(
 )
 SHOE_IN_HAND = Fault(
     "shoe_in_hand",
-    "The shoe is in a hand that began outside a round, and counts for nothing.",
+    "The shoe is in a hand that belongs to no open round, and counts for nothing.",
     "Finish that hand at the shoe and clear the cards. If the shoe shows no hand, switch it off and on.",
+)
+CLEAR_CARDS = Fault(
+    "clear_cards",
+    "The last hand was voided with cards out, and the shoe may still be in it.",
+    "Finish that hand at the shoe, or switch the shoe off and on. Discard its cards, then confirm that.",
 )
 
 FAULT_CODES = (BEGUN_UNSEEN.code, CARRIED_INTO_BETS.code)
-NOTICE_CODES = ("hand_held", "hand_outside_round", "burn_missed")
+NOTICE_CODES = ("hand_outside_round", "burn_missed")
 
 
 def shoe_in_error(message: str) -> Fault:

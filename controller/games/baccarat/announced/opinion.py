@@ -4,15 +4,14 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from controller.games.baccarat.hand import Hands, Side, Winner, is_pair, total
+from controller.games.cards import faults
 
-# Why a hand is held, as staff are told it.
-DOUBTS = {
+DOUBTS = faults.DOUBTS | {
     "verdict_differs": "The shoe's winner or pairs are not those that its cards give.",
     "drawing_differs": "The shoe drew a card that the rules do not give, or ended the hand without one.",
     "messages_lost": "Messages from the shoe were lost during the hand.",
     "out_of_order": "The shoe's messages do not add up to one hand.",
     "unknown_message": "The shoe sent a card or a result that is not known.",
-    "timed_out": "The shoe has said nothing of the hand for two minutes.",
     "croupier": "The croupier says that the shoe missed a card.",
 }
 

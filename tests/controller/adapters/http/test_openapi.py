@@ -17,7 +17,10 @@ add_routes(declared := Api(Mock(), Mock(), 0))
 REPLIES = {route: shapes.reply for route, shapes in declared.shapes.items()}
 RED_DOG_ONLY = {
     f"POST /v1/table/{call}"
-    for call in ("card", "repeat-or-twin", "exposed-card", "cut-card", "shuffle", "unread-card")
+    for call in (
+        *("card", "repeat-or-twin", "exposed-card", "cut-card", "shuffle", "unread-card"),
+        *("confirm", "cards-differ", "hand", "clear"),
+    )
 }
 
 
@@ -155,7 +158,6 @@ def test_roulettes_replies_conform(roulette):
         *RED_DOG_ONLY,
         "GET /v1/roads",
         "GET /v1/events",
-        "POST /v1/table/hand",
         "POST /v1/table/play-on",
         "POST /v1/table/witness",
     }
@@ -181,9 +183,19 @@ def test_red_dogs_replies_conform(tmp_path):
         tour.call("exposed-card")
         table.shoe.scan("9C")
         table.shoe.scan("5D")
+        tour.wait_for("confirming")
+        tour.call("confirm", cards=["2S", "TH", "5D"])
         table.wait_for_round(1)
         tour.recall("ante")
         assert tour("GET /v1/table")["recent"] == [{"round": 1, "cards": ["2S", "TH", "5D"]}]
+        tour.call("shuffle")
+        tour.wait_for("betting")
+        tour.call("cards-differ")
+        tour.call("hand", cards=["5S", "6H"], reason="read from the table")
+        tour.wait_for("betting")
+        tour.call("cards-differ")
+        tour.call("void", reason="a torn card")
+        tour.call("clear")
         assert tour.visited >= RED_DOG_ONLY
 
 

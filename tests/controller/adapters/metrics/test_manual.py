@@ -19,7 +19,15 @@ FAULTS = codes.FAULTS | {game.name: game.faults for game in GAMES.values()}
 NOTICES = codes.NOTICES | {game.name: game.notices for game in GAMES.values()}
 
 # These never lock a table: they say what it is waiting for.
-WAITS = {"not_heard", "connecting", "shuffle", "ball_in_flight", "shoe_in_hand", "shoe_in_error"}
+WAITS = {
+    "not_heard",
+    "connecting",
+    "shuffle",
+    "ball_in_flight",
+    "clear_cards",
+    "shoe_in_hand",
+    "shoe_in_error",
+}
 
 
 def source_nodes():

@@ -5,8 +5,7 @@ import shutil
 import pytest
 
 from controller.core.staff_commands import NoMoreBets, Void
-from controller.games.baccarat.announced.commands import EnterHand
-from controller.games.cards.commands import CallExposedCard, CallUnreadCard, EnterCard
+from controller.games.cards.commands import CallExposedCard, CallUnreadCard, EnterCard, EnterHand
 from controller.journal.records import BadRecord
 from controller.journal.verify import verify_journal
 from drivers.errors import ConfigError
@@ -57,6 +56,7 @@ def test_the_first_card_ends_betting_and_the_verdict_pays(table, dialect):
     assert (table.phase, table.view["next_card"], table.balance("a")) == ("dealing", None, 99_000)
     table.feed(table.scanner.finish())
     table.step()
+    table.play_croupier()
     assert (table.view["result"]["cards"], table.balance("a")) == ([*PLAYER_WINS], 101_000)
 
 
@@ -70,7 +70,7 @@ def test_another_verdict_holds_until_a_supervisor_enters_the_hand(table):
     table.deal(*PLAYER_WINS)
     table.wait(600)
     announced = table.view["announced"]
-    assert (table.phase, table.balance("a"), notices(table)) == ("confirming", 99_000, ["hand_held"])
+    assert (table.phase, table.balance("a"), notices(table)[0]) == ("confirming", 99_000, "hand_held")
     assert "winner or pairs" in announced["doubt"]
     assert announced["verdict"] != {"winner": "player", "player_pair": False, "banker_pair": False}
     for cards in (PLAYER_WINS[:3], (*PLAYER_WINS, "2D"), ("9S", "2H", "KD", "1X"), ()):
@@ -193,6 +193,7 @@ def test_that_hand_takes_none_though_the_shoe_is_slow_to_say_so_and_the_controll
     sent = b"".join(table.scanner.scan("3C"))
     table.feed([sent[:-24]])
     table.step()
+    table.play_croupier()
     table.restart()
     table.wait_for("no_more_bets")
     table.feed([sent[-24:]])
@@ -284,8 +285,8 @@ def journal(tmp_path_factory):
         ("card_drawn", {"side": "banker"}, "without the shoe's agreement"),
         ("card_drawn", {"carried": True}, "into a hand that has bets"),
         ("overdraw_withdrawn", None, "first card may have been seen"),
-        ("hand_held", None, "not allowed in the phase dealing"),
-        ("hand_entered", None, "not allowed in the phase confirming"),
+        ("hand_held", None, "was not held"),
+        ("hand_entered", None, "nobody confirmed"),
         ("hand_entered", {"cards": [*BANKER_WINS]}, "where the rules give"),
         ("hand_entered", {"reason": ""}, "no reason"),
     ],

@@ -25,7 +25,7 @@ def test_what_init_writes_is_the_defaults(tmp_path, capsys):
     head, tail = path.read_text().split("# inside_min")
     ours, rest = f"# inside_min{tail}".split("[shoe]")
     path.write_text(head + "\n".join(line.removeprefix("# ") for line in ours.split("\n")) + "[shoe]" + rest)
-    assert len(load_config(path).game_settings.model_fields_set) == 6
+    assert len(load_config(path).game_settings.model_fields_set) == 7
     assert load_config(path).stored_rules == before
     capsys.readouterr()
     odds(path, as_json=True)

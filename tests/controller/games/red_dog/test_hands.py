@@ -86,6 +86,7 @@ def test_any_scan_ends_deciding(red_dog, misread):
     if misread:
         assert table.view["hold"] == "misread"
         table.deal("7D")
+    table.play_croupier()
     assert paid(table, "x") == ("won", 2000)
     assert table.events_of("card")[-1]["out_of_turn"] != misread
 
@@ -99,6 +100,7 @@ def test_a_supervisor_enters_a_card_that_will_not_read(red_dog):
     with refused("too_many_copies"):
         table.do(EnterCard, card="9S", reason="a slip")
     table.do(EnterCard, card="10h", reason="torn barcode")
+    table.play_croupier()
     assert table.view["result"] == {"cards": ["9S", "TH"]}
     assert table.events_of("card")[-1]["manual"]
 
@@ -232,12 +234,21 @@ def test_a_deck_in_its_new_order_gives_a_warning(red_dog):
 def test_an_idle_shoe_is_no_fault_until_a_card_is_two_minutes_late(red_dog):
     table = red_dog()
     table.do(NoMoreBets)
-    table.wait(100)
-    table.deal("2S")
     table.wait(119)
     assert table.view["fault"] is None
     table.wait(1)
     assert table.view["fault"]["code"] == "no_card"
+
+
+def test_a_hand_whose_next_card_is_two_minutes_late_goes_to_a_supervisor(red_dog):
+    table = red_dog()
+    table.do(NoMoreBets)
+    table.wait(100)
+    table.deal("2S")
+    table.wait(119)
+    assert table.phase == "dealing"
+    table.wait(1)
+    assert (table.view["disputed"], holdings(table)) == (True, (99_000, 1000, 0))
 
 
 def test_roulettes_calls_are_refused(red_dog):

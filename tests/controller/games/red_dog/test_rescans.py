@@ -34,7 +34,7 @@ def test_a_free_standing_scanner_questions_any_card_of_the_hand(virtual, again, 
     assert (table.view["hold"], table.view["cards"]) == (None, ["2H"])
 
 
-@pytest.mark.parametrize(("decks", "phase"), [(6, "result"), (1, "fault")])
+@pytest.mark.parametrize(("decks", "phase"), [(6, "confirming"), (1, "fault")])
 def test_its_twin_is_dealt_if_the_shoe_holds_one(virtual, decks, phase):
     table = dealt_to_a_choice(virtual, decks=decks, scanner="free_standing")
     table.deal("2H")
