@@ -69,4 +69,5 @@ def takeover(
             "WARNING: the old machine did not wait for the replica, so it may have told of later records. "
             f"Before the table starts, have the platform account for all that followed event {records}."
         )
+        print("Every player needs a new token, since the end of an old one may be among those records.")
     print(f"head {records}:{head}")

@@ -33,7 +33,9 @@ LOOK_UPS = {
     "acts": """(
         seq INTEGER PRIMARY KEY, kind TEXT NOT NULL, author TEXT, round INTEGER NOT NULL, at TEXT NOT NULL
     )""",
-    "tokens": "(sha256 TEXT PRIMARY KEY, player TEXT NOT NULL, expires_at TEXT NOT NULL) WITHOUT ROWID",
+    "tokens": """(
+        sha256 TEXT NOT NULL PRIMARY KEY, player TEXT NOT NULL, expires_at TEXT NOT NULL
+    ) WITHOUT ROWID""",
 }
 # The rows that an archive takes away. All other rows are derived alike from an event and from its outline.
 ARCHIVED_ROWS = {
@@ -144,6 +146,8 @@ def derive(db: apsw.Connection, event: Event) -> None:
             )
         case events.PlayerLeft() | events.TokensEnded():
             db.execute("DELETE FROM tokens WHERE player = ?", (event.player,))
+        case events.JournalRestored() | events.TakenOver(tokens_ended=True):
+            db.execute("DELETE FROM tokens")  # the records that were lost may have ended any of them
 
 
 def add_bets(

@@ -96,6 +96,7 @@ class _Takeover:
                 previous=before.owner,
                 by=self._request.by,
                 reason=self._request.reason,
+                tokens_ended=not taken.waited,
             )
         )
         copy.commit()

@@ -17,7 +17,7 @@ from controller.adapters.nats.replica.messages import Label, Message, ReplicaErr
 from controller.adapters.nats.replica.sender import Sender
 from controller.adapters.nats.replica.stream import IN_FLIGHT, ReplicaStream, places_in, replica_stream
 from controller.core import faults
-from controller.core.money_commands import ChangeBets, PlaceBets
+from controller.core.money_commands import ChangeBets, PlaceBets, RecordToken
 from controller.journal.feed import Feed
 from controller.journal.reader import quietly, reading
 from controller.journal.records import JournalError, Record, chain
@@ -136,6 +136,18 @@ def test_the_past_and_the_present_arrive_byte_for_byte_and_large_records_in_part
     new = studio.table("new")
     assert (new.view["journal_id"], new.view["fault"]["code"]) == (old.view["journal_id"], "restart")
     assert send(new).shut_out is None
+
+
+@pytest.mark.parametrize("mode", ["sync", "async"])
+def test_players_tokens_outlast_only_a_takeover_that_lost_nothing(studio, mode):
+    studio.sections["nats"]["replica"] = mode
+    old = studio.played(hands=0)
+    old.do(RecordToken, PLATFORM, player="a", token_sha256="ab" * 32, seconds=3600)
+    send(old)
+    new = studio.take_over()
+    assert_took_over(new, old.config)
+    with reading(new.journal_path) as journal:
+        assert bool(journal.token("ab" * 32)) == (mode == "sync")
 
 
 def test_a_batch_never_ends_inside_a_commit(studio, monkeypatch):
