@@ -242,10 +242,14 @@ def check_host(root: Path, wheels: Path | None) -> None:
 def main(arguments: list[str], root: Path = Path("/")) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     choice = parser.add_mutually_exclusive_group()
-    choice.add_argument("--wheels", type=Path, metavar="DIR", help="take packages from DIR, with no network")
+    choice.add_argument(
+        "--wheels", type=Path, action="append", metavar="DIR", help="take packages from DIR, with no network"
+    )
     choice.add_argument("--remove", action="store_true", help="stop every service and remove the program")
     options = parser.parse_args(arguments)
-    wheels = options.wheels and options.wheels.resolve()
+    if options.wheels and len(options.wheels) > 1:
+        parser.error("--wheels is given more than once. Put all the wheels in one folder.")
+    wheels = options.wheels and options.wheels[0].resolve()
     os.umask(0o022)  # the service's account must be able to read the release
     for interrupt in INTERRUPTS:
         signal.signal(interrupt, signal.default_int_handler)

@@ -8,9 +8,10 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from drivers.errors import UserError
 
@@ -33,6 +34,17 @@ def _options(
     pass
 
 
+class _StrictCommand(TyperCommand):
+    """Refuses an option that is given twice. By default only the last would count, in silence."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        _, _, given = self.make_parser(ctx).parse_args(list(args))
+        for option in given:
+            if given.count(option) > 1 and not option.multiple:
+                ctx.fail(f"{option.opts[0]} is given more than once. Run the command once for each.")
+        return super().parse_args(ctx, args)
+
+
 @contextmanager
 def loading_code() -> Iterator[None]:
     """Code is never garbage, and the collector would spend a quarter of a short command in walking it."""
@@ -53,7 +65,7 @@ def run_command(name: str, summary: str, commands: Mapping[str, str]) -> None:
     with loading_code():
         for command in asked or commands:
             module = importlib.import_module(commands[command])
-            app.command(command)(getattr(module, command.replace("-", "_")))
+            app.command(command, cls=_StrictCommand)(getattr(module, command.replace("-", "_")))
     try:
         app(prog_name=name)
     except UserError as error:
