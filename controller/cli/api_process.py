@@ -48,9 +48,9 @@ class ApiProcess:
         """False once a new process has failed to start."""
         return self._supervisor.is_alive()
 
-    def reload(self, config: Config) -> None:
+    def reload(self, config: Config, only_users: bool = False) -> None:
         """Returns once the API has the new users and certificate. Raises UserError if it has not."""
-        access = Access(config.users, config.api, check_tls(config.api))
+        access = Access(config.users, config.api, None if only_users else check_tls(config.api))
         with self._changing:
             try:
                 self._reloads.send(access)

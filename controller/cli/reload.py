@@ -1,39 +1,45 @@
-"""`tableside reload`."""
+"""`tableside reload`, and how `remove-user` reaches a running table."""
 
 import getpass
 import os
 import signal
 import time
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from controller.adapters.nats.replica.custody import Custody
 from controller.cli.app import ConfigFile
+from controller.config.editing import locked
 from controller.config.load import load_config
 from controller.config.model import Config
-from controller.runtime.notes import RELOAD_ASKED, RUNNING, Notes
+from controller.runtime.notes import RELOAD_ASKED, REMOVAL_ASKED, RUNNING, Notes
 from controller.tools.diagnosis.health import find_table
+from controller.tools.diagnosis.host import Host
 from drivers.errors import ConfigError, UserError
 
 PATIENCE_SECONDS = 90
+REMOVAL_SECONDS = 15
 MAX_CHARACTERS = 1000
 
 Reason = Annotated[str, typer.Option(help="Why, for the journal.")]
 By = Annotated[str, typer.Option(help="Who, for the journal. By default, your login name.")]
 
 
-def reload(config: ConfigFile, reason: Reason = "", by: By = "") -> None:
-    """Have the running table read its configuration again, and say what changed."""
+def signature(reason: str, by: str) -> dict[str, str]:
+    """Who asks and why, for the journal."""
     if not all(len(text) <= MAX_CHARACTERS and text.isprintable() for text in (reason, by)):
         raise UserError(f"--reason, --by: write one line of at most {MAX_CHARACTERS:,} characters.")
-    table = load_config(config)
+    return {"by": by or os.environ.get("SUDO_USER") or getpass.getuser(), "reason": reason}
+
+
+def reload(config: ConfigFile, reason: Reason = "", by: By = "") -> None:
+    """Have the running table read its configuration again, and say what changed."""
+    signed, table = signature(reason, by), load_config(config)
     notes, before = Notes(table.table.state_dir), _last_reload(table)
-    running = notes.read(RUNNING)
-    if running is None:
-        raise UserError(f"{table.table.state_dir}: names no process. Use sudo, or `systemctl reload`.")
-    notes.leave(RELOAD_ASKED, by=by or os.environ.get("SUDO_USER") or getpass.getuser(), reason=reason)
     try:
-        os.kill(running.says["pid"], signal.SIGHUP)
+        _signal(table, RELOAD_ASKED, signed)
         deadline = time.monotonic() + PATIENCE_SECONDS
         while (outcome := _last_reload(table))["reloads"] == before["reloads"]:
             if time.monotonic() > deadline:
@@ -48,6 +54,40 @@ def reload(config: ConfigFile, reason: Reason = "", by: By = "") -> None:
         print("The new rules apply from the next round.")
     if outcome["needs_restart"]:
         print(f"Left as it was, since only a restart changes it: {', '.join(outcome['needs_restart'])}.")
+
+
+def shut_out(name: str, path: Path, config: Config, signed: dict[str, str]) -> bool:
+    """Has the running table refuse that user's token. Returns False if no table runs, or raises."""
+    state_dir, health = config.table.state_dir, find_table(config)
+    if not health.report:
+        starting = Host().holders(state_dir / "lock") and not Custody(state_dir).is_a_spares(
+            config.journal_path
+        )
+        if starting or health.state == "hung":
+            raise UserError("the table is starting, or does not answer.")
+        return False
+    if "config_file" not in health.report:
+        raise UserError("the table still runs an earlier release.")
+    notes, deadline = Notes(state_dir), time.monotonic() + REMOVAL_SECONDS
+    with locked(path):
+        try:
+            _signal(config, REMOVAL_ASKED, {"user": name, **signed})
+            while notes.read(REMOVAL_ASKED):
+                if time.monotonic() > deadline:
+                    raise UserError("the table has not confirmed it. Read its log.")
+                time.sleep(0.05)
+        finally:
+            notes.remove(REMOVAL_ASKED)
+    return True
+
+
+def _signal(config: Config, note: str, says: dict[str, str]) -> None:
+    notes = Notes(config.table.state_dir)
+    running = notes.read(RUNNING)
+    if running is None:
+        raise UserError(f"{config.table.state_dir}: names no process. Use sudo, or `systemctl reload`.")
+    notes.leave(note, **says)
+    os.kill(running.says["pid"], signal.SIGHUP)
 
 
 def _last_reload(config: Config) -> dict[str, Any]:

@@ -5,20 +5,22 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from queue import SimpleQueue
 
 from controller.adapters.metrics.upkeep import LastReload
 from controller.cli.api_process import ApiProcess
-from controller.config.load import load_config
+from controller.config.load import load_config, parse_config, read_config_text
 from controller.config.model import Config
-from controller.config.reloading import reloaded
+from controller.config.reloading import keys_that_differ, reloaded
 from controller.core.actors import VIEWER, Actor
-from controller.core.changes import Origin, differences
+from controller.core.changes import Origin
+from controller.core.commands import Reply
 from controller.core.events import timestamp
 from controller.core.questions import ReadTable
 from controller.runtime.loop import TableLoop
-from controller.runtime.notes import RELOAD_ASKED, Notes
+from controller.runtime.notes import RELOAD_ASKED, REMOVAL_ASKED, Notes
 from drivers.errors import UserError
 
 log = logging.getLogger(__name__)
@@ -44,13 +46,29 @@ class Reloader:
     def start(self) -> None:
         threading.Thread(target=self._run, name="reloader", daemon=True).start()
 
+    def compare_file(self) -> Reply:
+        """For /healthz, which needs no token, so it names keys and no values."""
+        try:
+            read = _parsed(read_config_text(self._path), self._path)
+        except UserError:
+            return {"usable": False, "differs": []}
+        return {"usable": True, "differs": keys_that_differ(self._config, read)}
+
     def _run(self) -> None:
         while self._hangups.get():
+            signals = 1
             while not self._hangups.empty():
                 self._hangups.get()
+                signals += 1
+            if removal := self._asked(REMOVAL_ASKED):
+                self._remove_user(removal)
+                if signals == 1:
+                    continue
+            asked = self._asked(RELOAD_ASKED)
+            self._notes.remove(RELOAD_ASKED)
             outcome = self.last._replace(reloads=self.last.reloads + 1, at=timestamp(time.time()), changed=())
             try:
-                changed, needs_restart = self._reload(self._origin())
+                changed, needs_restart = self._reload(_origin(asked))
                 outcome = outcome._replace(problem=None, changed=changed, needs_restart=needs_restart)
             except UserError as error:
                 problem = " ".join(str(error).split())[:MAX_PROBLEM_CHARACTERS]
@@ -61,27 +79,45 @@ class Reloader:
                 outcome = outcome._replace(problem="The controller met an error of its own: see its log.")
             self.last = outcome
 
-    def _origin(self) -> Origin:
-        note = self._notes.read(RELOAD_ASKED)
-        self._notes.remove(RELOAD_ASKED)
-        says = note.says if note and time.time() < note.left_at + PATIENCE_SECONDS else {}
-        return Origin("reload", **{key: str(says[key]) for key in ("by", "reason") if says.get(key)})
+    def _asked(self, name: str) -> Reply:
+        note = self._notes.read(name)
+        return note.says if note and time.time() < note.left_at + PATIENCE_SECONDS else {}
+
+    def _remove_user(self, asked: Reply) -> None:
+        """Reads no file, so that no other edit can hold the removal up, or come into force with it."""
+        users = [user for user in self._config.users if user.name != asked.get("user")]
+        config = self._config.model_copy(update={"users": users})
+        try:
+            self._api.reload(config, only_users=True)
+            self._take(config, _origin(asked))
+        except Exception as error:  # the note stays, so the command fails
+            log.error("The user %s could not be removed: %s", asked.get("user"), error)
+            return
+        self._notes.remove(REMOVAL_ASKED)
+        log.info("Removed the user %s.", asked.get("user"))
 
     def _reload(self, origin: Origin) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """Returns what changed, and what needs a restart. All that can refuse comes before any change."""
         config, needs_restart = reloaded(self._config, load_config(self._path))
         self._api.reload(config)
-        self._table.reload(config.stored_rules, config.users_on_record, origin)
-        changed, self._config = _changes(self._config, config), config
-        with suppress(TimeoutError):  # the answer comes after the step that takes the reload in
-            self._table.submit(ReadTable(), Actor("tableside", VIEWER)).exception(PATIENCE_SECONDS)
-        for watcher in self.watchers:
-            watcher(config)
+        changed = tuple(keys_that_differ(self._config, config))
+        self._take(config, origin)
         log.info("Reloaded %s. Changed: %s.", self._path, ", ".join(changed) or "no setting")
         if needs_restart:
             log.warning("Left as it was, since only a restart changes it: %s.", ", ".join(needs_restart))
         return changed, tuple(needs_restart)
 
+    def _take(self, config: Config, origin: Origin) -> None:
+        self._config = config
+        self._table.reload(config.stored_rules, config.users_on_record, origin)
+        with suppress(TimeoutError):  # the answer comes after the step that takes the reload in
+            self._table.submit(ReadTable(), Actor("tableside", VIEWER)).exception(PATIENCE_SECONDS)
+        for watcher in self.watchers:
+            watcher(config)
 
-def _changes(before: Config, after: Config) -> tuple[str, ...]:
-    return tuple(change["key"] for change in differences(before.model_dump(), after.model_dump()))
+
+_parsed = lru_cache(maxsize=1)(parse_config)
+
+
+def _origin(asked: Reply) -> Origin:
+    return Origin("reload", **{key: str(asked[key]) for key in ("by", "reason") if asked.get(key)})

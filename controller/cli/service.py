@@ -130,7 +130,12 @@ def run_service(path: Path, hangups: SimpleQueue[int]) -> None:
         MetricsServer(
             metrics_socket,
             metrics.registry,
-            lambda: {**gauges.health(), **upkeep.health(), **(replica.health() if replica else {})},
+            lambda: {
+                **gauges.health(),
+                **upkeep.health(),
+                **(replica.health() if replica else {}),
+                "config_file": reloader.compare_file(),
+            },
             before_scrape=follower.catch_up,
         ).start()
         reloader.start()

@@ -12,12 +12,13 @@ import typer
 from controller.adapters.http.settings import check_tls
 from controller.adapters.nats.settings import check_floor
 from controller.cli.app import ConfigFile
+from controller.cli.reload import By, Reason, shut_out, signature
 from controller.config.editing import edit, with_user, without_user
 from controller.config.load import load_config
 from controller.config.template import first_config
 from controller.core.actors import SUPERVISOR, USER_ROLES, token_digest
 from controller.games import GAMES
-from drivers.errors import UserError
+from drivers.errors import ConfigError, UserError
 
 Game = StrEnum("Game", list(GAMES))  # type: ignore[misc]
 Role = StrEnum("Role", USER_ROLES)  # type: ignore[misc]
@@ -46,11 +47,22 @@ def add_user(name: str, role: Annotated[Role, typer.Option()], config: ConfigFil
     print(token)
 
 
-def remove_user(name: str, config: ConfigFile) -> None:
-    """Take a user out of the configuration. The file keeps its comments."""
-    left = edit(config, lambda text: without_user(text, name, config)).users
-    print(f"Removed {name}. At a running table their token works until:\n  {_reload(config)}")
-    if not any(user.role == SUPERVISOR for user in left):
+def remove_user(name: str, config: ConfigFile, reason: Reason = "", by: By = "") -> None:
+    """Take a user out of the configuration, and out of the running table at once."""
+    signed = signature(reason, by)
+    try:
+        left = edit(config, lambda text: without_user(text, name, config))
+    except ConfigError as error:
+        raise ConfigError(f"{name} was NOT removed, and their token still works. {error}") from None
+    try:
+        running = shut_out(name, config, left, signed)
+    except (UserError, OSError) as error:
+        raise UserError(
+            f"{name} is out of the file, but their token MAY STILL WORK: {error}\n"
+            f"Restart the table, or run:\n  {_reload(config)}"
+        ) from None
+    print(f"Removed {name}. {'The running table refuses their token' if running else 'No table is running'}.")
+    if not any(user.role == SUPERVISOR for user in left.users):
         print("There is now no supervisor, so nobody can open, resume or close the table.")
 
 

@@ -7,7 +7,7 @@ import re
 import shutil
 import tomllib
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from controller.config.load import parse_config, parse_toml, read_config_text
@@ -19,18 +19,24 @@ _ENTRY = re.compile(r"""^[^\S\n]*\[\[\s*["']?users["']?\s*\]\].*\n?(?:(?![^\S\n]
 _INLINE_ENTRY = re.compile(r"""\{(?:[^{}"'\n]|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')*\}[ \t]*,?""")
 
 
-def edit(path: Path, change: Callable[[str], str]) -> Config:
-    """All or nothing, with the same owner and mode. Two edits at once take turns, so neither is lost."""
-    real = path.resolve()
-    folder = os.open(real.parent, os.O_RDONLY)
+@contextmanager
+def locked(path: Path) -> Iterator[int]:
+    """Makes commands on one configuration take turns. Yields its folder's descriptor."""
+    folder = os.open(path.resolve().parent, os.O_RDONLY)
     try:
         fcntl.flock(folder, fcntl.LOCK_EX)
-        text = change(read_config_text(path))
-        config = parse_config(text, path)
-        _replace(real, text)
-        os.fsync(folder)  # or a power cut could bring a leaver back
+        yield folder
     finally:
         os.close(folder)
+
+
+def edit(path: Path, change: Callable[[str], str]) -> Config:
+    """All or nothing, with the same owner and mode. Two edits at once take turns, so neither is lost."""
+    with locked(path) as folder:
+        text = change(read_config_text(path))
+        config = parse_config(text, path)
+        _replace(path.resolve(), text)
+        os.fsync(folder)  # or a power cut could bring a leaver back
     return config
 
 
@@ -42,7 +48,10 @@ def with_user(text: str, fields: Mapping[str, str]) -> str:
 def without_user(text: str, name: str, path: Path) -> str:
     document, names = parse_toml(text, path), [user.name for user in parse_config(text, path).users]
     if name not in names:
-        raise UserError(f"{path}: has no user {name!r}. It has: {', '.join(names) or 'nobody'}.")
+        raise UserError(
+            f"{path}: has no user {name!r}. It has: {', '.join(names) or 'nobody'}. "
+            "A user who was deleted by hand keeps their token until you reload."
+        )
     del document["users"][names.index(name)]
     for shorter in _without_each_entry(text):
         with suppress(UserError):

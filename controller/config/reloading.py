@@ -35,7 +35,11 @@ def reloaded(running: Config, read: Config) -> Reloaded:
         config.game_settings.check_device(config.device)
     except ValueError as error:
         raise ConfigError(f"{error}. A new device needs a restart.") from None
-    return Reloaded(config, [change["key"] for change in differences(_keys_of(config), _keys_of(read))])
+    return Reloaded(config, keys_that_differ(config, read))
+
+
+def keys_that_differ(one: Config, other: Config) -> list[str]:
+    return [change["key"] for change in differences(_keys_of(one), _keys_of(other))]
 
 
 def _keys_of(config: Config) -> dict[str, Any]:

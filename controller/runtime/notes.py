@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 RUNNING = "running"  # the process, and where it listens, whatever the configuration has come to say
 RELOAD_ASKED = "reload-asked"  # by whom, and why
+REMOVAL_ASKED = "removal-asked"  # of which user. The table takes it away once their token is refused
 LAST_BACKUP = "last-backup"
 LAST_VERIFIED = "last-verified"
 VERIFY_FAILED = "verify-failed"

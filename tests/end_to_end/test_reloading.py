@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from controller.core.actors import token_digest
 from controller.journal.reader import reading
 from simulators.live import LiveTable, new_id, wait_until
 from tests.support.api_clients import LONG_ROUNDS, connect, head, make_certificate, refusal, reply_on
@@ -40,7 +41,7 @@ def metrics(table):
 def test_users_change_at_once_and_limits_from_the_next_round(table):
     config = ("--config", table.config_path)
     token = tableside("add-user", "anna", "--role", "croupier", *config).stdout.strip()
-    tableside("remove-user", "croupier-1", *config)
+    edit(table, token_digest(table.tokens["croupier"]), "0" * 64)
     edit(table, "inside_max = 1000", "inside_max = 2000")
     edit(table, "discard_seconds = 0.1", "discard_seconds = 0.2")
     with table.events("croupier") as leaver, table.events("viewer") as stayer:
@@ -58,7 +59,11 @@ def test_users_change_at_once_and_limits_from_the_next_round(table):
 
     (rules,), (_, users) = journalled(table, "configured"), journalled(table, "users_changed")
     assert rules["changes"] == [{"key": "limits.inside_max", "before": 1000, "after": 2000}]
-    assert [user["name"] for user in users["added"] + users["removed"]] == ["anna", "croupier-1"]
+    assert [user["name"] for user in users["added"] + users["removed"]] == [
+        "croupier-1",
+        "anna",
+        "croupier-1",
+    ]
     assert {(each["by"], each["reason"]) for each in (rules, users)} == {("Pit 2", "Friday")}
     assert "tableside_config_keys_needing_restart 1.0" in metrics(table)
 

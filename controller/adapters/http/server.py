@@ -135,7 +135,8 @@ def _follow_reloads(reloads: Connection, listener: Listener, tokens: Tokens) -> 
 
     async def take(access: Access) -> str | None:
         try:
-            await listener.renew(access.section, access.tls_digest)
+            if access.tls_digest:
+                await listener.renew(access.section, access.tls_digest)
         except ConfigError as error:
             return str(error)
         tokens.take_users(access.users)

@@ -70,7 +70,7 @@ class Access(NamedTuple):
 
     users: Sequence[User]
     section: ApiSection
-    tls_digest: str  # from `check_tls`
+    tls_digest: str | None  # from `check_tls`. None leaves the certificate as it is
 
 
 def tls_digest(api: ApiSection) -> str:

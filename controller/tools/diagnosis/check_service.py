@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from controller.tools.diagnosis.finding import Finding, fail, ok, warn
-from controller.tools.diagnosis.health import Health, Trouble, ask_health
+from controller.tools.diagnosis.health import Health, Trouble, find_table
 from controller.tools.diagnosis.host import CONFIG_FOLDER
 from controller.tools.diagnosis.installation import Installation
 from drivers.errors import ConfigError
@@ -66,7 +66,7 @@ def _unusual_wait(health: Health) -> Trouble | None:
 
 
 def check_table(installation: Installation) -> Iterator[Finding]:
-    health = ask_health(installation.config)
+    health = find_table(installation.config)
     listen = installation.config.metrics.listen
     if health.state == "stranger":
         yield fail("table", f"something else listens on {listen}", "Choose another port for metrics.listen.")

@@ -49,6 +49,12 @@ class Health:
             found["reload"] = Trouble(f"refused at {reload['at']}: {problem}", "Correct it, and reload.")
         if keys := reload.get("needs_restart"):
             found["restart"] = Trouble(f"needed for {', '.join(keys)}", "Close the table, and restart it.")
+        file = self.report.get("config_file", {"usable": True, "differs": []})
+        if keys := [key for key in file["differs"] if key not in reload["needs_restart"]]:
+            found["config"] = Trouble(f"the file differs from what is running: {', '.join(keys)}", "Reload.")
+        if not file["usable"]:
+            what = "the file differs from what is running, and the table cannot read or use it"
+            found["config"] = Trouble(what, "Reload, which says why.")
         if files := software.get("changed"):
             found["files"] = Trouble(f"changed since the start: {', '.join(files)}", "Find out who did it.")
         if self.report.get("verify_failed"):
