@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import secrets
 import signal
 import socket
@@ -37,18 +38,28 @@ PATIENCE_SECONDS = 60
 POLL_SECONDS = 0.02
 START_POLL_SECONDS = 0.08  # asking more often would take the processor from the start that is waited for
 DISCARD_SECONDS = 0.1  # a simulator's pty keeps no old bytes, so tests need not wait the usual second
+MAX_RESERVED_PORTS = 64
 
 Found = TypeVar("Found")
+_reservations: list[int] = []  # file descriptors, oldest first
 
 
 def free_ports(count: int) -> list[int]:
-    """From below the range of outgoing connections, one of which might take a port before we do."""
-    ports: set[int] = set()
+    """Ports from below the range of outgoing connections, one of which might take a port before we do.
+
+    A server takes a while to bind its port. Meanwhile a socket named after the port keeps other tests off it.
+    """
+    ports: list[int] = []
     while len(ports) < count:
         port = 10_000 + secrets.randbelow(22_000)
-        with contextlib.suppress(OSError), socket.create_server(("127.0.0.1", port)):
-            ports.add(port)
-    return list(ports)
+        with contextlib.suppress(OSError), socket.socket(socket.AF_UNIX) as reservation:
+            reservation.bind(f"\0tableside-port-{port}")
+            socket.create_server(("127.0.0.1", port)).close()
+            _reservations.append(reservation.detach())
+            ports.append(port)
+    while len(_reservations) > MAX_RESERVED_PORTS:
+        os.close(_reservations.pop(0))
+    return ports
 
 
 def wait_until(condition: Callable[[], Found | None], what: str, seconds: float = PATIENCE_SECONDS) -> Found:
