@@ -1,19 +1,17 @@
 """The demo's baccarat croupier, who deals a shoe from the burn to the cut card and then shuffles."""
 
-import time
 from itertools import groupby
 
 from controller.core.commands import Reply
-from controller.games.cards.table import DOUBLE_SCAN_SECONDS
-from simulators.demo.croupier import Croupier, Trouble
+from controller.games.baccarat.hand import deal
+from simulators.demo.cards import CardCroupier
+from simulators.demo.croupier import Trouble
 from simulators.demo.narrator import Narrator
-from simulators.live import LiveTable, new_id
-from simulators.shoes.deck import Shoe
+from simulators.live import LiveTable
 from simulators.virtual import Json
 
 CARDS_BEFORE_THE_CUT = 140  # a third of the shoe, so that a visitor sees its end in about ten minutes
 HANDS_HURRIED = 12
-LOST_SCAN_SECONDS = 5
 ROADS = {
     "bead": "Bead plate",
     "big": "Big road",
@@ -23,69 +21,51 @@ ROADS = {
 }
 
 
-class BaccaratCroupier(Croupier):
+class BaccaratCroupier(CardCroupier):
     def __init__(self, table: LiveTable, narrator: Narrator, pace: float, seed: int) -> None:
         super().__init__(
             table,
             narrator,
             pace,
-            mishap=Trouble("Misread the next card", "The hand will hold. Watch the croupier's screen."),
+            seed,
             hurry=Trouble(
                 "Hurry through a dozen hands", "Bets close at once. Watch the roads on the display."
             ),
             cut=Trouble("Bring out the cut card", "That hand is the shoe's last, and a shuffle follows."),
         )
-        self._shoe = Shoe(table.view["rules"]["decks"], seed)
         self._hurried_until = 0  # a round
-        self._last_card: str | None = None
-        self._scanned_at = 0.0
-        self._seen_at_scan: object = None  # the table as it was before the last scan
+
+    def _is_complete(self, hand: list[str]) -> bool:
+        return deal(hand).next_card is None
+
+    def _pause(self, view: Reply) -> float:
+        hurried = view["round"] < self._hurried_until
+        return 3 if view["hold"] else 0.2 if hurried else 0.4 if view["burns_due"] else 1
 
     def _play(self, view: Reply, waited: float) -> None:
         if self.troubles["hurry"].take():
             self._hurried_until = view["round"] + HANDS_HURRIED
-        hurried = view["round"] < self._hurried_until
         if (view["waiting_for"] or {}).get("code") == "shuffle" and view["phase"] in ("waiting", "result"):
             if view["round"] == 0 or waited >= 10:
                 self._call(view, "shuffle")
                 self._shoe.shuffle()
-        elif view["hold"] == "repeat_or_twin":
-            if waited >= 2:
-                self._call(view, "repeat-or-twin", answer="twin")
         elif view["phase"] == "betting" and not view["burns_due"]:
-            if hurried and waited >= 0.5:
+            if view["round"] < self._hurried_until and waited >= 0.5:
                 self._call(view, "no-more-bets")
-        elif view["next_card"] and not self._scan_is_on_its_way(view):
-            pause = 3 if view["hold"] else 0.2 if hurried else 0.4 if view["burns_due"] else 1
-            if waited >= pause:
-                self._draw(view)
-
-    def _scan_is_on_its_way(self, view: Reply) -> bool:
-        unchanged = self._seen_at_scan == (view["round"], view["cards_drawn"], view["hold"])
-        return unchanged and time.monotonic() < self._scanned_at + LOST_SCAN_SECONDS
+        else:
+            super()._play(view, waited)
 
     def _draw(self, view: Reply) -> None:
         if not (view["shuffle_due"] or view["burns_due"]) and (
             self.troubles["cut"].take() or view["cards_drawn"] >= CARDS_BEFORE_THE_CUT
         ):
             self._call(view, "cut-card")
-        if not view["hold"] and self.troubles["mishap"].take():
-            self._table.shoe.misread()
-        else:
-            card = self._shoe.draw()
-            if card == self._last_card:  # any sooner, and a twin would pass for a double scan
-                time.sleep(2 * DOUBLE_SCAN_SECONDS)
-            if view["burns_due"] and not view["cards_drawn"]:
-                self._narrator.aside(f"The shoe's first card is {card}, which sets how many more are burnt")
-            self._table.shoe.scan(card)
-            self._last_card = card
-        self._seen_at_scan = (view["round"], view["cards_drawn"], view["hold"])
-        self._since = self._scanned_at = time.monotonic()
-
-    def _call(self, view: Reply, call: str, **fields: str) -> None:
-        self._table.post("croupier", f"/v1/table/{call}", id=new_id(), round=view["round"], **fields)
+        super()._draw(view)
+        if view["burns_due"] and not view["cards_drawn"]:
+            self._narrator.aside(f"The shoe's first card is {self._last_card}, which sets how many are burnt")
 
     def see(self, event: Json) -> None:
+        super().see(event)
         if event["type"] != "round_settled":
             return
         roads = self._table.get("/v1/roads")

@@ -11,7 +11,6 @@ import httpx
 from controller.core.commands import Reply
 from simulators.demo.narrator import Narrator
 from simulators.live import LiveTable, new_id
-from simulators.shoes.deck import Shoe
 from simulators.virtual import Json
 from simulators.wheels.hands import Hand
 from simulators.wheels.wheel import Spin
@@ -24,7 +23,7 @@ MISHAP_ROUND = 2
 UNPLUGGED_SECONDS = 5
 SUPERVISOR_SECONDS = 15  # long enough for a visitor to do the supervisor's work from the pit screen
 BLINDED_SENSOR = "P1"
-VERDICTS = ("result", "pocket_unread", "no_spin")
+DOLLY_SECONDS = 2  # of the wheel's time, from the ball's rest
 
 
 @dataclass
@@ -51,6 +50,8 @@ class Croupier(ABC):
             "resume from the pit, or wait.",
         )
         self.troubles = {**troubles, "unplug": unplug}
+        self.visitor_in_charge = False  # of the dolly, or of confirming the cards
+        self.in_sight = ""  # the ball or the cards, as somebody at the table sees them
         self._table = table
         self._narrator = narrator
         self._pace = pace
@@ -69,18 +70,22 @@ class Croupier(ABC):
         """Does whatever is due. Called several times a second."""
         self._mind_the_cable()
         view = self._table.view
-        if (view["round"], view["phase"]) != self._moment:
-            self._moment, self._since = (view["round"], view["phase"]), time.monotonic()
+        moment = (view["round"], "disputed" if view["disputed"] else view["phase"])
+        if moment != self._moment:
+            self._moment, self._since = moment, time.monotonic()
             if self._moment == (MISHAP_ROUND, "betting"):
                 self.troubles["mishap"].pressed.set()
         waited = (time.monotonic() - self._since) * self._pace
         with contextlib.suppress(httpx.HTTPStatusError):  # a visitor may have pressed the button first
             if self._moment == (1, "betting") and waited >= FIRST_BETTING_SECONDS:
-                self._table.post("croupier", "/v1/table/no-more-bets", id=new_id(), round=1)
+                self._call(view, "no-more-bets")
             elif view["phase"] == "fault" and waited >= SUPERVISOR_SECONDS:
                 self._table.post("supervisor", "/v1/table/resume", reason=self._mend(view["fault"]["code"]))
             else:
                 self._play(view, waited)
+
+    def _call(self, view: Reply, call: str, who: str = "croupier", **fields: object) -> None:
+        self._table.post(who, f"/v1/table/{call}", id=new_id(), round=view["round"], **fields)
 
     def _mend(self, fault: str) -> str:
         """Returns the supervisor's reason for resuming."""
@@ -104,42 +109,68 @@ class RouletteCroupier(Croupier):
             narrator,
             pace,
             mishap=Trouble("Make the next spin too short", "It will not count. Watch the croupier's screen."),
+            move=Trouble(
+                "Move the ball",
+                "A quick hand moves the next ball once it has come to rest. That can fool the sensors, "
+                "but the croupier saw where it fell.",
+            ),
             reverse=Trouble(
                 "Reverse the rotor on a resting ball",
                 "It happens in the next spin. The table pays the pocket where the ball came to rest, "
                 "or asks a supervisor.",
             ),
-            blind=Trouble(
-                "Blind a sensor",
-                "Spins that cannot be read go to a supervisor, and three running lock the table.",
-            ),
+            slip=Trouble("Make the croupier tap a wrong number", "The sensors disagree, so nothing is paid."),
+            blind=Trouble("Blind a sensor", "The other sensors and the croupier's dolly keep play going."),
             unblind=Trouble("Unblind it", "The sensor sees again."),
         )
         self._spin: Spin | None = None
-        self._reversed = False  # in that spin, and it has yet to be told
+        self._meddling = ""  # what a hand does to that spin
 
     def _play(self, view: Reply, waited: float) -> None:
         self._mind_the_sensor()
-        wheel_is_free = self._spin is None or self._table.wheel.wheel.now > self._spin.over_at
-        if view["phase"] == "no_more_bets" and waited >= (2 if view["no_spin"] else 0) and wheel_is_free:
-            self._throw(view["round"])
-        elif view["disputed"] and waited >= SUPERVISOR_SECONDS:
-            self._rule_from_video(view["round"])
+        spin, now = self._spin, self._table.wheel.wheel.now
+        rested = now - spin.rests_at if spin and spin.rests_at and not spin.mishap else -1
+        if view["phase"] == "no_more_bets":
+            if waited >= (2 if view["no_spin"] else 0) and (spin is None or now > spin.over_at):
+                self._throw(view["round"])
+        elif spin and rested >= 0 and view["phase"] in ("spinning", "confirming"):
+            self._watch_the_ball(spin)
+            if view["awaits_dolly"] and rested >= DOLLY_SECONDS and not self.visitor_in_charge:
+                self._place_dolly(view, spin)
+        if view["disputed"] and waited >= SUPERVISOR_SECONDS:
+            self._rule_from_video(view)
 
     def _throw(self, number: int) -> None:
         server = self._table.wheel
         server.speed = self._pace * (FIRST_WHEEL_SPEED if number == 1 else WHEEL_SPEED)
-        short = self.troubles["mishap"].take()
-        self._reversed = not short and self.troubles["reverse"].take()
-        hand = Hand("reverse", after_rest=2) if self._reversed else None
-        self._spin = server.spin(mishap="short_spin" if short else None, hand=hand)
-
-    def _rule_from_video(self, number: int) -> None:
-        spin, body = self._spin, {"id": new_id(), "round": number, "reason": "seen on the video"}
-        if spin and spin.mishap is None:
-            self._table.post("supervisor", "/v1/table/dolly", pocket=spin.pocket, **body)
+        self.in_sight = self._meddling = ""
+        if self.troubles["mishap"].take():
+            self._spin = server.spin(mishap="short_spin")
+        elif self.troubles["move"].take():
+            self._spin = server.spin(hand=Hand("move_ball", after_rest=0.3))
+            self._meddling = f", and a hand moved it to {self._spin.moved_to}"
+        elif self.troubles["reverse"].take():
+            self._spin = server.spin(hand=Hand("reverse", after_rest=2))
+            self._meddling = ", and a hand reversed the rotor"
         else:
-            self._table.post("supervisor", "/v1/table/void", **body)
+            self._spin = server.spin()
+
+    def _watch_the_ball(self, spin: Spin) -> None:
+        if not self.in_sight:
+            self.in_sight = f"Ball in {spin.pocket}{self._meddling}"
+            self._narrator.aside(f"The ball came to rest in {spin.pocket}{self._meddling}")
+
+    def _place_dolly(self, view: Reply, spin: Spin) -> None:
+        pocket = spin.pocket
+        if self.troubles["slip"].take():
+            pocket = str(int(pocket or 0) % 36 + 1)
+        self._call(view, "dolly", pocket=pocket)
+
+    def _rule_from_video(self, view: Reply) -> None:
+        if self._spin and self._spin.mishap is None:
+            self._call(view, "dolly", "supervisor", pocket=self._spin.pocket, reason="seen on the video")
+        else:
+            self._call(view, "void", "supervisor", reason="seen on the video")
 
     def _mind_the_sensor(self) -> None:
         if self.troubles["blind"].take():
@@ -160,32 +191,5 @@ class RouletteCroupier(Croupier):
         return "the sensors have been cleaned"
 
     def see(self, event: Json) -> None:
-        if event["type"] not in VERDICTS or "by" in event or self._spin is None or self._spin.mishap:
-            return
-        if self._reversed:
-            self._reversed = False
-            self._narrator.aside(
-                f"The ball came to rest in {self._spin.pocket}, and a hand reversed the rotor"
-            )
-        elif self._table.wheel.head.blinded:
-            self._narrator.aside(f"The ball came to rest in {self._spin.pocket}, with {BLINDED_SENSOR} blind")
-
-
-class RedDogCroupier(Croupier):
-    def __init__(self, table: LiveTable, narrator: Narrator, pace: float, seed: int) -> None:
-        mishap = Trouble("Misread the next card", "The hand will hold. Watch the croupier's screen.")
-        super().__init__(table, narrator, pace, mishap=mishap)
-        self._deck = Shoe(seed=seed)
-
-    def _play(self, view: Reply, waited: float) -> None:
-        if view["phase"] not in ("no_more_bets", "dealing", "drawing") or waited < (3 if view["hold"] else 1):
-            return
-        if self.troubles["mishap"].take():
-            self._table.shoe.misread()
-        else:
-            self._table.shoe.scan(self._deck.draw())
-        self._since = time.monotonic()
-
-    def see(self, event: Json) -> None:
         if event["type"] == "round_opened":
-            self._deck.shuffle()
+            self.in_sight = ""

@@ -1,5 +1,6 @@
 """The demo's one address: it signs the visitor in to each screen, and lets them cause trouble."""
 
+import json
 import secrets
 import threading
 from contextlib import suppress
@@ -24,6 +25,7 @@ class Lobby(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.table = table
         self.platform = platform
+        self.croupier = croupier
         self.troubles = croupier.troubles | platform.cashier.troubles
         self.narrator = narrator
         self.root = f"/{secrets.token_urlsafe(6)}/"  # it hands out tokens, so its address is not guessable
@@ -38,7 +40,8 @@ class Lobby(ThreadingHTTPServer):
             for name, trouble in self.troubles.items()
         )
         values = {"api": self.table.url, "metrics": self.table.metrics_url, "buttons": buttons}
-        return template.substitute(values, device=device).encode()
+        job = "place the dolly on the number" if device == "wheel" else "confirm each hand against the cards"
+        return template.substitute(values, device=device, job=job).encode()
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -55,6 +58,9 @@ class _Handler(BaseHTTPRequestHandler):
         elif screen == "story":
             story = "\n".join(lobby.narrator.lately.copy())
             self._reply(HTTPStatus.OK, {"Content-Type": "text/plain; charset=utf-8"}, story.encode())
+        elif screen == "sight":
+            sight = {"in_sight": lobby.croupier.in_sight, "in_charge": lobby.croupier.visitor_in_charge}
+            self._reply(HTTPStatus.OK, {"Content-Type": "application/json"}, json.dumps(sight).encode())
         elif screen in _ROLES:
             self._enter(f"{lobby.table.url}/{screen}", lobby.table.tokens[_ROLES[screen]])
         elif screen == "terminal":
@@ -66,10 +72,15 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_error(HTTPStatus.NOT_FOUND, "Use the whole address that the demo printed")
 
     def do_POST(self) -> None:
-        trouble = self.server.troubles.get(self.path.removeprefix(self.server.root))
-        if trouble:
-            trouble.pressed.set()
-        self._reply(HTTPStatus.NO_CONTENT if trouble else HTTPStatus.NOT_FOUND, {})
+        lobby, button = self.server, self.path.removeprefix(self.server.root)
+        if button in ("take-over", "hand-back"):
+            lobby.croupier.visitor_in_charge = button == "take-over"
+        elif button in lobby.troubles:
+            lobby.troubles[button].pressed.set()
+        else:
+            self._reply(HTTPStatus.NOT_FOUND, {})
+            return
+        self._reply(HTTPStatus.NO_CONTENT, {})
 
     def _enter(self, address: str, token: str) -> None:
         self._reply(HTTPStatus.SEE_OTHER, {"Location": f"{address}#token={token}"})

@@ -12,6 +12,7 @@ _NO_SPINS = {
     "same_direction": "the ball ran with the rotor",
     "croupier": "it was called off",
 }
+_ASK = "Settle it from the pit, or wait for the supervisor"
 LINES_KEPT = 14
 
 
@@ -43,12 +44,20 @@ class Narrator:
             case "no_spin":
                 reason = _NO_SPINS.get(event["reason"], event["reason"])
                 self.say(f"  NO SPIN: {reason}. The bets stay; spin again", "bold yellow")
+            case "dolly_placed":
+                self.say(f"  The croupier places the dolly on {event['pocket']}")
+            case "pocket_read":
+                self.say(f"  The sensors read {event['pocket']}")
             case "pocket_unread":
                 self.say(
-                    "  UNREAD: the table does not trust its sensors on this ball. "
-                    "Enter the pocket from the pit, or wait for the supervisor",
-                    "bold yellow",
+                    f"  UNREAD: the table does not trust its sensors on this ball. {_ASK}", "bold yellow"
                 )
+            case "dolly_disputed" | "hand_held":
+                self.say(f"  DISPUTED ({event['cause'].replace('_', ' ')}). {_ASK}", "bold yellow")
+            case "hand_confirmed":
+                self.say("  The croupier confirms the cards")
+            case "cards_cleared":
+                self.say("  The croupier clears the void hand's cards away")
             case "card":
                 self.say(f"  Card {event['card']}")
             case "shuffled":
@@ -76,7 +85,7 @@ class Narrator:
                 self.say(f"  Round {event['round']} settled: {staked} staked; paid {paid or 'nobody'}")
             case "fault":
                 self.say(f"  FAULT {event['code']}: {event['message']} {event['remedy']}", "bold red")
-            case "notice":
+            case "notice" if event["code"] != "hand_held":
                 self.say(f"  {event['code']}: {event['message']}", "yellow")
             case "round_void" | "resumed" | "round_corrected" | "table_closed":
                 reason = f": {event['reason']}" if event.get("reason") else ""

@@ -9,8 +9,9 @@ import httpx
 
 from drivers.errors import UserError
 from simulators.demo.baccarat import BaccaratCroupier
+from simulators.demo.cards import RedDogCroupier
 from simulators.demo.cashiers import Cashier, OperatorsWallet
-from simulators.demo.croupier import WHEEL_SPEED, Croupier, RedDogCroupier, RouletteCroupier
+from simulators.demo.croupier import WHEEL_SPEED, Croupier, RouletteCroupier
 from simulators.demo.lobby import Lobby
 from simulators.demo.narrator import Narrator
 from simulators.demo.platform import Platform
@@ -29,7 +30,7 @@ def run_demo(
     paced = {key: seconds / pace for key, seconds in timings.items()}
     sections: dict[str, Sections] = {"table": {**paced, "wallet": wallet}}
     if game == "roulette":
-        sections["roulette"] = {"zero_rule": "en_prison", "unread": "supervisor"}
+        sections["roulette"] = {"zero_rule": "en_prison"}
     if metrics_port:
         sections["metrics"] = {"listen": f"127.0.0.1:{metrics_port}"}
 

@@ -35,6 +35,12 @@ class Demo:
     def get(self, path=""):
         return self.browser.get(self.lobby + path)
 
+    def at(self, screen, route, body=None):
+        """A request with the token that the lobby gives that screen."""
+        page, token = self.get(screen).headers["Location"].split("#token=")
+        address, headers = page.replace(screen, f"v1/{route}"), {"Authorization": f"Bearer {token}"}
+        return self.browser.request("POST" if body else "GET", address, headers=headers, json=body)
+
     def press(self, button):
         assert f'<button value="{button}"' in self.get().text
         assert self.browser.post(self.lobby + button).is_success
@@ -73,9 +79,7 @@ def test_the_demo_plays_lets_a_visitor_in_and_leaves_nothing_running(tmp_path, g
         assert mishap in demo.read_until("Round 2 settled")
         assert "Result: " in demo.get("story").text
         for screen, role in [("terminal", "player"), ("pit", "supervisor")]:
-            page, token = demo.get(screen).headers["Location"].split("#token=")
-            me = demo.browser.get(page.replace(screen, "v1/me"), headers={"Authorization": f"Bearer {token}"})
-            assert me.json()["role"] == role
+            assert demo.at(screen, "me").json()["role"] == role
         demo.hang_up()
         demo.press("unplug")
         assert "FAULT device_lost" in demo.read_until("Resumed")
@@ -92,17 +96,54 @@ def test_the_baccarat_demo_plays_a_shoe_from_the_burn_to_the_cut_card(tmp_path):
 
 
 @pytest.mark.slow
-def test_the_lobby_reverses_the_rotor_and_blinds_a_sensor_and_play_goes_on(tmp_path):
+def test_the_lobby_meddles_with_the_wheel_and_the_first_pocket_is_always_paid(tmp_path):
     with running_demo(tmp_path, "roulette") as demo:
-        demo.press("reverse")
-        pocket = re.search(r"came to rest in (\d+), and a hand", demo.read_until("reversed the rotor"))[1]
-        assert f"Result: {pocket} " in demo.read_until("settled")
+        for button, words in [("move", "moved it"), ("reverse", "reversed the rotor")]:
+            demo.press(button)
+            pocket = re.search(r"came to rest in (\d+), and a hand", demo.read_until(words))[1]
+            assert f"Result: {pocket} " in demo.read_until("settled")
+
+        demo.press("slip")
+        pocket = re.findall(r"came to rest in (\d+)", demo.read_until("DISPUTED"))[-1]
+        assert re.search(f"Result: {pocket} ", demo.read_until("settled"))
 
         demo.press("blind")
-        story = demo.read_until("FAULT unread_spins")
-        assert "The likely sensor is P1" in story
-        entered = re.findall(r"rest in (\d+), with P1 blind\)\s+UNREAD.*\s+Result: (\d+) .*supervisor", story)
-        assert entered
-        assert all(true == paid for true, paid in entered)
-        assert "wiped clean" in demo.read_until("Resumed")
-        assert "supervisor" not in demo.read_until("settled")
+        demo.read_until("Dirt covers")
+        for _ in range(4):
+            story = demo.read_until("settled")
+            assert "FAULT" not in story
+        assert f"Result: {re.search(r'rest in ([0-9]+)', story)[1]} " in story
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", ["red-dog", "baccarat"])
+def test_the_lobby_makes_the_scanner_miss_a_card_and_the_true_hand_is_paid(tmp_path, game):
+    with running_demo(tmp_path, game) as demo:
+        demo.press("miss")
+        demo.read_until("the scanner misses it")
+        story = demo.read_until("settled")
+        assert "DISPUTED (cards differ)" in story
+        number = re.search(r"Round (\d+) settled", story)[1]
+        paid = demo.at("pit", f"rounds/{number}").json()["result"]["cards"]
+        assert paid == re.search(r"on the table are (.*)\)", story)[1].split()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", ["roulette", "red-dog"])
+def test_a_visitor_takes_over_as_croupier(tmp_path, game):
+    def waits_for_the_visitor():
+        view = demo.at("croupier", "table").json()
+        return view["phase"] == "confirming" and view
+
+    with running_demo(tmp_path, game) as demo:
+        demo.read_until("Round 2 settled")
+        demo.press("take-over")
+        number = wait_until(waits_for_the_visitor, "the visitor's turn")["round"]
+        seen = wait_until(lambda: demo.get("sight").json()["in_sight"], "the table to be shown").split()
+        route, word = (
+            ("dolly", {"pocket": seen[-1]}) if game == "roulette" else ("confirm", {"cards": seen[1:]})
+        )
+        reply = demo.at("croupier", f"table/{route}", {"id": "visitor", "round": number, **word})
+        assert reply.json()["status"] == "confirmed"
+        demo.press("hand-back")
+        demo.read_until(f"Round {number + 1} settled")
