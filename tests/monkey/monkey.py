@@ -11,13 +11,14 @@ from tests.support.browser import PHONE, Screens, fresh_round
 PLAYER = "the monkey"
 SCREENS = {"croupier": 5, "terminal": 6, "pit": 3, "display": 0.3}  # and how often each is tapped
 HOLD_MS = 750
-CUT_PLAY_SHORT = {"No more bets", "Close table", "Void round"}
+CUT_PLAY_SHORT = {"No more bets", "Close table", "Void round", "The cards differ"}
+SPUN = {"Zero", "8 black", "17 black"}  # where the world's balls land
 
 
 def appeal(control, group):
     if control["words"] in CUT_PLAY_SHORT and not control["next"]:
         return 0.3
-    crowding = 1 if control["staked"] or len(group) <= 5 else len(group) / 2
+    crowding = 1 if control["staked"] or control["words"] in SPUN or len(group) <= 5 else len(group) / 2
     return (30 if control["next"] else 4 if control["acts"] else 0.4) / crowding
 
 

@@ -19,8 +19,13 @@ CONTROLS = {
     "bets_closed": ("No more bets", ROUND),
     "no_spin": ("No spin", SPIN),
     "no_spin_explained": ("Record the reason", ROUND),
-    "dolly_disputed": ("Report it", SPIN),
-    "result": ("Dolly is on {result[pocket]}|Report it|Enter the number", SPIN),
+    "dolly_placed": ("Dolly on {pocket_name}", SPIN),
+    "dolly_disputed": ("No spin(: call the supervisor)?", SPIN),  # the ball may drop under the thumb
+    "result": ("Enter the number", SPIN),
+    "hand_confirmed": ("Confirm the cards", CARD),
+    "hand_held": ("The cards differ", ROUND),
+    "hand_entered": ("Enter the hand", ROUND),
+    "cards_cleared": ("Cards are cleared", ROUND),
     "card": ("Enter a card", CARD),
     "card_burnt": ("Enter a card", CARD),
     "misread": ("Call a card not read", CARD),
@@ -39,17 +44,25 @@ CONTROLS = {
     "buy_in_requested": ("Ask to buy in", set()),
     "decided": ("{choice}.*", ROUND),
 }
+FOLLOWING_CAUSES = ("different_number", "cards_differ")
+HELD_DOWN = {"no_spin", "dolly_disputed", "hand_held"}  # on the croupier's screen
 
 
 def when(event):
     return datetime.fromisoformat(event["at"]).timestamp() * 1000
 
 
+def follows_from_another(event):
+    """The table's answer to a croupier's word, which it records in that croupier's name."""
+    answers_dolly = event["type"] == "result" and not event.get("reason")
+    return answers_dolly or (event["type"] != "hand_held" and event.get("cause") in FOLLOWING_CAUSES)
+
+
 def acts_in(journal):
     """What the monkey's screens asked for: each act's screen and its events."""
 
     def author(event):
-        by = event.get("by") or ""
+        by = "" if follows_from_another(event) else event.get("by") or ""
         return "terminal" if PLAYER in by else SCREEN_OF.get(by), event["at"]
 
     closing, acts = False, []
@@ -86,13 +99,13 @@ def explains(tap, screen, events, journal):
     else:
         words, enders = CONTROLS.get(first["type"], ("nothing that a screen offers", set()))
         pocket = first.get("pocket") or (first.get("result") or {}).get("pocket")
+        name = "Zero" if pocket == "0" else f"{pocket} (red|black)"
+        held_down = screen == "croupier" and first["type"] in HELD_DOWN
         said_so = (
-            re.fullmatch(words.format(**first), tap["words"], re.IGNORECASE)
+            re.fullmatch(words.format(**first, pocket_name=name), tap["words"], re.IGNORECASE)
             and (screen != "pit" or tap["dialog_opened_at"])
             and (not pocket or tap["picked"] in (None, pocket))
-            and (
-                (screen, first["type"]) != ("croupier", "no_spin") or tap["held"] >= HELD_MS - CLOCK_SLACK_MS
-            )
+            and (not held_down or tap["held"] >= HELD_MS - CLOCK_SLACK_MS)
         )
     if not said_so or tap["age"] < SETTLED_MS or tap["at"] > when(first) + CLOCK_SLACK_MS:
         return False

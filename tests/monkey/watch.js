@@ -75,7 +75,7 @@ window.reach = () => {
       place: [x + width / 2, y + height / 2],
       hold: control.matches("[data-hold]"),
       next: front !== document && control.matches(next),
-      acts: control.matches(":is(.calls, .controls, .tools, .prompts, .recall) *, [data-on]"),
+      acts: control.matches(":is(.calls, .spin, .controls, .tools, .prompts, .recall) *, [data-on]"),
       staked: Boolean(document.querySelector(`[data-chips="${control.dataset.on}"]`)),
     };
   };

@@ -41,8 +41,11 @@ class World:
         """What the table waits for. The monkey gets its chance at each call, since most moves are its own."""
         if view["phase"] in ("closed", "fault"):
             self.ask("other supervisor", "table/open" if view["phase"] == "closed" else "table/resume")
+        elif view.get("clear_due"):
+            self.call(view, "clear")
         elif view["phase"] == "confirming":
-            self.call(view, "dolly", pocket=self.luck.choice([view["reading"], "20"]), reason="Seen")
+            if self.luck.random() < 0.4:  # the monkey needs several taps for these
+                self.confirm(view)
         elif view.get("hold") == "repeat_or_twin":
             self.call(view, "repeat-or-twin", answer="repeat")
         elif view.get("shuffle_due") and view["waiting_for"]:
@@ -56,6 +59,14 @@ class World:
         else:
             self.card = self.card if self.luck.random() < 0.2 else self.luck.choice(CARDS)
             self.table.shoe.scan(self.card)
+
+    def confirm(self, view):
+        if self.table.config.wheel:
+            self.call(view, "dolly", pocket=self.luck.choice([self.spin.pocket or "0", "20"]), reason="Seen")
+        elif view["disputed"]:
+            self.call(view, "void", reason="The cards differ")
+        else:
+            self.call(view, "confirm", cards=view["cards"])
 
     def bet(self, view):
         player = self.luck.choice(["a neighbour", self.player])

@@ -60,4 +60,5 @@ class StaffedTable(LiveTable):
     def land(self, pocket):
         """A spin, and the dolly on its number."""
         self.spin(pocket)
-        self.call("dolly", pocket=self.wait_for("confirming")["reading"])
+        self.wait_for("confirming")
+        self.call("dolly", pocket=pocket)

@@ -2,16 +2,15 @@
 
 import * as atTheShoe from "../cards/croupier.js";
 import { count, inRound, say } from "../core/words.js";
+import { hands } from "./hands.js";
 import { isThirdCardDue, remarks, verdict, whyItDraws } from "./words.js";
 
-export { whatPassed } from "../cards/croupier.js";
-export { hands as stage } from "./hands.js";
+export { holdUp, offerCalls, whatPassed } from "../cards/croupier.js";
+
+export const stage = ({ link }) => hands(link);
 
 export function instruction(view, announced) {
   const { phase, result, rules, next_card: side } = view;
-  if (view.waiting_for || view.hold) return atTheShoe.shoeInstruction(view, announced, "");
-  if (phase === "confirming")
-    return say("alarm", "Leave the cards: call the supervisor", view.announced.doubt);
   if (view.announced?.error) return say("alarm", "The shoe has stopped", view.announced.error);
   if (atTheShoe.isBurning(view)) return burn(view);
   if (phase === "result" && result) {
@@ -43,18 +42,4 @@ export const warnings = (view) => [
 
 /** The headline already tells of a card too many, and an Angel Eye shoe has notices of its own. */
 export const remarkOn = (event, view) =>
-  !view.announced && (view.phase !== "result" || view.waiting_for) && atTheShoe.remarkOn(event);
-
-export function offerCalls(view, { offer, withReason }) {
-  if (!view.announced) return atTheShoe.offerCalls(view, { offer, withReason });
-  // An Angel Eye shoe deals every card that is drawn, and cannot be shown one again.
-  offer(
-    inRound(view) && view.phase !== "confirming",
-    "Hold the hand",
-    withReason("Hold the hand", "A supervisor then enters its cards, or voids it.", "unread-card", [
-      "The shoe missed a card",
-      "The cards differ from the screen",
-    ]),
-  );
-  atTheShoe.offerShuffleCalls(view, offer);
-}
+  !view.announced && (view.phase !== "result" || view.waiting_for) && atTheShoe.remarkOn(event, view);

@@ -1,22 +1,20 @@
 // What a supervisor sees and does at a baccarat table.
 
-import { cardName } from "../cards/deck.js";
 import * as atTheShoe from "../cards/pit.js";
 import { Trouble } from "../core/api.js";
 import { button, fill, h, setText } from "../core/dom.js";
-import { capital, count, say } from "../core/words.js";
+import { capital, say } from "../core/words.js";
 import { SIDES, deal, nextCard, winnerOf } from "./drawing.js";
 import { smallHands } from "./hands.js";
 import { verdict } from "./words.js";
 
-export { pages, whatPassed } from "../cards/pit.js";
+export { pages, statements, whatPassed } from "../cards/pit.js";
 
 const ORDINALS = ["first", "second", "third"];
 
 export function situation(view) {
-  if (view.phase === "confirming") return say("alarm", "Hand held", view.announced.doubt);
-  if (view.announced?.error) return say("alarm", "The shoe has stopped", view.announced.error);
-  return atTheShoe.situation(view);
+  const error = !view.disputed && view.announced?.error;
+  return error ? say("alarm", "The shoe has stopped", error) : atTheShoe.situation(view);
 }
 
 /** A winner and its pairs, as an Angel Eye shoe gives them. */
@@ -26,37 +24,18 @@ const shoesWord = (said) =>
     ...SIDES.filter((side) => said[`${side}_pair`]).map((side) => `${side} pair`),
   ].join(", ");
 
-const heldUnheard = (view) =>
-  view.phase === "confirming" && view.cards.length === 0 && !view.announced?.face_down.length;
-
 export const advice = (view) => [
-  view.cards.length > 0 && !view.fault && !view.void_reason && smallHands(view.hands),
-  ...atTheShoe.advice({ ...view, cards: [] }),
+  ...atTheShoe.advice(view, ({ hands }) => smallHands(hands)),
   Boolean(view.announced?.verdict) && h("p", {}, `The shoe says: ${shoesWord(view.announced.verdict)}.`),
-  heldUnheard(view) && h("p", { class: "warning" }, "No card of this hand was heard. Void the round."),
-  view.extra_cards > 0 &&
-    h("p", { class: "warning" }, `${capital(count(view.extra_cards, "card"))} too many. The hand stands.`),
 ];
 
-export const actions = (view, inRound) => [
-  ...(view.announced ? [] : atTheShoe.actions(view, inRound)),
-  view.phase === "confirming" &&
-    !heldUnheard(view) && {
-      label: "Enter the hand",
-      note: "Give the cards as they lie on the table. The hand is settled by them at once.",
-      usual: ["Checked on the table", "Checked on video"],
-      picker: () => handPicker(),
-      primary: true,
-      send: (reason, cards) => inRound("hand", { reason, cards }),
-    },
-];
+export const actions = (view, inRound) => atTheShoe.actions(view, inRound, handPicker);
 
 export const particulars = (event) => [
   ...atTheShoe.particulars(event),
   event.side && `for the ${event.side}`,
   event.carried && "carried over",
   event.winner && shoesWord(event),
-  event.cards?.map(cardName).join(", "),
 ];
 
 export const resultPicker = (rules, propose) => handPicker((cards) => propose(cards && { cards }));

@@ -56,7 +56,6 @@ export function announcement(view) {
   const { phase, result } = view;
   const held = shoeAnnouncement(view);
   if (held) return held;
-  if (phase === "confirming") return say("stop", "Checking the hand", "Bets stand while a supervisor looks.");
   if (phase === "betting" && view.shuffle_due && !view.closing)
     return say("go", "Place your bets", "This is the last hand of the shoe.");
   if (view.announced?.no_bets === "this_hand")

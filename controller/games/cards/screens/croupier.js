@@ -1,25 +1,44 @@
 // What the croupier does at any shoe.
 
-import { count, inRound, say } from "../core/words.js";
+import { capital, count, inRound, say } from "../core/words.js";
 
 /** What players are told while the shoe holds play up. */
 export function shoeAnnouncement(view) {
   if (view.waiting_for?.code === "shuffle") return say("calm", "Shuffling", "The next hand follows shortly.");
-  return view.hold ? say("stop", "Checking a card", "The hand goes on in a moment.") : null;
+  if (view.clear_due && view.waiting_for)
+    return say("stop", "Waiting for the croupier", "The void hand's cards are being cleared away.");
+  if (view.disputed) return say("stop", "Waiting for a supervisor", "The hand is being checked. Bets stand.");
+  if (view.phase === "confirming")
+    return say("stop", "Waiting for the croupier", "The hand is paid once its cards are confirmed.");
+  return view.hold ? say("stop", "Checking a card", "The table is waiting for the croupier.") : null;
 }
 
 /** Between hands, only a shoe that is dealt to a cut card counts a scan as a burn. */
 export const isBurning = (view) =>
   view.burns_due > 0 && (inRound(view) || (view.rules.shuffle === "cut_card" && !view.shuffle_due));
 
-/** `next` is the game's own step, such as "Deal the first card". `announced` is what players are told. */
-export function shoeInstruction(view, announced, next) {
-  const { phase, cards, rules } = view;
-  if (view.waiting_for) return say("stop", "Shuffle the shoe", "Confirm it when the cards are back in.");
+/** What comes before the next card at any shoe, if anything does. */
+export function holdUp(view) {
+  const { waiting_for: waitingFor } = view;
+  if (waitingFor?.code === "shuffle")
+    return say("stop", "Shuffle the shoe", "Confirm it when the cards are back in.");
+  if (view.clear_due) {
+    const remedy = waitingFor?.remedy ?? "Every stake has gone back. No bet is taken until you have.";
+    return say("alarm", "Round void: clear the cards", remedy);
+  }
+  if (view.disputed) return say("alarm", "Leave the cards: call the supervisor", view.doubt);
+  if (view.phase === "confirming")
+    return say("result", "Check the cards", "Are these the cards on the table, each in its place?");
   if (view.hold === "misread")
     return say("alarm", "Rescan the card", "If it will not read, a supervisor enters it.");
   if (view.hold)
     return say("alarm", "Repeat or twin?", "The same card was read twice. Was it one card, or two?");
+  return null;
+}
+
+/** `next` is the game's own step, such as "Deal the first card". `announced` is what players are told. */
+export function shoeInstruction(view, announced, next) {
+  const { phase, cards, rules } = view;
   const burning = isBurning(view);
   const burn = `Burn ${count(view.burns_due, "card")}`;
   switch (phase) {
@@ -40,6 +59,7 @@ export function shoeInstruction(view, announced, next) {
 }
 
 export const warnings = (view) => [
+  view.phase === "confirming" && view.extra_cards > 0 && extraCards(view),
   view.unshuffled && "Cards are coming out in order: the deck may not be shuffled. Call the supervisor.",
   view.shuffle_due &&
     (inRound(view) || view.phase === "result") &&
@@ -47,7 +67,24 @@ export const warnings = (view) => [
     "Shuffle after this hand.",
 ];
 
-export function offerCalls(view, { offer, withReason }) {
+/** A card too many may mean that the reader got an earlier one wrong. */
+export const extraCards = (view) => `${capital(count(view.extra_cards, "card"))} came after these.`;
+
+export function offerCalls(view, calls) {
+  const { offer } = calls;
+  // It names the cards on the screen, so it confirms no others.
+  offer(view.phase === "confirming" && !view.disputed, "Confirm the cards", (send) => send("confirm"), {
+    about: { cards: view.cards },
+    primary: true,
+  });
+  offer(view.clear_due && !view.fault, "Cards are cleared", (send) => send("clear"), { primary: true });
+  // An Angel Eye shoe deals every card that is drawn, and cannot be shown one again.
+  if (!view.announced && view.phase !== "confirming") offerScannerCalls(view, calls);
+  offer(inRound(view) && !view.disputed, "The cards differ", (send) => send("cards-differ"), { hold: true });
+  if (view.hold !== "repeat_or_twin") offerShuffleCalls(view, offer);
+}
+
+function offerScannerCalls(view, { offer, withReason }) {
   const queried = view.hold === "repeat_or_twin";
   const about = { draw: view.draw };
   const main = { about, primary: true };
@@ -74,10 +111,9 @@ export function offerCalls(view, { offer, withReason }) {
     ]),
     { about },
   );
-  if (!queried) offerShuffleCalls(view, offer);
 }
 
-export function offerShuffleCalls(view, offer) {
+function offerShuffleCalls(view, offer) {
   const { phase, rules } = view;
   offer(view.waiting_for?.code === "shuffle" && !view.fault, "Shoe is shuffled", (send) => send("shuffle"), {
     about: { draw: view.draw },
@@ -91,7 +127,8 @@ export function offerShuffleCalls(view, offer) {
 }
 
 /** A scan that changed nothing on the screen, and what became of it. */
-export const remarkOn = ({ type }) =>
+export const remarkOn = ({ type }, view) =>
+  view.phase !== "confirming" &&
   ({
     card_discarded: "That card was scanned between hands, and does not count. Put it with the burnt cards.",
     misread_cleared: "That card is already counted, so nothing was missed. Carry on.",
@@ -99,6 +136,7 @@ export const remarkOn = ({ type }) =>
 
 /** Why a call at the shoe no longer applies. */
 export function whatPassed(before, now) {
+  if (now.disputed && !before.disputed) return "The hand now needs a supervisor.";
   if (now.hold === "repeat_or_twin") return "A card was read twice.";
   if (now.draw !== before.draw) return "A card was read meanwhile.";
   if (now.exposed && !before.exposed) return "An exposed card has been called.";

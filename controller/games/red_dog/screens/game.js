@@ -21,13 +21,14 @@ export const limitsOf = (position, limits) => [limits.outside_min, limits.outsid
 
 export const croupier = {
   ...atTheShoe,
-  stage: hand,
+  stage: ({ link }) => hand(link),
   instruction: (view, announced) =>
     atTheShoe.shoeInstruction(view, announced, `Deal the ${ORDINALS[view.cards.length]} card`),
 };
 
 export const pit = {
   ...inThePit,
+  actions: (view, inRound) => inThePit.actions(view, inRound, () => inThePit.handPicker(isComplete)),
   resultPicker: (rules, propose) => inThePit.handPicker(isComplete, propose),
 };
 

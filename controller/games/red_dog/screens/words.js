@@ -35,7 +35,8 @@ export function announcement(view) {
     return say("stop", "The third card", detail);
   }
   if (phase !== "result" || !result) return null;
-  return say("result", handVerdict(result.cards, rules.pays), capital(handName(result)));
+  const returned = result.raises_returned ? ". Raises go back." : "";
+  return say("result", handVerdict(result.cards, rules.pays), capital(handName(result)) + returned);
 }
 
 export const placard = ({ limits, rules }, money, perRound) => [

@@ -1,31 +1,25 @@
 // What the croupier does at a wheel.
 
-import { ask } from "../core/dialog.js";
 import { h, redraw } from "../core/dom.js";
 import { say } from "../core/words.js";
-import { pocketBadge, pocketPicker } from "./badges.js";
-import { doubtAbout, noSpinCause, pocketName } from "./words.js";
+import { pocketBadge } from "./badges.js";
+import { dollyLayout } from "./dolly.js";
+import { disputeCause, noSpinCause, pocketName } from "./words.js";
 
 export function instruction(view) {
+  const { phase, rules } = view;
   if (view.no_spin) {
     const next = view.no_spins === 2 ? "One more no spin voids the round." : "Bets stand.";
     return say("alarm", `NO SPIN: ${noSpinCause(view.no_spin)}. Spin again`, next);
   }
-  if (view.disputed) return say("alarm", "Leave the ball: call the supervisor", doubtAbout(view));
-  switch (view.phase) {
-    case "no_more_bets":
-      return say("stop", "No more bets", "Spin the ball.");
-    case "confirming":
-      if (!view.reading) return say("stop", "Leave the ball", "The witness is confirming the number.");
-      return say("result", `${pocketName(view.reading)}: place the dolly`, "Look at the ball, then confirm.");
-    case "result":
-      return say(
-        "result",
-        `${pocketName(view.result.pocket)}: ${view.rules.dolly === "croupier" ? "confirmed" : "place the dolly"}`,
-        "All bets are settled.",
-      );
-  }
-  return null;
+  if (view.disputed) return say("alarm", "Leave the ball: call the supervisor", disputeCause(view));
+  if (view.awaits_dolly) return say("result", "Place the dolly");
+  if (view.dolly_placed) return say("stop", "Leave the ball", "The wheel is still reading the pocket.");
+  if (phase === "confirming") return say("stop", "Leave the ball", "The witness is confirming the number.");
+  if (phase === "no_more_bets") return say("stop", "No more bets", "Spin the ball.");
+  if (phase !== "result") return null;
+  const next = rules.dolly === "croupier" ? "confirmed" : "place the dolly";
+  return say("result", `${pocketName(view.result.pocket)}: ${next}`, "All bets are settled.");
 }
 
 export const warnings = () => [];
@@ -33,24 +27,14 @@ export const warnings = () => [];
 const NO_SPIN_REASONS = ["Foreign object", "Ball left the wheel", "Interference"];
 
 export function offerCalls(view, { offer, withReason }) {
-  const { phase, rules, spin, reading, unexplained_spin: unexplained } = view;
+  const { phase, spin, dropped, unexplained_spin: unexplained } = view;
   // The ball will not wait for a reason, so that is asked for afterwards.
   offer(
-    (phase === "no_more_bets" || phase === "spinning") && !view.no_spin,
-    "No spin",
+    ["no_more_bets", "spinning", "confirming"].includes(phase) && !view.no_spin && !view.disputed,
+    dropped ? "No spin: call the supervisor" : "No spin",
     (send) => send("no-spin"),
-    {
-      about: { spin },
-      hold: true,
-    },
+    { about: { spin, disputed: false }, hold: true },
   );
-  const confirming = phase === "confirming" && !view.disputed && rules.dolly === "croupier";
-  const about = { spin, disputed: false };
-  offer(confirming, `Dolly is on ${reading}`, (send) => send("dolly", { pocket: reading }), {
-    about,
-    primary: true,
-  });
-  offer(confirming, "It is another number", (send, moment) => askWhere(rules.wheel, send, moment), { about });
   offer(
     unexplained && !view.fault && !["spinning", "confirming"].includes(phase),
     "Say why it was no spin",
@@ -64,29 +48,20 @@ export function offerCalls(view, { offer, withReason }) {
   );
 }
 
-function askWhere(wheel, send, moment) {
-  const picker = pocketPicker(wheel);
-  ask({
-    title: "Where is the ball?",
-    content: [h("p", {}, "If it is not where the wheel read it, a supervisor decides."), picker.element],
-    confirm: "Report it",
-    act: () => send("dolly", { pocket: picker.value() }),
-    moment,
-  });
-}
-
 /** Why a call at the wheel no longer applies. */
 export function whatPassed(before, now) {
   if (now.no_spins > before.no_spins) return "That ball was a no spin.";
-  if (now.disputed && !before.disputed) return "The number now needs a supervisor.";
+  if (now.disputed && !before.disputed) return "The spin now needs a supervisor.";
   return now.phase === "spinning" && "The ball has been spun.";
 }
 
-/** The number once it is read, the rotations once bets are closed, and the time left for the dolly. */
-export function stage(link) {
-  const element = h("div", { class: "spin" });
+export const stage = (session) => h("div", { class: "spin" }, dollyLayout(session), gauges(session.link));
+
+/** The result, the rotations once bets are closed, and the time left for the dolly. */
+function gauges(link) {
+  const element = h("div", { class: "gauges" });
   link.watch((view) => {
-    const pocket = view.reading ?? (["deciding", "result"].includes(view.phase) ? view.result?.pocket : null);
+    const pocket = ["deciding", "result"].includes(view.phase) ? view.result?.pocket : null;
     const rotations = view.rotations ?? view.no_spin?.rotations;
     const needed = view.rules.min_rotations;
     // A ball can fly far enough and still be a no spin.
@@ -96,7 +71,7 @@ export function stage(link) {
       pocket && pocketBadge(pocket),
       rotations != null &&
         gauge(rotations, rotations === 1 ? "rotation" : "rotations", verdict, { class: "rotations" }),
-      left != null && gauge(left, left === 1 ? "second" : "seconds", "to confirm", { role: "timer" }),
+      left != null && gauge(left, left === 1 ? "second" : "seconds", "for the dolly", { role: "timer" }),
     ]);
   });
   return element;

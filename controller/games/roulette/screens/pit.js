@@ -1,38 +1,67 @@
 // What a supervisor sees and does at a wheel.
 
+import { h } from "../core/dom.js";
 import { count, say } from "../core/words.js";
 import { pocketPicker } from "./badges.js";
 import { wheelHealth } from "./wheel-health.js";
-import { doubtAbout, noSpinCause, pocketName } from "./words.js";
+import { disputeCause, noSpinCause, pocketName } from "./words.js";
 
 export { whatPassed } from "./croupier.js";
 
-export function situation(view) {
-  if (!view.disputed) return null;
-  const advice = `${doubtAbout(view)} Look at the ball, then enter the number or void the round.`;
-  return say("alarm", view.unread ? "Number not read" : "Number disputed", advice);
+const TITLES = { unread: "Number not read", no_spin_called: "No spin called" };
+
+export const situation = (view) =>
+  view.disputed ? say("alarm", TITLES[view.dispute_cause] ?? "Number disputed", disputeCause(view)) : null;
+
+export const advice = (view) => [
+  view.disputed && h("p", {}, "Look at the ball, then enter the number, call no spin or void the round."),
+];
+
+/** What each source said of the ball in play, from the events of its round. */
+export function statements(events) {
+  const launch = events.findLastIndex(({ type }) => type === "ball_launched");
+  return events.slice(launch).map((event) => ({ ...event, by: event.by ?? "Wheel", said: said(event) }));
 }
 
-export const advice = () => [];
+function said({ type, pocket, early, likely, cause }) {
+  switch (type) {
+    case "ball_dropped":
+      return "The ball left the track";
+    case "ball_rested":
+      return "The ball is at rest";
+    case "pocket_read":
+      return `${early ? "Likely" : "Read"} ${pocketName(pocket)}`;
+    case "pocket_unread":
+      return likely ? `Not sure, but likely ${pocketName(likely)}` : "Could not read the pocket";
+    case "dolly_placed":
+      return `Dolly on ${pocketName(pocket)}`;
+    case "witnessed":
+      return `Saw ${pocketName(pocket)}`;
+  }
+  return cause === "no_spin_called" && "Called no spin";
+}
 
-export const actions = (view, inRound) => [
-  view.disputed && {
-    label: "Enter the number",
-    about: view.spin,
-    note: "It becomes the result, and the round is paid.",
-    usual: ["Seen in the pocket", "Checked on video"],
-    picker: () => pocketPicker(view.rules.wheel),
-    primary: true,
-    send: (reason, pocket) => inRound("dolly", { reason, pocket, spin: view.spin, disputed: true }),
-  },
-  view.unread && {
-    label: "No spin",
-    about: view.spin,
-    note: "Only if the ball did not come to rest in a pocket. Bets stand, and it is spun again.",
-    usual: ["Ball left the wheel", "Ball stayed on the rim"],
-    send: (reason) => inRound("no-spin", { reason, spin: view.spin }),
-  },
-];
+export function actions({ disputed, spin, rules }, inRound) {
+  if (!disputed) return [];
+  return [
+    {
+      label: "Enter the number",
+      about: spin,
+      note: "Give the pocket in which the ball first came to rest. The round is paid on it.",
+      usual: ["Seen in the pocket", "Checked on video"],
+      picker: () => pocketPicker(rules.wheel),
+      primary: true,
+      send: (reason, pocket) => inRound("dolly", { reason, pocket, spin, disputed }),
+    },
+    {
+      label: "No spin",
+      about: spin,
+      note: "Only if the spin was not valid. Bets stand, and the ball is spun again.",
+      usual: ["Ball left the wheel", "Ball stayed on the rim", "Foreign object"],
+      send: (reason) => inRound("no-spin", { reason, spin, disputed }),
+    },
+  ];
+}
 
 /** Each has a `name`, an `element`, and an `alarm` to show beside the table's state. */
 export const pages = (session) => [{ name: "Wheel health", ...wheelHealth(session) }];

@@ -18,6 +18,14 @@ const NO_SPINS = {
   unreadable: "the wheel could not be read",
   croupier: "the croupier's call",
 };
+const DISPUTES = {
+  different_number: "The dolly is not on the number that the wheel read.",
+  witness_differs: "The witness did not see the number that the wheel read.",
+  timer: "The dolly was not placed in time.",
+  witness_silent: "The witness said nothing.",
+  no_spin_called: "No spin was called after the ball had left the track.",
+  unread: "The wheel could not read the pocket.",
+};
 const ZERO_RULES = { lose: "Bets lose", la_partage: "La partage", en_prison: "En prison" };
 
 export const pocketName = (pocket) =>
@@ -40,12 +48,7 @@ export const noSpinCause = ({ reason, rotations }) =>
     : (NO_SPINS[reason] ?? reason.replaceAll("_", " "));
 
 /** Why a spin waits for a supervisor. */
-export function doubtAbout({ reading, witnessed, rules }) {
-  const wheel = reading ? `The wheel read ${pocketName(reading)}` : "The wheel could not read the pocket";
-  if (witnessed) return `${wheel}, and the witness saw ${pocketName(witnessed)}.`;
-  if (rules.dolly === "witness") return `${wheel}, and the witness said nothing.`;
-  return reading ? `${wheel}, and that was not confirmed.` : `${wheel}.`;
-}
+export const disputeCause = ({ dispute_cause: cause }) => DISPUTES[cause];
 
 function pocketTraits(pocket) {
   if (isZero(pocket)) return "";
@@ -67,12 +70,11 @@ export function announcement(view) {
       "No spin",
       `${capital(noSpinCause(view.no_spin))}. Bets stand, and the ball is spun again.`,
     );
-  if (phase === "confirming") {
-    const confirmer = view.reading
-      ? "The croupier confirms it with the dolly."
-      : "A second reader confirms it.";
-    return say("stop", "Checking the number", view.disputed ? "A supervisor has been called." : confirmer);
-  }
+  if (view.disputed) return say("stop", "Waiting for a supervisor", "The spin is being checked. Bets stand.");
+  if (phase === "confirming")
+    return view.rules.dolly === "croupier"
+      ? say("stop", "Waiting for the croupier", "The number counts once the dolly is on it.")
+      : say("stop", "Checking the number", "A second reader confirms it.");
   if (phase === "deciding") {
     const line = `${pocketName(result.pocket)}: half or prison`;
     return say("go", line, "For even-money bets. Without a choice, half comes back.");

@@ -57,6 +57,10 @@ class Stage:
     def says(self, screen, words):
         expect(headline(self.pages[screen])).to_contain_text(words)
 
+    def disputed(self):
+        expect(self.pages["pit"].locator(".statements")).to_be_visible()
+        yield "disputed", ALL
+
     def dialog(self, screen, button, moment):
         page = self.pages[screen]
         press(page, button)
@@ -98,12 +102,13 @@ def roulette(stage):
     yield "no-spin", AT_THE_TABLE
 
     table.spin("34")
-    stage.says("croupier", "place the dolly")
-    yield "confirming", ["croupier"]
-    yield from stage.dialog("croupier", "It is another number", "another-number")
-    table.call("dolly", pocket="17")
+    stage.says("croupier", "Place the dolly")
+    yield "confirming", ALL
+    press(croupier, "17 black")
+    yield "dolly", ["croupier"]
+    press(croupier, "Dolly on 17 black")
     stage.says("pit", "Number disputed")
-    yield "disputed", ALL
+    yield from stage.disputed()
     yield from stage.dialog("pit", "Enter the number", "enter-number")
     table.call("dolly", "supervisor", pocket="17", reason="Seen in the pocket")
     expect(terminal.locator(".outcome")).to_be_visible()
@@ -157,6 +162,9 @@ def double_zero(stage):
     stage.bet(stage.player, **dict.fromkeys(spots, 1))
     expect(terminal.locator("[data-chips]")).to_have_count(len(spots))
     yield "betting", ["display", "terminal"]
+    stage.table.wheel.spin("00")
+    press(stage.pages["croupier"], "Double zero")
+    yield "dolly", ["croupier"]
     stage.pages["door"] = stage.screens.visit("/pit#token=unknown")
     expect(stage.pages["door"].get_by_label("Token")).to_be_visible()
     yield "sign-in", ["door"]
@@ -192,6 +200,13 @@ def red_dog(stage):
     yield "misread", ALL
     yield from stage.dialog("pit", "Enter a card", "enter-card")
     table.deal("9S")
+    stage.says("croupier", "Check the cards")
+    yield "confirming", AT_THE_TABLE
+    table.call("cards-differ")
+    stage.says("pit", "Hand held")
+    yield from stage.disputed()
+    yield from stage.dialog("pit", "Enter the hand", "enter-hand")
+    table.call("hand", "supervisor", cards=["3C", "KH", "9S"], reason="Checked on the table")
     expect(terminal.locator(".outcome")).to_be_visible()
     yield "result", ALL
     table.post("supervisor", "/v1/table/close")
@@ -212,6 +227,7 @@ def baccarat(stage):
             if (card := shoe.draw()) not in (last, *kept_back):
                 table.deal(last := card)
                 wait_until(lambda: table.view["draw"] > view["draw"], card)
+        table.confirm_hand()
     _, _, terminal, pit = stage.open_screens()
     fresh_round(table)
     stage.bet(stage.player, banker=20, tie=5, **{"player-pair": 5, "dragon-7": 2})
@@ -226,6 +242,9 @@ def baccarat(stage):
     stage.says("pit", "Card misread")
     yield "misread", ALL
     table.deal("6H 3C")
+    stage.says("croupier", "Check the cards")
+    yield "confirming", AT_THE_TABLE
+    table.confirm_hand()
     expect(terminal.locator(".outcome")).to_be_visible()
     yield "result", ALL
     table.deal("QD")
@@ -265,8 +284,14 @@ def angel_eye(stage):
     table.shoe.mishap("wrong_verdict")
     table.deal("6H 5S")
     stage.says("pit", "Hand held")
-    yield "held", ALL
+    yield from stage.disputed()
     yield from stage.dialog("pit", "Enter the hand", "enter-hand")
+    table.call("void", "supervisor", reason="Equipment")
+    table.post("supervisor", "/v1/table/close")
+    table.open()
+    stage.says("display", "Waiting for the croupier")
+    stage.says("croupier", "clear the cards")
+    yield "clear", ALL
 
 
 # Each scene's game, and its sections of the configuration.

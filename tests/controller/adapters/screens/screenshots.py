@@ -17,7 +17,8 @@ IMAGES = Path(__file__).parents[4] / "docs" / "images"
 # By scene and moment: the picture's name, its screen and its size.
 MANUAL = {
     ("roulette", "betting"): [("terminal", "terminal", DESK)],
-    ("roulette", "confirming"): [("croupier", "croupier", DESK)],
+    ("roulette", "dolly"): [("croupier", "croupier", DESK)],
+    ("roulette", "disputed"): [("pit-dispute", "pit", DESK)],
     ("roulette", "result"): [("display", "display", DESK)],
     ("roulette", "deciding"): [("terminal-phone", "terminal", PHONE)],
     ("roulette", "fault"): [("pit", "pit", DESK)],
@@ -26,6 +27,7 @@ MANUAL = {
     ("roulette", "reports"): [("pit-report", "pit", DESK)],
     ("red_dog", "result"): [("display-red-dog", "display", DESK)],
     ("baccarat", "betting"): [("terminal-baccarat", "terminal", PHONE)],
+    ("baccarat", "confirming"): [("croupier-cards", "croupier", DESK)],
     ("baccarat", "result"): [("display-baccarat", "display", DESK)],
 }
 

@@ -41,7 +41,7 @@ def test_a_late_no_spin_does_not_cancel_the_next_ball(at_wheel, wheel):
     wheel.wheel.speed = speed
     wheel.wheel.wait_until_over(spins[0])
     assert [event["reason"] for event in wheel.recorded("no_spin")] == ["too_few_rotations"]
-    expect(headline(croupier)).to_have_text("17 black: place the dolly")
+    expect(headline(croupier)).to_have_text("Place the dolly")
 
 
 def test_exposed_card_closes_when_a_card_is_read(at_shoe, shoe):
@@ -63,23 +63,23 @@ def test_an_exposed_card_that_is_overtaken_on_its_way_burns_nothing(at_shoe, sho
     closes_and_says(croupier, re.compile("The shoe has moved on|A card was read meanwhile"))
 
 
-def test_where_is_the_ball_closes_once_the_number_is_in_dispute(at_wheel, wheel):
+def test_a_dolly_that_a_dispute_overtakes_pays_nothing(at_wheel, wheel):
     supervisor = at_wheel.open("croupier", wheel.tokens["supervisor"])
     wheel.spin("7")
-    press(supervisor, "It is another number")
-    wheel.call("dolly", pocket="28")  # as the minute running out would
-    closes_and_says(supervisor, "The number now needs a supervisor.")
-
-
-def test_a_report_that_a_dispute_overtakes_pays_nothing(at_wheel, wheel):
-    supervisor = at_wheel.open("croupier", wheel.tokens["supervisor"])
-    wheel.spin("7")
-    press(supervisor, "It is another number")
     press(supervisor, "20 black")
     delay_next_call(supervisor, "dolly", lambda: wheel.call("dolly", pocket="28"))
     with supervisor.expect_response(re.compile("/dolly$")):
-        confirm_dialog(supervisor)
+        press(supervisor, "Dolly on 20 black")
     assert wheel.view["result"] is None
+
+
+def test_enter_the_number_closes_when_a_colleague_calls_no_spin(at_wheel, wheel):
+    pit = at_wheel.open("pit")
+    wheel.spin("7")
+    wheel.call("dolly", pocket="28")
+    press(pit, "Enter the number")
+    wheel.call("no-spin", "other supervisor", reason="Foreign object")
+    closes_and_says(pit, "That ball was a no spin.")
 
 
 def test_no_dialog_hides_a_fault(at_shoe, shoe):

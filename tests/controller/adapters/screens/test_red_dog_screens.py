@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import pytest
 from playwright.sync_api import expect
 
-from controller.games.cards.table import DOUBLE_SCAN_SECONDS
+from controller.games.cards.scanner import DOUBLE_SCAN_SECONDS
 from simulators.live import LiveTable
 from tests.support.browser import UNHURRIED, Screens, confirm, figure, headline, press
 
@@ -35,6 +35,8 @@ def test_a_raise_is_paid_and_needs_the_balance(screens: Screens, table: LiveTabl
     expect(rich.locator(".raise .chip")).to_have_text("10")
     table.wait_for("drawing")
     table.shoe.scan("7C")
+    expect(headline(rich)).to_have_text("Waiting for the croupier")
+    table.confirm_hand()
 
     expect(rich.locator(".outcome")).to_contain_text("You win 80.00")
     assert (table.balance("hal"), table.balance("ivy")) == (5000 + 3 * 2000, 1500 + 3 * 1000)
@@ -61,7 +63,8 @@ def test_the_croupier_and_the_pit_get_a_hand_through_every_hold(screens: Screens
     time.sleep(DOUBLE_SCAN_SECONDS * 1.2)  # any sooner is a double scan
     table.shoe.scan("8H")
     told.to_have_text("Repeat or twin?")
-    expect(croupier.locator(".calls button")).to_have_text(["Repeat: one card", "Twin: two cards"])
+    answers = ["Repeat: one card", "Twin: two cards", "The cards differ"]
+    expect(croupier.locator(".calls button")).to_have_text(answers)
     press(croupier, "Twin: two cards")
     told.to_have_text("Deal the third card")
     press(croupier, "Cut card is out")
@@ -69,6 +72,7 @@ def test_the_croupier_and_the_pit_get_a_hand_through_every_hold(screens: Screens
     table.shoe.misread()
     told.to_have_text("Rescan the card")
     confirm(pit, "Enter a card", "Card will not scan", choose="8 of clubs")
+    press(croupier, "Confirm the cards")
     told.to_have_text("Three of a kind pays 11 to 1")
     assert table.balance("jo") == 1000 + 11 * 500
     expect(pit.locator(".recall .timeline")).to_contain_text("8 of clubs, entered by hand")

@@ -67,7 +67,7 @@ def test_clicked_bets_are_paid_and_the_dolly_stands_on_the_number(screens: Scree
     expect(figure(terminal, "Last win")).to_have_text("126.00")
     assert (cell_under_dolly(display), cell_under_dolly(terminal)) == ("17", "17")
     expect(display.locator(".wheel .winner")).to_have_attribute("data-pocket", "17")
-    expect(headline(croupier)).to_have_text("17 black: place the dolly")
+    expect(headline(croupier)).to_have_text("17 black: confirmed")
     expect(croupier.locator(".rotations strong")).to_have_text(str(rotations))
     expect(pit.locator(".recall .bets tbody tr")).to_have_count(3)
     expect(pit.locator(".evidence")).to_contain_text("sensorhead")

@@ -6,7 +6,7 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from controller.games.cards.table import DOUBLE_SCAN_SECONDS
+from controller.games.cards.scanner import DOUBLE_SCAN_SECONDS
 from tests.support.browser import (
     PHONE,
     Screens,
@@ -33,6 +33,7 @@ def down(terminal, amount):
 def test_a_double_tap_on_the_cut_card_journals_no_shuffle(at_shoe, shoe):
     croupier = at_shoe.open("croupier")
     shoe.deal("5S 6H")
+    shoe.confirm_hand()
     expect(headline(croupier)).to_contain_text("Consecutive")
     cut_card = control(croupier, "Cut card is out")
     double_tap(croupier, cut_card, expect(cut_card).to_be_hidden)

@@ -5,7 +5,7 @@ import time
 
 from playwright.sync_api import expect
 
-from controller.games.cards.table import DOUBLE_SCAN_SECONDS
+from controller.games.cards.scanner import DOUBLE_SCAN_SECONDS
 from simulators.live import new_id, wait_until
 from tests.support.browser import (
     HEAR_TONES,
@@ -46,10 +46,10 @@ def test_on_zero_even_money_stays_until_the_choice_and_prison_is_shown(at_wheel,
 def test_the_ball_stops_flying_when_it_lands(at_wheel, wheel):
     display = at_wheel.open("display")
     wheel.spin("7")
-    expect(headline(display)).to_have_text("Checking the number")
+    expect(headline(display)).to_have_text("Waiting for the croupier")
     expect(display.locator(".wheel")).not_to_have_attribute("data-ball", "flying")
     wheel.call("dolly", pocket="20")
-    expect(display.locator(".headline")).to_contain_text("A supervisor has been called")
+    expect(headline(display)).to_have_text("Waiting for a supervisor")
     expect(display.locator(".wheel")).not_to_have_attribute("data-ball", "flying")
 
 
@@ -118,6 +118,7 @@ def test_rescanning_the_same_card_ends_a_stray_no_read(at_shoe, shoe):
 def test_a_scan_while_the_result_shows_is_remarked_on(at_shoe, shoe):
     croupier = at_shoe.open("croupier")
     shoe.deal("5C 6D")
+    shoe.confirm_hand()
     expect(headline(croupier)).to_contain_text("Consecutive")
     shoe.deal("KD")
     expect(croupier.locator(".notice")).to_contain_text("does not count")
@@ -129,6 +130,8 @@ def test_a_hand_that_a_restart_voids_with_no_bets_down_is_told_of(at_shoe, shoe)
     number = shoe.wait_for("dealing")["round"]
     shoe.kill()
     shoe.start()
+    expect(headline(pages[0])).to_have_text("Round void: clear the cards")
+    press(pages[0], "Cards are cleared")
     for page in pages:
         expect(page.get_by_text(f"The controller restarted, so round {number} is void")).to_be_visible()
 
@@ -163,7 +166,7 @@ def test_a_fault_makes_a_sound(at_wheel, wheel):
 def test_the_croupier_sees_how_long_the_dolly_may_take(at_wheel, wheel):
     croupier = at_wheel.open("croupier")
     wheel.spin("7")
-    timer = croupier.get_by_role("timer").filter(has_text="to confirm")
+    timer = croupier.get_by_role("timer").filter(has_text="for the dolly")
     first = int(timer.locator("strong").text_content())
     wait_until(lambda: int(timer.locator("strong").text_content()) < first <= 60, "it to count down")
 

@@ -16,6 +16,7 @@ from tests.support.browser import (
     figure,
     fresh_round,
     headline,
+    hold,
     press,
 )
 
@@ -86,6 +87,9 @@ def test_a_hand_on_every_screen_from_the_shuffle_to_a_correction(screens):
     scan(table, "6H")
     expect(croupier.locator(".detail")).to_have_text("Banker draws on 4 against a third card of 6.")
     scan(table, "3C")
+    told.to_have_text("Check the cards")
+    assert cards_on(croupier, "player") == ["7 of spades", "7 of diamonds", "6 of hearts"]
+    press(croupier, "Confirm the cards")
 
     told.to_have_text("Stand: banker wins 7 over 0")
     expect(headline(display)).to_have_text("Banker wins 7 over 0")
@@ -131,7 +135,7 @@ def test_the_pit_enters_a_hand_that_an_angel_eye_doubts(screens):
     scan(table, "2S KH 3D 4C")
     told.to_have_text("Follow the shoe")
     expect(display.locator(".card.back")).to_have_count(4)
-    expect(croupier.locator(".calls button")).to_have_text(["Hold the hand", "Cut card is out"])
+    expect(croupier.locator(".calls button")).to_have_text(["The cards differ", "Cut card is out"])
     table.shoe.mishap("key")
     expect(croupier.locator("#notices")).to_contain_text("key")
     expect(pit.locator(".activity")).to_contain_text("key")
@@ -142,7 +146,7 @@ def test_the_pit_enters_a_hand_that_an_angel_eye_doubts(screens):
     scan(table, "6H 5S")
 
     told.to_have_text("Leave the cards: call the supervisor")
-    expect(headline(display)).to_have_text("Checking the hand")
+    expect(headline(display)).to_have_text("Waiting for a supervisor")
     for page in (croupier, pit):
         expect(page.locator(".detail")).to_contain_text("not those that its cards give")
     expect(pit.locator(".advice")).to_contain_text("The shoe says")
@@ -158,16 +162,16 @@ def test_the_pit_enters_a_hand_that_an_angel_eye_doubts(screens):
     assert table.balance("bo") == 2000
 
     fresh_round(table)
-    confirm(croupier, "Hold the hand", "The shoe missed a card")
+    hold(croupier, "The cards differ")
     expect(headline(pit)).to_have_text("Hand held")
-    expect(pit.locator(".advice")).to_contain_text("No card of this hand was heard")
-    expect(pit.get_by_role("button", name="Enter the hand")).to_have_count(0)
+    expect(pit.locator(".advice")).to_contain_text("No card of this hand was read")
     confirm(pit, "Void round", "Equipment")
-    told.to_have_text("Round void")
+    told.to_have_text("Round void: clear the cards")
 
     fresh_round(table)
     table.shoe.mishap("overdraw_kept")
     scan(table, "2S 4H 3D 5C")
+    press(croupier, "Confirm the cards")
     expect(croupier.locator(".warnings")).to_contain_text("the next hand takes no bets")
     told.to_have_text("Stand: banker wins 9 over 5")
     table.post("supervisor", "/v1/table/close")

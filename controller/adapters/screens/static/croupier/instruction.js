@@ -6,12 +6,13 @@ import { announcement } from "../parts/announcement.js";
 
 export function instruction(view) {
   const { phase, fault, waiting_for: waitingFor } = view;
-  if (fault) return say("alarm", "Stop: call the supervisor", gist(fault.message));
-  if (phase === "closed")
-    return say("calm", "Table closed", gist(waitingFor?.message ?? "A supervisor opens it."));
-  // A shuffle is the croupier's own work, and the game says how it is done.
-  if (waitingFor && waitingFor.code !== "shuffle") return say("stop", "Wait", gist(waitingFor.message));
-  if (view.void_reason && !waitingFor)
+  if (fault) return say("alarm", "Stop: call the supervisor", `${gist(fault.message)} ${fault.remedy}`);
+  const awaited = waitingFor && `${gist(waitingFor.message)} ${waitingFor.remedy}`;
+  if (phase === "closed") return say("calm", "Table closed", awaited ?? "A supervisor opens it.");
+  const heldUp = croupier.holdUp?.(view);
+  if (heldUp) return heldUp;
+  if (awaited) return say("stop", "Wait", awaited);
+  if (view.void_reason)
     return say("alarm", "Round void", `${voidCause(view.void_reason)}. Every stake has gone back.`);
   const announced = announcement(view);
   return croupier.instruction(view, announced) ?? announced;

@@ -43,7 +43,7 @@ export function build(session) {
       { class: "felt stage" },
       h("div", { class: "warnings", role: "status" }, unseenVoid(session), notes),
       headline(link, instruction),
-      croupier.stage(link),
+      croupier.stage(session),
       buttons,
     ),
     h("footer", {}, recentResults(link), duty),

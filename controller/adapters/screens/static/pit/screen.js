@@ -6,6 +6,7 @@ import { controls } from "./controls.js";
 import { activity, log } from "./log.js";
 import { report } from "./report.js";
 import { rounds } from "./rounds.js";
+import { statements } from "./statements.js";
 import { alarmOverDialogs, devices, state } from "./status.js";
 
 export function build(session) {
@@ -26,7 +27,7 @@ export function build(session) {
     chosen.onShow?.();
   }
   turnTo(pages[0]);
-  const now = h("section", { class: "panel" }, state(link), controls(session));
+  const now = h("section", { class: "panel" }, state(link), statements(session), controls(session));
   alarmOverDialogs(link); // after the controls, whose dialogs close themselves
   return [
     h(
