@@ -32,13 +32,14 @@ PlayersRound = tuple[str, int, str]  # an era, a round and a player
 
 def check_same_table(books: Books, facts: TableFacts) -> None:
     if books.fact("era") is None:
-        books.note(**facts._asdict(), era=_new_era())
-    ours = TableFacts(books.fact("table") or "", books.fact("currency") or "")
-    if facts != ours:
+        books.note(table=facts.table, currency=facts.currency, era=_new_era())
+    table, currency = books.fact("table"), books.fact("currency")
+    if (facts.table, facts.currency) != (table, currency):
         raise ConfigError(
             f"table.url: that is {facts.table} in {facts.currency}, and bridge.state_dir holds the records "
-            f"of {ours.table} in {ours.currency}. Each table needs a bridge and a state folder of its own."
+            f"of {table} in {currency}. Each table needs a bridge and a state folder of its own."
         )
+    books.note(currency_digits=str(facts.currency_digits))
 
 
 def _new_era() -> str:

@@ -29,6 +29,7 @@ Fields = TypeVar("Fields")
 class TableFacts(NamedTuple):
     table: str
     currency: str
+    currency_digits: int
 
 
 class _Balance(msgspec.Struct):

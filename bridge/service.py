@@ -169,8 +169,10 @@ async def _meet_table(books: Books, table: Table) -> TableFacts:
         facts = await table.facts()
     except NoAnswer:
         notify("READY=1")  # as at the table, waiting for a peer is a state and not a failure to start
-        known = books.fact("table"), books.fact("currency")
-        facts = TableFacts(known[0], known[1]) if known[0] and known[1] else await Retry()(table.facts)
+        name, currency, digits = map(books.fact, TableFacts._fields)
+        if name and currency and digits:
+            return TableFacts(name, currency, int(digits))
+        facts = await Retry()(table.facts)
     check_same_table(books, facts)
     return facts
 

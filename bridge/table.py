@@ -78,7 +78,9 @@ class Table:
                 f"table.url: {view['id']} keeps players' balances itself. "
                 'A bridge needs a table that was begun with wallet = "operator".'
             )
-        return TableFacts(view["id"], view["currency"])
+        if view["currency_digits"] is None:
+            raise NoAnswer("the table has not yet recorded its currency's decimals")
+        return TableFacts(view["id"], view["currency"], view["currency_digits"])
 
     async def transfers(self, after: str | None) -> Json:
         query = f"limit={PAGE}" + (f"&after={quote(after, safe='')}" if after else "")

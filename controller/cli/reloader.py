@@ -81,7 +81,7 @@ class Reloader:
 
     def _asked(self, name: str) -> Reply:
         note = self._notes.read(name)
-        return note.says if note and time.time() < note.left_at + PATIENCE_SECONDS else {}
+        return note.says if note and abs(time.time() - note.left_at) < PATIENCE_SECONDS else {}
 
     def _remove_user(self, asked: Reply) -> None:
         """Reads no file, so that no other edit can hold the removal up, or come into force with it."""

@@ -82,7 +82,8 @@ def _write(made: figures.Report, form: Format, part: Part, out: TextIO) -> None:
             out.write(json.dumps(made) + "\n")
         case Format.csv:
             labels = {"table": made["table"], "currency": made["currency"]}
-            rows = (labels | dict(row) for row in made[part.value])
-            formats.write_csv(rows, [*labels, *COLUMNS[part]], out)
+            digits = {"currency_digits": made["currency_digits"]}
+            rows = (labels | dict(row) | digits for row in made[part.value])
+            formats.write_csv(rows, [*labels, *COLUMNS[part], *digits], out)
         case Format.table:
             Console(file=out, width=None if out.isatty() else WIDE).print(*tables(made), sep="\n")

@@ -7,7 +7,7 @@ from controller.core.changes import differences
 from controller.core.settings import HouseRules
 from drivers.errors import ConfigError
 
-_FIXED_FOR_A_JOURNAL = {"game", "currency", "wallet"}
+_FIXED_FOR_A_JOURNAL = {"game", "currency", "currency_digits", "wallet"}
 _TIMINGS = HouseRules.model_fields.keys() - _FIXED_FOR_A_JOURNAL - {"limits"}
 
 
@@ -22,7 +22,8 @@ def reloaded(running: Config, read: Config) -> Reloaded:
     if running.api.tls_cert and read.api.tls_cert:
         taken["api"] = running.api.model_copy(update=read.api.model_dump(include={"tls_cert", "tls_key"}))
     # Limits that were written for another game or currency must not be taken for this one's.
-    if (running.table.game, running.table.currency) == (read.table.game, read.table.currency):
+    unit = {"game", "currency", "currency_digits"}
+    if running.table.model_dump(include=unit) == read.table.model_dump(include=unit):
         name, settings = running.game.name, running.game_settings
         taken["table"] = running.table.model_copy(update=read.table.model_dump(include=_TIMINGS))
         taken["limits"] = read.limits

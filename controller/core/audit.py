@@ -35,6 +35,8 @@ def audit_money(state: AnyState, event: Event, history: History) -> None:
             require(not state.in_round, "changes the rules in mid-round")
             expect("game", event.rules["game"], state.house.game)
             expect("currency", event.rules["currency"], state.house.currency)
+            if state.house.currency_digits is not None:
+                expect("decimals", HouseRules.read(event.rules).currency_digits, state.house.currency_digits)
             expect("wallet", HouseRules.read(event.rules).wallet, state.house.wallet)
         case events.BoughtIn() | events.CashedOut() if not state.holds_balances:
             raise Objection("moves a balance at a table that holds none")

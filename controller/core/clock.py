@@ -1,43 +1,75 @@
-"""The journal's own time, which is the latest stamp so far. A clock that is set back reopens no day.
+"""The journal's own time, for a computer whose clock can be wrong.
 
-A clock that leaps ahead by mistake would then hold every later record in the future. So a leap is
-disowned if the clock returns to where it would have been without it.
+A record counts at its stamp, but one stamped on an earlier day than the journal has reached waits until the
+clock catches up. If the clock instead takes back a leap ahead (within a day and to about where it would have
+been, or by more than 300 days), the records since the leap count at the moment of its return.
 """
 
 from datetime import datetime
 
 from typing_extensions import TypedDict
 
-LEAP_SECONDS = 2 * 86_400  # more than a wrong time zone, or a wrong day of the month by one
+from controller.core import events
+
+DAY = 86_400
+LEAP = 2 * DAY  # more than a wrong time zone, or a day of the month that is wrong by one
+LONG_LEAP = 300 * DAY  # a wrong year
+BEFORE_TABLESIDE = "2026-12-01T00:00:00.000Z"  # a journal's first stamp is a leap from here
+SET_BACK_SECONDS = 5  # a smaller step is NTP's ordinary work
+
+# A journal keeps no trace of these once they are archived, so its time does not depend on them.
+SINGLE_BETS = (events.BetsAccepted, events.BetWithdrawn, events.BetBlocked)
 
 
 class Leap(TypedDict):
+    """A gap between two stamps: either a closure, or a clock that went ahead."""
+
     before: str
     after: str
 
 
 class JournalClock(TypedDict):
-    latest: str
-    leap: Leap | None  # the last one, which may only be a long closure
-    disowned: list[Leap]
+    latest: str  # the time that the journal has reached
+    last: str  # the last record's stamp, which is earlier while the clock is behind
+    leaps: list[Leap]  # those that the clock could still take back: the newest, and the long ones
+    taken_back: list[Leap]
 
 
 def new_clock() -> JournalClock:
-    return {"latest": "", "leap": None, "disowned": []}
+    return {"latest": "", "last": "", "leaps": [], "taken_back": []}
 
 
 def seconds_of(stamp: str) -> float:
     return datetime.fromisoformat(stamp).timestamp()
 
 
-def advance(clock: JournalClock, at: str) -> None:
-    latest, leap = clock["latest"], clock["leap"]
-    if at and latest and at[:10] != latest[:10]:
-        step = seconds_of(at) - seconds_of(latest)
-        if step > LEAP_SECONDS:
-            clock["leap"] = {"before": latest, "after": at}
-        elif leap and LEAP_SECONDS < -step <= seconds_of(leap["after"]) - seconds_of(leap["before"]):
-            clock["disowned"].append(leap)
-            clock["latest"], clock["leap"] = at, None
-    if at > clock["latest"]:
-        clock["latest"] = at
+def advance(clock: JournalClock, event: events.Event) -> None:
+    at, last = event.at, clock["last"] or BEFORE_TABLESIDE
+    if not at or isinstance(event, SINGLE_BETS):
+        return
+    if at[:10] != last[:10] and abs(_between(last, at)) > LEAP:
+        latest = clock["latest"] or BEFORE_TABLESIDE
+        if _between(latest, at) > LEAP:
+            long_leaps = [leap for leap in clock["leaps"] if _between(**leap) > LONG_LEAP]
+            clock["leaps"] = [*long_leaps, Leap(before=latest, after=at)]
+        elif _between(at, latest) > LEAP:
+            _take_back_a_leap(clock, at)
+    clock["last"], clock["latest"] = at, max(at, clock["latest"])
+
+
+def _take_back_a_leap(clock: JournalClock, at: str) -> None:
+    """Takes none back if `at` is too early to be true: the time since a leap did pass, on any clock."""
+    leaps, leapt = clock["leaps"], 0.0
+    for place, leap in reversed(list(enumerate(leaps))):
+        step_back = _between(at, clock["latest"])
+        leapt += _between(**leap)
+        if step_back <= leapt:
+            is_a_slip = _between(leap["after"], clock["latest"]) < DAY and leapt - step_back < LEAP
+            if at < leap["after"] and (is_a_slip or step_back > LONG_LEAP):
+                clock["taken_back"].append(leap)
+                clock["latest"], clock["leaps"] = at, leaps[:place]
+            return
+
+
+def _between(before: str, after: str) -> float:
+    return seconds_of(after) - seconds_of(before)

@@ -1,7 +1,12 @@
 """The faults that every table can raise. Games and drivers bring their own."""
 
 from drivers.readings import DeviceFault as Fault
+from drivers.readings import Notice
 
+CLOCK_SET_BACK = Notice(
+    "clock_set_back",
+    "The computer's clock has gone back. Every player's token is ended, so that no expired one works again.",
+)
 RESTART = Fault(
     "restart",
     "The controller restarted with bets on the table, usually after a power cut or a crash.",

@@ -6,6 +6,7 @@ from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
+from controller.core.currencies import unrecorded_digits
 from controller.core.events import StoredRules
 from drivers.settings import DeviceSettings, Section
 
@@ -65,6 +66,7 @@ class HouseRules(Section):
 
     game: str
     currency: str
+    currency_digits: int | None  # None in an older journal, until its owner has said
     betting_seconds: float | Literal["untimed"]
     decision_seconds: float
     result_seconds: float
@@ -85,4 +87,4 @@ class HouseRules(Section):
     def read(cls, stored: StoredRules) -> Self:
         """Passes over the games' own sections."""
         own = {key: value for key, value in stored.items() if key == "limits" or not isinstance(value, dict)}
-        return cls.model_validate(own)
+        return cls.model_validate({"currency_digits": unrecorded_digits(stored["currency"])} | own)

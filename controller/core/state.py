@@ -124,8 +124,7 @@ class TableState(Generic[Settings]):
         self.machine.fire(event, self.settings)
         self._move_money(event)
         self._follow_play(event)
-        if event.at != self.clock["latest"]:
-            clock.advance(self.clock, event.at)
+        clock.advance(self.clock, event)
 
     def _move_money(self, event: Event) -> None:
         ledger = self.ledger

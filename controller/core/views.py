@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Annotated, Any, cast
 
-from babel.numbers import get_currency_precision
 from pydantic import Field
 from typing_extensions import TypedDict
 
 from controller.core.actors import STAFF, VIEWER, WITNESS
+from controller.core.currencies import Currency
 from controller.core.events import HeldStake, Outcome, RoundCorrected, timestamp
 from controller.core.ledger import Ledger
 from controller.core.settings import GameSettings, HouseRules, Limits
@@ -32,10 +32,8 @@ class DeviceView(TypedDict):
     ready: bool
 
 
-class RulesView(TypedDict):
+class RulesView(Currency):
     game: str
-    currency: str
-    currency_digits: int
     limits: Limits
     rules: Annotated[dict[str, Any], Field(description="The game's settings, and the table's timings.")]
 
@@ -118,11 +116,11 @@ def _obstacle(cause: DeviceFault) -> Obstacle:
 
 @cache
 def _rules_view(house: HouseRules, settings: GameSettings) -> RulesView:
-    timings = house.model_dump(exclude={"game", "currency", "limits"})
+    timings = house.model_dump(exclude={"game", "currency", "currency_digits", "limits"})
     return {
         "game": house.game,
         "currency": house.currency,
-        "currency_digits": get_currency_precision(house.currency),
+        "currency_digits": house.currency_digits,
         "limits": cast(Limits, house.limits.model_dump()),
         "rules": {**settings.model_dump(), **timings},
     }

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from controller.core import events
 from controller.core.acts import author_of, kind_of
 from controller.core.events import BetSlip, Event
+from controller.core.faults import CLOCK_SET_BACK
 from controller.journal.records import Record, encode
 
 # Tables that are defined otherwise are rebuilt. So change a definition whenever `derive` changes its content.
@@ -144,6 +145,8 @@ def derive(db: apsw.Connection, event: Event) -> None:
             db.execute(
                 "INSERT INTO tokens VALUES (?, ?, ?)", (event.token_sha256, event.player, event.expires_at)
             )
+        case events.NoticeGiven(code=CLOCK_SET_BACK.code):
+            db.execute("DELETE FROM tokens")
         case events.PlayerLeft() | events.TokensEnded():
             db.execute("DELETE FROM tokens WHERE player = ?", (event.player,))
         case events.JournalRestored() | events.TakenOver(tokens_ended=True):

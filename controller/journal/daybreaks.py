@@ -14,8 +14,9 @@ from controller.journal.records import BadRecord, Record, chain
 
 LASTING = ("table_id", "round", "held", "croupier", "clock")
 
+# Release 0.2.0 kept its own in the table `daybreaks`, by another rule for the clock. Those are not used.
 _TABLE = """
-CREATE TABLE IF NOT EXISTS daybreaks (
+CREATE TABLE IF NOT EXISTS daily_snapshots (
     seq INTEGER PRIMARY KEY, day TEXT NOT NULL UNIQUE,
     hash TEXT NOT NULL, seal TEXT NOT NULL, state TEXT NOT NULL
 )
@@ -41,17 +42,17 @@ def keep(db: apsw.Connection, state: AnyState, seq: int, record_hash: str) -> No
     """Unless its day has one. `state` is that after this record, and fits a snapshot."""
     db.execute(_TABLE)
     day = day_of(state)
-    if not db.execute("SELECT 1 FROM daybreaks WHERE day = ?", (day,)).fetchone():
+    if not db.execute("SELECT 1 FROM daily_snapshots WHERE day = ?", (day,)).fetchone():
         body = msgspec.json.encode(accounts_of(state))
         db.execute(
-            "INSERT OR REPLACE INTO daybreaks VALUES (?, ?, ?, ?, CAST(? AS TEXT))",
+            "INSERT OR REPLACE INTO daily_snapshots VALUES (?, ?, ?, ?, CAST(? AS TEXT))",
             (seq, day, record_hash, chain(record_hash, body), body),
         )
 
 
 def backwards(db: apsw.Connection, last_day: str = "9999") -> Iterator[Daybreak]:
     """Newest first, up to that UTC day. A damaged one is passed over."""
-    query = "SELECT hash, seal, CAST(state AS BLOB) FROM daybreaks WHERE seq = ?"
+    query = "SELECT hash, seal, CAST(state AS BLOB) FROM daily_snapshots WHERE seq = ?"
     for seq in reversed(numbers(db, last_day)):
         record_hash, seal, body = db.execute(query, (seq,)).get
         if chain(record_hash, body) == seal:
@@ -60,16 +61,17 @@ def backwards(db: apsw.Connection, last_day: str = "9999") -> Iterator[Daybreak]
 
 def numbers(db: apsw.Connection, last_day: str = "9999") -> list[int]:
     """Of the records at which one was kept."""
-    if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'daybreaks'").fetchone():
+    if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'daily_snapshots'").fetchone():
         return []
     return [
-        seq for (seq,) in db.execute("SELECT seq FROM daybreaks WHERE day <= ? ORDER BY seq", (last_day,))
+        seq
+        for (seq,) in db.execute("SELECT seq FROM daily_snapshots WHERE day <= ? ORDER BY seq", (last_day,))
     ]
 
 
 def check(db: apsw.Connection, record: Record, state: AnyState) -> None:
     """`state` is what the records lead to, up to this one, at which a daybreak was kept."""
-    query = "SELECT hash, seal, CAST(state AS BLOB) FROM daybreaks WHERE seq = ?"
+    query = "SELECT hash, seal, CAST(state AS BLOB) FROM daily_snapshots WHERE seq = ?"
     record_hash, seal, body = db.execute(query, (record.seq,)).get
     if (record_hash, seal) != (record.hash, chain(record.hash, body)):
         return  # no report uses it

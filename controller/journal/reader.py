@@ -10,11 +10,13 @@ import apsw
 from msgspec.json import decode
 
 from controller.core.book import Book
+from controller.core.currencies import Currency
 from controller.core.events import Answered, Event, StoredRules
 from controller.core.game import Game
 from controller.core.history import KnownBet, PastRound
 from controller.core.refusal import Refusal
 from controller.core.rules import AnyRules
+from controller.core.settings import HouseRules
 from controller.journal import caches
 from controller.journal.archive import blocks
 from controller.journal.archive.catalogue import Archives
@@ -282,11 +284,19 @@ class JournalReader:
         query = "SELECT max(seq) FROM events INDEXED BY corrections WHERE type = 'round_corrected'"
         return int(self.db.execute(query).get or 0)
 
+    def currency(self) -> Currency:
+        """From the newest rules, since the owner's word on an older journal's decimals covers all of it."""
+        house = HouseRules.read(self._rules_before(_PAST_THE_END))
+        return {"currency": house.currency, "currency_digits": house.currency_digits}
+
     def stored_rules_of(self, number: int) -> StoredRules:
+        return self._rules_before(self.first_seq_of(number))
+
+    def _rules_before(self, seq: int | None) -> StoredRules:
         body = self.db.execute(
             "SELECT body FROM events INDEXED BY rule_changes WHERE type IN ('journal_created', 'configured')"
             " AND seq < ? ORDER BY seq DESC LIMIT 1",
-            (self.first_seq_of(number),),
+            (seq,),
         ).get
         rules: StoredRules = decode(body)["rules"]
         return rules

@@ -12,7 +12,7 @@ from controller.journal import daybreaks
 from controller.journal.reader import JournalReader
 from controller.journal.records import BadRecord, Record, chain
 
-REVISION = 1  # raise it when a lasting attribute keeps its name and changes its meaning
+REVISION = 2  # raise it when a lasting attribute keeps its name and changes its meaning
 
 
 @cache

@@ -1,7 +1,9 @@
 """Replays the money of a journal from just before a given time, and says when each record counts."""
 
+import math
 from collections.abc import Iterator
 from copy import deepcopy
+from functools import lru_cache
 from heapq import merge
 from operator import attrgetter
 from typing import Any, Literal, NamedTuple
@@ -15,6 +17,7 @@ from controller.journal.daybreaks import Daybreak
 from controller.journal.reader import JournalReader, Progress, quietly
 from controller.journal.records import BadRecord, Record
 from controller.journal.writer import NONSENSE
+from controller.reports.days import GamingDays
 
 RECORDS_A_PAGE = 200  # so that no read stays open long enough to hold up a checkpoint
 PROGRESS_EVERY = 50  # pages
@@ -46,65 +49,78 @@ class Accounts(TableState[Any]):
         self._move_money(event)
         if not isinstance(event, events.DecisionsOpened):  # only the game knows what is on offer
             self._follow_play(event)
-        clock.advance(self.clock, event.at)
+        clock.advance(self.clock, event)
 
 
 class Replay:
-    """Iterating gives each record, with its time, before that is applied to `accounts`."""
+    """Iterating gives each record, with the time at which it counts, before that is applied to `accounts`.
 
-    def __init__(self, journal: JournalReader, since: float, progress: Progress = quietly) -> None:
+    It ends early at records that wait for the clock to catch up. `core/clock.py` has the rule.
+    """
+
+    def __init__(
+        self, journal: JournalReader, days: GamingDays, since: float, progress: Progress = quietly
+    ) -> None:
         self._journal, self._progress = journal, progress
+        self._day_at = lru_cache(maxsize=4)(days.day_at)
         self._head = journal.head()[0]
-        self._disowned = self._disowned_leaps()
+        self._taken_back = clock_of(journal)["taken_back"]
+        self._next_good = (0, 0.0)  # the number and the time of a record that was found by reading ahead
         self.seq, self.hash, self.accounts = self._start_before(timestamp(since))
-        self.time = clock.seconds_of(self.accounts.clock["latest"])  # of the last record applied
+        shown = self.accounts.clock
+        self.time = self._own_time(shown) or self._next_good_time(self.seq, shown)  # of the last one applied
 
     def __iter__(self) -> Iterator[tuple[float, Event]]:
         accounts, ahead = self.accounts, deepcopy(self.accounts.clock)
-        for record in self._records_after(self.seq):
+        for record in _records_between(self._journal, self.seq, self._head, self._progress):
             try:
-                clock.advance(ahead, record.event.at)
-                time = self.time if self._is_disowned(ahead) else clock.seconds_of(ahead["latest"])
+                clock.advance(ahead, record.event)
+                time = max(self.time, self._time_of(record, ahead))
+                if time == math.inf:
+                    return
                 yield time, record.event
                 accounts.apply(record.event)
             except NONSENSE as error:
                 raise BadRecord(record.seq, f"cannot be applied: {error}") from None
             self.seq, self.hash, self.time = record.seq, record.hash, time
 
-    def _is_disowned(self, shown: clock.JournalClock) -> bool:
-        return shown["leap"] in self._disowned
+    def _time_of(self, record: Record, shown: clock.JournalClock) -> float:
+        """`shown` is the journal's clock after the record."""
+        if not isinstance(record.event, clock.SINGLE_BETS):
+            return self._own_time(shown) or self._next_good_time(record.seq, shown)
+        # A bet does not move the journal's clock, so on a new day the next record that does is its limit.
+        at = record.event.at
+        own = self._own_time(shown | {"last": at, "latest": max(at, shown["latest"])})
+        if own and self._on_one_day(own, clock.seconds_of(shown["latest"])):
+            return own
+        return min(own or math.inf, self._next_good_time(record.seq, shown))
 
-    def _records_after(self, seq: int) -> Iterator[Record]:
-        for page, after in enumerate(range(seq, self._head, RECORDS_A_PAGE), 1):
-            yield from list(self._journal.records_after(after, min(RECORDS_A_PAGE, self._head - after)))
-            if not page % PROGRESS_EVERY:
-                self._progress("Reading records", after, self._head)
+    def _on_one_day(self, one: float, other: float) -> bool:
+        return self._day_at(one // 60 * 60) == self._day_at(other // 60 * 60)  # a day starts on the minute
 
-    def _starts(self, last_day: str = "9999") -> Iterator[Daybreak]:
-        """Newest first. Starting where an archive ends spares its file."""
-        archives = self._journal.archives
-        ends = (
-            Daybreak(each.last_seq, each.last_hash, daybreaks.accounts_of(archives.state_after(each)))
-            for each in reversed(archives.all())
-        )
-        kept = daybreaks.backwards(self._journal.db, last_day)
-        return merge(ends, kept, key=attrgetter("seq"), reverse=True)
+    def _own_time(self, shown: clock.JournalClock) -> float | None:
+        """When the last record counts, or None if its stamp is wrong."""
+        if any(leap in self._taken_back for leap in shown["leaps"]):
+            return None
+        last, latest = clock.seconds_of(shown["last"]), clock.seconds_of(shown["latest"])
+        return latest if self._on_one_day(last, latest) else None
 
-    def _is_of_this_chain(self, start: Daybreak) -> bool:
-        return start.seq <= self._head and self._journal.hash_at(start.seq) == start.hash
-
-    def _disowned_leaps(self) -> list[clock.Leap]:
-        newest = next(filter(self._is_of_this_chain, self._starts()), None)
-        shown: clock.JournalClock = newest.state["clock"] if newest else clock.new_clock()
-        for record in self._records_after(newest.seq if newest else 0):
-            clock.advance(shown, record.event.at)
-        return shown["disowned"]
+    def _next_good_time(self, seq: int, shown: clock.JournalClock) -> float:
+        """The time of the first later record whose stamp is good, or infinity if there is none yet."""
+        if self._next_good[0] <= seq:
+            self._next_good, ahead = (self._head + 1, math.inf), deepcopy(shown)
+            for record in _records_between(self._journal, seq, self._head):
+                clock.advance(ahead, record.event)
+                if not isinstance(record.event, clock.SINGLE_BETS) and (time := self._own_time(ahead)):
+                    self._next_good = record.seq, time
+                    break
+        return self._next_good[1]
 
     def _start_before(self, stamp: str) -> tuple[int, str, Accounts]:
         game = self._journal.game
-        for start in self._starts(stamp[:10]):
+        for start in _starts(self._journal, stamp[:10]):
             shown = start.state["clock"]
-            if shown["latest"] < stamp and not self._is_disowned(shown) and self._is_of_this_chain(start):
+            if shown["latest"] < stamp and self._own_time(shown):
                 accounts = Accounts(game, start.state["rules"], start.state["phase"])
                 accounts.restore(start.state)
                 return start.seq, start.hash, accounts
@@ -116,6 +132,37 @@ class Replay:
         return 1, first.hash, accounts
 
 
+def clock_of(journal: JournalReader) -> clock.JournalClock:
+    """The journal's clock after its last record."""
+    newest = next(_starts(journal), None)
+    shown: clock.JournalClock = newest.state["clock"] if newest else clock.new_clock()
+    for record in _records_between(journal, newest.seq if newest else 0, journal.head()[0]):
+        clock.advance(shown, record.event)
+    return shown
+
+
+def _starts(journal: JournalReader, last_day: str = "9999") -> Iterator[Daybreak]:
+    """Places from which to replay, newest first. Starting where an archive ends spares its file."""
+    archives = journal.archives
+    ends = {each.last_seq: each for each in archives.all()}
+    kept = daybreaks.backwards(journal.db, last_day)
+    places = (Daybreak(seq, ends[seq].last_hash, {}) for seq in reversed(ends))
+    for start in merge(places, kept, key=attrgetter("seq"), reverse=True):
+        if not start.state:
+            yield start._replace(state=daybreaks.accounts_of(archives.state_after(ends[start.seq])))
+        elif journal.hash_at(start.seq) == start.hash:
+            yield start
+
+
+def _records_between(
+    journal: JournalReader, seq: int, until: int, progress: Progress = quietly
+) -> Iterator[Record]:
+    for page, after in enumerate(range(seq, until, RECORDS_A_PAGE), 1):
+        yield from list(journal.records_after(after, min(RECORDS_A_PAGE, until - after)))
+        if not page % PROGRESS_EVERY:
+            progress("Reading records", after, until)
+
+
 class Place(NamedTuple):
     """How far a journal had got by some time."""
 
@@ -123,8 +170,8 @@ class Place(NamedTuple):
     rounds_ended: int
 
 
-def place_at(journal: JournalReader, seconds: float) -> Place:
-    replay = Replay(journal, seconds)
+def place_at(journal: JournalReader, days: GamingDays, seconds: float) -> Place:
+    replay = Replay(journal, days, seconds)
     if replay.time >= seconds:  # the journal had not begun
         return Place(0, 0)
     next((time for time, _ in replay if time >= seconds), None)

@@ -10,6 +10,7 @@ from controller.core import events
 from controller.core.actors import SUPERVISOR
 from controller.core.audience import Shown, for_staff
 from controller.core.corrections import unknown_round
+from controller.core.currencies import Currency
 from controller.core.events import Event, StoredRules, timestamp
 from controller.core.history import RoundSummary
 from controller.core.statements import BetStatement, Statement
@@ -37,10 +38,9 @@ class Link(TypedDict):
     body: Annotated[str | None, Field(description="The record exactly as it was hashed.")]
 
 
-class DisputeFile(RoundSummary):
+class DisputeFile(RoundSummary, Currency):
     table: str
     game: str
-    currency: str
     made_at: str
     software: Annotated[dict[str, Any] | None, Field(description="The last `started` event before it.")]
     rules: StoredRules
@@ -66,7 +66,7 @@ def make_dispute_file(journal: JournalReader, number: int, now: float) -> Disput
         return {
             "table": journal.table_id(),
             "game": rules["game"],
-            "currency": rules["currency"],
+            **journal.currency(),
             "made_at": timestamp(now),
             **past.summary(),
             "software": _software_before(journal, after + 1),

@@ -6,6 +6,7 @@ from typing import Annotated, NamedTuple
 from pydantic import Field
 from typing_extensions import TypedDict
 
+from controller.core.currencies import Currency
 from controller.reports.accounts import Accounts
 from controller.reports.exceptions import Unusual
 
@@ -54,10 +55,9 @@ class Day(Period):
     day: str
 
 
-class Report(Period):
+class Report(Period, Currency):
     table: str
     game: str
-    currency: str
     wallet: str
     timezone: str
     day_starts: str

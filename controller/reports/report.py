@@ -48,7 +48,7 @@ def make_report(
 ) -> Report:
     if (last - first).days >= MAX_DAYS:
         raise UserError(f"A report covers at most {MAX_DAYS} days. Ask for fewer at a time.")
-    replay = Replay(journal, days.start_of(first), progress)
+    replay = Replay(journal, days, days.start_of(first), progress)
     reader = _Reader(journal, days, replay, now)
     summed = [reader.read_day(first + n * ONE_DAY) for n in range((last - first).days + 1)]
     by_croupier: defaultdict[Croupier, Counter[str]] = defaultdict(Counter)
@@ -59,7 +59,7 @@ def make_report(
     return {
         "table": replay.accounts.table_id,
         "game": house.game,
-        "currency": house.currency,
+        **journal.currency(),
         "wallet": house.wallet,
         "timezone": days.timezone,
         "day_starts": days.day_starts,

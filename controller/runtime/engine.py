@@ -14,12 +14,13 @@ from typing import Protocol
 
 import apsw
 
-from controller.core import faults
+from controller.core import currencies, faults
 from controller.core.actors import Actor
 from controller.core.changes import AT_START, Origin, WantedRules, WantedUsers
+from controller.core.clock import SET_BACK_SECONDS, seconds_of
 from controller.core.commands import Command, Reply
 from controller.core.device import Device
-from controller.core.events import Event, JournalCreated, StoredRules, UserOnRecord, timestamp
+from controller.core.events import Event, JournalCreated, NoticeGiven, StoredRules, UserOnRecord, timestamp
 from controller.core.refusal import Refusal
 from controller.core.state import AnyState
 from controller.core.table import AnyTable
@@ -77,7 +78,6 @@ class Engine:
         self.on_commit_time: Callable[[float], None] = lambda seconds: None
         self._config = config
         # What the configuration asks for outlives the table, which a failed commit throws away.
-        self._rules = WantedRules(config.stored_rules, AT_START)
         self._users = WantedUsers([], AT_START)
         self._reloads: deque[tuple[WantedRules, WantedUsers]] = deque()
         self._unrecorded: list[Event] = []
@@ -92,6 +92,12 @@ class Engine:
             self.told = journal.head()[0]  # the last record that `on_commit` has been given
             state = journal.load_state() or self._begin_journal()
         _check_identity(config, state)
+        digits = currencies.agreed_digits(
+            state.house.currency, state.house.currency_digits, config.table.currency_digits
+        )
+        self._digits = {"currency_digits": digits}
+        self._rules = WantedRules(config.stored_rules | self._digits, AT_START)
+        self._last_wall = seconds_of(state.clock["latest"])
         self.table = self._table_for(state)
 
     @property
@@ -106,7 +112,7 @@ class Engine:
 
     def reload(self, rules: StoredRules, users: Sequence[UserOnRecord], origin: Origin) -> None:
         """Any thread may call it. The next step records the users, and the rules wait for a round's end."""
-        self._reloads.append((WantedRules(rules, origin), WantedUsers(users, origin)))
+        self._reloads.append((WantedRules(rules | self._digits, origin), WantedUsers(users, origin)))
 
     def stop(self) -> None:
         self._stopping = True
@@ -118,6 +124,11 @@ class Engine:
     @property
     def stalled(self) -> bool:
         return self._clock.monotonic() - self._last_step > STALL_SECONDS
+
+    @property
+    def clock_behind(self) -> int:
+        """How many seconds the clock is behind the time that the journal has reached."""
+        return max(0, int(seconds_of(self.table.state.clock["latest"]) - self._clock.time()))
 
     def view(self) -> TableView:
         return table_view(self.table)
@@ -167,7 +178,7 @@ class Engine:
             if self._stopping:
                 table.stop()
             table.tick()
-            self._commit()
+            self._commit_and_watch_clock()
             self.journal.snapshot_if_due(table.state)
 
     def _route(self, readings: list[Reading], at: float) -> None:
@@ -215,6 +226,14 @@ class Engine:
             self._publish(records)
             self.on_commit_time(seconds)
 
+    def _commit_and_watch_clock(self) -> None:
+        if self.table.wall < self._last_wall - SET_BACK_SECONDS:
+            self.table.emit(
+                NoticeGiven(code=faults.CLOCK_SET_BACK.code, message=faults.CLOCK_SET_BACK.message)
+            )
+        self._commit()
+        self._last_wall = self.table.wall
+
     def _publish(self, records: list[Record]) -> None:
         if not records:
             return
@@ -261,7 +280,7 @@ class Engine:
             self.table.emit(event)
         self.table.record_users(self._users)
         self.table.recover(self._rules, cause)
-        self._commit()
+        self._commit_and_watch_clock()
         self._unrecorded = []
 
     def _begin_journal(self) -> AnyState:
@@ -272,7 +291,7 @@ class Engine:
                 format=FORMAT_VERSION,
                 journal_id=str(uuid.uuid4()),
                 table=config.table.id,
-                rules=config.stored_rules,
+                rules={"currency_digits": currencies.DIGITS[config.table.currency]} | config.stored_rules,
             )
         )
         (first,) = self.journal.commit()

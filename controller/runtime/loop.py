@@ -102,7 +102,8 @@ class TableLoop:
 
     def status(self) -> Status:
         idle, writable = int(time.monotonic() - self._last_turn), self._engine.outage is None
-        return Status(idle, len(self._inbox), writable, self._device_counter.latest, self.api_status())
+        device, behind = self._device_counter.latest, self._engine.clock_behind
+        return Status(idle, len(self._inbox), writable, device, behind, self.api_status())
 
     def follow(self, after: int | None = None, only: tuple[type[Event], ...] = ()) -> Tail:
         return self._gate.feed.follow(self._gate.feed.head if after is None else after, only)

@@ -33,6 +33,7 @@ class Status:
     requests_waiting: int
     journal_writable: bool
     device: DeviceCounts
+    clock_behind_seconds: int = 0
     api: ApiStatus = field(default_factory=ApiStatus)
 
     @property

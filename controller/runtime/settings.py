@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
-from babel.numbers import is_currency
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
+from controller.core.currencies import DIGITS
 from controller.core.events import StoredRules
 from controller.core.game import Game
 from controller.core.settings import GameSettings, HouseRules, Limits, Wallet
@@ -48,7 +48,7 @@ def _parse_address(text: object) -> Address:
 
 
 def _check_currency(code: str) -> str:
-    if not is_currency(code.upper()):
+    if code.upper() not in DIGITS:
         raise ValueError('use an ISO 4217 code such as "EUR", or "XXX" for play money')
     return code.upper()
 
@@ -74,6 +74,7 @@ class TableSection(Section):
     id: str = Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$")
     game: Annotated[str, AfterValidator(_check_game)]
     currency: Annotated[str, AfterValidator(_check_currency)]
+    currency_digits: int | None = Field(default=None, ge=0, le=4)
     wallet: Wallet = "table"
     state_dir: FilePath
     archive_dir: FilePath | None = None
@@ -146,7 +147,7 @@ class TableConfig(Section):
 
     @property
     def stored_rules(self) -> StoredRules:
-        timings = self.table.model_dump(include=set(HouseRules.model_fields))
+        timings = self.table.model_dump(include=set(HouseRules.model_fields), exclude_none=True)
         if self.table.wallet == "table":
             del timings["wallet"]  # as in journals from before there was a choice
         sections = self.model_dump(include={"limits", *GAMES})

@@ -276,6 +276,15 @@ groups:
         annotations:
           summary: "{{ $labels.table }} has gaps in its flight recording."
           runbook: docs/runbook.md#tablesiderecorderdropping
+      - alert: TablesideClockDoubtful
+        expr: >-
+          tableside_clock_behind_seconds > 60
+          or abs(tableside_clock_timestamp_seconds - timestamp(tableside_clock_timestamp_seconds)) > 60
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $labels.table }} has a clock that is behind its journal, or differs from Prometheus's."
+          runbook: docs/runbook.md#tablesideclockdoubtful
       - alert: TablesideBackupOld
         expr: >-
           time() - (tableside_last_backup_timestamp_seconds != 0) > 36 * 3600

@@ -319,6 +319,19 @@ tests:
       - expr: *firing
         eval_time: 5m
         exp_samples: [{ labels: '{alertname="TablesideRecorderDropping",table="sick"}', value: 1 }]
+  - name: TablesideClockDoubtful
+    interval: 1m
+    input_series:
+      - { series: 'tableside_clock_behind_seconds{table="behind"}', values: 0 1209600x9 }
+      - { series: 'tableside_clock_timestamp_seconds{table="ahead"}', values: 283824000+60x10 }
+      - { series: 'tableside_clock_behind_seconds{table="well"}', values: 1209600 1209600 0x8 }
+      - { series: 'tableside_clock_timestamp_seconds{table="well"}', values: 2+60x10 }
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 7m
+        exp_samples:
+          - { labels: '{alertname="TablesideClockDoubtful",table="behind"}', value: 1 }
+          - { labels: '{alertname="TablesideClockDoubtful",table="ahead"}', value: 1 }
   - name: TablesideBackupOld
     interval: 1m
     input_series: # the test begins at time 0, so -129600 is 36 hours before it

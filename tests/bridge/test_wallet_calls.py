@@ -36,7 +36,7 @@ def calling(tmp_path):
                 keys = {"url": str(server.make_url("/")), "secret_file": "secret", "timeout_seconds": 60}
                 section = validate(WalletSection, keys, tmp_path / "bridge.toml")
                 async with connect(section, 0) as http:
-                    return await calls(HttpWallet(http, section, TableFacts("t", "EUR")))
+                    return await calls(HttpWallet(http, section, TableFacts("t", "EUR", 2)))
 
         (tmp_path / "secret").write_text(secret)
         return asyncio.run(main())
@@ -160,3 +160,16 @@ def test_a_statements_times_are_read_however_they_are_spelt(calling, at):
 def test_a_row_that_cannot_be_read_is_named_and_never_passed_over(calling, change):
     with pytest.raises(NoAnswer, match=r"cannot be read.*'id': 'win'"):
         read_statement(calling, **change)
+
+
+def test_the_wallet_is_told_the_decimals(calling):
+    heard = []
+
+    async def answer(request):
+        heard.append(await request.json())
+        return web.json_response({"id": heard[-1]["id"], "status": "ok"})
+
+    app = web.Application()
+    app.router.add_post("/debit", answer)
+    calling(lambda wallet: wallet.debit(DEBIT), app)
+    assert [(each["currency"], each["currency_digits"]) for each in heard] == [("EUR", 2)]

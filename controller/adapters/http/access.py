@@ -11,7 +11,8 @@ import apsw
 from controller.adapters.http import limits
 from controller.adapters.http.settings import User
 from controller.core.actors import PLAYER, Actor, token_digest
-from controller.core.events import PlayerLeft, TokensEnded
+from controller.core.events import NoticeGiven, PlayerLeft, TokensEnded
+from controller.core.faults import CLOCK_SET_BACK
 from controller.core.refusal import Refusal
 from controller.journal.reader import JournalReader
 from controller.journal.records import Record
@@ -28,6 +29,7 @@ class Tokens:
         self.on_new_users: Callable[[], None] = lambda: None
         self.take_users(users)
         self._journal = journal
+        self._clock_offset = time.time() - time.monotonic()
         self._players: dict[str, tuple[Actor, float]] = {}  # who holds a token, and until when
         self._digests_of: dict[str, list[str]] = {}
         self._tickets: OrderedDict[str, tuple[float, str]] = OrderedDict()  # until when, and for which token
@@ -45,7 +47,9 @@ class Tokens:
         if user := self._users.get(digest):
             return user
         player, until = self._players.get(digest) or self._look_up(digest)
-        return player if time.time() < until else None
+        # Counting from the furthest that the clock has been ahead, a step back revives no expired token.
+        self._clock_offset = max(self._clock_offset, time.time() - time.monotonic())
+        return player if time.monotonic() + self._clock_offset < until else None
 
     def _look_up(self, digest: str) -> tuple[Actor | None, float]:
         try:
@@ -67,6 +71,9 @@ class Tokens:
             if isinstance(record.event, PlayerLeft | TokensEnded):
                 for digest in self._digests_of.pop(record.event.player, ()):
                     del self._players[digest]
+            elif isinstance(record.event, NoticeGiven) and record.event.code == CLOCK_SET_BACK.code:
+                self._players, self._digests_of = {}, {}
+                self._clock_offset = time.time() - time.monotonic()
 
     def issue_ticket(self, digest: str, now: float) -> str:
         while self._tickets and next(iter(self._tickets.values()))[0] <= now:

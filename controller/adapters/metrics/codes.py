@@ -28,7 +28,7 @@ FAULTS = {
     "angeleye": "shoe_restarted hand_abandoned".split(),
 }
 NOTICES = {
-    "table": ["software_changed"],
+    "table": ["software_changed", "clock_set_back"],
     "sensorhead": "head_started sensor_covered sensor_silent stations_disagree stiff_bearing".split(),
     "cammegh": (
         "wrong_direction launch_retrying self_test_passed wheel_unchecked wheel_speed_change wheel_threshold"

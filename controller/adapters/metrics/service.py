@@ -1,6 +1,7 @@
 """Gauges of the table, its device and the service, read from the port at each scrape."""
 
 import shutil
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 
@@ -108,6 +109,10 @@ class ServiceGauges:
             "tableside_api_restarts",
             "Times that the API hung or died, and was replaced.",
             status.api.restarts,
+        )
+        yield _gauge("clock_timestamp_seconds", "What the computer's clock shows.", int(time.time()))
+        yield _gauge(
+            "clock_behind_seconds", "How far the clock is behind the journal.", status.clock_behind_seconds
         )
         yield _gauge("journal_writable", "0 while the journal cannot be written.", status.journal_writable)
         yield CounterMetricFamily(

@@ -3,6 +3,7 @@
 import hashlib
 import os
 from collections.abc import Iterator, Sequence
+from copy import deepcopy
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,6 +11,7 @@ from typing import Any, NamedTuple
 import apsw
 import msgspec
 
+from controller.core import clock
 from controller.core.game import Game
 from controller.core.state import AnyState
 from controller.journal.archive import blocks, outline
@@ -63,6 +65,7 @@ class Archives:
     def __init__(self, db: apsw.Connection, folders: Sequence[Path]) -> None:
         self._db = db
         self.folders = folders
+        self._clocks: dict[int, clock.JournalClock] = {}  # by the last record of each block
 
     @cached_property
     def _game(self) -> Game:
@@ -133,7 +136,19 @@ class Archives:
         body = self._db.execute(query, (archive.last_seq,)).get
         if chain(archive.last_hash, body) != archive.state_hash:
             raise damaged(archive.name)
-        return msgspec.json.decode(body, type=dict[str, Any])
+        stored = msgspec.json.decode(body, type=dict[str, Any])
+        if "disowned" in stored["clock"]:  # release 0.2.0 had another rule for the clock
+            stored["clock"] = self._clock_after(archive.last_seq)
+        return stored
+
+    def _clock_after(self, seq: int) -> clock.JournalClock:
+        if seq not in self._clocks:
+            shown = clock.new_clock()
+            for block in self.blocks(0, seq):
+                for record in self.outlines_in(block):
+                    clock.advance(shown, record.event)
+                self._clocks[block.last_seq] = deepcopy(shown)
+        return deepcopy(self._clocks[seq])
 
     def state_after(self, archive: Archive) -> AnyState:
         """An attribute that was added since then starts as it does in a new journal."""

@@ -12,13 +12,12 @@ import msgspec
 from msgspec.structs import replace
 
 from controller.core import events
+from controller.core.clock import SINGLE_BETS
 from controller.core.events import Event
 from controller.core.game import Game
 from controller.journal.archive.blocks import Block, compress
 from controller.journal.archive.errors import damaged
 from controller.journal.records import Record, read_record
-
-_SINGLE_BETS = (events.BetsAccepted, events.BetWithdrawn, events.BetBlocked)
 
 
 class _Numbered(msgspec.Struct):
@@ -26,7 +25,7 @@ class _Numbered(msgspec.Struct):
 
 
 def outlines_of(game: Game, records: Iterable[Record]) -> list[Event]:
-    return [_outline(game, each.event) for each in records if not isinstance(each.event, _SINGLE_BETS)]
+    return [_outline(game, each.event) for each in records if not isinstance(each.event, SINGLE_BETS)]
 
 
 def _outline(game: Game, event: Event) -> Event:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 
-from babel.numbers import get_currency_precision
 from rich import box
 from rich.console import RenderableType
 from rich.table import Table
@@ -17,7 +16,7 @@ _PLAY = ("Rounds", "Void", "Handle", "Paid", "Corrections", "Hold", "Theoretical
 
 
 def tables(report: Report) -> Iterator[RenderableType]:
-    digits = get_currency_precision(report["currency"])
+    digits = report["currency_digits"] or 0
 
     def money(amount: int) -> str:
         return f"{Decimal(f'{amount}e-{digits}'):,}"
@@ -26,6 +25,9 @@ def tables(report: Report) -> Iterator[RenderableType]:
     days = report["first_day"] if one_day else f"{report['first_day']} to {report['last_day']}"
     yield Text(f"{report['table']}, {days}, in {report['currency']}", style="bold")
     yield Text(f"A gaming day starts at {report['day_starts']}, {report['timezone']}.")
+    if report["currency_digits"] is None:
+        note = "Amounts are as stored, with no decimal point. Set table.currency_digits, and start the table."
+        yield Text(note, style="yellow")
     if not report["closed"]:
         yield Text(f"{report['last_day']} is not over, so these figures can still change.", style="yellow")
     yield _summary(report, money)

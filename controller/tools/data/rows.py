@@ -19,10 +19,11 @@ EVENTS_A_PAGE = 100
 _TASK = "Exporting"
 _BEGINNING, _END = Place(0, 0), Place(2**62, 2**62)
 
+_UNIT = "currency currency_digits"
 ROUND_COLUMNS = (
-    f"round status result corrected opened_at croupier bets staked paid {HELD_STATUS} currency".split()
+    f"round status result corrected opened_at croupier bets staked paid {HELD_STATUS} {_UNIT}".split()
 )
-BET_COLUMNS = "round id player on stake amount choice status payout currency".split()
+BET_COLUMNS = f"round id player on stake amount choice status payout {_UNIT}".split()
 
 
 @dataclass(frozen=True)
@@ -37,12 +38,14 @@ class Span:
     def within(
         self, journal: JournalReader, days: GamingDays, first: date | None, last: date | None
     ) -> "Span":
-        since = place_at(journal, days.start_of(first)) if first else _BEGINNING
-        return Span(self.first, self.last, since, place_at(journal, days.end_of(last)) if last else _END)
+        since = place_at(journal, days, days.start_of(first)) if first else _BEGINNING
+        until = place_at(journal, days, days.end_of(last)) if last else _END
+        return Span(self.first, self.last, since, until)
 
 
 def rounds(journal: JournalReader, span: Span, progress: Progress) -> Iterator[Reply]:
-    for past, currency, statements in _rounds_with_bets(journal, span, progress):
+    unit = journal.currency()
+    for past, statements in _rounds_with_bets(journal, span, progress):
         stood = [bet for bet in statements if bet["status"] != "withdrawn"]
         yield {
             **past.summary(),
@@ -50,14 +53,15 @@ def rounds(journal: JournalReader, span: Span, progress: Progress) -> Iterator[R
             "staked": sum(bet["amount"] for bet in stood),
             "paid": None if past.status == "open" else sum(bet["payout"] or 0 for bet in stood),
             HELD_STATUS: sum(bet["amount"] for bet in stood if bet["status"] == HELD_STATUS),
-            "currency": currency,
+            **unit,
         }
 
 
 def bets(journal: JournalReader, span: Span, progress: Progress) -> Iterator[Reply]:
-    for _, currency, statements in _rounds_with_bets(journal, span, progress):
+    unit = journal.currency()
+    for _, statements in _rounds_with_bets(journal, span, progress):
         for bet in statements:
-            yield {**bet, "currency": currency}
+            yield {**bet, **unit}
 
 
 def events(journal: JournalReader, span: Span, evidence: bool, progress: Progress) -> Iterator[Reply]:
@@ -83,7 +87,7 @@ def _records(journal: JournalReader, span: Span, progress: Progress) -> Iterator
 
 def _rounds_with_bets(
     journal: JournalReader, span: Span, progress: Progress
-) -> Iterator[tuple[PastRound, str, list[BetStatement]]]:
+) -> Iterator[tuple[PastRound, list[BetStatement]]]:
     first = max(span.first, span.since.rounds_ended + 1)
     last = min(span.last, span.until.rounds_ended, journal.newest_round())
     for number in range(first, last + 1):
@@ -94,5 +98,4 @@ def _rounds_with_bets(
                 raise JournalError(f"round {number} is missing from the journal. Run `tableside verify`.")
             statement = Statement(journal, past)
             statements = [statement.describe(bet) for _, bet in journal.bets_of(number)]
-            currency = journal.stored_rules_of(number)["currency"]
-        yield past, currency, statements
+        yield past, statements

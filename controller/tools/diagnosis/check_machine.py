@@ -5,8 +5,13 @@ import shlex
 import shutil
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
+from controller.core.clock import seconds_of
+from controller.journal.reader import reading
+from controller.journal.records import JournalError
+from controller.reports.accounts import clock_of
 from controller.tools.diagnosis.finding import Finding, fail, ok, warn
 from controller.tools.diagnosis.host import read
 from controller.tools.diagnosis.installation import Installation
@@ -98,8 +103,11 @@ def _mount_of(installation: Installation, folder: Path) -> tuple[str, set[str]]:
 
 def check_clock(installation: Installation) -> Iterator[Finding]:
     remedy = "apt-get install systemd-timesyncd && timedatectl set-ntp true"
-    files = installation.config.table.state_dir.glob("journal.db*")
-    behind = max((file.stat().st_mtime for file in files), default=0) - time.time()
+    written = [file.stat().st_mtime for file in installation.config.table.state_dir.glob("journal.db*")]
+    # A table that runs on a wrong clock gives its files wrong times too, so the records must be asked.
+    with suppress(JournalError, ValueError), reading(installation.config.journal_path) as journal:
+        written.append(seconds_of(clock_of(journal)["latest"]))
+    behind = max(written, default=0) - time.time()
     if behind > CLOCK_SLACK_SECONDS:
         yield fail("clock", f"it is {behind / 60:,.0f} min earlier than the journal's last write", remedy)
     elif installation.host.properties("timedatectl", "show").get("NTPSynchronized") == "yes":

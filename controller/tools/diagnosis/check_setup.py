@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -10,6 +11,9 @@ from controller.adapters.http import settings as api_settings
 from controller.adapters.nats.settings import check_floor
 from controller.config.load import load_config
 from controller.config.model import Config
+from controller.core.currencies import agreed_digits
+from controller.journal.reader import reading
+from controller.journal.records import JournalError
 from controller.runtime.settings import Address
 from controller.tools.diagnosis.finding import Finding, fail, ok, warn
 from controller.tools.diagnosis.installation import Installation
@@ -59,6 +63,17 @@ def _check_readable(installation: Installation, path: Path) -> Iterator[Finding]
     for setting, folders in HIDDEN_BY_SANDBOX.items():
         if installation.unit.get(setting) == "yes" and any(Path(name).is_relative_to(top) for top in folders):
             yield fail("sandbox", f"{setting}= hides {path} from the service", "Move it to /etc/tableside.")
+
+
+def check_currency(installation: Installation) -> Iterator[Finding]:
+    config = installation.config
+    try:
+        with suppress(JournalError), reading(config.journal_path) as journal:  # there may be none yet
+            if journal.head()[0]:
+                unit = journal.currency()
+                agreed_digits(unit["currency"], unit["currency_digits"], config.table.currency_digits)
+    except ConfigError as error:
+        yield fail("currency", str(error), f"Edit {installation.config_path}, then {installation.restart}.")
 
 
 def check_tls(installation: Installation) -> Iterator[Finding]:

@@ -9,7 +9,13 @@ from controller.tools.diagnosis.check_device import check_devices
 from controller.tools.diagnosis.check_machine import check_clock, check_disk, check_state_folder
 from controller.tools.diagnosis.check_replica import check_replica, check_standing_by
 from controller.tools.diagnosis.check_service import check_table, check_unit
-from controller.tools.diagnosis.check_setup import check_config, check_nats, check_neighbours, check_tls
+from controller.tools.diagnosis.check_setup import (
+    check_config,
+    check_currency,
+    check_nats,
+    check_neighbours,
+    check_tls,
+)
 from controller.tools.diagnosis.finding import Finding, warn
 from controller.tools.diagnosis.host import Host
 from controller.tools.diagnosis.installation import Installation
@@ -17,6 +23,7 @@ from controller.tools.diagnosis.installation import Installation
 # Causes come before their effects, so the first failure is the one to mend.
 CHECKS = (
     check_config,
+    check_currency,
     check_tls,
     check_nats,
     check_neighbours,

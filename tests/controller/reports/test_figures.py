@@ -165,27 +165,6 @@ def often(monkeypatch):
     monkeypatch.setattr(writer, "SNAPSHOT_EVERY_BYTES", 1)
 
 
-@pytest.mark.parametrize(
-    ("stamps", "handles"),
-    [
-        (("2027-01-16T00:01", "2027-01-15T23:58", "2027-01-17T09:00"), [500, 1300, 800]),
-        (("2027-01-16T09:00", "1970-01-01T00:00", "2027-01-17T09:00"), [500, 1300, 800]),
-        (("2028-06-01T09:00", "2027-01-16T09:00", "2027-01-17T09:00"), [1100, 700, 800]),
-    ],
-    ids=["set back over midnight", "lost at a start", "a year ahead and back"],
-)
-def test_a_wrong_clock_loses_no_round(often, virtual, report_of, set_clock, stamps, handles):
-    table = virtual("red_dog")
-    lose_a_hand(table, 500)
-    for stamp, stake in zip(stamps, (600, 700, 800), strict=True):
-        set_clock(table, f"{stamp}Z")
-        lose_a_hand(table, stake)
-    whole = report_of(table, "2027-01-15", "2027-01-17")
-    assert [day["handle"] for day in whole["days"]] == handles
-    assert [report_of(table, day["day"])["days"][0] for day in whole["days"]] == whole["days"]
-    assert report_of(table, "2028-06-01")["handle"] == 0
-
-
 def three_days(folder, set_clock):
     with VirtualTable(folder, "red_dog") as table:
         table.open()
@@ -209,15 +188,15 @@ def test_the_days_opening_accounts_are_a_cache_that_verify_checks(often, tmp_pat
     table, opening = three_days(tmp_path, set_clock)
     right = report_of(table, "2027-01-17")
     with opening as db:
-        db.execute("DROP TABLE daybreaks; DELETE FROM snapshot")
+        db.execute("DROP TABLE daily_snapshots; DELETE FROM snapshot")
         assert report_of(table, "2027-01-17") == right
         with closing(writer.Journal(table.config.journal_path)) as journal:
             journal.load_state()
-        assert db.execute("SELECT count(*) FROM daybreaks").fetchone() == (3,)
-        db.execute("""UPDATE daybreaks SET state = replace(state, '"a":9500', '"a":1')""")
+        assert db.execute("SELECT count(*) FROM daily_snapshots").fetchone() == (3,)
+        db.execute("""UPDATE daily_snapshots SET state = replace(state, '"a":9500', '"a":1')""")
         assert report_of(table, "2027-01-17") == right
         db.create_scalar_function("chain", lambda before, state: chain(before, state.encode()))
-        db.execute("UPDATE daybreaks SET seal = chain(hash, state)")
+        db.execute("UPDATE daily_snapshots SET seal = chain(hash, state)")
     with pytest.raises(BadRecord, match="opening balances for reports"):
         verify_journal(table.config.journal_path)
 

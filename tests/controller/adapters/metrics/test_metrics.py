@@ -94,7 +94,7 @@ def test_nothing_about_the_wheel_moves_while_bets_are_open(table):
             name: value
             for name, value in now.items()
             # The journal's file grows up to a second after a commit, when the log is copied into it.
-            if not name.startswith(("process", "floor", "replica", "disk", "journal_bytes"))
+            if not name.startswith(("process", "floor", "replica", "disk", "journal_bytes", "clock"))
             and name != "loop_idle_seconds"  # whole seconds, so only a busy machine moves it
         }
 

@@ -2,10 +2,12 @@ import os
 import shutil
 import subprocess
 import time
+from contextlib import closing
 
 import pytest
 
 from controller.cli.setup import check
+from controller.journal.schema import copy_whole, open_for_reading
 from drivers.errors import ConfigError
 from tests.support.fake_host import BY_ID, BY_PATH, SHOE, WHEEL
 
@@ -237,6 +239,25 @@ def test_the_clock(host):
     assert "set-ntp" in sole(host, "warn", "clock")
     os.utime(host.state_dir / "journal.db", (0, time.time() + 7200))
     assert "earlier than the journal" in sole(host, "fail", "clock")
+
+
+def put_journal(host, table):
+    with closing(open_for_reading(table.config.journal_path)) as db:
+        copy_whole(db, host.state_dir / "journal.db")
+
+
+def test_a_clock_that_is_behind_the_records_although_the_files_are_new(host, virtual):
+    table = virtual(table={"currency": "EUR"})
+    table.clock.epoch = max(table.clock.time(), time.time()) + 14 * 86_400
+    table.buy_in("ann", 100)
+    put_journal(host, table)
+    assert "earlier than the journal" in sole(host, "fail", "clock")
+
+
+def test_decimals_that_differ_from_the_journals(host, virtual):
+    put_journal(host, virtual(table={"currency": "EUR"}))
+    host.configure(table="currency_digits = 0")
+    assert [each.level for each in host.troubles() if "fixed for its life" in str(each)] == ["fail"]
 
 
 def test_a_configuration_that_only_root_can_read(host):
