@@ -31,6 +31,7 @@ USERS = {
     "croupier": "croupier-1",
     "platform": "platform-1",
     "viewer": "display-1",
+    "auditor": "office-1",
     "witness": "camera-1",
 }
 TAKES_A_BALL = ("betting", "no_more_bets")

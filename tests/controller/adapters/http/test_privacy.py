@@ -6,7 +6,6 @@ import pytest
 
 from simulators.live import new_id
 from tests.support.bridge import casino_in
-from tests.support.commands import tableside
 
 TYPED = "I think that bob is cheating"
 STAFF = {"auditor", "platform", "croupier", "supervisor"}
@@ -29,9 +28,6 @@ def casino(tmp_path_factory):
     """Ann and bob have bet in round 1, which was voided, settled from video, and voided again."""
     with casino_in(tmp_path_factory.mktemp("privacy"), "roulette") as casino:
         table, bridge = casino.table, casino.bridge
-        added = tableside("add-user", "ida", "--role", "auditor", "--config", table.config_path)
-        table.tokens["auditor"] = added.stdout.strip()
-        table.reload()
         table.post("croupier", "/v1/table/sign-in", id=new_id())
         casino.next_round()
         number = casino.round = table.view["round"]

@@ -9,7 +9,7 @@ from controller.journal.reader import reading
 from simulators.live import LiveTable, new_id
 
 LONG = {"betting_seconds": 600, "result_seconds": 0}
-STAFF = {"platform", "croupier", "supervisor"}
+STAFF = {"auditor", "platform", "croupier", "supervisor"}
 WHO_MAY = {
     **dict.fromkeys(
         ["table/open", "table/close", "table/resume", "table/void", "table/card"], frozenset({"supervisor"})
