@@ -44,6 +44,9 @@ def audit_money(state: AnyState, event: Event, history: History) -> None:
             require(event.amount > 0, "buys in for no positive amount")
         case events.CashedOut():
             expect("amount", event.amount, max(0, state.ledger.balance("free", event.player)))
+        case events.RoundHandedOver():
+            require(state.phase in ("betting", "no_more_bets"), "hands over a round that was spun or dealt")
+            expect("croupier", event.croupier, state.croupier)
         case events.BetsAccepted():
             batch = Batch(state)
             for bet in event.bets:

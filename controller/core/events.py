@@ -275,6 +275,13 @@ class CroupierLeft(Event, tag="croupier_left", frozen=True, kw_only=True):
     by: str
 
 
+class RoundHandedOver(Event, tag="round_handed_over", frozen=True, kw_only=True):
+    """The croupier changed before the spin or the deal, so the round is now this one's, or nobody's."""
+
+    in_recall = True
+    croupier: str | None
+
+
 # Players and their money
 
 
@@ -447,7 +454,7 @@ COMMON_EVENTS: tuple[type[Event], ...] = (
     *(JournalCreated, JournalRestored, Started, Configured, UsersChanged),
     *(TableOpened, CloseRequested, CloseCancelled, TableClosed, FaultRaised, Resumed, NoticeGiven),
     *(TakenOver, PlayedOn, ReplicaRejoined),
-    *(CroupierChanged, CroupierLeft),
+    *(CroupierChanged, CroupierLeft, RoundHandedOver),
     *(BoughtIn, CashedOut, TokenIssued, BuyInRequested, PlayerLeft, TokensEnded),
     *(RoundOpened, BetsAccepted, BetWithdrawn, BetBlocked, BetsClosed),
     *(DecisionsOpened, Decided, DecisionsClosed, Result, RoundSettled, RoundVoid, RoundCorrected),

@@ -48,6 +48,7 @@ class Table(ABC, Generic[State]):
         self.deadline = -math.inf  # of the present phase
         self.closes_at: str | None = None
         self.wanted_rules: WantedRules | None = None  # they wait for the end of the round
+        self._round_croupier = state.croupier  # to whom the present round belongs
         self._stop_by: float | None = None
         self._noticed: dict[str, float] = {}
 
@@ -71,6 +72,14 @@ class Table(ABC, Generic[State]):
         self.state.apply(event)
         if self.state.phase != before:
             self.start_timer(self.seconds_allowed())
+        self._hand_round_over()
+
+    def _hand_round_over(self) -> None:
+        """A round belongs to whoever spins or deals it, so until then it follows the croupier on duty."""
+        state = self.state
+        if state.croupier != self._round_croupier and state.phase in ("betting", "no_more_bets"):
+            self._round_croupier = state.croupier
+            self.emit(events.RoundHandedOver(croupier=state.croupier))
 
     def start_timer(self, seconds: float) -> None:
         self.deadline = self.now + seconds
@@ -169,6 +178,7 @@ class Table(ABC, Generic[State]):
     def _open_round(self) -> None:
         state = self.state
         closes_at = self._time_in(state.house.betting_time)
+        self._round_croupier = state.croupier
         self.emit(events.RoundOpened(round=state.round + 1, croupier=state.croupier, closes_at=closes_at))
 
     def close_bets(self, cause: str) -> None:

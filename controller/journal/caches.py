@@ -126,6 +126,8 @@ def derive(db: apsw.Connection, event: Event) -> None:
                 f" VALUES (?, 'open', ?, ?, ?, {_LAST_BET} + 1)",
                 (number, event.at, event.croupier, seq),
             )
+        case events.RoundHandedOver():
+            db.execute("UPDATE rounds SET croupier = ? WHERE round = ?", (event.croupier, number))
         case events.Result():
             db.execute("UPDATE rounds SET result = ? WHERE round = ?", (encode(event.result), number))
         case events.RoundSettled() | events.RoundVoid():

@@ -151,7 +151,7 @@ class _Reader:
     def _count(self, event: Event) -> None:
         accounts = self._accounts
         match event:
-            case events.RoundOpened():
+            case events.RoundOpened() | events.RoundHandedOver():
                 self._dealt_by = (event.round, event.croupier)
             case events.RoundSettled():
                 croupier = self._croupier_of(event.round)

@@ -13,7 +13,6 @@ from controller.core.refusal import Refusal
 from controller.core.table import CLOSED_BETS_SECONDS, Table
 from controller.games.cards import events, faults
 from controller.games.cards.dealer import Dealer
-from controller.games.cards.scanner import DOUBLE_SCAN_SECONDS as DOUBLE_SCAN_SECONDS
 from controller.games.cards.scanner import ScannerDealer
 from controller.games.cards.state import CardState
 from drivers.readings import DeviceFault, Reading

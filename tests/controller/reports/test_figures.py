@@ -68,9 +68,8 @@ def test_a_correction_counts_when_it_is_made_and_for_the_rounds_croupier(virtual
     assert report_of(table) == closed
     assert pick(closed, f"rounds {MONEY} theoretical_hold debts") == (2, 2000, 4000, 0, -2000, 32, 0)
     assert [pick(each, "croupier rounds hold misreads") for each in closed["croupiers"]] == [
-        ("ann", 1, -2000, 1),
+        ("ann", 2, -2000, 1),
         ("bo", 0, 0, 0),
-        (None, 1, 0, 0),
     ]
     today = report_of(table, "2027-01-16")
     assert pick(today, f"{MONEY} debts {BALANCES}") == (0, 0, -4000, 4000, 4000, 100_000, 0, 0, 96_000)
