@@ -136,7 +136,6 @@ class Tally:
 
     counts: Counter[tuple[str, str]] = field(default_factory=Counter)
     likely: Counter[bool] = field(default_factory=Counter)  # by whether it was right
-    wrong: list[Trial] = field(default_factory=list)
     to_likely: list[float] = field(default_factory=list)  # seconds from an untouched ball's rest
     to_landed: list[float] = field(default_factory=list)
 
@@ -150,8 +149,6 @@ def tally(trials: Iterable[Trial]) -> Tally:
         results = [outcome for outcome in bench.feed(trial.data) if outcome in WHEEL]
         outcome = "none" if not results else "right" if results == [trial.pocket] else "wrong"
         sums.counts[trial.action, outcome] += 1
-        if outcome == "wrong":
-            sums.wrong.append(trial)
         named = [each for each in bench.readings if isinstance(each, LikelyPocket | Landed)]
         sums.likely.update(each.pocket == trial.pocket for each in named if isinstance(each, LikelyPocket))
         if outcome == "right" and trial.action == "none":

@@ -10,7 +10,7 @@ from drivers.wheels.sensorhead.flight import LAST_STEP_SECONDS, SURE_PASSES
 from drivers.wheels.sensorhead.track import ROTOR, Pulse, Track, follow
 
 _RETHROWN = 0.7  # a ball whose pulses come this much closer together has been thrown again
-_MOST = 0.8  # of the passes must be seen, and of the pulses be used, to prove a flight bad
+_MOST = 0.8  # to prove a flight bad: the share of its passes seen, and of its pulses used
 
 
 def may_be_in_track(run: Track) -> bool:
@@ -55,7 +55,7 @@ def _during(run: Track, rotor: Track | None) -> Track | None:
 
 
 def _has_many_gaps(track: Track) -> bool:
-    return len(track.passes) < _MOST * (track.steps + 1)
+    return len(track.passes) <= _MOST * (track.steps + 1)
 
 
 def _slows(earlier: Sequence[float], later: Sequence[float]) -> bool:

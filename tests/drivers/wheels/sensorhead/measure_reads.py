@@ -9,19 +9,23 @@ from drivers.wheels.sensorhead.first_reader import FirstReader
 from tests.support.sensorhead import measure, rough_spins, simulated_spins
 
 
+class LiveFirstReader(FirstReader):
+    seems_at_rest = False  # the decoder asks, and reader 1 names no likely pocket
+
+
 def compare(spins: int, seed: int) -> int:
     wrong = 0
     for noise in (0.0, 0.02, 0.05):
         for name, model in (("simulator", simulated_spins), ("second model", rough_spins)):
             trials = list(model(spins, noise, seed))
             today = measure(trials)
-            with patch.object(decoder, "Reader", FirstReader):
+            with patch.object(decoder, "Reader", LiveFirstReader):
                 first = measure(trials)
             wrong += today.wrong_pockets + today.results_from_invalid
             print(
                 f"{name}, noise {noise}: of {today.valid} valid spins, "
                 f"reader 1 read {first.read} ({first.read / first.valid:.2%}) "
-                f"and reader 2 {today.read} ({today.read / today.valid:.2%}); "
+                f"and today's {today.read} ({today.read / today.valid:.2%}); "
                 f"{today.wrong_pockets} wrong pockets, {today.results_from_invalid} from invalid spins",
                 flush=True,
             )
