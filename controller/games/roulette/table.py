@@ -231,7 +231,9 @@ class RouletteTable(Table[RouletteState]):
         self._check_dispute(by, disputed)
         if state.reading and not note:
             raise Refusal("needs_reason", "Give a reason to call off a ball whose pocket was read.", 422)
-        if state.dropped and not state.disputed:  # the caller may have seen the number
+        # While the wheel is not heard, the ball may have dropped unknown to the table.
+        may_have_landed = state.dropped or (self._ball_in_play and not self.device.is_steady(self.now))
+        if may_have_landed and not state.disputed:  # the caller may have seen the number
             self._dispute(events.DollyDisputed(cause="no_spin_called", by=by.name, reason=note))
         else:
             self._no_spin(events.NoSpinCalled(reason="croupier", rotations=None, by=by.name, note=note))

@@ -12,6 +12,7 @@ LAUNCH_GRACE_MS = 3000  # bit 8 lingers this long into a launch that worked
 MAX_SPIN_MS = 90_000  # twice the longest on record
 MAX_SPIN_FRAMES = 5000
 STILL_ROTOR_FRAMES = 4  # the speed reads 000 in odd frames of sound spins
+_LATE_STATES = (State.NO_MORE_BETS, State.OFF_TRACK, State.RESULT)
 
 
 class Spin:
@@ -71,7 +72,7 @@ class Spin:
 
     def _land(self, pocket: str) -> list[Reading]:
         if self._claim is None or self._claim.counter not in self._vouched:
-            return self._lose("unreadable", "states 3 and 4 were not both seen before the number")
+            return self._lose_number("unreadable", "states 3 and 4 were not both seen before the number")
         if not self._rotor_turned():
             return self._bad_flight("the rotor's speed read zero", turning=False)
         evidence = self._evidence("states 3, 4 and 5 were seen, and a second frame gave the same number")
@@ -124,9 +125,12 @@ class Spin:
         return [Lost(reason, self._evidence(note))]
 
     def _lose_number(self, reason: Literal["ball_lost", "unreadable"], note: str) -> list[Reading]:
-        """After a flight that the wheel vouched for, the ball may well lie in a pocket."""
-        flew_well = self._reader > 1 and self.counter in self._vouched and self._rotor_turned()
-        return [*([self._good_flight(self._evidence(note))] if flew_well else []), *self._lose(reason, note)]
+        """A ball that reached its last laps may well lie in a pocket, even if earlier frames were lost."""
+        reached_last_laps = any(frame.state in _LATE_STATES for frame in self._frames)
+        if self._reader == 1 or not (reached_last_laps and self._rotor_turned()):
+            return self._lose(reason, note)
+        evidence = self._evidence(note) | ({} if self.counter in self._vouched else {"patchy": "ball"})
+        return [self._good_flight(evidence), Lost(reason, evidence)]
 
     def _evidence(self, note: str) -> Evidence:
         start = self._frames[0].at_ms

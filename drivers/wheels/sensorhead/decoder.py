@@ -36,6 +36,7 @@ class SensorheadDecoder(Decoder):
         self._spin: Reader | None = None
         self._recent: deque[tuple[int, str]] = deque(maxlen=64)  # pulses that a launch would claim
         self._clock = 0
+        self._last_dropout: tuple[int, int] | None = None  # from and to
         self._known_from = _LISTEN_FIRST  # when we can say whether a ball is in the track
         self._rim_busy_until = -1
         self._disowned = False  # the ball in the track belongs to a spin that was cut short
@@ -47,6 +48,7 @@ class SensorheadDecoder(Decoder):
         messages = self._wire.feed(data)
         for clock, message in messages:
             if message == DROPOUT:
+                self._last_dropout = self._clock, clock
                 if self._spin:
                     self._spin.dropout(self._clock, clock)
                 continue
@@ -122,6 +124,8 @@ class SensorheadDecoder(Decoder):
         self._unclaimed_rim = False
         launch = Launch(min(pulses)[0], self._clock, self._rim_is_noisy())
         self._spin = spin = Reader(self._pockets, self._offsets, launch)
+        if self._last_dropout and self._clock - self._last_dropout[1] <= _LAUNCH_MEMORY:
+            spin.dropout(*self._last_dropout)  # it may have hidden the ball's first laps
         readings: list[Reading] = [Launched()]
         for clock, sensor in pulses:
             readings += spin.pulse(clock, sensor)

@@ -222,7 +222,8 @@ class SpinReader(ABC):
         if self.version >= _MINDS_GAPS:
             self._turning = self._turning or rotor_across_gaps(run, rotor)
             rim = [(clock - self._origin) / SECOND for clock, sensor in self._raw if sensor[0] == "R"]
-            if run_is_patchy(run, rim):
+            line_was_cut = any(since / SECOND < run.end + RIM_QUIET_SECONDS for since, _ in self._dropouts)
+            if line_was_cut or run_is_patchy(run, rim):
                 patchy = "ball"
             elif rotor_is_patchy(run, rotor, self._turning, self._pulses["Z"]):
                 patchy = "rotor"
