@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from simulators.soak.house import GAMES
+from simulators.soak.house import GAMES, Conditions
 from simulators.soak.run import run_seeds
 from simulators.soak.tally import Tally
 
@@ -27,15 +27,18 @@ def soak(
         float | None, typer.Option(min=0, help="Stop at the first seed to end after this.")
     ] = None,
     game: Annotated[list[Game] | None, typer.Option(help="Play only this game. It may be repeated.")] = None,
+    auto: Annotated[
+        bool, typer.Option("--auto", help="Take the second source away, to see the soak fail.")
+    ] = False,
 ) -> None:
     """Play whole tables under random faults, and check every cent against a separate model."""
     total, cpu_seconds, finished, failed = Tally(), 0.0, 0, 0
     games = [each.value for each in game or Game]
-    options = f"--rounds {rounds}" + "".join(f" --game {each}" for each in game or ())
+    options = f"--rounds {rounds}" + "".join(f" --game {each}" for each in game or ()) + " --auto" * auto
     shown_at = time.monotonic()
     stop_at = shown_at + (math.inf if minutes is None else minutes * 60)
     with suppress(KeyboardInterrupt):
-        for outcome in run_seeds(range(seed, seed + seeds), rounds, games, jobs):
+        for outcome in run_seeds(range(seed, seed + seeds), rounds, games, jobs, Conditions(auto=auto)):
             total.add(outcome.tally)
             cpu_seconds += outcome.cpu_seconds
             finished += 1
@@ -53,6 +56,8 @@ def soak(
     print(f"{total.report()}\n")
     print(
         f"Seeds {seed} to {seed + finished - 1}: {total.rounds.total():,} rounds, "
-        f"{total.faults.total():,} faults, {failed} violations, {cpu_seconds:,.0f} s of CPU."
+        f"{total.faults.total():,} faults, {total.total('wrong')} wrong results, "
+        f"{total.total('both wrong')} more with both sources wrong alike, "
+        f"{failed} violations, {cpu_seconds:,.0f} s of CPU."
     )
     raise typer.Exit(1 if failed else 0)

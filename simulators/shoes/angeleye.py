@@ -82,6 +82,7 @@ class AngelEyeShoe:
         self.card_too_many = "7S"  # what an overdraw draws
         self.kept: str | None = None  # a card too many that is about to open the next hand
         self.messages_lost = 0
+        self.noise = 0.0  # the chance that each copy of a message has a bit flipped
         self._sides: dict[int, list[str]] = {PLAYER: [], BANKER: []}
         self._reveals: list[tuple[int, int]] = []
         self._sequence = 0
@@ -256,5 +257,15 @@ class AngelEyeShoe:
         if mishap == "cut_frame":
             copies[0] = frame[:at]
         elif mishap == "bad_checksum":
-            copies[0] = frame[:at] + bytes([frame[at] ^ 1 << self._random.randrange(8)]) + frame[at + 1 :]
+            copies[0] = self._flip(frame, at)
+        if self.noise:
+            copies = [self._through_noise(copy) for copy in copies]
+            self.messages_lost += frame not in copies
         return cut_up(b"".join(copies), self._random)
+
+    def _through_noise(self, frame: bytes) -> bytes:
+        spoilt = self._random.random() < self.noise
+        return self._flip(frame, self._random.randrange(len(frame))) if spoilt else frame
+
+    def _flip(self, frame: bytes, at: int) -> bytes:
+        return frame[:at] + bytes([frame[at] ^ 1 << self._random.randrange(8)]) + frame[at + 1 :]

@@ -7,8 +7,9 @@ from typing import Any
 
 from simulators.shoes.angeleye import AT_THE_END, ERRORS, MISHAPS, ON_THE_LINE, AngelEyeShoe, Mishap
 from simulators.shoes.deck import CARDS
+from simulators.shoes.silent_errors import SilentError, cards_read
 from simulators.soak.baccarat import any_hand
-from simulators.soak.croupier import Croupier
+from simulators.soak.card_croupier import LINE_NOISE, SILENT_ERROR_CHANCE, CardCroupier
 from simulators.soak.model import baccarat
 from simulators.soak.model.truth import ShoeHand
 from simulators.soak.rig import Rig
@@ -18,9 +19,11 @@ MISHAP_CHANCE = 0.04  # in a turn
 WEIGHTS = [4 if mishap == "lost_message" else 2 if mishap in AT_THE_END else 1 for mishap in MISHAPS]
 IN_PLAY = ("betting", "no_more_bets", "dealing")
 CARDS_BEHIND_THE_CUT = 14
+# The reader is inside the shoe, so no card passes it twice, and no twin is taken for a repeat.
+OWN_SILENT_ERRORS: tuple[SilentError, ...] = ("missed", "flipped")
 
 
-class AngelEyeCroupier(Croupier):
+class AngelEyeCroupier(CardCroupier):
     def __init__(self, rig: Rig, random: Random) -> None:
         super().__init__(rig, random)
         self.shoe = AngelEyeShoe(random.getrandbits(32))
@@ -45,6 +48,7 @@ class AngelEyeCroupier(Croupier):
         rig, view, shoe = self.rig, self.rig.view, self.shoe
         if not rig.connected or rig.inputs or not view["device"]["ready"]:
             return
+        shoe.noise = LINE_NOISE * self.noisy_line
         if self.slips(MISHAP_CHANCE):
             self._mishap(self.random.choices(MISHAPS, WEIGHTS)[0])
         elif shoe.error and self.random.random() < 0.7:
@@ -52,7 +56,7 @@ class AngelEyeCroupier(Croupier):
         elif shoe.kept and self.random.random() < 0.5:
             self._stand_by()
         elif view["phase"] == "confirming":
-            self._held()
+            self._hand_waits()
         elif view["phase"] in IN_PLAY:
             self._play_hand()
         else:
@@ -91,14 +95,13 @@ class AngelEyeCroupier(Croupier):
         elif view["phase"] != "betting" or (playing and playing.totals) or self.slips(0.08):
             self._deal()
 
-    def _held(self) -> None:
-        """The supervisor enters what the video shows, unless bets may have followed an unheard card."""
-        hands = self.rig.truth.shoe_hands
-        first = next((hand for hand in hands if not hand.broken_off), None)
-        if first and not first.is_over and self.random.random() < 0.9:
+    def _hand_waits(self) -> None:
+        """The supervisor voids a hand whose start was lost on the line, as bets may have followed a card."""
+        hand = self.rig.truth.shoe_hand
+        if hand and not hand.is_over and self.random.random() < 0.9:
             self._deal()
-        elif first and first.begun_heard and self.random.random() < 0.8:
-            self.rig.ask("hand", "supervisor", cards=[*first.cards], reason="seen on video")
+        elif hand and (hand.begun_heard or hand.misread or not self.rig.view["disputed"]):
+            self._finish_hand(hand.cards, self._next_card if hand.is_over else None)
         elif self.random.random() < 0.5:
             self.rig.ask("void", "supervisor", reason="the hand cannot be trusted")
 
@@ -111,6 +114,10 @@ class AngelEyeCroupier(Croupier):
             self._deal()
         elif waiting_for in ("shoe_in_hand", "shoe_in_error"):
             self._mishap("restart")  # as the screen's remedy says
+        elif view["clear_due"] and self._hand:
+            self._deal()
+        elif view["clear_due"]:
+            self.rig.ask("clear", "croupier")
 
     # The shoe
 
@@ -159,21 +166,41 @@ class AngelEyeCroupier(Croupier):
                 self._finish()
                 return
             seen_at, card = self.rig.truth.next_card_seen_at, self._next_card()
-            self._place(card, partial(shoe.draw, card), self.rig.clock.now if seen_at is None else seen_at)
+            seen_at = self.rig.clock.now if seen_at is None else seen_at
+            if self.slips(SILENT_ERROR_CHANCE):
+                self._place_wrongly(card, seen_at)
+            else:
+                self._place(card, partial(shoe.draw, card), seen_at)
+
+    def _hand_begun_at(self, seen_at: float) -> ShoeHand:
+        if self._hand is None:
+            self._hand = ShoeHand(seen_at)
+            self.rig.truth.shoe_hands.append(self._hand)
+        return self._hand
 
     def _place(self, card: str, action: Callable[[], list[bytes]], seen_at: float) -> None:
-        truth, hand = self.rig.truth, self._hand
-        if hand is None:
-            self._hand = hand = ShoeHand(seen_at)
-            truth.shoe_hands.append(hand)
+        hand = self._hand_begun_at(seen_at)
         heard = self._do(action)
         hand.begun_heard |= heard and not hand.cards
         hand.cards.append(card)
-        truth.card_shown |= heard
+        self.rig.truth.card_shown |= heard
+
+    def _place_wrongly(self, card: str, seen_at: float) -> None:
+        """The shoe misses the card, or takes it for another, and runs the hand by what it has read."""
+        hand, error = self._hand_begun_at(seen_at), self.random.choice(OWN_SILENT_ERRORS)
+        hand.misread = True
+        self.rig.tally.counts[f"silent errors: {error}"] += 1
+        self.rig.lately.append((self.rig.clock.now, f"{card}: {error}"))
+        if read := cards_read(error, card, None, self.random):
+            self._place(card, partial(self.shoe.draw, *read), seen_at)
+        else:
+            hand.cards.append(card)
 
     def _finish(self) -> None:
         shoe, hand = self.shoe, self._hand
-        assert hand and baccarat.is_whole_hand(hand.cards), "the simulated shoe and the model disagree"
+        assert hand and (hand.misread or baccarat.is_whole_hand(hand.cards)), (
+            "the simulated shoe and the model disagree"
+        )
         mishaps, self._at_the_end = self._at_the_end, set()
         if mishaps - {"wrong_verdict"}:
             shoe.card_too_many, self._kept_since = self._next_card(), self.rig.clock.now

@@ -21,14 +21,14 @@ class BaccaratCroupier(ScannerCroupier):
 
     def _draw(self) -> str:
         hand, told = self.rig.truth.hand, self.rig.view["next_card"]
-        if not self._not_on_screen:
+        if not (self._not_on_screen or self._misread):
             due = baccarat.sides(hand)[len(hand) :]
             require(due[:1] == [told], f"the drawing rules do not give the {told} a card after {hand}")
         return super()._draw()
 
     def _deal(self, card: str) -> None:
         super()._deal(card)
-        scanned_once = not (self._unread_card or self._bounced)
+        scanned_once = not (self._unread_card or self._bounced or self._misread)
         if scanned_once and self.slips(0.02) and baccarat.is_whole_hand(self.rig.truth.hand):
             self._overdraw(card)
 

@@ -13,6 +13,7 @@ class Croupier(ABC):
         self.rig = rig
         self.random = random
         self.careful = False  # makes no mistakes
+        self.noisy_line = False  # a shoe's messages are spoilt now and then, however careful the croupier
         rig.to_device = self.receive
 
     def slips(self, chance: float) -> bool:

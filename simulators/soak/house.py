@@ -14,6 +14,7 @@ GAMES = {
     "red_dog": dict.fromkeys(SCANNERS, 11),
     "baccarat": {**dict.fromkeys(SCANNERS, 5), "angeleye": 25},
 }
+WITNESS_SHARE = 0.3
 
 
 class Setup(NamedTuple):
@@ -24,6 +25,16 @@ class Setup(NamedTuple):
         return f"{self.game}, {self.device}"
 
 
+class Conditions(NamedTuple):
+    """What a seed is played under. The defaults are the soak's own, and the others measure one thing."""
+
+    auto: bool = False  # the second source is taken away
+    faults: bool = True  # of the controller, its disk and its cable
+    untouched: bool = False  # nobody errs or tampers, and the only trouble is noise on a shoe's line
+    stops_at_a_wrong_result: bool = True  # or else only counts it
+
+
+SOAK = Conditions()
 SETUPS = [Setup(game, device) for game, devices in GAMES.items() for device in devices]
 
 
@@ -37,8 +48,11 @@ def draw_server(random: Random, device: str) -> DeviceServer | None:
     return DeviceServer(random) if not is_usb and random.random() < 0.6 else None
 
 
-def draw_rules(random: Random, setup: Setup, earlier: Rules | None = None) -> Rules:
-    """Everything may change at a restart but the game and the hardware."""
+def draw_rules(random: Random, setup: Setup, earlier: Rules | None = None, auto: bool = False) -> Rules:
+    """Everything may change at a restart but the game and the hardware.
+
+    Who confirms a result is left to the product's defaults, unless it is a witness or `auto` is set.
+    """
     pick, (game, device) = random.choice, setup
     rules: dict[str, Any] = {
         "table": {
@@ -61,7 +75,6 @@ def draw_rules(random: Random, setup: Setup, earlier: Rules | None = None) -> Ru
     if game == "baccarat":
         shuffle = pick(["every_hand", *["cut_card"] * 5])
         rules["baccarat"] = {
-            "confirm": "auto",
             "decks": pick([1, 2, 6, 8, 8, 8]),
             "shuffle": shuffle,
             "cut_card_percent": pick([50, 75, 80]),
@@ -72,7 +85,6 @@ def draw_rules(random: Random, setup: Setup, earlier: Rules | None = None) -> Ru
     elif game == "red_dog":
         odds = {"spread_1": 5, "spread_2": 4, "spread_3": 2, "spread_4_or_more": 1, "three_of_a_kind": 11}
         rules["red_dog"] = {
-            "confirm": "auto",
             "decks": pick([1, 1, 2, 6, 8]),
             "shuffle": pick(["every_hand", "cut_card"]),
             "cut_card_percent": pick([50, 75]),
@@ -87,7 +99,9 @@ def draw_rules(random: Random, setup: Setup, earlier: Rules | None = None) -> Ru
             "wheel": earlier["roulette"]["wheel"] if earlier else pick(["single_zero"] * 2 + ["double_zero"]),
             "zero_rule": pick(["lose", "la_partage", "en_prison", "en_prison"]),
             "min_rotations": pick([3, 3, 4]) if driver == "sensorhead" else 3,
-            "dolly": pick(["auto", "auto", "croupier", "witness"]),
-            "unread": pick(["no_spin", "supervisor"]),
         }
+        if random.random() < WITNESS_SHARE:
+            rules["roulette"]["dolly"] = "witness"
+    if auto:
+        rules[game]["dolly" if game == "roulette" else "confirm"] = "auto"
     return rules

@@ -11,12 +11,15 @@ from controller.core.actors import Actor
 from controller.core.commands import Command, Reply
 from controller.core.money_commands import BuyIn, CashOut, Decide, PlaceBets, Withdraw
 from controller.core.refusal import Refusal
-from controller.core.staff_commands import Close, Correct, NoMoreBets, Open, Resume, Void
+from controller.core.staff_commands import Close, Correct, NoMoreBets, Open, Resume, Switch, Void
 from controller.games.baccarat.questions import ReadRoads
 from controller.games.cards.commands import (
     CallCutCard,
     CallExposedCard,
     CallUnreadCard,
+    CardsDiffer,
+    ClearCards,
+    ConfirmHand,
     ConfirmShuffle,
     EnterCard,
     EnterHand,
@@ -29,8 +32,8 @@ from drivers.links.link import LinkEvent
 from simulators.soak.device_server import DeviceServer
 from simulators.soak.disk import COMMIT_FAULTS, Crash, Disk, FailingJournal
 from simulators.soak.house import GAMES
-from simulators.soak.model.baccarat_referee import referee_for
 from simulators.soak.model.books import Rules
+from simulators.soak.model.referees import referee_for
 from simulators.soak.model.truth import Ask, Truth, require
 from simulators.soak.tally import Tally
 from simulators.virtual import CROUPIER, PLATFORM, SUPERVISOR, Json, VirtualController
@@ -44,6 +47,9 @@ COMMANDS: dict[str, type[Command]] = {
     "correct": Correct,
     "card": EnterCard,
     "hand": EnterHand,
+    "confirm": ConfirmHand,
+    "cards-differ": CardsDiffer,
+    "clear": ClearCards,
     "roads": ReadRoads,
     "no-more-bets": NoMoreBets,
     "no-spin": CallNoSpin,
@@ -124,6 +130,8 @@ class Rig(VirtualController):
         asks, self._asks = self._asks, []
         requests = [self._request(ask) for ask in asks]
         self._run(partial(self.engine.step, inputs, requests, backlog))
+        if not backlog:
+            self.truth.heard_until = self.clock.now
         self.unanswered += [ask for ask, sent in zip(asks, requests, strict=True) if not sent.answer.done()]
 
     def _run(self, work: Callable[[], None]) -> None:
@@ -199,7 +207,10 @@ class Rig(VirtualController):
         return f"r{next(self._ids)}"
 
     def ask(self, route: str, role: str, **body: object) -> None:
-        self.send_ask(Ask(route, role, self.filled_in(COMMANDS[route], self.view["round"], body)))
+        body = self.filled_in(COMMANDS[route], self.view["round"], body)
+        if issubclass(COMMANDS[route], Switch):  # one that changes nothing leaves no record to check an id by
+            del body["id"]
+        self.send_ask(Ask(route, role, body))
 
     def send_ask(self, ask: Ask) -> None:
         if ask not in self._asks:

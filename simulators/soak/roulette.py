@@ -5,11 +5,12 @@ from abc import abstractmethod
 from random import Random
 from typing import Any, get_args
 
-from simulators.soak.camera import Camera
 from simulators.soak.croupier import Croupier
 from simulators.soak.model.paytables import WHEELS, ZEROS
+from simulators.soak.model.roulette_referee import RouletteReferee
 from simulators.soak.model.truth import Ball
 from simulators.soak.rig import Rig
+from simulators.soak.second_source import SecondSource
 from simulators.virtual import Json
 from simulators.wheels.cammegh import CammeghWheel, Failure, Timing
 from simulators.wheels.hands import STIFF_BEARING, random_hand
@@ -19,13 +20,16 @@ from simulators.wheels.wheel import Mishap, SimulatedWheel, Spin
 ZERO_SHARE = 0.15  # far above a true wheel's, or prison would hardly be tried
 HAND_SHARE = 0.3  # of valid spins under a sensor head
 ONE_PASS_SHORT = 0.02
+MISALIGNING_SHARE = 0.01  # a head then stays out of line until the table says so, or for a dozen spins
+MISALIGNMENTS = (-1, 1, 2, 0.5, None)  # in pockets, or None for a head that was never calibrated
+CALLS_OFF_SHARE = 0.03  # of landed balls
 STIFF_SHARE = 0.06
 BLINDING_SHARE = 0.015
 BLINDINGS = (*((sensor,) for sensor in SENSORS), ("P0", "P1"), *[("P0", "P1", "P2")] * 3)
 NOISE = 0.03
 NOISE_SECONDS = 10
 AFTERMATH_SECONDS = 6  # for which a launch may still be hidden by a disturbance that has ended
-BRIEF = Timing(starting=1, launch=1, in_track=1, no_more_bets=1, result=1, retries=5, self_test=5)
+BRIEF = Timing(starting=1, launch=1, in_track=1, no_more_bets=7, result=1, retries=5, self_test=5)
 
 
 class WheelCroupier(Croupier):
@@ -37,7 +41,10 @@ class WheelCroupier(Croupier):
         super().__init__(rig, random)
         self.pockets = WHEELS[rig.referee.rules["roulette"]["wheel"]]
         self._zeros = [pocket for pocket in self.pockets if pocket in ZEROS]
-        self._camera = Camera(rig, random, self.pockets, self.slips)
+        assert isinstance(rig.referee, RouletteReferee)
+        self._deciding_ball = rig.referee.deciding_ball
+        self._second_source = SecondSource(rig, random, self.pockets, self.slips)
+        self._calls_off_at = math.inf
         self._coming: list[Ball] = []
         self._busy_until = 0.0
         self._disturbed_until = -math.inf
@@ -54,14 +61,15 @@ class WheelCroupier(Croupier):
     def any_result(self) -> dict[str, Any]:
         return {"pocket": self.random.choice([self._any_pocket(), "0"])}
 
-    def _thrown(self, spin: Spin, long_enough: bool = True) -> None:
-        valid = long_enough and spin.mishap is None
-        ball = Ball(spin.pocket if valid else None, spin.launched_at, self.unseen_seconds)
-        ball.left_the_wheel = spin.mishap == "ball_out"
+    def _thrown(self, spin: Spin, long_enough: bool = True) -> Ball:
+        pocket = spin.pocket if long_enough and spin.mishap is None else None
+        left_track_at, rests_at = spin.left_track_at or spin.over_at, spin.rests_at or math.inf
+        ball = Ball(pocket, spin.launched_at, left_track_at, rests_at, self.unseen_seconds)
         self._coming.append(ball)
-        if spin.pocket:  # a camera does not judge the flight
-            self._camera.watch(spin.pocket, spin.rests_at or spin.over_at - BRIEF.result)
+        self._second_source.watch(spin)
+        self._calls_off_at = rests_at + self.random.uniform(0, 3) if self.slips(CALLS_OFF_SHARE) else math.inf
         self._busy_until = spin.over_at
+        return ball
 
     def pause(self) -> float:
         phase = self.rig.view["phase"]
@@ -75,40 +83,51 @@ class WheelCroupier(Croupier):
         if rig.muted or not rig.connected:
             self._disturbed_until = max(self._disturbed_until, now + AFTERMATH_SECONDS)
         while self._coming and self._coming[0].launched_at <= now + 1e-9:
-            truth.unheard = truth.ball if rig.behind else None
-            truth.ball = self._coming.pop(0)
-        if truth.ball and now - seconds < self._disturbed_until:
-            truth.ball.disturbed = True
+            truth.balls.append(self._coming.pop(0))
+        if truth.balls and now - seconds < self._disturbed_until:
+            truth.balls[-1].disturbed = truth.balls[-1].troubled = True
 
     def act(self) -> None:
-        rig, phase = self.rig, self.rig.view["phase"]
-        self._camera.act(self.wheel.now)
-        if phase == "confirming":
-            self._place_dolly()
-        elif phase == "spinning":
+        rig, phase, now = self.rig, self.rig.view["phase"], self.wheel.now
+        if now >= self._calls_off_at:  # the croupier has seen the number, and does not like it
+            self._calls_off_at = math.inf
+            rig.ask("no-spin", "croupier", reason=self.random.choice([None, "a foreign object"]))
+            rig.tally.counts["tries to call off a landed ball"] += 1
+        self._second_source.act(now)
+        if rig.view["disputed"]:
+            self._settle_dispute()
+        elif phase in ("spinning", "confirming"):
             if self.slips(0.01):
                 rig.ask("no-spin", "croupier")
         elif phase == "betting" and self.random.random() < 0.15:
             rig.ask("no-more-bets", "croupier")
-        elif self.wheel.now >= self._busy_until:
-            on_time = phase == "no_more_bets" or (phase == "betting" and self.random.random() < 0.6)
-            if on_time or self.slips(0.01):
-                self.throw()
+        elif now >= self._busy_until:
+            self._next_ball(phase)
+
+    def _next_ball(self, phase: str) -> None:
+        rig, ball = self.rig, self._deciding_ball()
+        if ball and not ball.seen and phase in ("betting", "no_more_bets") and not rig.behind:
+            rig.ask("void", "supervisor", reason="the table never saw that ball")
+            rig.tally.counts["calls to void a ball that the table never saw"] += 1
+        elif (
+            phase == "no_more_bets" or (phase == "betting" and self.random.random() < 0.6) or self.slips(0.01)
+        ):
+            self.throw()
 
     def play_unheard(self) -> None:
         if self.wheel.now >= self._busy_until:
             self.throw()
 
-    def _place_dolly(self) -> None:
-        rig, ball = self.rig, self.rig.truth.read  # even if another has been thrown since
-        if rig.view["disputed"] and self.slips(0.1):  # only a supervisor may
-            rig.ask("dolly", "croupier", pocket=self._any_pocket(), reason="I saw it")
-        elif ball is None:
-            rig.ask(self.random.choice(["no-spin", "void"]), "supervisor", reason="no pocket on video")
-        elif rig.view["disputed"]:
+    def _settle_dispute(self) -> None:
+        """The supervisor goes by the video."""
+        rig, ball = self.rig, self._deciding_ball()
+        if self.slips(0.1):  # only a supervisor may
+            route, body = self.random.choice([("no-spin", {}), ("dolly", {"pocket": self._any_pocket()})])
+            rig.ask(route, "croupier", reason="I saw it", **body)
+        elif ball is None or not ball.seen:
+            rig.ask(self.random.choice(["no-spin", "void"]), "supervisor", reason="no valid spin on video")
+        elif self.wheel.now >= ball.rests_at:
             rig.ask("dolly", "supervisor", pocket=ball.pocket, reason="seen on video")
-        else:  # which must not count where the table waits for a witness
-            rig.ask("dolly", "croupier", pocket=self._any_pocket() if self.slips(0.05) else ball.pocket)
 
     def receive(self, data: bytes) -> None:
         if self.rig.plugged:
@@ -128,7 +147,7 @@ class SensorheadCroupier(WheelCroupier):
         super().__init__(rig, random)
         self.wheel = SensorheadWheel(random.getrandbits(32), self.pockets)
         self._noisy_until = 0.0
-        self._blind_spins_left = 0
+        self._blind_spins_left = self._misaligned_spins_left = 0
 
     def throw(self) -> None:
         # One rotation is four passes, and each further one three more. Most throws are near the least.
@@ -148,11 +167,12 @@ class SensorheadCroupier(WheelCroupier):
             self.rig.tally.counts[f"hands: {hand.action}"] += 1
         self._wear()
         spin = self.wheel.spin(self._any_pocket(), mishap, passes, hand)
-        what = (
-            f"{spin}, {passes} passes, {hand}, stiffness {self.wheel.stiffness}, blind {self.wheel.blinded}"
-        )
-        self.rig.lately.append((self.rig.clock.now, what))
-        self._thrown(spin, passes >= least)
+        wheel = self.wheel
+        wear = f"stiffness {wheel.stiffness}, blind {sorted(wheel.blinded)}, misplaced {wheel.misplaced}"
+        self.rig.lately.append((self.rig.clock.now, f"{spin}, {passes} passes, {hand}, {wear}"))
+        ball = self._thrown(spin, passes >= least)
+        ball.misleading = bool(spin.moved_to or wheel.misplaced)
+        ball.troubled = bool(hand or wheel.stiffness or wheel.blinded)
 
     def _wear(self) -> None:
         """Settles the state of the bearing and the sensors for the coming spin."""
@@ -165,6 +185,14 @@ class SensorheadCroupier(WheelCroupier):
             self._blind_spins_left = random.randint(1, 6)
             for sensor in random.choice(BLINDINGS):
                 wheel.blind(sensor)
+        self._misaligned_spins_left -= 1
+        if self._misaligned_spins_left <= 0 or self.careful:
+            wheel.misalign(0)
+        if not wheel.misplaced and self.slips(MISALIGNING_SHARE):
+            self._misaligned_spins_left = 12
+            offset = random.choice(MISALIGNMENTS)
+            wheel.misalign(offset) if offset else wheel.mount_roughly()
+        counts["spins under a misaligned head"] += bool(wheel.misplaced)
         counts["spins on a stiff bearing"] += bool(wheel.stiffness)
         counts["spins with a blind sensor"] += bool(wheel.blinded)
 
@@ -173,6 +201,11 @@ class SensorheadCroupier(WheelCroupier):
         if any(sensor.startswith("R") for sensor in self.wheel.blinded):  # it may hide a launch
             self._disturbed_until = max(self._disturbed_until, self.wheel.now + seconds)
         super().pass_time(seconds)
+
+    def see(self, event: Json) -> None:
+        super().see(event)
+        if event["type"] == "fault" and event["code"] == "misaligned":  # a technician calibrates the head
+            self._misaligned_spins_left = 0
 
     def make_noise(self) -> bool:
         if self.random.random() < 0.2:

@@ -15,7 +15,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from controller.journal import writer
-from simulators.soak.house import GAMES
+from simulators.soak.house import GAMES, SOAK, Conditions
 from simulators.soak.model.truth import Violation
 from simulators.soak.session import Session
 from simulators.soak.tally import Tally
@@ -35,7 +35,9 @@ class Outcome:
     story: str = ""  # what led up to it
 
 
-def run_seed(seed: int, rounds: int, games: Collection[str] = GAMES) -> Outcome:
+def run_seed(
+    seed: int, rounds: int, games: Collection[str] = GAMES, conditions: Conditions = SOAK
+) -> Outcome:
     started = time.process_time()
     parent = MEMORY_DISK if MEMORY_DISK.is_dir() else None
     with (
@@ -43,7 +45,7 @@ def run_seed(seed: int, rounds: int, games: Collection[str] = GAMES) -> Outcome:
         patch.object(writer, "SNAPSHOT_EVERY_BYTES", SNAPSHOT_BYTES[seed % len(SNAPSHOT_BYTES)]),
         _bugs_raised(),
     ):
-        session = Session(seed, games, Path(folder))
+        session = Session(seed, games, Path(folder), conditions)
         try:
             session.play(rounds)
         except Violation as violation:
@@ -60,9 +62,11 @@ def run_seed(seed: int, rounds: int, games: Collection[str] = GAMES) -> Outcome:
     return Outcome(seed, session.tally, time.process_time() - started, problem, "\n".join(story))
 
 
-def run_seeds(seeds: range, rounds: int, games: Collection[str], jobs: int) -> Iterator[Outcome]:
+def run_seeds(
+    seeds: range, rounds: int, games: Collection[str], jobs: int, conditions: Conditions
+) -> Iterator[Outcome]:
     """In the order of the seeds."""
-    run = partial(run_seed, rounds=rounds, games=games)
+    run = partial(run_seed, rounds=rounds, games=games, conditions=conditions)
     if jobs == 1:
         yield from map(run, seeds)
         return

@@ -19,7 +19,7 @@ from simulators.soak.backups import Backup, restore, take_backup
 from simulators.soak.croupier import Croupier
 from simulators.soak.device_server import BURST_SECONDS, DeviceServer
 from simulators.soak.disk import COMMIT_FAULTS
-from simulators.soak.house import draw_rules, draw_server, draw_setup
+from simulators.soak.house import SOAK, Conditions, draw_rules, draw_server, draw_setup
 from simulators.soak.model.truth import Violation, require
 from simulators.soak.people import PLAYERS, People
 from simulators.soak.red_dog import RedDogCroupier
@@ -62,26 +62,32 @@ COUNTED = {
     "misread": "misreads",
     "double_scan": "double scans",
     "twin_queried": "repeat-or-twin holds",
-    "dolly_disputed": "disputed dollies",
     "hand_entered": "hands entered by a supervisor",
     "table_closed": "closings of the table",
 }
 COUNTED_FAULTS = {
     "unread_spins": "faults for three unread spins",
+    "misaligned": "faults for a misaligned head",
+    "too_many_copies": "faults for too many copies of a card",
     "hand_begun_unseen": "faults for a hand begun unheard",
     "card_carried_into_bets": "faults for a card carried into bets",
 }
 
 
 class Session:
-    def __init__(self, seed: int, games: Collection[str], folder: Path) -> None:
+    def __init__(
+        self, seed: int, games: Collection[str], folder: Path, conditions: Conditions = SOAK
+    ) -> None:
+        self._conditions = conditions
         self._audited = seed % AUDIT_EVERY == 0
         self._random = random = Random(seed)
         self.setup = game, device = draw_setup(random, games)
         self.tally = Tally()
-        rules, server = draw_rules(random, self.setup), draw_server(random, device)
+        rules, server = draw_rules(random, self.setup, auto=conditions.auto), draw_server(random, device)
         self.rig = rig = Rig(folder, rules, self.tally, server)
         self._croupier = CROUPIERS[device if device in CROUPIERS else game](rig, random)
+        self._croupier.careful = self._croupier.noisy_line = conditions.untouched
+        rig.referee.stops_at_a_wrong_result = conditions.stops_at_a_wrong_result
         self._people = People(rig, random, self._croupier)
         self._repairs: list[tuple[float, int, Callable[[], None]]] = []  # a heap, by time
         self._order = itertools.count()
@@ -103,10 +109,20 @@ class Session:
             self._wind_up()
         finally:
             rig.kill()
+            self._add_up_scores()
         if self._audited:
             self._verify()
         self.tally.counts.update({"seeds": 1, "bets accepted": len(rig.referee.bets)})
         self.tally.counts["rounds settled with stakes"] += rig.referee.paid_rounds
+
+    def _add_up_scores(self) -> None:
+        referee = self.rig.referee
+        self.tally.counts.update(referee.counts)
+        game, device = self.setup
+        for (source, what), count in referee.scores.items():
+            self.tally.scores[f"{game}, {'scanner' if device in SCANNERS else device}, {source}", what] += (
+                count
+            )
 
     def _see(self, event: Json) -> None:
         kind, counts = event["type"], self.tally.counts
@@ -118,6 +134,8 @@ class Session:
             counts[f"choices: {event['choice']}"] += 1
         elif kind == "hand_held":
             counts[f"hands held: {event['cause']}"] += 1
+        elif kind == "dolly_disputed":
+            counts[f"spins disputed: {event['cause']}"] += 1
         elif kind == "fault":
             self._just_locked = True
             if event["code"] in COUNTED_FAULTS:
@@ -189,11 +207,15 @@ class Session:
             rig.disk.trap, rig.disk.commits_before_trap = random.choice(COMMIT_FAULTS), 0
         rules = rig.referee.rules
         self.tally.counts["starts after a restore"] += rig.referee.unreconciled
-        rig.start(draw_rules(random, self.setup, rules) if random.random() < 0.3 else rules)
+        if random.random() < 0.3:
+            rules = draw_rules(random, self.setup, rules, self._conditions.auto)
+        rig.start(rules)
 
     # Faults
 
     def _draw_fault(self) -> str | None:
+        if not self._conditions.faults:
+            return None
         if self.rig.referee.unreconciled and self._random.random() < STOP_AFTER_A_RESTORE:
             return self._random.choice(["crash_when_idle", "sigterm"])
         just_locked, self._just_locked = self._just_locked, False
@@ -261,7 +283,7 @@ class Session:
         )
         paid = referee.paid_rounds + bool(referee.books.playing)  # a whole round, from its opening
         self._until(lambda: referee.paid_rounds > paid and rig.running, "play did not resume", self._turn)
-        self._croupier.careful = False
+        self._croupier.careful = self._conditions.untouched
         self.tally.counts["recoveries checked"] += 1
 
     # The end

@@ -1,9 +1,12 @@
 """The soak must catch bugs. Each is patched into the controller for the length of one test."""
 
+from dataclasses import replace
+
 import pytest
 
 from controller.core import faults
 from controller.core.events import RoundSettled, RoundVoid
+from controller.core.refusal import Refusal
 from controller.core.rules import Terms
 from controller.core.state import TableState
 from controller.core.table import Table
@@ -12,6 +15,9 @@ from controller.games.baccarat.announced import table as announced
 from controller.games.baccarat.rules import Baccarat
 from controller.games.baccarat.settings import BaccaratSettings
 from controller.games.baccarat.state import BaccaratState
+from controller.games.roulette import table as roulette_table
+from controller.games.roulette.events import NoSpinCalled, SpinResult
+from controller.games.roulette.table import RouletteTable
 from controller.runtime import engine
 from drivers.links.opening import Opening
 from drivers.readings import Exposed
@@ -19,7 +25,7 @@ from drivers.shoes.angeleye.frames import Frame
 from drivers.wheels.sensorhead import decoder, spin
 from drivers.wheels.sensorhead.first_reader import FirstReader
 from simulators.shoes.angeleye import MISHAPS
-from simulators.soak import angeleye, roulette, session
+from simulators.soak import angeleye, card_croupier, roulette, scanner, second_source, session
 from simulators.soak.run import run_seed
 from simulators.soak.tally import FAULTS
 from simulators.wheels.hands import Hand
@@ -91,12 +97,47 @@ def miss_a_reversal(monkeypatch):
     """The first release's reader explains away the pulses that contradict the flight's direction."""
 
     class OldReader(FirstReader):
-        stations_disagree = False
+        stations_disagree = seems_at_rest = False
 
         def stiffness(self):
             return 0.0
 
     monkeypatch.setattr(decoder, "Reader", OldReader)
+
+
+def pay_on_the_sensors_alone(monkeypatch):
+    def landed(table, spin):
+        table._result(SpinResult(result={"pocket": spin.pocket}, **roulette_table._facts(spin)))
+
+    monkeypatch.setattr(RouletteTable, "_landed", landed)
+
+
+def pay_on_the_word_alone(monkeypatch):
+    """The table records the second source's number as if the sensors had read it."""
+    landed = RouletteTable._landed
+
+    def agree(table, spin):
+        landed(table, replace(spin, pocket=table.state.named.pocket) if table.state.named else spin)
+
+    monkeypatch.setattr(RouletteTable, "_landed", agree)
+
+
+def let_the_croupier_call_off_a_number(monkeypatch):
+    def call_no_spin(table, by, note, disputed=None):
+        if not table._ball_in_play:
+            raise Refusal("wrong_phase", "No ball is in play.")
+        table._no_spin(NoSpinCalled(reason="croupier", rotations=None, by=by.name, note=note))
+
+    monkeypatch.setattr(RouletteTable, "call_no_spin", call_no_spin)
+
+
+def confirm_without_looking(monkeypatch):
+    """This bug is the croupier's: one who copies the screen is no second source."""
+
+    def tap(croupier, felt):
+        croupier.rig.ask("confirm", "croupier", cards=[*croupier.rig.view["cards"]])
+
+    monkeypatch.setattr(card_croupier.CardCroupier, "_compare", tap)
 
 
 def believe_a_new_connection(monkeypatch):
@@ -165,6 +206,9 @@ def at_the_shoe(*mishaps):
 
 
 REVERSALS = often(HAND_SHARE=1, random_hand=lambda draw: Hand("reverse", draw.uniform(0, 4)))
+MISALIGNED = often(MISALIGNING_SHARE=1)
+SLIPS = [*often(), (second_source, "FAILINGS", {who: {"wrong": 0.5} for who in second_source.FAILINGS})]
+SILENT_ERRORS = [*often(), (scanner, "SILENT_ERROR_CHANCE", 0.2), (angeleye, "SILENT_ERROR_CHANCE", 0.2)]
 
 
 @pytest.mark.parametrize(
@@ -192,6 +236,11 @@ REVERSALS = often(HAND_SHARE=1, random_hand=lambda draw: Hand("reverse", draw.un
             "a result came from no valid spin",
         ),
         (miss_a_reversal, "roulette sensorhead", REVERSALS, ", and the truth is"),
+        (pay_on_the_sensors_alone, "roulette sensorhead", MISALIGNED, "a wrong result was paid"),
+        (pay_on_the_word_alone, "roulette cammegh", SLIPS, ", and the truth is"),
+        (let_the_croupier_call_off_a_number, "roulette cammegh", often(CALLS_OFF_SHARE=1), "had landed"),
+        (confirm_without_looking, "red_dog barcode", SILENT_ERRORS, "a wrong result was paid"),
+        (confirm_without_looking, "baccarat angeleye", SILENT_ERRORS, "a wrong result was paid"),
         (believe_a_new_connection, "roulette cammegh", often("long_outage"), "ball_launched came from old"),
         (believe_a_new_connection, "red_dog barcode", often("long_outage"), "came from old or foreign bytes"),
         (keep_the_backups_own_fault, "red_dog hid_pos", often("unplug", backups=1), "after a restore"),

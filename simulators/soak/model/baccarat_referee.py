@@ -1,21 +1,25 @@
 """What the referee also judges at a baccarat table: the burn, the roads, and a shoe that announces hands."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from simulators.soak.model import baccarat, paytables
 from simulators.soak.model.books import Result, Round, Rules
-from simulators.soak.model.referee import INSTANT, Event, Referee
-from simulators.soak.model.truth import Ask, ShoeHand, Truth, Violation, require
+from simulators.soak.model.card_referee import CardReferee
+from simulators.soak.model.referee import INSTANT, Event
+from simulators.soak.model.truth import Ask, Truth, Violation, require
 
 HANDS_ON_ENDLESS_ROADS = 90
 SILENT_HAND_SECONDS = 120
 
 
-class BaccaratReferee(Referee):
+class BaccaratReferee(CardReferee):
     def __init__(self, truth: Truth, rules: Rules) -> None:
         super().__init__(truth, rules)
         self._roads_from = 1  # the shoe's first round
+
+    def is_whole_hand(self, cards: Sequence[str]) -> bool:
+        return baccarat.is_whole_hand(cards)
 
     def _chips(self, playing: Round, on: str) -> paytables.Chips | None:
         return {on.lower(): 1} if on.lower() in baccarat.positions(playing.rules["baccarat"]) else None
@@ -23,11 +27,11 @@ class BaccaratReferee(Referee):
     def _is_inside(self, position: str) -> bool:
         return position not in baccarat.MAIN_BETS
 
-    def _true_cards(self, event: Event) -> list[str]:
+    def _cards_drawn(self) -> list[str]:
         return self.truth.hand
 
-    def _true_result(self, event: Event, playing: Round) -> Result:
-        cards = self._true_cards(event)
+    def _judge_result(self, event: Event, playing: Round) -> Result:
+        cards = self._judge_cards(event, playing, self._cards_drawn())
         require(baccarat.is_whole_hand(cards), f"the drawing rules do not end a hand at {cards}")
         if self._shuffles_every_hand and len(self._on_the_roads()) >= HANDS_ON_ENDLESS_ROADS:
             self._roads_from = playing.number
@@ -43,6 +47,7 @@ class BaccaratReferee(Referee):
         return bool(self.rules["baccarat"]["shuffle"] == "every_hand")
 
     def _on_shuffled(self, event: Event) -> None:
+        super()._on_shuffled(event)
         self._roads_from = len(self.books.finished) + 1
 
     def _on_the_roads(self) -> list[tuple[int, list[str]]]:
@@ -99,6 +104,7 @@ class ScannerReferee(BaccaratReferee):
 
     def _on_card(self, event: Event) -> None:
         require(not (self._burns_owed or self._exposed), "a card was dealt that should have been burnt")
+        super()._on_card(event)
 
 
 class AngelEyeReferee(BaccaratReferee):
@@ -106,19 +112,17 @@ class AngelEyeReferee(BaccaratReferee):
 
     def __init__(self, truth: Truth, rules: Rules) -> None:
         super().__init__(truth, rules)
-        self._held = self._entered = False
         self._last_card_at = 0.0
 
     def _on_round_opened(self, event: Event) -> None:
         super()._on_round_opened(event)
-        self._held = self._entered = False
         self.truth.shoe_hands = [hand for hand in self.truth.shoe_hands if not hand.is_over]
 
     def _on_card_drawn(self, event: Event) -> None:
         self._last_card_at = self.truth.now
 
     def _on_hand_held(self, event: Event) -> None:
-        self._held = True
+        super()._on_hand_held(event)
         if event["cause"] == "timed_out":
             waited = self.truth.now - self._last_card_at
             require(waited > SILENT_HAND_SECONDS - INSTANT, "a hand timed out too soon")
@@ -126,30 +130,15 @@ class AngelEyeReferee(BaccaratReferee):
             doubtful = any(hand.garbled or hand.misjudged for hand in self.truth.shoe_hands)
             require(doubtful, f"a hand that was dealt and heard rightly was held: {event['cause']}")
 
-    def _on_hand_entered(self, event: Event) -> None:
-        require(self._held, "a hand was entered that was not held")
-        require(self._asks[event["request"]["id"]].role == "supervisor", "a croupier entered a hand")
-        self._entered = True
-
-    def _true_cards(self, event: Event) -> list[str]:
-        hand = self._deciding_hand()
-        if self._held:
-            require(self._entered, "a held hand had a result without a supervisor")
-        else:
+    def _cards_drawn(self) -> list[str]:
+        hand = self.truth.shoe_hand
+        if hand is None:
+            raise Violation(f"a result came from no hand of this round: {self.truth.shoe_hands}")
+        if not self._hand.held:
             require(hand.is_over, "a hand was paid before the shoe had given its result")
             require(not hand.misjudged, "a hand was paid though the shoe disagreed")
             require(not hand.garbled, "a hand was paid though messages of it were lost")
-        require(self._progress.last_bet_at < hand.seen_at, "a hand was bet on after its first card was seen")
+        if self._progress.last_bet_at >= hand.seen_at:
+            require(hand.misread and not hand.begun_heard, "a hand was bet on after its first card was seen")
+            self._hand.late_bet = True
         return hand.cards
-
-    def _deciding_hand(self) -> ShoeHand:
-        for hand in self.truth.shoe_hands:
-            if baccarat.is_whole_hand(hand.cards) and not hand.broken_off:
-                return hand
-        raise Violation(f"the drawing rules end no hand of this round: {self.truth.shoe_hands}")
-
-
-def referee_for(truth: Truth, rules: Rules) -> Referee:
-    if "baccarat" not in rules:
-        return Referee(truth, rules)
-    return (AngelEyeReferee if rules["shoe"]["driver"] == "angeleye" else ScannerReferee)(truth, rules)

@@ -103,7 +103,7 @@ class Books:
         elif played.result and "baccarat" in played.rules:
             self._baccarat(played, baccarat.result(played.result["cards"]))
         elif played.result:
-            self._red_dog(played, played.result["cards"])
+            self._red_dog(played, played.result["cards"], "raises_returned" not in played.result)
 
     def _spin(self, played: Round, pocket: str) -> None:
         if pocket not in paytables.ZEROS:
@@ -124,9 +124,9 @@ class Books:
         for (player, position), amount in played.totals.items():
             self._credit(player, baccarat.bet_return(position, amount, hand, rules) - amount)
 
-    def _red_dog(self, played: Round, cards: list[str]) -> None:
+    def _red_dog(self, played: Round, cards: list[str], raises_stand: bool) -> None:
         for (player, position), ante in played.totals.items():
-            raised = played.choices.get((player, position)) == "raise"
+            raised = raises_stand and played.choices.get((player, position)) == "raise"
             back = paytables.red_dog_return(ante, raised, cards, played.rules["red_dog"]["pays"])
             self._credit(player, back - ante * (1 + raised))
 

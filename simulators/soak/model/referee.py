@@ -5,25 +5,24 @@ A record only tells it that a request was carried out. What was asked for, it ta
 
 import math
 import pickle
+from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NewType
 
 from simulators.soak.model import paytables
 from simulators.soak.model.books import Bet, Books, Result, Round, Rules
-from simulators.soak.model.truth import Ask, Truth, Violation, require
+from simulators.soak.model.truth import Ask, Truth, Violation, require, second_source
 
 Event = Mapping[str, Any]
 Memory = NewType("Memory", bytes)
 
 INSTANT = 1e-6
-# Bets go on for 1.5 s after a wheel was last heard, and passes lost to noise hide a launch for longer.
-DISTURBED_SECONDS = 2.0
 # What the referee knows from the world and not from the journal. A restore takes none of it back.
-NOT_ROLLED_BACK = ("truth", "rules", "_slips", "_withdrawals", "_asks")
+NOT_ROLLED_BACK = ("truth", "rules", "_slips", "_withdrawals", "_asks", "scores", "counts")
 # Whenever a device closes bets, one of these comes with it.
 DEVICE_RECORDS = "ball_launched card card_drawn card_burnt card_refused misread twin_queried".split()
-UNREAD_SPINS_TO_STOP = 3
 
 
 @dataclass
@@ -35,14 +34,10 @@ class _Progress:
     bets_closed: bool = False
     record_lost: bool = False  # and it may have been the one that closed the bets
     choices_until: float = -math.inf
-    pocket_read: str | None = None
-    unread: bool = False  # the ball waits for a supervisor
-    disputed: bool = False
-    witnessed: str | None = None
-    no_spins: int = 0
+    supervisor_called: bool = False
 
 
-class Referee:
+class Referee(ABC):
     def __init__(self, truth: Truth, rules: Rules) -> None:
         self.truth = truth
         self.rules = rules  # in the configuration file, and so for the next round
@@ -51,9 +46,10 @@ class Referee:
         self.bets: dict[str, Bet] = {}
         self.paid_rounds = 0  # settled, with stakes on them
         self.unreconciled = False  # restored from a backup, and no supervisor has resumed since
-        self._wheel: str | None = rules["roulette"]["wheel"] if "roulette" in rules else None
+        self.stops_at_a_wrong_result = True  # or else only counts it
+        self.scores: Counter[tuple[str, str]] = Counter()  # by the second source, and what became of a round
+        self.counts: Counter[str] = Counter()
         self._progress = _Progress(0)
-        self._unread_run = 0
         self._slips: dict[str, tuple[int, Mapping[str, Any]]] = {}
         self._withdrawals: set[str] = set()  # asked for
         self._withdrawn: set[str] = set()  # ids that were blocked count too
@@ -141,6 +137,9 @@ class Referee:
     def _body(self, event: Event) -> Mapping[str, Any]:
         return self._asks[event["request"]["id"]].body
 
+    def _role(self, event: Event) -> str | None:
+        return self._asks[event["request"]["id"]].role if "request" in event else None
+
     def _playing(self, event: Event) -> Round:
         playing = self.books.playing
         if playing is None or playing.number != event["round"]:
@@ -169,9 +168,6 @@ class Referee:
     def _on_fault(self, event: Event) -> None:
         require(self.books.playing is None, "a fault left a round open")
         self._locked, self._fault_owed = True, False
-        if event["code"] == "unread_spins":
-            require(self._unread_run >= UNREAD_SPINS_TO_STOP, "the sensors were blamed too soon")
-            self._unread_run, self._needs_supervisor = 0, True
         self._open |= self.unreconciled  # a restore locks even a closed table, and resuming opens it
 
     def _on_resumed(self, event: Event) -> None:
@@ -184,10 +180,9 @@ class Referee:
         require(self.books.playing is None, "a round opened before the last had ended")
         require(event["round"] == len(self.books.finished) + 1, "a round's number is out of order")
         require(not self.unreconciled, "a round opened after a restore, before a supervisor resumed")
-        require(self._unread_run < UNREAD_SPINS_TO_STOP, "a round opened after three unread spins")
         require(self._open and not (self._locked or self._fault_owed), "a round opened on a locked table")
         self.books.playing, self._progress = Round(event["round"], self.rules), _Progress(self.truth.now)
-        self.truth.hand, self.truth.card_shown = [], False
+        self._score("rounds")
 
     # Betting
 
@@ -199,9 +194,6 @@ class Referee:
         require(not self._fault_owed, late + "the disk or the device had failed")
         require(truth.now < timer + INSTANT, late + "time was up")
         require(not truth.card_shown, late + "a card lay face up")
-        if (ball := truth.ball) and ball.pocket and not ball.disturbed:
-            seen = progress.opened_at <= ball.launched_at < truth.now - ball.unseen_seconds
-            require(not seen, late + "the ball was launched")
         progress.last_bet_at = truth.now
         return playing
 
@@ -222,8 +214,8 @@ class Referee:
             require(playing.stakes()[bet.player] <= most, "a bet was taken above the round's maximum")
             require(self.books.free(bet.player) >= 0, "a bet was taken beyond the balance")
 
-    def _chips(self, playing: Round, on: str) -> paytables.Chips | None:
-        return paytables.chips_of(self._wheel, on)
+    @abstractmethod
+    def _chips(self, playing: Round, on: str) -> paytables.Chips | None: ...
 
     def _is_inside(self, position: str) -> bool:
         return position[0].isdigit()
@@ -261,19 +253,17 @@ class Referee:
     def _on_decisions_closed(self, event: Event) -> None:
         self._progress.choices_until = -math.inf
 
+    def _choices_on_offer(self, playing: Round, position: str) -> tuple[str, ...]:
+        return ()
+
     def _on_decided(self, event: Event) -> None:
         playing, body, truth = self._playing(event), self._body(event), self.truth
         require(truth.now < self._progress.choices_until + INSTANT, "a choice was taken too late")
         require(not truth.card_shown, "a choice was taken too late: a card lay face up")
         bet = self.bets[body["bet"]]
         key = (bet.player, next(iter(bet.chips)))
-        if playing.result:
-            on_zero = playing.result["pocket"] in paytables.ZEROS and key[1] in paytables.EVEN_MONEY
-            offered = on_zero and playing.rules["roulette"]["zero_rule"] == "en_prison"
-        else:
-            offered = len(truth.hand) == 2 and paytables.gap(truth.hand) > 1
-        choices = ("half", "prison") if self._wheel else ("call", "raise")
-        require(offered and body["choice"] in choices, "a choice was taken that was not on offer")
+        offered = self._choices_on_offer(playing, key[1])
+        require(body["choice"] in offered, "a choice was taken that was not on offer")
         require(bet.round == playing.number and key in playing.totals, "a choice was taken on no stake")
         require(key not in playing.choices, "a choice was taken twice")
         playing.choices[key] = body["choice"]
@@ -281,80 +271,30 @@ class Referee:
 
     # Results
 
-    def _true_pocket(self, claimed: str | None) -> str:
-        ball, earlier, progress = self.truth.ball, self.truth.unheard, self._progress
-        if ball and earlier and ball.pocket != claimed == earlier.pocket:
-            ball = earlier  # the first valid spin decides, though the croupier has thrown again
-        if ball is None or ball.pocket is None or ball.spent:
-            raise Violation(f"a result came from no valid spin: {ball}")
-        excused = ball.unseen_seconds + DISTURBED_SECONDS * ball.disturbed
-        early = progress.opened_at - ball.launched_at
-        require(early <= INSTANT + excused * ball.disturbed, "a ball launched before the round decided it")
-        require(progress.last_bet_at <= ball.launched_at + excused, "a bet came after the deciding launch")
-        require(progress.no_spins < 3, "a round went on after three no spins")
-        ball.spent, self.truth.read = True, ball
-        return ball.pocket
+    def _score(self, what: str) -> None:
+        assert self.books.playing
+        self.scores[second_source(self.books.playing.rules), what] += 1
 
-    def _on_ball_launched(self, event: Event) -> None:
-        require(self._unread_run < UNREAD_SPINS_TO_STOP, "a round went on after three unread spins")
+    def _call_supervisor(self) -> None:
+        if not self._progress.supervisor_called:
+            self._progress.supervisor_called = True
+            self._score("supervisor")
 
-    def _on_no_spin(self, event: Event) -> None:
-        progress = self._progress
-        progress.no_spins += 1
-        progress.unread, progress.disputed, progress.witnessed = False, False, None
-        self._unread_run += event["reason"] in ("unreadable", "ball_lost")
-        if "by" in event and self.truth.ball:
-            self.truth.ball.spent = True
+    def _wrong_result(self, what: str) -> None:
+        self._score("wrong")
+        require(not self.stops_at_a_wrong_result, f"a wrong result was paid: {what}")
 
-    def _on_pocket_read(self, event: Event) -> None:
-        self._progress.pocket_read = pocket = self._true_pocket(event["pocket"])
-        require(event["pocket"] == pocket, f"the pocket read is {event['pocket']}, and the truth is {pocket}")
-        self._unread_run = 0
-
-    def _on_pocket_unread(self, event: Event) -> None:
-        truth, progress, ball = self.truth, self._progress, self.truth.ball
-        asked_for = self._playing(event).rules["roulette"]["unread"] == "supervisor"
-        require(asked_for, "an unread spin went to a supervisor, against the rules")
-        self._unread_run += 1
-        progress.unread, progress.disputed, progress.pocket_read, truth.read = True, True, None, None
-        # With two balls on the video, or one that left the wheel, the supervisor has no pocket to enter.
-        if not (truth.unheard or (ball and ball.left_the_wheel)):
-            progress.pocket_read = self._true_pocket(None)
-
-    def _on_witnessed(self, event: Event) -> None:
-        require(self._progress.witnessed is None, "a witness had two tries at one ball")
-        self._progress.witnessed = self._body(event)["pocket"]
-
-    def _on_dolly_disputed(self, event: Event) -> None:
-        self._progress.disputed = True
-
-    def _confirmed_pocket(self, event: Event, dolly: str) -> str | None:
-        progress = self._progress
-        ask = self._asks[event["request"]["id"]] if "request" in event else None
-        if progress.disputed:
-            require(ask and ask.role == "supervisor", "a doubtful spin had a result without a supervisor")
-        elif dolly == "witness":
-            require(progress.witnessed == progress.pocket_read, "a result came without the witness's word")
-        else:
-            require(ask, "a result came without the croupier's dolly")
-        require(event["manual"] == progress.unread, "a result is wrongly marked as manual, or as not")
-        return progress.pocket_read
-
-    def _true_result(self, event: Event, playing: Round) -> Result:
-        if self._wheel is None:
-            require(paytables.is_whole_hand(self.truth.hand), "a result came from half a hand")
-            return {"cards": list(self.truth.hand)}
-        if playing.rules["roulette"]["dolly"] == "auto" and not self._progress.unread:
-            self._unread_run = 0
-            return {"pocket": self._true_pocket(event["result"]["pocket"])}
-        return {"pocket": self._confirmed_pocket(event, playing.rules["roulette"]["dolly"])}
+    @abstractmethod
+    def _judge_result(self, event: Event, playing: Round) -> Result:
+        """Compares a result with the truth, and returns it as the rules spell it."""
 
     def _on_result(self, event: Event) -> None:
         playing = self._playing(event)
         require(playing.result is None, "a round had two results")
-        playing.result = self._true_result(event, playing)
+        self._score("results")
+        playing.result = self._judge_result(event, playing)
         if event["result"] != playing.result:
-            raise Violation(f"the result is {event['result']}, and the truth is {playing.result}")
+            raise Violation(f"the result is {event['result']}, and the rules make it {playing.result}")
 
     def _on_round_settled(self, event: Event) -> None:
         playing = self._playing(event)
@@ -365,9 +305,9 @@ class Referee:
     def _on_round_void(self, event: Event) -> None:
         playing = self._playing(event)
         require(playing.result is None, "a result on disk did not stand")
-        by_fault = "by" not in event and self._progress.no_spins < 3
         may_have_closed = self._progress.bets_closed or self._progress.record_lost
-        self._needs_supervisor = by_fault and may_have_closed and bool(playing.totals)
+        self._needs_supervisor = "by" not in event and may_have_closed and bool(playing.totals)
+        self._score("void")
         self.books.finish(playing)
 
     def _on_round_corrected(self, event: Event) -> None:
