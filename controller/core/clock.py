@@ -1,10 +1,11 @@
 """The journal's own time, for a computer whose clock can be wrong.
 
 A record counts at its stamp, but one stamped on an earlier day than the journal has reached waits until the
-clock catches up. If the clock instead takes back a leap ahead (within a day and to about where it would have
-been, or by more than 300 days), the records since the leap count at the moment of its return.
+clock catches up. If the clock instead takes back a leap ahead, soon enough for the size of that step, the
+records since the leap count at the moment of its return.
 """
 
+import math
 from datetime import datetime
 
 from typing_extensions import TypedDict
@@ -64,11 +65,20 @@ def _take_back_a_leap(clock: JournalClock, at: str) -> None:
         step_back = _between(at, clock["latest"])
         leapt += _between(**leap)
         if step_back <= leapt:
-            is_a_slip = _between(leap["after"], clock["latest"]) < DAY and leapt - step_back < LEAP
-            if at < leap["after"] and (is_a_slip or step_back > LONG_LEAP):
+            lasted = _between(leap["after"], clock["latest"])
+            if at < leap["after"] and lasted < _seconds_allowed(step_back, leapt):
                 clock["taken_back"].append(leap)
                 clock["latest"], clock["leaps"] = at, leaps[:place]
             return
+
+
+def _seconds_allowed(step_back: float, leapt: float) -> float:
+    """How soon a leap must be taken back. After that its days stand, since they may well be true ones."""
+    if step_back > 5 * 365 * DAY:
+        return math.inf
+    if step_back > LONG_LEAP:
+        return 7 * DAY
+    return DAY if leapt - step_back < LEAP else 0
 
 
 def _between(before: str, after: str) -> float:

@@ -103,11 +103,19 @@ def test_a_closure_is_not_taken_for_a_leap_of_the_clock(computer, before):
     assert pit.days() == closed != {}
 
 
+def test_a_wrong_year_does_not_take_a_young_journal_for_a_leap(computer):
+    pit = computer("2030-03-01T08:00")
+    pit.play({"2030-03-01T09:00": 501, "2030-03-09T09:00": 509})
+    closed = pit.days("2030-03-01", "2030-03-31")
+    pit.play({"2029-03-10T09:00": 700}, boot=True)
+    assert pit.days("2030-03-01", "2030-03-31") == closed != {}
+
+
 @pytest.mark.parametrize(
     "wrong",
     [
         {"2036-02-07T09:00": 1200},
-        {"2036-02-07T09:00": 600, "2036-02-12T09:00": 600},
+        {"2036-02-07T09:00": 600, "2036-06-12T09:00": 600},
         {"2036-02-07T09:00": 600, "1970-01-01T00:00": 600},
         {"2036-02-07T09:00": 600, "2045-01-01T00:00": 600},
     ],
