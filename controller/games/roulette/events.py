@@ -52,7 +52,7 @@ class NoSpinExplained(Event, tag="no_spin_explained", frozen=True, kw_only=True)
 class GoodFlight(Event, frozen=True, kw_only=True):
     in_recall = True
     rotations: int | None
-    rotations_source: str  # "counted", or "wheel" where the wheel vouches for them
+    rotations_source: str  # "counted", or who vouches for them: "wheel" or "supervisor"
     evidence: Restricted[Evidence]
 
 

@@ -119,7 +119,10 @@ class Spin:
 
     def _bad_flight(self, note: str, turning: bool) -> list[Reading]:
         way, evidence = _direction(self._rotor_clockwise()), self._evidence(note)
-        return [Flight(None, way, way if turning else None, evidence), Lost("unreadable", evidence)]
+        # A hand may have stopped or reversed the rotor with the ball already at rest.
+        too_late = self._reader > 1 and self._dropped and self._rotor_turned()
+        flight = Flight(None, way, way if turning else None, evidence, "rotor" if too_late else None)
+        return [flight, Lost("unreadable", evidence)]
 
     def _lose(self, reason: Literal["ball_lost", "unreadable"], note: str) -> list[Reading]:
         return [Lost(reason, self._evidence(note))]

@@ -50,3 +50,14 @@ def test_a_cammegh_number_that_was_missed_goes_to_a_supervisor_unless_the_record
     del unread["evidence"]["reader"]
     story = [type(each).__name__ for each in CammeghSettings.reread(unread["evidence"], WHEEL)]
     assert story == ["Launched", "Dropped", "Lost"]
+
+
+@pytest.mark.parametrize(("frames", "event"), [(2, "no_spin"), (20, "pocket_unread")])
+def test_a_cammegh_rotor_that_is_held_once_the_ball_may_rest_cancels_nothing(tmp_path, frames, event):
+    with VirtualTable(tmp_path, wheel={"driver": "cammegh"}) as table:
+        table.open()
+        for state, speed in [(3, 150)] * 4 + [(4, 150)] * frames + [(4, 0)] * 4:
+            table.clock.now += 0.5
+            table.feed([f"*X;{state};001;  ;0;{speed:03};0\r\n".encode()])
+            table.step()
+        assert table.events_of(event)
