@@ -4,9 +4,10 @@
     python as_a_user.py read FOLDER      prints what the commands and routes make of those files, as JSON
     python as_a_user.py surface          prints the commands, flags and Python names on offer, as JSON
 
-It runs on the last release as well as on the working tree, so it uses only what both have.
+It runs on each release as well as on the working tree, so it uses only what all have, or looks first.
 """
 
+import csv
 import importlib
 import inspect
 import itertools
@@ -23,6 +24,7 @@ from typing import get_args, get_type_hints
 import httpx
 import typer
 
+from controller.cli.main import COMMANDS
 from controller.config.load import load_config
 from drivers.shoes.card_file import format_card_map
 from drivers.shoes.cards import DIGITS
@@ -40,6 +42,15 @@ TABLES = {
         },
     ),
 }
+FIRST_TABLES = list(TABLES)
+AFTER_FIRST_RELEASE = "report" in COMMANDS  # which had no reports, baccarat or bridge
+if AFTER_FIRST_RELEASE:
+    TABLES["baccarat"] = ("baccarat", {})
+    TABLES["angel-eye"] = ("baccarat", {"shoe": {"driver": "angeleye"}})
+SIMPLE_BET = {"roulette": "even", "red_dog": "ante", "baccarat": "player"}
+PROGRAMS = {"controller": "controller.cli.main", "simulators": "simulators.cli.main"}
+if AFTER_FIRST_RELEASE:
+    PROGRAMS["bridge"] = "bridge.cli"
 PYTHON_NAMES = {
     "simulators.testing": ["SimulatedTable"],
     "simulators.pytest_plugin": ["start_table"],
@@ -195,12 +206,30 @@ def play_red_dog(table, staff):
     staff.once("supervisor", "rounds/1/corrections", result={"cards": ["2S", "3S"]}, reason="seen on video")
 
 
+def play_baccarat(table, staff):
+    table.deal("AS", "9C")  # the burn
+    staff.bet(("p1", "ann", "player", 500), ("b1", "bob", "banker", 1010), ("t1", "bob", "tie", 500))
+    table.deal("2S", "4H", "3D", "5C")
+    staff.bet(("p2", "ann", "player", 500), ("t2", "bob", "tie", 500))
+    table.deal("KS", "QH", "7D", "7C")
+    tie = {"cards": ["9S", "9H", "KD", "KC"]}
+    staff.once("supervisor", "rounds/1/corrections", result=tie, reason="seen on video")
+
+
+def play_angel_eye(table, staff):
+    play_baccarat(table, staff)
+    staff.bet(("p3", "ann", "player", 500))
+    table.shoe_mishap("wrong_verdict")
+    table.deal("9S", "2H", "KD", "3C")
+    staff.call("supervisor", "hand", cards=["9S", "2H", "KD", "3C"], reason="read from the table")
+
+
 def play(folder, name):
     game, sections = TABLES[name]
     folder.mkdir(parents=True)
     (folder / "cards.csv").write_text(format_card_map(DIGITS.cards))
     with SimulatedTable(folder, game, **sections) as table:
-        staff, on = Staff(table), "ante" if game == "red_dog" else "even"
+        staff, on = Staff(table), SIMPLE_BET[game]
         staff.once("croupier", "table/sign-in")
         for player in ("ann", "bob", "cy"):
             staff.once("platform", "buy-ins", player=player, amount=1_000_000)
@@ -267,10 +296,14 @@ def read(folder, name):
         "replay": json_lines(tableside("replay", folder / "round-1.jsonl", "--json")),
         "capture": json_lines(tableside("capture", "--round", 1, *config)),
         "events": json_lines(tableside("export", "events", "--evidence", "--format", "jsonl", *config)),
-        **{what: tableside("export", what, *config).splitlines() for what in ("rounds", "bets")},
+        **{what: csv_rows(tableside("export", what, *config)) for what in ("rounds", "bets")},
     }
     if game == "roulette":
         found["bias"] = json.loads(tableside("bias", "--json", *config))
+    if AFTER_FIRST_RELEASE:
+        days = ("--from", found["events"][0]["at"][:10], "--to", found["events"][-1]["at"][:10])
+        found["report"] = json.loads(tableside("report", "--json", *days, *config))
+        found["dispute"] = json.loads(tableside("dispute", "--round", 1, *config))
     last, requests = found["events"][-1], json.loads((folder / "requests.json").read_text())
     with LiveTable(folder, game, table=UNHURRIED, **sections) as table:
         table.wait_for_device()
@@ -294,6 +327,11 @@ def read(folder, name):
     return found
 
 
+def csv_rows(text):
+    """Cells are keyed by their place, so a column may be added only at the end."""
+    return [dict(enumerate(row)) for row in csv.reader(text.splitlines())]
+
+
 def json_lines(text):
     return [json.loads(line) for line in text.splitlines()]
 
@@ -315,8 +353,7 @@ def routes_in(document):
 
     return {
         f"{method} {path}": {
-            # An auditor reads all that a viewer used to.
-            "roles": {role.replace("viewer", "auditor"): True for role in route["x-roles"]},
+            "roles": dict.fromkeys(route["x-roles"], True),
             "parameters": {each["name"]: fields(each["schema"]) for each in route.get("parameters", [])},
             "body": body(route.get("requestBody", {})),
             "reply": dict.fromkeys(body(route["responses"]["200"]), True),
@@ -333,7 +370,7 @@ def choices_in(hint):
 
 def flags_of(program):
     found = {}
-    for name, module in importlib.import_module(f"{program}.cli.main").COMMANDS.items():
+    for name, module in importlib.import_module(PROGRAMS[program]).COMMANDS.items():
         app = typer.Typer(add_completion=False)
         command = getattr(importlib.import_module(module), name.replace("-", "_"))
         app.command()(command)
@@ -363,7 +400,7 @@ def shape_of(offered):
 
 def surface():
     return {
-        "commands": {program: flags_of(program) for program in ("controller", "simulators")},
+        "commands": {program: flags_of(program) for program in PROGRAMS},
         "python": {
             f"{module}.{name}": shape_of(getattr(importlib.import_module(module), name))
             for module, names in PYTHON_NAMES.items()
@@ -378,8 +415,9 @@ def main(task, folder=None):
             list(pool.map(lambda name: play(Path(folder, name), name), TABLES))
             write_configurations(Path(folder, "configurations"))
         elif task == "read":
+            names = [name for name in TABLES if Path(folder, name).exists()]
             found = dict(
-                zip(TABLES, pool.map(lambda name: read(Path(folder, name), name), TABLES), strict=True)
+                zip(names, pool.map(lambda name: read(Path(folder, name), name), names), strict=True)
             )
             print(json.dumps(found | {"configurations": read_configurations(Path(folder, "configurations"))}))
         else:
