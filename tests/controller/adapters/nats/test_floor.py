@@ -181,7 +181,7 @@ class Croupier:
         self.table.open()
         while not over.wait(pause):
             with self.at_work:
-                view = self.table.view
+                view = self.table.play_croupier()
                 self.rounds = view["recent"][0]["round"] if view["recent"] else 0
                 if view["phase"] == "fault":
                     self.table.resume()
