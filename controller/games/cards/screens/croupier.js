@@ -28,7 +28,7 @@ export function holdUp(view) {
   }
   if (view.disputed) return say("alarm", "Leave the cards: call the supervisor", view.doubt);
   if (view.phase === "confirming")
-    return say("result", "Check the cards", "Are these the cards on the table, each in its place?");
+    return say("check", "Check the cards", "Does each one match the table?");
   if (view.hold === "misread")
     return say("alarm", "Rescan the card", "If it will not read, a supervisor enters it.");
   if (view.hold)

@@ -45,7 +45,7 @@ function said({ type, card, cards, by }) {
 export const actions = (view, inRound, pickHand) => [
   view.disputed && {
     label: "Enter the hand",
-    note: "Give the cards as they lie on the table. The hand is settled by them at once.",
+    note: "Give the cards that are on the table, in the order dealt. The hand is settled at once.",
     usual: ["Checked on the table", "Checked on video"],
     picker: pickHand,
     primary: true,

@@ -13,7 +13,7 @@ export function instruction(view) {
     return say("alarm", `NO SPIN: ${noSpinCause(view.no_spin)}. Spin again`, next);
   }
   if (view.disputed) return say("alarm", "Leave the ball: call the supervisor", disputeCause(view));
-  if (view.awaits_dolly) return say("result", "Place the dolly");
+  if (view.awaits_dolly) return say("check", "Place the dolly");
   if (view.dolly_placed) return say("stop", "Leave the ball", "The wheel is still reading the pocket.");
   if (phase === "confirming") return say("stop", "Leave the ball", "The witness is confirming the number.");
   if (phase === "no_more_bets") return say("stop", "No more bets", "Spin the ball.");

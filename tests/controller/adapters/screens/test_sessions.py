@@ -56,15 +56,14 @@ def test_the_croupier_signs_in_and_confirms_or_disputes_the_dolly(screens: Scree
     assert table.view["croupier"] == "croupier-1"
 
     table.spin("00")
-    expect(headline(croupier)).to_have_text("Double zero: place the dolly")
-    press(croupier, "Dolly is on 00")
+    press(croupier, "Double zero")
+    press(croupier, "Dolly on Double zero")
     assert table.wait_for("result")["result"] == {"pocket": "00"}
 
     fresh_round(table)
     table.spin("7")
-    press(croupier, "It is another number")
     press(croupier, "20 black")
-    press(croupier, "Report it")
+    press(croupier, "Dolly on 20 black")
     expect(headline(croupier)).to_have_text("Leave the ball: call the supervisor")
     expect(croupier.locator(".calls button")).to_have_count(0)
     pit = screens.open("pit")

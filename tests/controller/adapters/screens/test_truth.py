@@ -176,7 +176,7 @@ def test_a_no_spin_that_comes_too_late_is_refused_in_the_croupiers_words(at_whee
     press(croupier, "No more bets")
     croupier.route(re.compile("/no-spin$"), lambda held: (wheel.land("7"), held.continue_()))
     hold(croupier, "No spin")
-    expect(croupier.locator(".notice")).to_contain_text("The ball has landed, so it is too late for no spin.")
+    expect(croupier.locator(".notice")).to_contain_text("The round has its result.")
 
 
 def test_a_refusal_gives_the_price_and_goes_at_the_next_good_tap(at_wheel):

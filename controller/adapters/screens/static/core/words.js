@@ -31,7 +31,7 @@ export const voidCause = (reason) => (Object.hasOwn(VOIDS, reason) ? VOIDS[reaso
 /** A fault's message without the technician's part, which follows a colon. */
 export const gist = (message) => message.replace(/: .*/s, ".");
 
-/** A headline. Its tone is "go", "stop", "alarm", "result" or "calm". */
+/** A headline. Its tone is "go", "stop", "alarm", "check", "result" or "calm". */
 export const say = (tone, line, detail = "") => ({ tone, line, detail });
 
 /** This machine will never play again: another has the table. */

@@ -34,6 +34,7 @@ export function build(session) {
     setText(duty, onDuty ? "You are on duty" : "You are not on duty");
   });
   link.on("event", (event) => {
+    if (event.code === "hand_held") return; // the headline gives its cause
     const remark = event.type === "notice" ? event.message : croupier.remarkOn?.(event, link.view);
     if (remark) notify(remark);
   });
