@@ -69,12 +69,14 @@ def verify_journal(
             if audit.unread.last_seq:
                 checks.check_no_id_again(journal, record)
             state = audit.take(journal.game, record, label)
+            if record.seq in ends:
+                checks.check_state(journal, ends[record.seq], state)
+                # Go on as the table does: an attribute that is newer than the archive starts afresh here.
+                state = audit.state = journal.archives.state_after(ends[record.seq])
             if record.seq == snapshot_seq:
                 snapshot.check(journal, record, state)
             if record.seq in kept_for_reports:
                 daybreaks.check(journal.db, record, state)
-            if record.seq in ends:
-                checks.check_state(journal, ends[record.seq], state)
             passed(record, state)
         count, head = journal.head()
         expected = max([1, *noted, snapshot_seq])
