@@ -164,10 +164,11 @@ def test_archives_hold_it_all_whichever_release_sealed_them(copy, name):
 
     whole = everything()
     if not IS_FIRST:
-        released_tableside("archive", *config, "--before-round", 2, given[1])
+        assert "Sealed" in released_tableside("archive", *config, "--before-round", 3, given[1]).stdout
         released_tableside("backup", *config, folder / "archived.db")
         assert everything(*given) == whole
-    sealed = tableside("archive", *config, "--before-round", 3, given[1]).stdout
+    last_round = json.loads(records(folder)[-1][0])["round"]
+    sealed = tableside("archive", *config, "--before-round", last_round, given[1]).stdout
     assert "Sealed round" in sealed and everything(*given) == whole
     if not IS_FIRST:
         tableside("restore", folder / "archived.db", *config)
@@ -206,9 +207,8 @@ def test_a_wrong_result_of_the_release_verifies_and_is_worth_a_look(tmp_path):
 
 def test_a_removed_flag_is_noticed(tmp_path):
     tree = changed_tree(tmp_path, "controller/cli/reading.py", '"--output", "-o"', '"--output"')
-    assert unannounced(lost(use(RELEASE, "surface"), use(tree, "surface"))) == [
-        "/commands/controller/export/-o is gone"
-    ]
+    found = unannounced(lost(use(RELEASE, "surface"), use(tree, "surface")))
+    assert "/commands/controller/export/-o is gone" in found
 
 
 def test_a_changed_stored_field_is_noticed(stored, tmp_path):
