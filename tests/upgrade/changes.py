@@ -15,9 +15,6 @@ ANNOUNCED = {
         r"/cammegh result/(evidence|salt) is gone",
         r"/sensorhead dolly_disputed/request is gone",
     ],
-    "leave out `reason` where it was null": [
-        r"/sensorhead (dolly_disputed/reason|result/reason/NoneType) is gone",
-    ],
     "instead of raising `no_card` or `too_many_scans`": [
         r'/.*/metrics/\w+\{code="too_many_scans"\} is gone',
     ],

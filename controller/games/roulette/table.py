@@ -151,17 +151,17 @@ class RouletteTable(Table[RouletteState]):
         likely = self._judge.likely if self._judge else None
         if likely and likely.pocket == word.pocket:
             self.emit(events.PocketRead(pocket=likely.pocket, early=True, **_facts(likely)))
-        by = UNSET if self._has_witness else word.by
+        by, reason = (UNSET, UNSET) if self._has_witness else (word.by, word.reason or None)
         if state.flight and state.reading == word.pocket:
-            self._confirm(state.flight, word.pocket, by)
+            self._confirm(state.flight, word.pocket, by, reason)
         elif state.flight:
             cause = "witness_differs" if self._has_witness else "different_number"
-            self._dispute(events.DollyDisputed(cause=cause, pocket=word.pocket, by=by, reason=word.reason))
+            self._dispute(events.DollyDisputed(cause=cause, pocket=word.pocket, by=by, reason=reason))
 
     # How a spin ends
 
     def _confirm(
-        self, flight: events.GoodFlight, pocket: str, by: Maybe[str], reason: Maybe[str | None] = UNSET
+        self, flight: events.GoodFlight, pocket: str, by: Maybe[str], reason: Maybe[str | None]
     ) -> None:
         self._result(
             events.SpinResult(

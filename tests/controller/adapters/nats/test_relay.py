@@ -129,7 +129,7 @@ def test_neither_timings_nor_token_hashes_leave_the_table(table, server):
     text = json.dumps(stored([server.url]))
     assert '"token_issued"' in text and '"pocket": "17"' in text
     assert "5e" * 32 not in text and "pulses" not in text
-    assert "pulses" in table.events_of("result")[0]["evidence"]
+    assert "pulses" in table.events_of("pocket_read")[0]["evidence"]
 
 
 def test_an_outage_longer_than_the_duplicate_window_gives_no_duplicate(table, server):
