@@ -171,6 +171,7 @@ class SensorheadCroupier(WheelCroupier):
         wear = f"stiffness {wheel.stiffness}, blind {sorted(wheel.blinded)}, misplaced {wheel.misplaced}"
         self.rig.lately.append((self.rig.clock.now, f"{spin}, {passes} passes, {hand}, {wear}"))
         ball = self._thrown(spin, passes >= least)
+        ball.barely_valid = passes <= least + 2
         ball.misleading = bool(spin.moved_to or wheel.misplaced)
         ball.troubled = bool(hand or wheel.stiffness or wheel.blinded)
 

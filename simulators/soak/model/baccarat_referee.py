@@ -113,9 +113,11 @@ class AngelEyeReferee(BaccaratReferee):
     def __init__(self, truth: Truth, rules: Rules) -> None:
         super().__init__(truth, rules)
         self._last_card_at = 0.0
+        self._end_unheard = False  # of the hand before this round's, so the table may think it still open
 
     def _on_round_opened(self, event: Event) -> None:
         super()._on_round_opened(event)
+        self._end_unheard = any(hand.garbled for hand in self.truth.shoe_hands[-1:])
         self.truth.shoe_hands = [hand for hand in self.truth.shoe_hands if not hand.is_over]
 
     def _on_card_drawn(self, event: Event) -> None:
@@ -128,7 +130,10 @@ class AngelEyeReferee(BaccaratReferee):
             require(waited > SILENT_HAND_SECONDS - INSTANT, "a hand timed out too soon")
         elif "by" not in event:
             doubtful = any(hand.garbled or hand.misjudged for hand in self.truth.shoe_hands)
-            require(doubtful, f"a hand that was dealt and heard rightly was held: {event['cause']}")
+            require(
+                doubtful or self._end_unheard,
+                f"a hand that was dealt and heard rightly was held: {event['cause']}",
+            )
 
     def _cards_drawn(self) -> list[str]:
         hand = self.truth.shoe_hand

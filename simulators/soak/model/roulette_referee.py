@@ -9,6 +9,8 @@ from simulators.soak.model.truth import Ball, Truth, Violation, require, second_
 
 # Bets go on for 1.5 s after a wheel was last heard, and passes lost to noise hide a launch for longer.
 DISTURBED_SECONDS = 2.0
+# After its last pass, a ball looks to be still in the track. Only a hand brings it to rest sooner.
+DROP_UNKNOWN_SECONDS = 2.0
 UNREAD_SPINS_TO_STOP = 3
 NO_SPINS_TO_VOID = 3
 
@@ -85,15 +87,26 @@ class RouletteReferee(Referee):
     def _on_no_spin(self, event: Event) -> None:
         truth = self.truth
         ball = truth.in_play or next(iter(truth.balls[-1:]), None)
-        if ball and ball is self.deciding_ball():
-            ruled = self._spin.disputed and self._role(event) == "supervisor"
-            caller = "the croupier" if "by" in event else f"the sensors ({event['reason']})"
-            require(ruled or truth.now < ball.rests_at, f"{caller} called off a ball that had landed: {ball}")
+        if ball and ball is self.deciding_ball() and truth.now >= ball.rests_at:
+            self._judge_late_no_spin(event, ball)
         if ball:
             ball.spent = True
         self._spin, truth.in_play = _Spin(), None
         self._no_spins += 1
         self._unread_run += event["reason"] in ("unreadable", "ball_lost")
+
+    def _judge_late_no_spin(self, event: Event, ball: Ball) -> None:
+        """Only a supervisor may call off a landed ball. Two cases that no table can tell are reported."""
+        by_staff = "by" in event
+        if self._spin.disputed and self._role(event) == "supervisor":
+            return
+        if event["reason"] == "too_few_rotations" and ball.barely_valid and ball.disturbed:
+            self.counts["barely valid spins that lost passes and were called too short"] += 1
+        elif by_staff and self.truth.now < ball.left_track_at + DROP_UNKNOWN_SECONDS:
+            self.counts["balls put in by hand and called off before the rim was quiet"] += 1
+        else:
+            caller = "the croupier" if by_staff else f"the sensors ({event['reason']})"
+            raise Violation(f"{caller} called off a ball that had landed: {ball}")
 
     def _on_pocket_read(self, event: Event) -> None:
         self._spin.sensed, self._unread_run = event["pocket"], 0

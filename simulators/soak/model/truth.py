@@ -44,6 +44,7 @@ class Ball:
         False  # a hand moved it, or the head is out of line, so true pulses name a wrong pocket
     )
     troubled: bool = False  # by any hand, noise, a dead sensor or a stiff bearing
+    barely_valid: bool = False  # with its first or last pass or two lost, it looks too short
     seen: bool = False  # the table has recorded its launch
     spent: bool = False  # it has given a result, or has been called off
 
