@@ -188,3 +188,18 @@ def test_a_refusal_gives_the_price_and_goes_at_the_next_good_tap(at_wheel):
     press(terminal, "Number 8")
     expect(figure(terminal, "On the table")).to_have_text("1.00")
     assert terminal.locator(".notice").count() == 0
+
+
+def test_last_win_follows_a_correction_that_was_made_while_the_terminal_was_away(at_wheel, wheel):
+    terminal = at_wheel.seat("dee", 1000)
+    wheel.bet("dee", "8", 100)
+    wheel.land("7")
+    expect(terminal.locator(".outcome")).to_contain_text("No win")
+    correction = f"/v1/rounds/{wheel.view['round']}/corrections"
+    terminal.route(re.compile("/v1/me$"), lambda held: held.abort())
+    wheel.kill()
+    wheel.start()
+    wheel.post("supervisor", correction, id=new_id(), result={"pocket": "8"}, reason="Checked on video")
+    terminal.unroute_all()
+    expect(figure(terminal, "Balance")).to_have_text("45.00")
+    expect(figure(terminal, "Last win")).to_have_text("36.00")

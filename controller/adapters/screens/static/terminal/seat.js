@@ -26,7 +26,11 @@ export class Seat {
     this.#session = session;
     const { link } = session;
     link.on("event", (event) => this.inTurn(() => this.#follow(event)).catch(reportError));
-    link.on("state", (state) => state === "live" && this.catchUp());
+    link.on("state", (state) => {
+      if (state !== "live") return;
+      this.#lastIsDue = true; // a correction may have been missed
+      this.catchUp();
+    });
     link.on("view", () => this.changed());
     this.catchUp();
   }
@@ -95,8 +99,12 @@ export class Seat {
   #readAll = oneAtATime(async () => {
     await this.inTurn(() => this.read());
     if (!this.#lastIsDue) return;
-    const [newest] = (await this.pastRounds(2)).rounds;
-    this.#lastIsDue = false;
+    this.#lastIsDue = false; // first, so that a correction during the read makes it due again
+    const { rounds } = await this.pastRounds(2).catch((error) => {
+      this.#lastIsDue = true;
+      throw error;
+    });
+    const [newest] = rounds;
     if (newest && newest.round >= (this.last?.round ?? 0)) this.#end(partFrom(newest), this.#wasPlaying);
   });
 
@@ -149,7 +157,7 @@ export class Seat {
           this.#end(partIn(account, event), event.round);
         return this.#foresee(afterRound(account, event));
       case "round_corrected":
-        this.#lastIsDue ||= event.round === this.last?.round;
+        this.#lastIsDue ||= event.round === this.last?.round || this.#readsDue > 0;
         return (
           (this.#lastIsDue || account.prison.length || SHARES.some((name) => name in event)) && inAWhile()
         );
