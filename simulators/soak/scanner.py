@@ -23,6 +23,7 @@ class ScannerCroupier(CardCroupier):
         super().__init__(rig, random)
         self.scanner = SCANNERS[rig.referee.rules["shoe"]["driver"]](random.getrandbits(32))
         self._shoe: list[str] = []
+        self._last_read: str | None = None
         self._misread = False  # the scanner has got a card of this hand wrong, in silence
         self._last_card: str | None = None  # drawn in this hand
         self._not_on_screen = 0  # cards drawn in this hand that the table has yet to take
@@ -76,6 +77,7 @@ class ScannerCroupier(CardCroupier):
             rig.ask("cut-card", "croupier")
         elif self._last_card and self.slips(0.01):
             rig.feed(self.scanner.scan(self._last_card))
+            self._last_read = self._last_card
         elif self.slips(0.005):
             rig.ask("exposed-card", "croupier")
         elif view["phase"] == "betting" and chance < 0.1:
@@ -118,7 +120,10 @@ class ScannerCroupier(CardCroupier):
 
     def _scan(self, card: str) -> None:
         self.rig.feed(self.scanner.scan(card))
-        self.rig.truth.card_shown |= not self.rig.view["burns_due"]
+        # After a silent error, a new card may match the last one read, and pass for a double scan.
+        looks_repeated = self._misread and card == self._last_read
+        self.rig.truth.card_shown |= not (self.rig.view["burns_due"] or looks_repeated)
+        self._last_read = card
 
     def _present_again(self, card: str, by_hand: bool) -> None:
         self._unread_card = None
@@ -126,6 +131,7 @@ class ScannerCroupier(CardCroupier):
             self.rig.ask("card", "supervisor", card=card, reason="it came out unread")
         else:
             self.rig.feed(self.scanner.scan(card))
+        self._last_read = card
 
     def _deals_early(self) -> bool:
         playing = self.rig.referee.books.playing

@@ -34,6 +34,7 @@ LEAD_SECONDS = 20  # by which a shift begins before the moment that it is to run
 ARCHIVE_ON, ARCHIVE_BEFORE = 5, 3  # days of the week
 
 PLAY = "rounds void_rounds handle paid corrections no_spins misreads".split()
+PLAY_BEGINS = ("ball_launched", "card", "card_drawn", "hand_held")
 LISTED = {
     "round_void": "void",
     "round_corrected": "correction",
@@ -64,6 +65,7 @@ class Accountant:
         self.sums = defaultdict(Counter)  # by day and croupier
         self.exceptions, self.standing = defaultdict(list), {}
         self.on_duty, self.dealt_by, self.last_round = None, {}, {}
+        self.awaits_play = False  # a round belongs to whoever spins or deals it
         self.latest = self.cash = self.won = 0
 
     def see(self, event, now):
@@ -74,7 +76,11 @@ class Accountant:
         if kind == "croupier_changed":
             self.on_duty = event["by"]
         elif kind == "round_opened":
-            self.dealt_by[number], self.last_round[day] = self.on_duty, number
+            self.last_round[day] = number
+        if kind in ("round_opened", "no_spin", *PLAY_BEGINS):
+            self.awaits_play = kind not in PLAY_BEGINS
+        if self.awaits_play and books.playing:
+            self.dealt_by[books.playing.number] = self.on_duty
         dealer, on_duty = self.sums[day, self.dealt_by.get(number)], self.sums[day, self.on_duty]
         stakes = sum(books.finished[number].stakes().values()) if kind == "round_settled" else 0
         dealer.update(rounds=kind == "round_settled", void_rounds=kind == "round_void", handle=stakes)
