@@ -59,6 +59,9 @@ def test_a_no_spin_is_launched_again_and_the_bets_stand(automatic, mishap):
     if mishap == "croupier":
         automatic.wait_for("spinning")
         automatic.do(CallNoSpin, CROUPIER)
+    elif mishap == "ball_out":  # the wheel cannot tell that from a ball that it failed to read
+        automatic.wait_for("confirming")
+        automatic.do(CallNoSpin, reason="it left the wheel")
     automatic.wait_for("result")
     assert len(automatic.events_of("no_spin")) == 1
     assert (results(automatic), automatic.balance("ann")) == (["17"], 4500)
