@@ -11,7 +11,7 @@ from tests.support.browser import PHONE, Screens, fresh_round
 PLAYER = "the monkey"
 SCREENS = {"croupier": 5, "terminal": 6, "pit": 3, "display": 0.3}  # and how often each is tapped
 HOLD_MS = 750
-CUT_PLAY_SHORT = {"No more bets", "Close table", "Void round", "The cards differ"}
+CUT_PLAY_SHORT = {"No more bets", "Close table", "Void round"}
 SPUN = {"Zero", "8 black", "17 black"}  # where the world's balls land
 
 
