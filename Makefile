@@ -41,20 +41,20 @@ define install
 	touch $@
 endef
 
-$(RUN)/.installed: requirements/run.txt pyproject.toml
+$(RUN)/.installed: systemd/requirements.txt pyproject.toml
 	$(install)
 
-$(DEV)/.installed: requirements/dev.txt pyproject.toml
+$(DEV)/.installed: tests/requirements.txt pyproject.toml
 	$(install)
 
 # Needs uv. Without a header the lock files name no package index.
 COMPILE := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
 lock:
-	$(COMPILE) --extra nats -o requirements/run.txt
-	$(COMPILE) --extra nats --extra dev -c requirements/run.txt -o requirements/dev.txt
+	$(COMPILE) --extra nats -o systemd/requirements.txt
+	$(COMPILE) --extra nats --extra dev -c systemd/requirements.txt -o tests/requirements.txt
 
 clean:
 	rm -rf .venv .venv-* build dist
 
 # The long runs keep their targets beside their code.
--include $(shell find benchmarks tests -name targets.mk)
+-include $(shell find tests -name targets.mk)

@@ -7,7 +7,7 @@ from enum import Enum
 from drivers.readings import DeviceFault, Notice, Reading
 
 
-class Cue(Enum):
+class DeviceAction(Enum):
     """What the table needs of a device that can be commanded."""
 
     STOP = "stop"  # the table is closed
@@ -45,7 +45,7 @@ class Decoder(ABC):
         """Lets time pass. Called after waiting input has been fed, about ten times a second."""
         return []
 
-    def follow(self, cue: Cue, now: float) -> list[Reading]:
+    def follow(self, cue: DeviceAction, now: float) -> list[Reading]:
         """Called as often as `tick`, with the table's present need. Most devices only listen."""
         return []
 

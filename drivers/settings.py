@@ -9,8 +9,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationIn
 
 from drivers.decoder import Decoder
 from drivers.links.link import Link
-from drivers.links.opening import DISCARD_SECONDS, Opening
 from drivers.links.serial_port import SerialPort, check_port_name
+from drivers.links.stale_input import DISCARD_SECONDS, StaleInputFilter
 from drivers.readings import Evidence, Reading
 
 
@@ -51,7 +51,7 @@ class DeviceSettings(Section):
         """A link to the device, not yet started."""
 
     @abstractmethod
-    def opening(self) -> Opening:
+    def stale_filter(self) -> StaleInputFilter:
         """Says how much of a new connection's input is not to be believed."""
 
     def on_record(self) -> dict[str, Any]:
@@ -83,8 +83,8 @@ class WheelSettings(SerialSettings, DeviceSettings):
     def launches_ball(self) -> bool:
         return False
 
-    def opening(self) -> Opening:
-        return Opening.of_wheel(self.discard_seconds, networked="://" in self.port)
+    def stale_filter(self) -> StaleInputFilter:
+        return StaleInputFilter.of_wheel(self.discard_seconds, networked="://" in self.port)
 
     @abstractmethod
     def decoder(self, pockets: Sequence[str]) -> Decoder:
@@ -107,8 +107,8 @@ class WheelSettings(SerialSettings, DeviceSettings):
 class ShoeSettings(DeviceSettings):
     runs_baccarat: ClassVar[bool] = False  # it deals by that game's rules, and cannot just name each card
 
-    def opening(self) -> Opening:
-        return Opening.of_shoe(self.discard_seconds)
+    def stale_filter(self) -> StaleInputFilter:
+        return StaleInputFilter.of_shoe(self.discard_seconds)
 
     @abstractmethod
     def decoder(self) -> Decoder:

@@ -10,7 +10,7 @@ from typing import Any, Self
 
 import httpx
 
-from controller.core.commands import MAX_INTEGER
+from controller.core.commands.base import MAX_INTEGER
 from controller.games import GAMES
 from controller.games.cards.deck import parse_card
 from controller.games.cards.scanner import DOUBLE_SCAN_SECONDS

@@ -10,14 +10,14 @@ from msgspec import UNSET
 
 from controller.config.model import Config
 from controller.config.reloading import reloaded
-from controller.core import views
 from controller.core.actors import Actor
-from controller.core.changes import Origin
-from controller.core.commands import Command, Reply
+from controller.core.commands.base import Command, Reply
+from controller.core.commands.money import BuyIn, Decide, PlaceBets
+from controller.core.commands.staff import Open, Resume
 from controller.core.events import Maybe
-from controller.core.money_commands import BuyIn, Decide, PlaceBets
-from controller.core.staff_commands import Open, Resume
-from controller.core.statements import Statement
+from controller.core.money.statements import Statement
+from controller.core.round import views
+from controller.core.round.changes import ChangeSource
 from controller.games.cards.commands import ClearCards, ConfirmHand
 from controller.games.roulette.commands import PlaceDolly
 from controller.journal.records import Record
@@ -138,7 +138,7 @@ class VirtualTable(VirtualController):
         self._layers.append(sections)
         self.config, needs_restart = reloaded(self.config, read)
         self.engine.reload(
-            self.config.stored_rules, self.config.users_on_record, Origin("reload", by, reason)
+            self.config.stored_rules, self.config.users_on_record, ChangeSource("reload", by, reason)
         )
         self.step()
         return needs_restart

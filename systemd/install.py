@@ -117,7 +117,7 @@ class Installation:
         python = release / "bin/python"
         source = ["--no-index", "--find-links", str(wheels)] if wheels else []
         pip = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-compile"]
-        run(python, *pip, *source, "-r", CHECKOUT / "requirements/run.txt", CHECKOUT)
+        run(python, *pip, *source, "-r", CHECKOUT / "systemd/requirements.txt", CHECKOUT)
         (release / "system").mkdir()
         for name in SYSTEM_FILES:
             shutil.copyfile(CHECKOUT / "systemd" / name, release / "system" / name)

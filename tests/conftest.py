@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, settings
 
 from controller.journal.verify import verify_journal
 from simulators.virtual import VirtualTable
-from tests.support.programs import find_program
+from tests.support.system.programs import find_program
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

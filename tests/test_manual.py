@@ -15,7 +15,7 @@ from controller.adapters.http.settings import User
 from controller.adapters.nats.settings import NatsSection
 from controller.cli.main import COMMANDS
 from controller.config.model import config_model
-from controller.core.betting import REASONS
+from controller.core.round.betting import REASONS
 from controller.games import GAMES
 from controller.games.red_dog.settings import PayTable
 from drivers.registry import SHOES, WHEELS

@@ -75,11 +75,11 @@ def logging_to_stderr() -> Iterator[None]:
 
 def describe(game: Game, event: Event) -> str | None:
     """None for an event that is too frequent or too private for a log."""
-    if event.wording is None:
+    if event.log_text is None:
         return None
     fields = for_staff(event, AUDITOR, detail=False)
     outcome = game.describe(fields["result"]) if fields.get("result") else "void"
-    line = f"round {event.round}: " + event.wording.format_map(fields | {"outcome": outcome})
+    line = f"round {event.round}: " + event.log_text.format_map(fields | {"outcome": outcome})
     if fields.get("reason"):
         line += f": {fields['reason']}"
     return f"{line} (by {fields['by']})" if "by" in fields else line

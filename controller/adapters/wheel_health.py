@@ -10,7 +10,7 @@ from prometheus_client.core import GaugeMetricFamily, Metric
 from controller.games.roulette.bias import checkpoint
 from controller.games.roulette.bias.history import FOLLOWED, WheelHistory
 from controller.games.roulette.bias.report import LiveReport, report
-from controller.journal.feed import Tail
+from controller.journal.feed import JournalCursor
 from controller.runtime.port import TablePort
 from controller.runtime.settings import TableConfig
 
@@ -23,14 +23,14 @@ YIELD_SECONDS = 0.25  # after a result, so that its subscribers get the interpre
 REST_FACTOR = 4  # while catching up, it rests this many times as long as it has worked
 
 
-def read_on(history: WheelHistory, tail: Tail) -> bool:
+def read_more(history: WheelHistory, cursor: JournalCursor) -> bool:
     """Reads a few records. True if there are more."""
-    for record in tail.read(RECORDS_A_READ):
+    for record in cursor.read(RECORDS_A_READ):
         history.take(record.event, record.hash)
-    if history.outdated and not tail.lag:
+    if history.outdated and not cursor.lag:
         history.start_again()
-        tail.seq = 0
-    return bool(tail.lag)
+        cursor.seq = 0
+    return bool(cursor.lag)
 
 
 class WheelMonitor:
@@ -94,11 +94,11 @@ class WheelMonitor:
         history = self._from_checkpoint() or WheelHistory.of(self._settings)
         self._saved_seq, reported = history.seq, history.seq
         self._publish(history)
-        tail = self._table.follow(history.seq, FOLLOWED)
-        while self._catch_up(history, tail):
+        cursor = self._table.follow(history.seq, FOLLOWED)
+        while self._catch_up(history, cursor):
             if history.seq != reported:
                 self._publish(history)
-            self._reported_seq, reported = tail.seq, history.seq
+            self._reported_seq, reported = cursor.seq, history.seq
             if abs(history.seq - self._saved_seq) >= CHECKPOINT_RECORDS:
                 self._save(history)
             self._news.wait()
@@ -112,10 +112,10 @@ class WheelMonitor:
         last = self._table.follow(saved.seq - 1, FOLLOWED).read(1) if saved and saved.seq else []
         return saved if saved and last and last[0].hash == saved.hash else None
 
-    def _catch_up(self, history: WheelHistory, tail: Tail) -> bool:
+    def _catch_up(self, history: WheelHistory, cursor: JournalCursor) -> bool:
         """False once it is time to stop. The last report stands meanwhile, so a recount drops no alarm."""
         started = time.thread_time()
-        while read_on(history, tail):
+        while read_more(history, cursor):
             if self._stopping.wait(REST_FACTOR * (time.thread_time() - started)):
                 break
             started = time.thread_time()

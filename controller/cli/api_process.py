@@ -12,9 +12,9 @@ from multiprocessing.context import ForkContext, SpawnContext
 from controller.adapters.http.settings import Access, check_tls
 from controller.adapters.log import logging_to_stderr
 from controller.config.model import Config
-from controller.core.commands import Reply
+from controller.core.commands.base import Reply
+from controller.runtime.channel import HEARTBEAT_SECONDS, PortServer
 from controller.runtime.port import HUNG_SECONDS, ApiStatus, TablePort
-from controller.runtime.remote import HEARTBEAT_SECONDS, PortServer
 from drivers.errors import UserError
 
 log = logging.getLogger(__name__)
@@ -119,9 +119,9 @@ def _serve(config: Config, pipe: Connection, reloads: Connection, tables_end: Co
     from controller.adapters.http.server import serve  # only this process needs the web framework
     from controller.adapters.screens.routes import screen_routes
 
-    holds_back = config.nats is not None and config.nats.replica == "sync"
+    is_synchronous = config.nats is not None and config.nats.replica == "sync"
     with logging_to_stderr(), suppress(EOFError, ConnectionError):
         try:
-            serve(pipe, reloads, config, config.api, config.users, screen_routes(config.game), holds_back)
+            serve(pipe, reloads, config, config.api, config.users, screen_routes(config.game), is_synchronous)
         except UserError as error:
             pipe.send(str(error))  # in place of the message that it is ready

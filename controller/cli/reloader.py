@@ -9,18 +9,18 @@ from functools import lru_cache
 from pathlib import Path
 from queue import SimpleQueue
 
-from controller.adapters.metrics.upkeep import LastReload
+from controller.adapters.metrics.maintenance import LastReload
 from controller.cli.api_process import ApiProcess
 from controller.config.load import load_config, parse_config, read_config_text
 from controller.config.model import Config
 from controller.config.reloading import keys_that_differ, reloaded
 from controller.core.actors import VIEWER, Actor
-from controller.core.changes import Origin
-from controller.core.commands import Reply
+from controller.core.commands.base import Reply
+from controller.core.commands.queries import ReadTable
 from controller.core.events import timestamp
-from controller.core.questions import ReadTable
+from controller.core.round.changes import ChangeSource
 from controller.runtime.loop import TableLoop
-from controller.runtime.notes import RELOAD_ASKED, REMOVAL_ASKED, Notes
+from controller.runtime.status_files import RELOAD_ASKED, REMOVAL_ASKED, StatusFiles
 from drivers.errors import UserError
 
 log = logging.getLogger(__name__)
@@ -41,7 +41,7 @@ class Reloader:
         self.last = LastReload()
         self.watchers: list[Callable[[Config], None]] = []
         self._path, self._config, self._table, self._api = path, config, table, api
-        self._hangups, self._notes = hangups, Notes(config.table.state_dir)
+        self._hangups, self._status_files = hangups, StatusFiles(config.table.state_dir)
 
     def start(self) -> None:
         threading.Thread(target=self._run, name="reloader", daemon=True).start()
@@ -65,7 +65,7 @@ class Reloader:
                 if signals == 1:
                     continue
             asked = self._asked(RELOAD_ASKED)
-            self._notes.remove(RELOAD_ASKED)
+            self._status_files.remove(RELOAD_ASKED)
             outcome = self.last._replace(reloads=self.last.reloads + 1, at=timestamp(time.time()), changed=())
             try:
                 changed, needs_restart = self._reload(_origin(asked))
@@ -80,8 +80,12 @@ class Reloader:
             self.last = outcome
 
     def _asked(self, name: str) -> Reply:
-        note = self._notes.read(name)
-        return note.says if note and abs(time.time() - note.left_at) < PATIENCE_SECONDS else {}
+        status_file = self._status_files.read(name)
+        return (
+            status_file.fields
+            if status_file and abs(time.time() - status_file.written_at) < PATIENCE_SECONDS
+            else {}
+        )
 
     def _remove_user(self, asked: Reply) -> None:
         """Reads no file, so that no other edit can hold the removal up, or come into force with it."""
@@ -93,10 +97,10 @@ class Reloader:
         except Exception as error:  # the note stays, so the command fails
             log.error("The user %s could not be removed: %s", asked.get("user"), error)
             return
-        self._notes.remove(REMOVAL_ASKED)
+        self._status_files.remove(REMOVAL_ASKED)
         log.info("Removed the user %s.", asked.get("user"))
 
-    def _reload(self, origin: Origin) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    def _reload(self, origin: ChangeSource) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """Returns what changed, and what needs a restart. All that can refuse comes before any change."""
         config, needs_restart = reloaded(self._config, load_config(self._path))
         self._api.reload(config)
@@ -107,7 +111,7 @@ class Reloader:
             log.warning("Left as it was, since only a restart changes it: %s.", ", ".join(needs_restart))
         return changed, tuple(needs_restart)
 
-    def _take(self, config: Config, origin: Origin) -> None:
+    def _take(self, config: Config, origin: ChangeSource) -> None:
         self._config = config
         self._table.reload(config.stored_rules, config.users_on_record, origin)
         with suppress(TimeoutError):  # the answer comes after the step that takes the reload in
@@ -119,5 +123,5 @@ class Reloader:
 _parsed = lru_cache(maxsize=1)(parse_config)
 
 
-def _origin(asked: Reply) -> Origin:
-    return Origin("reload", **{key: str(asked[key]) for key in ("by", "reason") if asked.get(key)})
+def _origin(asked: Reply) -> ChangeSource:
+    return ChangeSource("reload", **{key: str(asked[key]) for key in ("by", "reason") if asked.get(key)})

@@ -15,11 +15,11 @@ from typing import Protocol, TypeVar
 
 from controller.adapters.http.settings import check_tls
 from controller.adapters.log import log_event, logging_to_stderr
+from controller.adapters.metrics.maintenance import MaintenanceMetrics
 from controller.adapters.metrics.metrics import Metrics
 from controller.adapters.metrics.server import MetricsServer
 from controller.adapters.metrics.service import ServiceGauges
-from controller.adapters.metrics.upkeep import Upkeep
-from controller.adapters.nats.replica.custody import Custody
+from controller.adapters.nats.replica.files import ReplicaFiles
 from controller.adapters.nats.settings import check_floor
 from controller.adapters.number_display import NumberDisplay
 from controller.adapters.recorder import FlightRecorder
@@ -28,19 +28,19 @@ from controller.cli.api_process import ApiProcess
 from controller.cli.reloader import Reloader
 from controller.config.load import config_digest, load_config
 from controller.config.model import Config
-from controller.core.commands import Reply
+from controller.core.commands.base import Reply
 from controller.core.events import Started
 from controller.journal.checkpoints import Checkpointer
-from controller.journal.lock import holding
+from controller.journal.lock import lock_state_dir
 from controller.journal.records import Record
 from controller.journal.writer import Journal
 from controller.runtime.loop import TableLoop
-from controller.runtime.notes import RUNNING, Notes
 from controller.runtime.notify import notify
-from controller.runtime.port import Follower
+from controller.runtime.port import RecordDispatcher
 from controller.runtime.settings import Address
 from controller.runtime.software import Software
 from controller.runtime.software_watch import SoftwareWatch
+from controller.runtime.status_files import RUNNING, StatusFiles
 from drivers.errors import ConfigError, UserError
 
 log = logging.getLogger(__name__)
@@ -72,7 +72,7 @@ def run_service(path: Path, hangups: SimpleQueue[int]) -> None:
 
         api = parts.enter_context(closing(ApiProcess(config)))  # first, since it forks
         parts.enter_context(logging_to_stderr())
-        parts.enter_context(holding(config.table.state_dir))
+        parts.enter_context(lock_state_dir(config.table.state_dir))
         _check_not_a_spare(config)
         _listen("api.listen", config.api.listen).close()  # the API's server would share a port that is taken
         metrics_socket = parts.enter_context(_listen("metrics.listen", config.metrics.listen))
@@ -96,7 +96,7 @@ def run_service(path: Path, hangups: SimpleQueue[int]) -> None:
             lambda record: log_event(config.game, record.event),
         ]
         display = started(NumberDisplay(config.display, table)) if config.display else None
-        follower = started(Follower(table, [*handlers, *([display.take] if display else [])]))
+        dispatcher = started(RecordDispatcher(table, [*handlers, *([display.take] if display else [])]))
         parts.callback(link.stop)
         device = config.device.on_record()
         table.start(
@@ -116,14 +116,16 @@ def run_service(path: Path, hangups: SimpleQueue[int]) -> None:
             config, table, lambda: recorder.dropped, (lambda: display.up) if display else None
         )
         metrics.registry.register(gauges)
-        watch, notes = started(SoftwareWatch(table, software)), Notes(config.table.state_dir)
+        watch, status_files = started(SoftwareWatch(table, software)), StatusFiles(config.table.state_dir)
         reloader = Reloader(path, config, table, api, hangups)
         reloader.watchers += [lambda new: metrics.configured(config_digest(new)), lambda _: watch.check()]
-        upkeep = Upkeep(lambda: reloader.last, lambda: table.rules_waiting, watch, notes)
-        metrics.registry.register(upkeep)
-        notes.remove(RUNNING)  # even a full disk must not leave the number of an earlier process
+        maintenance = MaintenanceMetrics(
+            lambda: reloader.last, lambda: table.rules_waiting, watch, status_files
+        )
+        metrics.registry.register(maintenance)
+        status_files.remove(RUNNING)  # even a full disk must not leave the number of an earlier process
         with suppress(OSError):
-            notes.leave(RUNNING, pid=os.getpid(), id=config.table.id, metrics=config.metrics.listen)
+            status_files.write(RUNNING, pid=os.getpid(), id=config.table.id, metrics=config.metrics.listen)
         api.start(table, reports)
         parts.callback(api.stop)
         table.api_status = api.status
@@ -132,11 +134,11 @@ def run_service(path: Path, hangups: SimpleQueue[int]) -> None:
             metrics.registry,
             lambda: {
                 **gauges.health(),
-                **upkeep.health(),
+                **maintenance.health(),
                 **(replica.health() if replica else {}),
                 "config_file": reloader.compare_file(),
             },
-            before_scrape=follower.catch_up,
+            before_scrape=dispatcher.catch_up,
         ).start()
         reloader.start()
 
@@ -152,12 +154,12 @@ def run_service(path: Path, hangups: SimpleQueue[int]) -> None:
         notify("READY=1")
         table.run(vital={"API server": lambda: api.supervised})
         notify("STOPPING=1")
-        follower.catch_up()
+        dispatcher.catch_up()
         log.info("Stopped.")
 
 
 def _check_not_a_spare(config: Config) -> None:
-    if Custody(config.table.state_dir).is_a_spares(config.journal_path):
+    if ReplicaFiles(config.table.state_dir).is_a_spares(config.journal_path):
         raise ConfigError(
             f"{config.table.state_dir}: is a spare's folder, or a takeover broke off in it. "
             "To run the table here, run `tableside takeover` first."

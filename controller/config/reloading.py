@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from controller.config.model import Config
-from controller.core.changes import differences
+from controller.core.round.changes import differences
 from controller.core.settings import HouseRules
 from drivers.errors import ConfigError
 

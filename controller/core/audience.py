@@ -7,26 +7,29 @@ from typing import Any, NamedTuple, get_args, get_type_hints
 import msgspec
 
 from controller.core.actors import AUDITOR, PLAYER, STAFF, SUPERVISOR, Actor
-from controller.core.events import STAFF_DECISION, Event, PlayerEvent, Seen
+from controller.core.events import STAFF_DECISION, Event, PlayerEvent, Visibility
 
 Shown = dict[str, Any]  # JSON for one reader
 
 
-class Declared(NamedTuple):
+class DeclaredField(NamedTuple):
     attribute: str
     name: str  # as it is stored and sent
-    seen: Seen
+    seen: Visibility
     always: bool  # every event of this type has it
 
 
 @cache
-def declared_fields(kind: type[Event]) -> tuple[Declared, ...]:
+def declared_fields(kind: type[Event]) -> tuple[DeclaredField, ...]:
     hints = get_type_hints(kind, include_extras=True)
     return tuple(
-        Declared(
+        DeclaredField(
             field.name,
             field.encode_name,
-            next((mark for mark in get_args(hints[field.name]) if isinstance(mark, Seen)), Seen.BY_STAFF),
+            next(
+                (mark for mark in get_args(hints[field.name]) if isinstance(mark, Visibility)),
+                Visibility.BY_STAFF,
+            ),
             always=field.default is not msgspec.UNSET,
         )
         for field in msgspec.structs.fields(kind)
@@ -34,7 +37,7 @@ def declared_fields(kind: type[Event]) -> tuple[Declared, ...]:
 
 
 class _Reader:
-    def __init__(self, *allowed: Seen) -> None:
+    def __init__(self, *allowed: Visibility) -> None:
         self._fields_of = cache(
             lambda kind: [
                 (each.name, each.attribute) for each in declared_fields(kind) if each.seen in allowed
@@ -52,15 +55,18 @@ class _Reader:
         return {"seq": event.seq, "type": event.tag(), **self.fields(event)}
 
 
-_EVERYONE = _Reader(Seen.BY_EVERYONE)
-_ITS_PLAYER = _Reader(Seen.BY_EVERYONE, Seen.BY_ITS_PLAYER)
-_SHARES = _Reader(Seen.IN_SHARES)
+_EVERYONE = _Reader(Visibility.BY_EVERYONE)
+_ITS_PLAYER = _Reader(Visibility.BY_EVERYONE, Visibility.BY_ITS_PLAYER)
+_SHARES = _Reader(Visibility.PER_PLAYER)
 
 
 @cache
 def _staff(role: str, detail: bool) -> _Reader:
-    more = [*([Seen.BY_SUPERVISORS] if role == SUPERVISOR else []), *([Seen.IN_SHARES] if detail else [])]
-    return _Reader(Seen.BY_EVERYONE, Seen.BY_ITS_PLAYER, Seen.BY_STAFF, *more)
+    more = [
+        *([Visibility.BY_SUPERVISORS] if role == SUPERVISOR else []),
+        *([Visibility.PER_PLAYER] if detail else []),
+    ]
+    return _Reader(Visibility.BY_EVERYONE, Visibility.BY_ITS_PLAYER, Visibility.BY_STAFF, *more)
 
 
 def for_staff(event: Event, role: str, detail: bool) -> Shown:
@@ -97,7 +103,7 @@ def for_players(event: Event) -> dict[str, Shown]:
     return dict(parts)
 
 
-def shown_to(actor: Actor, event: Event) -> Shown | None:
+def event_for(actor: Actor, event: Event) -> Shown | None:
     if actor.role in STAFF:
         return for_staff(event, actor.role, detail=False)
     own = for_players(event).get(actor.name) if actor.role == PLAYER else None

@@ -15,23 +15,25 @@ from msgspec import UNSET, Struct, UnsetType, field
 from typing_extensions import TypedDict
 
 
-class Seen(Enum):
+class Visibility(Enum):
     """Who is shown a field. One that does not say is for staff alone."""
 
     BY_EVERYONE = "everyone who is sent the event"
     BY_ITS_PLAYER = "staff, and the player whom the event is about"
-    IN_SHARES = "staff who ask for detail; each player gets their own share"
+    PER_PLAYER = "staff who ask for detail; each player gets their own share"
     BY_STAFF = "staff"
     BY_SUPERVISORS = "supervisors"
     BY_NOBODY = "nobody"
 
 
 T = TypeVar("T")
-Public: TypeAlias = Annotated[T, Seen.BY_EVERYONE]
-Own: TypeAlias = Annotated[T, Seen.BY_ITS_PLAYER]
-Shares: TypeAlias = Annotated[T, Seen.IN_SHARES]  # these grow with the number of players
-Restricted: TypeAlias = Annotated[T, Seen.BY_SUPERVISORS]  # sensor timings, and cards that were not dealt
-Hidden: TypeAlias = Annotated[T, Seen.BY_NOBODY]
+Public: TypeAlias = Annotated[T, Visibility.BY_EVERYONE]
+OwnerOnly: TypeAlias = Annotated[T, Visibility.BY_ITS_PLAYER]
+PerPlayer: TypeAlias = Annotated[T, Visibility.PER_PLAYER]  # these grow with the number of players
+SupervisorOnly: TypeAlias = Annotated[
+    T, Visibility.BY_SUPERVISORS
+]  # sensor timings, and cards that were not dealt
+Hidden: TypeAlias = Annotated[T, Visibility.BY_NOBODY]
 Maybe: TypeAlias = T | UnsetType  # left out of the record where it does not apply
 
 Outcome: TypeAlias = dict[str, Any]  # only the game looks inside: {"pocket": "17"}, {"cards": ["2S", "3H"]}
@@ -59,7 +61,7 @@ class BetSlip(TypedDict):
     stake: int  # of each chip
 
 
-class Answered(TypedDict):
+class StoredReply(TypedDict):
     """The request that caused an event, and its reply, so that a retry gets the same one."""
 
     route: str
@@ -99,13 +101,13 @@ class Event(Struct, frozen=True, kw_only=True, tag_field="type", forbid_unknown_
     public: ClassVar[bool] = False  # every player is sent it, and not only those whom it is about
     in_recall: ClassVar[bool] = False  # a round's recall lists it
     # Its line in the log, which more people read than may see a ball's timing or a burnt card.
-    wording: ClassVar[str | None] = None
+    log_text: ClassVar[str | None] = None
     log_level: ClassVar[int] = logging.INFO
 
     seq: Public[int] = 0
     round: Public[int] = 0
     at: Public[str] = ""
-    request: Hidden[Maybe[Answered]] = UNSET
+    request: Hidden[Maybe[StoredReply]] = UNSET
     salt: Hidden[Maybe[str]] = UNSET  # or the hash would give a burnt card away to 52 guesses
 
     @classmethod
@@ -153,7 +155,7 @@ class TakenOver(Event, tag="taken_over", frozen=True, kw_only=True):
 class Configured(Event, tag="configured", frozen=True, kw_only=True):
     """Other rules are in force from now on."""
 
-    wording = "new rules are in force"
+    log_text = "new rules are in force"
     rules: StoredRules
     changes: Maybe[list[KeyChanged]] = UNSET
     cause: Maybe[str] = UNSET
@@ -164,8 +166,8 @@ class Configured(Event, tag="configured", frozen=True, kw_only=True):
 class UsersChanged(Event, tag="users_changed", frozen=True, kw_only=True):
     """These users' tokens began or ceased to work. One with a new role or token is in both lists."""
 
-    added: Restricted[list[UserOnRecord]]
-    removed: Restricted[list[UserOnRecord]]
+    added: SupervisorOnly[list[UserOnRecord]]
+    removed: SupervisorOnly[list[UserOnRecord]]
     cause: str
     by: Maybe[str] = UNSET
     reason: Maybe[str] = UNSET
@@ -174,10 +176,10 @@ class UsersChanged(Event, tag="users_changed", frozen=True, kw_only=True):
 class Started(Event, tag="started", frozen=True, kw_only=True):
     """The controller started. This software, with these settings of the device, calls what follows."""
 
-    wording = "tableside {version} started, with the digest {digest}"
+    log_text = "tableside {version} started, with the digest {digest}"
     version: str
     digest: str
-    device: Restricted[dict[str, Any]]
+    device: SupervisorOnly[dict[str, Any]]
 
 
 # The table
@@ -192,13 +194,13 @@ class StaffAct(Event, frozen=True, kw_only=True):
 class TableOpened(StaffAct, tag="table_opened", frozen=True):
     """A supervisor opened the table."""
 
-    wording = "table opened"
+    log_text = "table opened"
 
 
 class CloseRequested(StaffAct, tag="close_requested", frozen=True):
     """The table will close after this round."""
 
-    wording = "the table will close after this round"
+    log_text = "the table will close after this round"
 
 
 class CloseCancelled(StaffAct, tag="close_cancelled", frozen=True):
@@ -208,20 +210,20 @@ class CloseCancelled(StaffAct, tag="close_cancelled", frozen=True):
 class TableClosed(StaffAct, tag="table_closed", frozen=True, kw_only=True):
     """The table is closed, and half of each stake in prison has gone back."""
 
-    wording = "table closed"
-    payouts: Shares[Amounts]
+    log_text = "table closed"
+    payouts: PerPlayer[Amounts]
 
 
 class Resumed(StaffAct, tag="resumed", frozen=True):
     """Play goes on after a fault."""
 
-    wording = "resumed"
+    log_text = "resumed"
 
 
 class PlayedOn(Event, tag="played_on", frozen=True, kw_only=True):
     """A supervisor has the table play without waiting for its replica."""
 
-    wording, log_level = "playing on without the replica", logging.WARNING
+    log_text, log_level = "playing on without the replica", logging.WARNING
     by: str
     reason: str
 
@@ -229,14 +231,14 @@ class PlayedOn(Event, tag="played_on", frozen=True, kw_only=True):
 class ReplicaRejoined(Event, tag="replica_rejoined", frozen=True):
     """The replica has caught up, which ends playing on without it."""
 
-    wording = "the replica has rejoined"
+    log_text = "the replica has rejoined"
 
 
 class FaultRaised(Event, tag="fault", frozen=True, kw_only=True):
     """The table is locked."""
 
     public = True
-    wording, log_level = "FAULT {code}: {message} {remedy}", logging.ERROR
+    log_text, log_level = "FAULT {code}: {message} {remedy}", logging.ERROR
     code: Public[str]
     message: Public[str]
     remedy: str
@@ -250,7 +252,7 @@ class NoticeGiven(Event, tag="notice", frozen=True, kw_only=True):
     """Something needs a technician's attention, and play goes on."""
 
     in_recall = True
-    wording, log_level = "{code}: {message}", logging.WARNING
+    log_text, log_level = "{code}: {message}", logging.WARNING
     code: str
     message: str
 
@@ -262,7 +264,7 @@ class CroupierChanged(Event, tag="croupier_changed", frozen=True, kw_only=True):
     """A croupier signed in."""
 
     in_recall = True
-    wording = "croupier signed in"
+    log_text = "croupier signed in"
     by: str
     previous: str | None
 
@@ -271,7 +273,7 @@ class CroupierLeft(Event, tag="croupier_left", frozen=True, kw_only=True):
     """The croupier signed out, and nobody is on duty."""
 
     in_recall = True
-    wording = "croupier signed out"
+    log_text = "croupier signed out"
     by: str
 
 
@@ -286,26 +288,26 @@ class RoundHandedOver(Event, tag="round_handed_over", frozen=True, kw_only=True)
 
 
 class PlayerEvent(Event, frozen=True, kw_only=True):
-    player: Own[str]
+    player: OwnerOnly[str]
     by: str
 
 
 class BoughtIn(PlayerEvent, tag="bought_in", frozen=True, kw_only=True):
     """Money came onto a player's balance."""
 
-    amount: Own[int]
+    amount: OwnerOnly[int]
 
 
 class CashedOut(PlayerEvent, tag="cashed_out", frozen=True, kw_only=True):
     """A player's free balance left the table."""
 
-    amount: Own[int]
+    amount: OwnerOnly[int]
 
 
 class TokenIssued(PlayerEvent, tag="token_issued", frozen=True, kw_only=True):
     """A player was given a token."""
 
-    expires_at: Own[str]
+    expires_at: OwnerOnly[str]
     token_sha256: Hidden[str]
 
 
@@ -328,7 +330,7 @@ class BetsAccepted(Event, tag="bets_accepted", frozen=True, kw_only=True):
 
     by: str
     count: int
-    bets: Shares[list[BetSlip]]
+    bets: PerPlayer[list[BetSlip]]
 
     def counts(self) -> Iterator[Count]:
         yield Count("bets", "accepted", self.count)
@@ -337,9 +339,9 @@ class BetsAccepted(Event, tag="bets_accepted", frozen=True, kw_only=True):
 class BetWithdrawn(PlayerEvent, tag="bet_withdrawn", frozen=True, kw_only=True):
     """A bet was taken back while betting was open."""
 
-    bet: Own[str]
-    on: Own[str]
-    amount: Own[int]
+    bet: OwnerOnly[str]
+    on: OwnerOnly[str]
+    amount: OwnerOnly[int]
 
     def counts(self) -> Iterator[Count]:
         yield Count("bets", "withdrawn")
@@ -355,11 +357,11 @@ class BetBlocked(Event, tag="bet_blocked", frozen=True, kw_only=True):
 class Decided(PlayerEvent, tag="decided", frozen=True, kw_only=True):
     """A player made a choice about their total on a position."""
 
-    bet: Own[str]
-    on: Own[str]
-    choice: Own[str]
-    amount: Own[int]
-    cost: Own[int]
+    bet: OwnerOnly[str]
+    on: OwnerOnly[str]
+    choice: OwnerOnly[str]
+    amount: OwnerOnly[int]
+    cost: OwnerOnly[int]
 
 
 # Rounds
@@ -372,7 +374,7 @@ class RoundEvent(Event, frozen=True):
 class RoundOpened(RoundEvent, tag="round_opened", frozen=True, kw_only=True):
     """Betting is open."""
 
-    wording = "place your bets"
+    log_text = "place your bets"
     croupier: str | None
     closes_at: Public[str | None]
 
@@ -380,7 +382,7 @@ class RoundOpened(RoundEvent, tag="round_opened", frozen=True, kw_only=True):
 class BetsClosed(RoundEvent, tag="bets_closed", frozen=True, kw_only=True):
     """No more bets."""
 
-    wording = "no more bets ({cause})"
+    log_text = "no more bets ({cause})"
     cause: Public[str]
     by: Maybe[str] = UNSET
 
@@ -400,21 +402,21 @@ class DecisionsClosed(RoundEvent, tag="decisions_closed", frozen=True, kw_only=T
 class Result(RoundEvent, tag="result", frozen=True, kw_only=True):
     """The round has its result, which only a correction can change."""
 
-    wording = "{outcome}"
+    log_text = "{outcome}"
     result: Public[Outcome]
 
 
 class RoundSettled(RoundEvent, tag="round_settled", frozen=True, kw_only=True):
     """Every bet is paid, and stakes in prison are judged."""
 
-    wording = "settled: {staked} staked, {paid} paid"
+    log_text = "settled: {staked} staked, {paid} paid"
     result: Public[Outcome]
     staked: int
     paid: int
-    payouts: Shares[Amounts]
-    held: Shares[list[HeldStake]] = field(name="imprisoned")
-    freed: Shares[list[HeldStake]]
-    forfeited: Shares[list[HeldStake]]
+    payouts: PerPlayer[Amounts]
+    held: PerPlayer[list[HeldStake]] = field(name="imprisoned")
+    freed: PerPlayer[list[HeldStake]]
+    forfeited: PerPlayer[list[HeldStake]]
 
     def counts(self) -> Iterator[Count]:
         yield Count("rounds", "settled")
@@ -423,10 +425,10 @@ class RoundSettled(RoundEvent, tag="round_settled", frozen=True, kw_only=True):
 class RoundVoid(RoundEvent, tag="round_void", frozen=True, kw_only=True):
     """The round has no result, and every stake has gone back."""
 
-    wording, log_level = "void, {paid} given back", logging.WARNING
+    log_text, log_level = "void, {paid} given back", logging.WARNING
     reason: Public[str]
     paid: int
-    payouts: Shares[Amounts]
+    payouts: PerPlayer[Amounts]
     by: Maybe[str] = UNSET
 
     def counts(self) -> Iterator[Count]:
@@ -437,14 +439,14 @@ class RoundCorrected(Event, tag="round_corrected", frozen=True, kw_only=True):
     """A supervisor changed a finished round. What was paid is reversed, and the right amounts are paid."""
 
     public = True
-    wording, log_level = "corrected to {outcome}", logging.WARNING
+    log_text, log_level = "corrected to {outcome}", logging.WARNING
     by: str
     reason: Public[str]
     result: Public[Outcome | None]
     previous: Public[Outcome | None]
-    reversed: Shares[Amounts]
-    payouts: Shares[Amounts]
-    held: Shares[list[HeldStake]] = field(name="prison")  # all that is held afterwards
+    reversed: PerPlayer[Amounts]
+    payouts: PerPlayer[Amounts]
+    held: PerPlayer[list[HeldStake]] = field(name="prison")  # all that is held afterwards
 
     def counts(self) -> Iterator[Count]:
         yield Count("corrections")

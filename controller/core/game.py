@@ -6,13 +6,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
-from controller.core.commands import Command
+from controller.core.commands.base import Command
 from controller.core.events import COMMON_EVENTS, Event, Outcome, StoredRules
-from controller.core.phases import Step
-from controller.core.rules import AnyRules
+from controller.core.money.rules import AnyRules
+from controller.core.round.machine import Step
+from controller.core.round.state import AnyState
+from controller.core.round.table import AnyTable
 from controller.core.settings import GameSettings, HouseRules
-from controller.core.state import AnyState
-from controller.core.table import AnyTable
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -30,7 +30,7 @@ class Act(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Wanted:
+class ActFilter:
     """What is left out matches everything. Times are spelt as in events."""
 
     kinds: Collection[ActKind] = ()
@@ -40,12 +40,12 @@ class Wanted:
     until: str | None = None  # which is itself left out
 
 
-def latest_acts(journal: JournalReader, wanted: Wanted, before: int, limit: int) -> list[Act]:
+def latest_acts(journal: JournalReader, wanted: ActFilter, before: int, limit: int) -> list[Act]:
     """Newest first, from the record before that one."""
     return _page(journal, wanted, 0, before, "DESC", limit)
 
 
-def all_acts(journal: JournalReader, wanted: Wanted) -> Iterator[Act]:
+def all_acts(journal: JournalReader, wanted: ActFilter) -> Iterator[Act]:
     """Oldest first."""
     after = 0
     while acts := _page(journal, wanted, after, _PAST_THE_END, "ASC", _PAGE):
@@ -54,7 +54,7 @@ def all_acts(journal: JournalReader, wanted: Wanted) -> Iterator[Act]:
 
 
 def _page(
-    journal: JournalReader, wanted: Wanted, after: int, before: int, order: str, limit: int
+    journal: JournalReader, wanted: ActFilter, after: int, before: int, order: str, limit: int
 ) -> list[Act]:
     values = {
         **vars(wanted),

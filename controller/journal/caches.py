@@ -52,7 +52,7 @@ _PLAYER = itemgetter("player")
 ROWS_A_STATEMENT = 50  # so that a statement of every length stays in the statement cache
 
 
-def have_our_shape(db: apsw.Connection) -> bool:
+def are_current_schema(db: apsw.Connection) -> bool:
     # Release 0.1.0 keeps only the look-ups that it knows. Its records, unlike ours, begin with their number.
     newest = db.execute("SELECT substr(body, 1, 7) FROM events ORDER BY seq DESC LIMIT 1").fetchone()
     if newest == ('{"seq":',):
@@ -77,7 +77,7 @@ def keys_of(db: apsw.Connection, table: str) -> list[str]:
     return [name for (name,) in db.execute(query, (table,))]
 
 
-def rows_in_use(db: apsw.Connection, table: str) -> str:
+def unarchived_rows_query(db: apsw.Connection, table: str) -> str:
     """A query, which takes the newest archive's fields. Where an archived round's bets were is of no use."""
     columns = [
         f"iif(round > :last_round, {name}, NULL)" if name in ("first_bet", "last_bet") else name

@@ -4,22 +4,22 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from controller.core.events import Configured, JournalCreated
-from controller.core.state import AnyState
+from controller.core.round.state import AnyState
 from controller.journal import snapshot
-from controller.journal.reader import Progress, quietly
+from controller.journal.reader import Progress, no_progress
 from controller.journal.records import BadRecord, check_link, game_named_in, read_record
 from controller.journal.verify import Audit
 from controller.journal.writer import SNAPSHOT_EVERY_BYTES, Journal, insert
 
 
-class Parted(BadRecord):
+class HistoryDiverged(BadRecord):
     """The records that come are not of the history that the copy holds."""
 
 
 class Copy(Journal):
     """It keeps its look-up tables and its snapshot too, so a table can start on it at once."""
 
-    def __init__(self, path: Path, progress: Progress = quietly) -> None:
+    def __init__(self, path: Path, progress: Progress = no_progress) -> None:
         super().__init__(path, progress)
         self._audit = Audit(self)
         self._audit.state = self.load_state()
@@ -34,7 +34,7 @@ class Copy(Journal):
         head, head_hash = self.head()
         for seq, body, stored_hash in rows:
             if seq == head and stored_hash != head_hash:
-                raise Parted(seq, "differs from the replica's")
+                raise HistoryDiverged(seq, "differs from the replica's")
             if seq <= head:
                 continue
             check_link(seq, body, stored_hash, head, head_hash)

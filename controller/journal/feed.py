@@ -57,12 +57,12 @@ class Feed:
     def _archives(self) -> Archives:
         return Archives(open_for_reading(self.path), self.archive_dirs)
 
-    def follow(self, after: int, only: tuple[type[Event], ...] = ()) -> "Tail":
+    def follow(self, after: int, only: tuple[type[Event], ...] = ()) -> "JournalCursor":
         """With `only`, archived records come in outline, and need no file."""
-        return Tail(self, after, only)
+        return JournalCursor(self, after, only)
 
 
-class Tail:
+class JournalCursor:
     """A follower's place in the journal. It is no more than that, so a slow follower holds up nobody."""
 
     def __init__(self, feed: Feed, after: int, only: tuple[type[Event], ...]) -> None:

@@ -15,7 +15,7 @@ class TableIsRunning(JournalError):
 
 
 @contextmanager
-def holding(state_dir: Path) -> Iterator[None]:
+def lock_state_dir(state_dir: Path) -> Iterator[None]:
     """Creates the folder if need be. The kernel lets go of the lock however the process ends."""
     try:
         state_dir.mkdir(mode=0o750, parents=True, exist_ok=True)
@@ -37,7 +37,7 @@ def holding(state_dir: Path) -> Iterator[None]:
 
 
 @contextmanager
-def keeping_journal(state_dir: Path) -> Iterator[None]:
+def lock_journal(state_dir: Path) -> Iterator[None]:
     """For a command that archives or replaces the journal, so that no other such command runs meanwhile."""
     folder = os.open(state_dir, os.O_RDONLY)
     try:

@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 import apsw
 from msgspec.json import decode
 
-from controller.core.book import Book
 from controller.core.currencies import Currency
-from controller.core.events import Answered, Event, StoredRules
+from controller.core.events import Event, StoredReply, StoredRules
 from controller.core.game import Game
-from controller.core.history import KnownBet, PastRound
+from controller.core.money.book import Book
+from controller.core.money.history import KnownBet, PastRound
+from controller.core.money.rules import AnyRules
 from controller.core.refusal import Refusal
-from controller.core.rules import AnyRules
 from controller.core.settings import HouseRules
 from controller.journal import caches
 from controller.journal.archive import blocks
@@ -40,11 +40,11 @@ _PAGE = 64  # rounds fetched at a time, so that no cursor stays open
 _ROWS_A_SEARCH = 2000  # so that no read stays open long enough to hold up a checkpoint
 
 
-def quietly(task: str, done: int, total: int) -> None:
+def no_progress(task: str, done: int, total: int) -> None:
     pass
 
 
-class Era(NamedTuple):
+class RestoreGeneration(NamedTuple):
     """Each restore begins a new one, under a new journal_id, and may use numbers again."""
 
     journal_id: str
@@ -201,7 +201,7 @@ class JournalReader:
         query = f"SELECT seq, CAST(body AS BLOB), hash FROM {source} ORDER BY seq"
         return [read_record(self.game, *row) for row in list((db or self.db).execute(query, values))]
 
-    def eras_backwards(self) -> Iterator[Era]:
+    def restore_generations(self) -> Iterator[RestoreGeneration]:
         query = (
             "SELECT seq, json_extract(body, '$.journal_id') FROM events WHERE seq > ? AND seq <= ?"
             " AND type IN ('journal_created', 'journal_restored') ORDER BY seq DESC"
@@ -209,10 +209,10 @@ class JournalReader:
         last = None
         for end in range(self.head()[0], 0, -_ROWS_A_SEARCH):
             for first, journal_id in list(self.db.execute(query, (end - _ROWS_A_SEARCH, end))):
-                yield Era(journal_id, first, last)
+                yield RestoreGeneration(journal_id, first, last)
                 last = first - 1
 
-    def answered(self, route: str, request_id: str) -> Answered | None:
+    def answered(self, route: str, request_id: str) -> StoredReply | None:
         found = self._records(
             "requests JOIN events USING (seq) WHERE route = ? AND id = ?", route, request_id
         )
@@ -368,9 +368,9 @@ class JournalReader:
 def open_reader(path: Path, archive_dirs: Sequence[Path] = ()) -> JournalReader:
     """For a journal that this release may not have run on. Caches of another shape are built in private."""
     journal = JournalReader(open_for_reading(path), archive_dirs)
-    if not caches.have_our_shape(journal.db):
+    if not caches.are_current_schema(journal.db):
         journal.db.execute("BEGIN")
-        journal.build_caches("temp", quietly)
+        journal.build_caches("temp", no_progress)
         journal.db.execute("COMMIT")
     return journal
 

@@ -7,8 +7,8 @@ import msgspec
 
 from controller.core.audience import declared_fields
 from controller.core.game import Game
-from controller.core.state import AnyState
-from controller.journal import daybreaks
+from controller.core.round.state import AnyState
+from controller.journal import daily_snapshots
 from controller.journal.reader import JournalReader
 from controller.journal.records import BadRecord, Record, chain
 
@@ -19,7 +19,9 @@ REVISION = 2  # raise it when a lasting attribute keeps its name and changes its
 def _shape(game: Game) -> str:
     """It covers the events too, so no snapshot carries a release past an event that it does not know."""
     events = {tag: [field.name for field in declared_fields(kind)] for tag, kind in game.all_events.items()}
-    return hashlib.sha256(msgspec.json.encode([REVISION, game.state.LASTING, events])).hexdigest()[:16]
+    return hashlib.sha256(msgspec.json.encode([REVISION, game.state.SNAPSHOT_FIELDS, events])).hexdigest()[
+        :16
+    ]
 
 
 def _encode(game: Game, state: AnyState) -> bytes:
@@ -47,7 +49,7 @@ def save(journal: JournalReader, state: AnyState) -> None:
     journal.db.execute(
         "INSERT INTO snapshot VALUES (?, ?, CAST(? AS TEXT))", (seq, _seal(journal, seq, body), body)
     )
-    daybreaks.keep(journal.db, state, *journal.head())
+    daily_snapshots.keep(journal.db, state, *journal.head())
 
 
 def load(journal: JournalReader) -> tuple[int, AnyState | None]:

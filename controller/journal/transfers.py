@@ -13,9 +13,9 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from controller.core.events import RoundCorrected
-from controller.core.history import KnownBet, PastRound
+from controller.core.money.history import KnownBet, PastRound
+from controller.core.money.transfers import MOVES_MONEY, Kind, Move, Unbalanced, moves_of, paid_through
 from controller.core.refusal import Refusal
-from controller.core.transfers import MOVES_MONEY, Kind, Move, Unbalanced, moves_of, paid_through
 from controller.journal.reader import JournalReader
 from controller.journal.records import BadRecord, Record, Records, check_link, encode, read_record
 

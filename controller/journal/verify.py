@@ -8,19 +8,19 @@ from pathlib import Path
 
 import apsw
 
-from controller.core.audit import Objection, audit_money
 from controller.core.events import Configured, JournalCreated, RoundCorrected
 from controller.core.game import Game
 from controller.core.refusal import Refusal
-from controller.core.state import AnyState
-from controller.journal import caches, daybreaks, snapshot
+from controller.core.round.audit import AuditError, audit_money
+from controller.core.round.state import AnyState
+from controller.journal import caches, daily_snapshots, snapshot
 from controller.journal.archive.catalogue import Archive
 from controller.journal.archiving import checks
 from controller.journal.database import temporary_database
-from controller.journal.reader import JournalReader, Progress, quietly, reading
+from controller.journal.reader import JournalReader, Progress, no_progress, reading
 from controller.journal.records import BadRecord, JournalError, Record
 from controller.journal.schema import EVENTS
-from controller.journal.writer import NONSENSE, insert, replay
+from controller.journal.writer import REPLAY_ERRORS, insert, replay
 
 _TASK = "Verifying"
 
@@ -40,7 +40,7 @@ def verify_journal(
     path: Path,
     noted: dict[int, str] | None = None,
     archive_dirs: Sequence[Path] = (),
-    progress: Progress = quietly,
+    progress: Progress = no_progress,
     passed: Callable[[Record, AnyState], None] = lambda record, state: None,
 ) -> Verified:
     """Raises BadRecord for the first bad record. `noted` holds hashes seen earlier, by record number.
@@ -58,12 +58,12 @@ def verify_journal(
             if archive_dirs:
                 checks.check_files(journal)
             else:
-                audit.take_up(journal, archived, progress)
+                audit.start_after_archives(journal, archived, progress)
         for seq in sorted(seq for seq in noted if seq <= audit.unread.last_seq):
             _check_noted(noted, seq, journal.hash_at(seq))
-        caches_in_use = caches.have_our_shape(journal.db)  # a start throws any others away
+        caches_in_use = caches.are_current_schema(journal.db)  # a start throws any others away
         snapshot_seq = snapshot.stored(journal)[0] if caches_in_use else 0
-        kept_for_reports = set(daybreaks.numbers(journal.db))
+        kept_for_reports = set(daily_snapshots.numbers(journal.db))
         for record, label in _labelled_records(journal, archived, progress):
             _check_noted(noted, record.seq, record.hash)
             if audit.unread.last_seq:
@@ -76,7 +76,7 @@ def verify_journal(
             if record.seq == snapshot_seq:
                 snapshot.check(journal, record, state)
             if record.seq in kept_for_reports:
-                daybreaks.check(journal.db, record, state)
+                daily_snapshots.check(journal.db, record, state)
             passed(record, state)
         count, head = journal.head()
         expected = max([1, *noted, snapshot_seq])
@@ -120,7 +120,7 @@ class Audit:
         self.unread = Archive()  # the last of the archives that it has to take on trust
         self.on_trust: list[int] = []
 
-    def take_up(self, journal: JournalReader, archived: Archive, progress: Progress) -> None:
+    def start_after_archives(self, journal: JournalReader, archived: Archive, progress: Progress) -> None:
         """Begins from what the journal keeps of its archives."""
         db = self._history.db
         outlines = journal.archives.outlines(0, archived.last_seq)
@@ -136,7 +136,7 @@ class Audit:
         event = record.event
         try:
             if label not in (None, (event.seq, event.tag(), event.round)):
-                raise Objection("is filed under another number, type or round than it holds")
+                raise AuditError("is filed under another number, type or round than it holds")
             if isinstance(event, RoundCorrected) and 0 < event.round <= self.unread.last_round:
                 self.on_trust.append(record.seq)
             elif self.state:
@@ -147,11 +147,11 @@ class Audit:
             caches.derive(self._history.db, event)
             if isinstance(event, JournalCreated | Configured):
                 insert(self._history.db, record)
-        except (Objection, Refusal) as error:
+        except (AuditError, Refusal) as error:
             raise BadRecord(record.seq, f"({event.tag()}, round {event.round}) {error}") from None
         except apsw.ConstraintError:
             raise BadRecord(record.seq, "uses an id that an earlier record used") from None
-        except NONSENSE as error:
+        except REPLAY_ERRORS as error:
             raise BadRecord(record.seq, f"is malformed: {error!r}") from None
         return self.state
 
@@ -159,7 +159,7 @@ class Audit:
 def _compare_look_ups(stored: apsw.Connection, rebuilt: apsw.Connection, archived: Archive) -> None:
     bounds = archived._asdict()
     for table in caches.LOOK_UPS:
-        query = caches.rows_in_use(rebuilt, table)
+        query = caches.unarchived_rows_query(rebuilt, table)
         for found, right in zip_longest(stored.execute(query, bounds), rebuilt.execute(query, bounds)):
             if found != right:
                 raise JournalError(

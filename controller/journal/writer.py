@@ -10,21 +10,21 @@ import msgspec
 from msgspec.structs import replace
 
 from controller.core.events import (
-    Answered,
     BetBlocked,
     BetsAccepted,
     BetSlip,
     Event,
     JournalCreated,
     RoundOpened,
+    StoredReply,
 )
 from controller.core.game import Game
-from controller.core.history import KnownBet
-from controller.core.phases import OutOfPhase
-from controller.core.state import AnyState
-from controller.journal import caches, daybreaks, snapshot
+from controller.core.money.history import KnownBet
+from controller.core.round.machine import OutOfPhase
+from controller.core.round.state import AnyState
+from controller.journal import caches, daily_snapshots, snapshot
 from controller.journal.database import DATABASE_ERRORS, rollback
-from controller.journal.reader import JournalReader, Progress, quietly
+from controller.journal.reader import JournalReader, Progress, no_progress
 from controller.journal.records import BadRecord, Record, chain
 from controller.journal.schema import open_for_writing, unusable
 
@@ -34,18 +34,18 @@ LAST_RESORT_PAGES = 250_000  # a log of a gigabyte, which only commits without a
 _ID = itemgetter("id")
 
 # What applying a record that makes no sense can raise.
-NONSENSE = (OutOfPhase, LookupError, TypeError, ValueError, AttributeError)
+REPLAY_ERRORS = (OutOfPhase, LookupError, TypeError, ValueError, AttributeError)
 
 
 class Journal(JournalReader):
-    def __init__(self, path: Path, progress: Progress = quietly) -> None:
+    def __init__(self, path: Path, progress: Progress = no_progress) -> None:
         super().__init__(open_for_writing(path))
         self.path = path
         self._progress = progress
         self._forget_transaction()
         self._bytes_since_snapshot = 0
         try:
-            if not caches.have_our_shape(self.db):
+            if not caches.are_current_schema(self.db):
                 with self.db:  # so that a kill leaves them as they were
                     self.build_caches("main", progress)
         except BaseException as error:
@@ -111,7 +111,7 @@ class Journal(JournalReader):
         self._write_waiting_bets()
         return super().known_bets(ids)
 
-    def answered(self, route: str, request_id: str) -> Answered | None:
+    def answered(self, route: str, request_id: str) -> StoredReply | None:
         if (route, request_id) in self._waiting_requests:
             self._write_waiting_bets()
         return super().answered(route, request_id)
@@ -156,10 +156,10 @@ class Journal(JournalReader):
         for record in self.records_with_progress(seq, "Reading the table's state", self._progress):
             state = replay(self.game, state, record)
             self._bytes_since_snapshot += len(record.body)
-            if day != daybreaks.day_of(state) and state.fits_a_snapshot:
-                day = daybreaks.day_of(state)
+            if day != daily_snapshots.day_of(state) and state.fits_a_snapshot:
+                day = daily_snapshots.day_of(state)
                 with suppress(apsw.Error):  # the disk may be failing, and a report only takes longer
-                    daybreaks.keep(self.db, state, record.seq, record.hash)
+                    daily_snapshots.keep(self.db, state, record.seq, record.hash)
         return state
 
 
@@ -183,6 +183,6 @@ def replay(game: Game, state: AnyState | None, record: Record) -> AnyState:
         state = game.new_state(event.rules) if isinstance(event, JournalCreated) else state
         assert state is not None
         state.apply(event)
-    except NONSENSE as error:
+    except REPLAY_ERRORS as error:
         raise BadRecord(record.seq, f"cannot be applied: {error}") from None
     return state

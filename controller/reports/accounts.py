@@ -11,12 +11,12 @@ from typing import Any, Literal, NamedTuple
 from controller.core import clock, events
 from controller.core.events import Event, JournalCreated, StoredRules, timestamp
 from controller.core.game import Game
-from controller.core.state import TableState
-from controller.journal import daybreaks
-from controller.journal.daybreaks import Daybreak
-from controller.journal.reader import JournalReader, Progress, quietly
+from controller.core.round.state import TableState
+from controller.journal import daily_snapshots
+from controller.journal.daily_snapshots import DailySnapshot
+from controller.journal.reader import JournalReader, Progress, no_progress
 from controller.journal.records import BadRecord, Record
-from controller.journal.writer import NONSENSE
+from controller.journal.writer import REPLAY_ERRORS
 from controller.reports.days import GamingDays
 
 RECORDS_A_PAGE = 200  # so that no read stays open long enough to hold up a checkpoint
@@ -38,7 +38,7 @@ _STAGE_AFTER: dict[type[Event], Stage] = {
 class Accounts(TableState[Any]):
     """The part of a table's state that every game shares. It moves money by the table's own code."""
 
-    LASTING = daybreaks.LASTING
+    SNAPSHOT_FIELDS = daily_snapshots.SNAPSHOT_FIELDS
 
     def __init__(self, game: Game, rules: StoredRules, phase: Any = "closed") -> None:
         super().__init__(game.read_rules, game.steps, rules, phase)
@@ -59,7 +59,7 @@ class Replay:
     """
 
     def __init__(
-        self, journal: JournalReader, days: GamingDays, since: float, progress: Progress = quietly
+        self, journal: JournalReader, days: GamingDays, since: float, progress: Progress = no_progress
     ) -> None:
         self._journal, self._progress = journal, progress
         self._day_at = lru_cache(maxsize=4)(days.day_at)
@@ -80,7 +80,7 @@ class Replay:
                     return
                 yield time, record.event
                 accounts.apply(record.event)
-            except NONSENSE as error:
+            except REPLAY_ERRORS as error:
                 raise BadRecord(record.seq, f"cannot be applied: {error}") from None
             self.seq, self.hash, self.time = record.seq, record.hash, time
 
@@ -141,21 +141,21 @@ def clock_of(journal: JournalReader) -> clock.JournalClock:
     return shown
 
 
-def _starts(journal: JournalReader, last_day: str = "9999") -> Iterator[Daybreak]:
+def _starts(journal: JournalReader, last_day: str = "9999") -> Iterator[DailySnapshot]:
     """Places from which to replay, newest first. Starting where an archive ends spares its file."""
     archives = journal.archives
     ends = {each.last_seq: each for each in archives.all()}
-    kept = daybreaks.backwards(journal.db, last_day)
-    places = (Daybreak(seq, ends[seq].last_hash, {}) for seq in reversed(ends))
+    kept = daily_snapshots.backwards(journal.db, last_day)
+    places = (DailySnapshot(seq, ends[seq].last_hash, {}) for seq in reversed(ends))
     for start in merge(places, kept, key=attrgetter("seq"), reverse=True):
         if not start.state:
-            yield start._replace(state=daybreaks.accounts_of(archives.state_after(ends[start.seq])))
+            yield start._replace(state=daily_snapshots.account_fields(archives.state_after(ends[start.seq])))
         elif journal.hash_at(start.seq) == start.hash:
             yield start
 
 
 def _records_between(
-    journal: JournalReader, seq: int, until: int, progress: Progress = quietly
+    journal: JournalReader, seq: int, until: int, progress: Progress = no_progress
 ) -> Iterator[Record]:
     for page, after in enumerate(range(seq, until, RECORDS_A_PAGE), 1):
         yield from list(journal.records_after(after, min(RECORDS_A_PAGE, until - after)))

@@ -9,12 +9,12 @@ from typing_extensions import TypedDict
 from controller.core import events
 from controller.core.actors import SUPERVISOR
 from controller.core.audience import Shown, for_staff
-from controller.core.corrections import unknown_round
 from controller.core.currencies import Currency
 from controller.core.events import Event, StoredRules, timestamp
-from controller.core.history import RoundSummary
-from controller.core.statements import BetStatement, Statement
-from controller.journal.acts import Wanted, latest_acts
+from controller.core.money.corrections import unknown_round
+from controller.core.money.history import RoundSummary
+from controller.core.money.statements import BetStatement, Statement
+from controller.journal.acts import ActFilter, latest_acts
 from controller.journal.reader import JournalReader
 from controller.journal.records import GENESIS, Record
 
@@ -97,7 +97,7 @@ def _links(journal: JournalReader, records: list[Record], number: int) -> Iterat
 
 
 def _software_before(journal: JournalReader, seq: int) -> Shown | None:
-    while acts := latest_acts(journal, Wanted(kinds=["table"]), seq, _ACTS_A_PAGE):
+    while acts := latest_acts(journal, ActFilter(kinds=["table"]), seq, _ACTS_A_PAGE):
         for _, event in acts:
             if isinstance(event, events.Started):
                 return for_staff(event, SUPERVISOR, detail=True)

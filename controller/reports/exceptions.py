@@ -12,7 +12,7 @@ from controller.core.events import Event, Outcome
 from controller.core.game import Game
 
 
-class Unusual(TypedDict):
+class ReportException(TypedDict):
     kind: str
     day: str
     at: str

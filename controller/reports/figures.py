@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 
 from controller.core.currencies import Currency
 from controller.reports.accounts import Accounts
-from controller.reports.exceptions import Unusual
+from controller.reports.exceptions import ReportException
 
 
 class Play(TypedDict):
@@ -66,10 +66,10 @@ class Report(Period, Currency):
     head: Annotated[str, Field(description="The last record that counts, as `verify --head` takes it.")]
     days: list[Day]
     croupiers: list[CroupiersPlay]
-    exceptions: list[Unusual]
+    exceptions: list[ReportException]
 
 
-class Standing(NamedTuple):
+class PlayerBalances(NamedTuple):
     """What players hold at one moment."""
 
     balances: int
@@ -77,7 +77,7 @@ class Standing(NamedTuple):
     debts: int
 
     @classmethod
-    def of(cls, accounts: Accounts) -> "Standing":
+    def of(cls, accounts: Accounts) -> "PlayerBalances":
         free, staked, held = (accounts.ledger.balances[name].values() for name in ("free", "staked", "held"))
         return cls(sum(free) + sum(staked), sum(held), -sum(min(0, balance) for balance in free))
 
@@ -103,7 +103,7 @@ def play_of(sums: Counter[str]) -> Play:
     }
 
 
-def money_of(sums: Counter[str], opening: Standing, closing: Standing) -> PlayersMoney:
+def money_of(sums: Counter[str], opening: PlayerBalances, closing: PlayerBalances) -> PlayersMoney:
     return {
         "opening_balances": opening.balances,
         "money_in": sums["money_in"],

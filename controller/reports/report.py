@@ -11,17 +11,17 @@ from controller.core import events
 from controller.core.clock import seconds_of
 from controller.core.events import Event, timestamp
 from controller.core.game import Game
-from controller.core.odds import house_edge
-from controller.core.rules import Wager
+from controller.core.money.odds import house_edge
+from controller.core.money.rules import Wager
+from controller.core.round.table import CLOSED_BETS_SECONDS
 from controller.core.settings import GameSettings, Limits
-from controller.core.table import CLOSED_BETS_SECONDS
-from controller.journal.reader import JournalReader, Progress, quietly
+from controller.journal.reader import JournalReader, Progress, no_progress
 from controller.journal.records import JournalError
 from controller.reports import exceptions
 from controller.reports.accounts import Accounts, Replay
 from controller.reports.days import ONE_DAY, GamingDays
-from controller.reports.exceptions import Unusual
-from controller.reports.figures import Period, Report, Standing, minutes, money_of, play_of
+from controller.reports.exceptions import ReportException
+from controller.reports.figures import Period, PlayerBalances, Report, minutes, money_of, play_of
 from drivers.errors import UserError
 
 MAX_DAYS = 366
@@ -33,8 +33,8 @@ Croupier = str | None
 
 class DaySums(NamedTuple):
     day: date
-    opening: Standing
-    closing: Standing
+    opening: PlayerBalances
+    closing: PlayerBalances
     by_croupier: dict[Croupier, Counter[str]]
 
 
@@ -44,7 +44,7 @@ def make_report(
     first: date,
     last: date,
     now: float,
-    progress: Progress = quietly,
+    progress: Progress = no_progress,
 ) -> Report:
     if (last - first).days >= MAX_DAYS:
         raise UserError(f"A report covers at most {MAX_DAYS} days. Ask for fewer at a time.")
@@ -109,7 +109,7 @@ class _Reader:
         self._dealt_by: tuple[int, Croupier] = (0, None)
         self._sums: defaultdict[Croupier, Counter[str]] = defaultdict(Counter)
         self._staked: defaultdict[tuple[Croupier, GameSettings], Counter[str]] = defaultdict(Counter)
-        self.exceptions: list[Unusual] = []
+        self.exceptions: list[ReportException] = []
 
     @property
     def reached(self) -> float:
@@ -120,7 +120,7 @@ class _Reader:
         start, end, ledger = self._days.start_of(day), self._days.end_of(day), self._accounts.ledger
         while self._next and self._next[0] < start:
             self._next = next(self._records, None)
-        opening, self._sums = Standing.of(self._accounts), defaultdict(Counter)
+        opening, self._sums = PlayerBalances.of(self._accounts), defaultdict(Counter)
         while self._next and self._next[0] < end:
             time, event = self._next
             self._pass_time(start, time)
@@ -132,7 +132,7 @@ class _Reader:
                 self._sums[None]["money_in" if came_in > 0 else "money_out"] += abs(came_in)
         self._pass_time(start, min(end, self.reached))
         self._add_theoretical_hold()
-        return DaySums(day, opening, Standing.of(self._accounts), self._sums)
+        return DaySums(day, opening, PlayerBalances.of(self._accounts), self._sums)
 
     def _pass_time(self, day_start: float, until: float) -> None:
         """Since the last record. It is judged without the next one, which may come after the day closes."""
@@ -195,7 +195,7 @@ class _Reader:
             raise UserError(f"These days hold more than {MAX_EXCEPTIONS:,} exceptions. Ask for fewer days.")
         by, reason = exceptions.who_and_why(event)
         self.exceptions.append(
-            Unusual(
+            ReportException(
                 kind=described[0],
                 day=str(day),
                 at=event.at,

@@ -7,8 +7,8 @@ twice a minute while there is none.
 from collections import Counter
 from dataclasses import dataclass
 
-from controller.core.device import Device
-from controller.core.state import AnyState
+from controller.core.round.device import Device
+from controller.core.round.state import AnyState
 
 IDLE_REFRESH_SECONDS = 30
 SILENT_FROM_SECONDS = 2  # longer than any heartbeat, so a live wheel always reads 0

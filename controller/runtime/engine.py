@@ -16,21 +16,21 @@ import apsw
 
 from controller.core import currencies, faults
 from controller.core.actors import Actor
-from controller.core.changes import AT_START, Origin, WantedRules, WantedUsers
 from controller.core.clock import SET_BACK_SECONDS, seconds_of
-from controller.core.commands import Command, Reply
-from controller.core.device import Device
+from controller.core.commands.base import Command, Reply
 from controller.core.events import Event, JournalCreated, NoticeGiven, StoredRules, UserOnRecord, timestamp
 from controller.core.refusal import Refusal
-from controller.core.state import AnyState
-from controller.core.table import AnyTable
-from controller.core.views import TableView, table_view
+from controller.core.round.changes import AT_START, ChangeSource, PendingRules, PendingUsers
+from controller.core.round.device import Device
+from controller.core.round.state import AnyState
+from controller.core.round.table import AnyTable
+from controller.core.round.views import TableView, table_view
 from controller.journal.database import DATABASE_ERRORS
 from controller.journal.records import JournalError, Record
 from controller.journal.schema import FORMAT_VERSION, explaining_errors
 from controller.journal.writer import Journal, replay
 from controller.runtime.settings import TableConfig
-from drivers.decoder import Cue
+from drivers.decoder import DeviceAction
 from drivers.errors import ConfigError
 from drivers.links.link import LinkEvent, Received
 from drivers.readings import DeviceFault, Reading, Send
@@ -78,8 +78,8 @@ class Engine:
         self.on_commit_time: Callable[[float], None] = lambda seconds: None
         self._config = config
         # What the configuration asks for outlives the table, which a failed commit throws away.
-        self._users = WantedUsers([], AT_START)
-        self._reloads: deque[tuple[WantedRules, WantedUsers]] = deque()
+        self._users = PendingUsers([], AT_START)
+        self._reloads: deque[tuple[PendingRules, PendingUsers]] = deque()
         self._unrecorded: list[Event] = []
         self._clock = clock
         self._send = send
@@ -89,14 +89,14 @@ class Engine:
         self._stopping = False
         self._readable = True  # `table` is what the journal holds
         with explaining_errors(journal.path):
-            self.told = journal.head()[0]  # the last record that `on_commit` has been given
+            self.published_seq = journal.head()[0]  # the last record that `on_commit` has been given
             state = journal.load_state() or self._begin_journal()
         _check_identity(config, state)
         digits = currencies.agreed_digits(
             state.house.currency, state.house.currency_digits, config.table.currency_digits
         )
         self._digits = {"currency_digits": digits}
-        self._rules = WantedRules(config.stored_rules | self._digits, AT_START)
+        self._rules = PendingRules(config.stored_rules | self._digits, AT_START)
         self._last_wall = seconds_of(state.clock["latest"])
         self.table = self._table_for(state)
 
@@ -107,12 +107,12 @@ class Engine:
 
     def start(self, started: Event | None = None, users: Sequence[UserOnRecord] = ()) -> None:
         """Records the start, and ends whatever the last run left unfinished."""
-        self._unrecorded, self._users = [started] if started else [], WantedUsers(users, AT_START)
+        self._unrecorded, self._users = [started] if started else [], PendingUsers(users, AT_START)
         self._attempt(lambda: self._recover(None))
 
-    def reload(self, rules: StoredRules, users: Sequence[UserOnRecord], origin: Origin) -> None:
+    def reload(self, rules: StoredRules, users: Sequence[UserOnRecord], origin: ChangeSource) -> None:
         """Any thread may call it. The next step records the users, and the rules wait for a round's end."""
-        self._reloads.append((WantedRules(rules | self._digits, origin), WantedUsers(users, origin)))
+        self._reloads.append((PendingRules(rules | self._digits, origin), PendingUsers(users, origin)))
 
     def stop(self) -> None:
         self._stopping = True
@@ -164,7 +164,7 @@ class Engine:
     def _take_reload(self) -> None:
         rules, self._users = self._reloads.popleft()
         if rules.rules != self._rules.rules:  # or rules that still wait would lose their own reason
-            self._rules = self.table.wanted_rules = rules
+            self._rules = self.table.pending_rules = rules
         if not self.outage:
             self.table.record_users(self._users)
 
@@ -173,7 +173,7 @@ class Engine:
         for event in inputs:
             self._route(self.device.handle(event), event.at if isinstance(event, Received) else table.now)
         # A ball launched now could not be recorded.
-        self._route(self.device.tick(table.now, Cue.RESET if self.outage else table.cue), table.now)
+        self._route(self.device.tick(table.now, DeviceAction.RESET if self.outage else table.cue), table.now)
         if not self.outage:
             if self._stopping:
                 table.stop()
@@ -237,7 +237,7 @@ class Engine:
     def _publish(self, records: list[Record]) -> None:
         if not records:
             return
-        self.told = records[-1].seq
+        self.published_seq = records[-1].seq
         self.on_commit(records)
 
     def _attempt(self, work: Callable[[], None]) -> bool:
@@ -265,7 +265,7 @@ class Engine:
         outage, self.table = self.outage, self._table_for(state)
         self.table.outage, self._readable = outage, True
         self._publish(
-            list(self.journal.records_after(self.told))
+            list(self.journal.records_after(self.published_seq))
         )  # a commit can fail and still reach the disk
 
     def _rebuild(self) -> None:
@@ -295,7 +295,7 @@ class Engine:
             )
         )
         (first,) = self.journal.commit()
-        self.told = first.seq
+        self.published_seq = first.seq
         return replay(config.game, None, first)
 
     def _table_for(self, state: AnyState) -> AnyTable:
@@ -309,7 +309,7 @@ class Engine:
 
 def _device_for(config: TableConfig) -> Device:
     device, pockets = config.device, config.game_settings.pockets
-    return Device(config.game.device, lambda: decoder_for(device, pockets), device.opening)
+    return Device(config.game.device, lambda: decoder_for(device, pockets), device.stale_filter)
 
 
 def _check_identity(config: TableConfig, state: AnyState) -> None:

@@ -4,7 +4,7 @@ import threading
 from collections import deque
 from concurrent.futures import Future
 
-from controller.core.commands import Reply
+from controller.core.commands.base import Reply
 from controller.core.refusal import Refusal
 from controller.runtime.engine import Request
 

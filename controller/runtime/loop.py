@@ -8,8 +8,7 @@ from concurrent.futures import Future
 from typing import Protocol
 
 from controller.core.actors import Actor
-from controller.core.changes import Origin
-from controller.core.commands import Command, Reply
+from controller.core.commands.base import Command, Reply
 from controller.core.events import (
     Configured,
     Event,
@@ -20,16 +19,17 @@ from controller.core.events import (
     StoredRules,
     UserOnRecord,
 )
-from controller.core.state import Obstacle
-from controller.core.views import TableView, differ_only_in_time
-from controller.journal.feed import Feed, Tail
+from controller.core.round.changes import ChangeSource
+from controller.core.round.state import Obstacle
+from controller.core.round.views import TableView, differ_only_in_time
+from controller.journal.feed import Feed, JournalCursor
 from controller.journal.records import Record
 from controller.journal.writer import Journal
 from controller.runtime.device_counts import DeviceCounter
 from controller.runtime.engine import Engine, Request
-from controller.runtime.gate import Gate, Replica, ReplicaGate
 from controller.runtime.inbox import Inbox
 from controller.runtime.notify import notify
+from controller.runtime.outbox import Outbox, Replica, ReplicationBarrier
 from controller.runtime.port import ApiStatus, Status
 from controller.runtime.settings import TableConfig
 from drivers.errors import UserError
@@ -41,7 +41,7 @@ TICK_SECONDS = 0.1
 PULSE_SECONDS = 1  # for systemd's watchdog, and for screens that must know the table is alive
 
 
-class Tap(Protocol):
+class TrafficRecorder(Protocol):
     """Is shown the device's traffic, in order with the rounds. It must never wait."""
 
     def record(self, event: LinkEvent) -> None: ...
@@ -55,7 +55,7 @@ class Tap(Protocol):
     def configured(self, rules: StoredRules, at: float) -> None: ...
 
 
-class Stopwatch(Protocol):
+class LatencyMetrics(Protocol):
     def commit_took(self, seconds: float) -> None: ...
 
     def input_took(self, seconds: float) -> None:
@@ -70,8 +70,8 @@ class TableLoop:
         config: TableConfig,
         journal: Journal,
         link: Link,
-        tap: Tap,
-        stopwatch: Stopwatch,
+        tap: TrafficRecorder,
+        stopwatch: LatencyMetrics,
         replica: Replica | None = None,
     ) -> None:
         self._link, self._tap, self._stopwatch = link, tap, stopwatch
@@ -81,9 +81,11 @@ class TableLoop:
         )
         engine.on_commit, engine.on_commit_time = self._publish, stopwatch.commit_took
         self._view = engine.view()  # the latest, which the gate may still hold back
-        feed = Feed(config.journal_path, engine.told, config.archive_dirs())
-        self._gate = (
-            ReplicaGate(feed, config.game, engine.table, replica) if replica else Gate(feed, self._view)
+        feed = Feed(config.journal_path, engine.published_seq, config.archive_dirs())
+        self._outbox = (
+            ReplicationBarrier(feed, config.game, engine.table, replica)
+            if replica
+            else Outbox(feed, self._view)
         )
         self._stopping = False
         self._last_turn = time.monotonic()
@@ -98,31 +100,31 @@ class TableLoop:
         return self._inbox.submit(Request(command, by))
 
     def view(self) -> TableView:
-        return self._gate.view
+        return self._outbox.view
 
     def status(self) -> Status:
         idle, writable = int(time.monotonic() - self._last_turn), self._engine.outage is None
         device, behind = self._device_counter.latest, self._engine.clock_behind
         return Status(idle, len(self._inbox), writable, device, behind, self.api_status())
 
-    def follow(self, after: int | None = None, only: tuple[type[Event], ...] = ()) -> Tail:
-        return self._gate.feed.follow(self._gate.feed.head if after is None else after, only)
+    def follow(self, after: int | None = None, only: tuple[type[Event], ...] = ()) -> JournalCursor:
+        return self._outbox.feed.follow(self._outbox.feed.head if after is None else after, only)
 
     def watch(self, wake: Callable[[], None]) -> None:
-        self._gate.watchers.append(wake)
+        self._outbox.watchers.append(wake)
 
     # The loop
 
     def start(self, started: Started | None = None, users: Sequence[UserOnRecord] = ()) -> None:
         """Ends whatever the last run left unfinished, and starts reading the device."""
-        if self._gate.shut_out:
+        if self._outbox.shut_out:
             return
         self._engine.start(started, users)
         self._view = self._engine.view()
-        self._gate.show(self._view)
+        self._outbox.show(self._view)
         self._link.start(self._inbox.wake)
 
-    def reload(self, rules: StoredRules, users: Sequence[UserOnRecord], origin: Origin) -> None:
+    def reload(self, rules: StoredRules, users: Sequence[UserOnRecord], origin: ChangeSource) -> None:
         """Any thread may call it."""
         self._engine.reload(rules, users, origin)
         self._inbox.wake()
@@ -130,7 +132,7 @@ class TableLoop:
     @property
     def rules_waiting(self) -> bool:
         """Whether a reload has brought rules that wait for the end of this round."""
-        return self._engine.table.wanted_rules is not None
+        return self._engine.table.pending_rules is not None
 
     def stop(self) -> None:
         """Safe in a signal handler. A round whose stakes are closed is finished first."""
@@ -140,50 +142,55 @@ class TableLoop:
     def run(self, vital: Mapping[str, Callable[[], bool]]) -> None:
         """Until it has been told to stop, and has; or until one of the `vital` parts says that it is dead."""
         try:
-            while not (self._engine.stopped or self._gate.shut_out):
+            while not (self._engine.stopped or self._outbox.shut_out):
                 self._turn()
                 if self._last_turn >= self._next_pulse:
                     self._pulse({"device reader": lambda: self._link.alive, **vital})
                 until_deadline = self._engine.table.deadline - time.monotonic()
                 self._inbox.wait(until_deadline if 0 < until_deadline < TICK_SECONDS else TICK_SECONDS)
-            if self._gate.shut_out:
+            if self._outbox.shut_out:
                 self._stand_down(vital)
         finally:
             self._inbox.close()
-            self._gate.close()
+            self._outbox.close()
 
     def _stand_down(self, vital: Mapping[str, Callable[[], bool]]) -> None:
         """Lets go of the device, which the other machine needs, and stays only to say what has happened."""
         self._link.stop()
-        self._gate.stand_down()
+        self._outbox.stand_down()
         while not self._stopping:
-            self._gate.admit(self._inbox.take())
+            self._outbox.admit(self._inbox.take())
             self._last_turn = time.monotonic()
             if self._last_turn >= self._next_pulse:
-                self._gate.show(self._view)
+                self._outbox.show(self._view)
                 self._pulse(vital)
             self._inbox.wait(TICK_SECONDS)
 
     def _turn(self) -> None:
         engine, device = self._engine, self._engine.device
-        requests = self._gate.admit(self._inbox.take())
-        engine.table.replica_away = self._gate.replica_away
+        requests = self._outbox.admit(self._inbox.take())
+        engine.table.replica_away = self._outbox.replica_away
         # Only now, with the requests in hand, is the device's input known to be no older than they are.
         behind = engine.stalled or device.backlog or device.discarding
         must_be_current = behind or not all(request.command.only_reads for request in requests)
         backlog = must_be_current and not self._link.catch_up()
         inputs = self._link.take()
         self._record(inputs)
-        told = engine.told
+        published_seq = engine.published_seq
         engine.step(inputs, requests, backlog)
         self._last_turn = time.monotonic()
-        if engine.told > told and not requests and inputs and isinstance(inputs[-1], Received):
+        if (
+            engine.published_seq > published_seq
+            and not requests
+            and inputs
+            and isinstance(inputs[-1], Received)
+        ):
             self._stopwatch.input_took(self._last_turn - inputs[-1].at)
         view = engine.view()
         if self._last_turn >= self._next_pulse or not differ_only_in_time(view, self._view):
             self._device_counter.observe(engine.table.state, self._last_turn)
             self._view = view
-            self._gate.show(view)
+            self._outbox.show(view)
 
     def _record(self, inputs: list[LinkEvent]) -> None:
         discarding = self._engine.device.discarding
@@ -201,7 +208,7 @@ class TableLoop:
                 raise UserError(
                     f"the {name} has died, so the controller stops. Starting it again recovers the table."
                 )
-        view = self._gate.view
+        view = self._outbox.view
         if view["waiting_for"] and view["waiting_for"] != self._waiting_for:
             log.info("Waiting: %(message)s %(remedy)s", view["waiting_for"])
         self._waiting_for = view["waiting_for"]
@@ -214,7 +221,7 @@ class TableLoop:
         self._tap.sent(data, time.monotonic())
 
     def _publish(self, records: list[Record]) -> None:
-        self._gate.publish(records)
+        self._outbox.publish(records)
         for event in (record.event for record in records):
             if isinstance(event, RoundOpened | RoundSettled | RoundVoid):
                 self._tap.mark(

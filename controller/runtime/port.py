@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 from controller.core.actors import Actor
-from controller.core.commands import Command, Reply
+from controller.core.commands.base import Command, Reply
 from controller.core.events import Event
-from controller.core.views import TableView
-from controller.journal.feed import Tail
+from controller.core.round.views import TableView
+from controller.journal.feed import JournalCursor
 from controller.journal.records import Record
 from controller.runtime.device_counts import DeviceCounts
 
@@ -52,18 +52,18 @@ class TablePort(Protocol):
 
     def status(self) -> Status: ...
 
-    def follow(self, after: int | None = None, only: tuple[type[Event], ...] = ()) -> Tail:
+    def follow(self, after: int | None = None, only: tuple[type[Event], ...] = ()) -> JournalCursor:
         """The records after that one, or from now."""
 
     def watch(self, wake: Callable[[], None]) -> None:
         """`wake` is called whenever there is a new record or view. It must return at once."""
 
 
-class Follower:
+class RecordDispatcher:
     """Hands each record from now on to some quick handlers, on a thread of its own."""
 
     def __init__(self, table: TablePort, handlers: Sequence[Callable[[Record], None]]) -> None:
-        self._tail = table.follow()
+        self._cursor = table.follow()
         self._handlers = handlers
         self._reading = threading.Lock()
         self._news, self._stopping = threading.Event(), threading.Event()
@@ -81,7 +81,7 @@ class Follower:
     def catch_up(self) -> None:
         with self._reading:
             try:
-                while records := self._tail.read():
+                while records := self._cursor.read():
                     for record in records:
                         self._hand_out(record)
             except Exception:

@@ -8,7 +8,7 @@ from typing import Self
 
 VERSION = version("tableside")
 INSTALLED_IN = Path(__file__).parents[2]
-PACKAGES = ("bridge", "controller", "drivers", "simulators")
+PACKAGES = ("controller", "drivers", "simulators")
 
 
 @dataclass(frozen=True)

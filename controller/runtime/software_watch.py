@@ -4,8 +4,8 @@ import threading
 from pathlib import Path
 
 from controller.core.actors import SUPERVISOR, Actor
-from controller.core.commands import Command, Reply
-from controller.core.table import AnyTable
+from controller.core.commands.base import Command, Reply
+from controller.core.round.table import AnyTable
 from controller.runtime.port import TablePort
 from controller.runtime.software import INSTALLED_IN, Software
 

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from controller.adapters.recorder.setup import Setup
 from controller.config.model import Config
-from controller.core.device import FAULT_AFTER_SECONDS
 from controller.core.faults import SILENT
-from controller.games.baccarat.announced.recorded import AgreedHand, DoubtfulHand, HandJudge
+from controller.core.round.device import FAULT_AFTER_SECONDS
+from controller.games.baccarat.angel_eye.recorded import AgreedHand, DoubtfulHand, HandJudge
 from controller.games.roulette.spin import NoSpin, SpinJudge, ValidSpin
 from drivers.errors import ConfigError
 from drivers.links.capture import Capture, Entry, Event
-from drivers.links.opening import STALE_INPUT, is_blank
+from drivers.links.stale_input import STALE_INPUT, is_blank
 from drivers.readings import BrokenOff, Burnt, DeviceFault, Heard, Misread, Notice, Reading, Scanned, Shown
 from drivers.settings import WheelSettings
 

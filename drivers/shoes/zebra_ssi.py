@@ -9,8 +9,8 @@ from typing import Literal
 
 from drivers.decoder import Decoder
 from drivers.links.link import Link
-from drivers.links.opening import STALE_INPUT
 from drivers.links.serial_port import SerialPort
+from drivers.links.stale_input import STALE_INPUT
 from drivers.readings import Notice, Reading, Scanned, Send
 from drivers.settings import SerialSettings
 from drivers.shoes.scan import MAX_SCAN_CHARS, Judge, ScanDecoder, misread

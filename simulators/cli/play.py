@@ -14,7 +14,7 @@ import typer
 from controller.adapters.recorder.setup import Setup
 from drivers.errors import UserError
 from drivers.links.capture import Capture, Entry, Event
-from drivers.links.opening import DISCARD_SECONDS
+from drivers.links.stale_input import DISCARD_SECONDS
 from drivers.settings import SerialSettings
 from simulators.pty_port import PtyPort
 

@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from controller.core.commands import Reply
+from controller.core.commands.base import Reply
 from controller.games.baccarat.hand import deal
 from simulators.demo.cards import CardCroupier
 from simulators.demo.croupier import Trouble

@@ -5,7 +5,7 @@ from abc import abstractmethod
 
 import httpx
 
-from controller.core.commands import Reply
+from controller.core.commands.base import Reply
 from controller.games.cards.scanner import DOUBLE_SCAN_SECONDS
 from controller.games.red_dog.rules import is_complete
 from simulators.demo.croupier import SUPERVISOR_SECONDS, Croupier, Trouble

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 import httpx
 
-from controller.core.commands import Reply
+from controller.core.commands.base import Reply
 from simulators.demo.narrator import Narrator
 from simulators.live import LiveTable, new_id
 from simulators.virtual import Json

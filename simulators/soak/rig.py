@@ -8,11 +8,11 @@ from functools import partial
 from pathlib import Path
 
 from controller.core.actors import Actor
-from controller.core.commands import Command, Reply
-from controller.core.money_commands import BuyIn, CashOut, Decide, PlaceBets, Withdraw
+from controller.core.commands.base import Command, Reply
+from controller.core.commands.money import BuyIn, CashOut, Decide, PlaceBets, Withdraw
+from controller.core.commands.staff import Close, Correct, NoMoreBets, Open, Resume, StartStopCommand, Void
 from controller.core.refusal import Refusal
-from controller.core.staff_commands import Close, Correct, NoMoreBets, Open, Resume, Switch, Void
-from controller.games.baccarat.questions import ReadRoads
+from controller.games.baccarat.queries import ReadRoads
 from controller.games.cards.commands import (
     CallCutCard,
     CallExposedCard,
@@ -208,7 +208,9 @@ class Rig(VirtualController):
 
     def ask(self, route: str, role: str, **body: object) -> None:
         body = self.filled_in(COMMANDS[route], self.view["round"], body)
-        if issubclass(COMMANDS[route], Switch):  # one that changes nothing leaves no record to check an id by
+        if issubclass(
+            COMMANDS[route], StartStopCommand
+        ):  # one that changes nothing leaves no record to check an id by
             del body["id"]
         self.send_ask(Ask(route, role, body))
 

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from random import Random
 
-from controller.core.statements import Statement
+from controller.core.money.statements import Statement
 from controller.journal.records import JournalError
 from controller.journal.verify import verify_journal
 from drivers.links.link import Received

@@ -95,7 +95,7 @@ class LiveWallet(_Server):
 class LiveBridge(_Server):
     """Keyword arguments are sections of its configuration. Its files go beside the table's."""
 
-    program = ("-m", "bridge.cli", "run")
+    program = ("-m", "controller.cli.bridge", "run")
 
     def __init__(self, table: LiveTable, operator: LiveWallet, /, **sections: Sections) -> None:
         folder, (port, metrics_port) = table.config_path.parent, free_ports(2)

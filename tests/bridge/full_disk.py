@@ -8,7 +8,7 @@ from pathlib import Path
 from controller.journal.database import connect
 from simulators.live import wait_until
 from tests.soak.full_disk import fill
-from tests.support.bridge import casino_in
+from tests.support.network.bridge import casino_in
 
 
 def main(folder):

@@ -14,10 +14,10 @@ import httpx
 from simulators.live import LiveTable, new_id, wait_until
 from simulators.shoes.deck import CARDS
 from simulators.soak.model import baccarat, paytables
-from simulators.soak.model.books import Bet, Books, Round
+from simulators.soak.model.books import Bet, BridgeStore, Round
 from simulators.wallet.live import LiveBridge, LiveWallet
-from tests.support.bridge import OPERATOR, Casino
-from tests.support.lossy_link import LossyLink
+from tests.support.network.bridge import OPERATOR, Casino
+from tests.support.network.lossy_link import LossyLink
 
 PAYS = {"spread_1": 5, "spread_2": 4, "spread_3": 2, "spread_4_or_more": 1, "three_of_a_kind": 11}
 RULES = {
@@ -100,7 +100,7 @@ class KillRun:
         self.thrown = set()  # each ball and card, so that none is thrown again before the table shows it
         self.last_hand = ()
         self.restarts = {}  # by server
-        self.link.fate = self._fate
+        self.link.held_stake_outcome = self._fate
 
     def deposit(self, seat, amount):
         self.casino.wallet.change(seat.name, amount)
@@ -111,9 +111,9 @@ class KillRun:
             return None
         # Only what the bridge sends in its own name is its to shut out if it comes late.
         own = self.casino.table.tokens["platform"].encode() in request
-        fate = self.random.choice(["lost_request", "lost_reply", *["held"] * own])
-        self.counts[f"link {fate}"] += 1
-        return fate
+        held_stake_outcome = self.random.choice(["lost_request", "lost_reply", *["held"] * own])
+        self.counts[f"link {held_stake_outcome}"] += 1
+        return held_stake_outcome
 
     def send(self, server, who, method, path, **body):
         def answered():
@@ -243,7 +243,7 @@ class KillRun:
         casino = self.casino
         for restart in self.restarts.values():
             restart.result()
-        self.link.fate = lambda request: None
+        self.link.held_stake_outcome = lambda request: None
         for answers in (*self.bets.values(), *self.choices.values()):
             wait(answers.values())
         self.link.release()
@@ -261,7 +261,7 @@ class KillRun:
             casino.wait_until_paid()
 
     def books(self):
-        books, told = Books(), self._rounds_at_the_table()
+        books, told = BridgeStore(), self._rounds_at_the_table()
         for number in sorted(told):
             played = Round(number, {self.game: RULES[self.game]})
             for seat, answer in self.bets.get(number, {}).items():

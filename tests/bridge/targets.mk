@@ -9,4 +9,4 @@ test-bridge: $(DEV)/.installed
 	BRIDGE_ROUNDS=$(BRIDGE_ROUNDS) BRIDGE_SEED=$(BRIDGE_SEED) $(DEV)/bin/pytest -q -m slow -n 4 -rP tests/bridge
 
 bench-bridge: $(DEV)/.installed
-	$(DEV)/bin/python -m benchmarks.winners --winners $(WINNERS)
+	$(DEV)/bin/python -m tests.benchmarks.winners --winners $(WINNERS)

@@ -7,7 +7,7 @@ import pytest
 
 from simulators.live import LiveTable, wait_until
 from simulators.wallet.live import LiveBridge, LiveWallet
-from tests.support.bridge import OPERATOR
+from tests.support.network.bridge import OPERATOR
 
 
 @pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl")

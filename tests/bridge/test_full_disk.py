@@ -1,6 +1,6 @@
 import sys
 
-from tests.support.mounts import need_mounts, on_a_small_disk
+from tests.support.system.mounts import need_mounts, on_a_small_disk
 
 
 def test_a_bridge_answers_503_while_its_disk_is_full_and_then_pays_what_it_missed(tmp_path):

@@ -8,7 +8,7 @@ import pytest
 from controller.journal.verify import verify_journal
 from simulators.wallet.live import LiveBridge
 from tests.bridge.kill_run import RULES, kill_run
-from tests.support.bridge import PATIENT
+from tests.support.network.bridge import PATIENT
 
 SLOW = [pytest.mark.slow, pytest.mark.timeout(7200)]
 ROUNDS = -(-int(os.environ.get("BRIDGE_ROUNDS", 600)) // len(RULES))  # of each game
@@ -53,7 +53,7 @@ class BridgeThatCreditsTwice(LiveBridge):
 
     bug = """
 import uuid, msgspec
-from bridge import cli
+from controller.cli import bridge as cli
 credit = cli.HttpWallet.credit
 cli.HttpWallet.credit = lambda self, it: credit(self, msgspec.structs.replace(it, id=uuid.uuid4().hex))
 cli.main()

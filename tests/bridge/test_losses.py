@@ -8,8 +8,8 @@ import httpx
 import pytest
 
 from simulators.live import wait_until
-from tests.support.bridge import casino_in
-from tests.support.commands import tableside
+from tests.support.network.bridge import casino_in
+from tests.support.system.commands import tableside
 
 pytestmark = pytest.mark.slow
 
@@ -72,14 +72,14 @@ def test_a_stake_is_found_that_the_table_lost_before_its_feed_was_read(casino, t
     table, ann, state = casino.table, casino.seat(), casino.table.config.table.state_dir
     casino.wait_until_paid()
     shutil.copytree(state, tmp_path / "earlier")
-    casino.link.fate = lambda request: (
+    casino.link.held_stake_outcome = lambda request: (
         "lost_request" if request.startswith(b"GET /v1/transfers") and ann.booked() else None
     )
     assert ann.bet(500)["status"] == "accepted"
     table.kill()
     shutil.rmtree(state)
     shutil.move(tmp_path / "earlier", state)
-    casino.link.fate = lambda request: None
+    casino.link.held_stake_outcome = lambda request: None
     table.start()
     assert waiting(casino) == [(ann.name, "rollback", 500, "forgotten")]
 

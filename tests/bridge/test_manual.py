@@ -9,11 +9,13 @@ import subprocess
 import pytest
 import yaml
 
-from bridge import cli, payments, placing, reconcile, wallet
-from bridge.settings import BridgeConfig
+from controller.bridge.money import payments, placing, reconcile
+from controller.bridge.peers import wallet
+from controller.bridge.settings import BridgeConfig
+from controller.cli import bridge as cli
 from simulators.live import free_ports
-from tests.support.commands import BIN
-from tests.support.monitoring import SHIPPED
+from tests.support.network.monitoring import SHIPPED
+from tests.support.system.commands import BIN
 from tests.test_manual import missing, page
 
 
@@ -42,7 +44,7 @@ def test_the_integrators_page_ends_in_a_settled_bet(tmp_path):
 def test_every_command_key_reason_and_alert_is_explained():
     keys = [key for section in BridgeConfig.model_fields.values() for key in section.annotation.model_fields]
     reasons = [payments.BEHIND, payments.NOT_DEBITED, payments.RESTORED, payments.FORGOTTEN]
-    reasons += [why.reason for why in vars(placing).values() if isinstance(why, placing.Why)]
+    reasons += [why.reason for why in vars(placing).values() if isinstance(why, placing.RefusalReason)]
     rules = yaml.safe_load((SHIPPED / "bridge-alerts.yml").read_text())["groups"][0]["rules"]
     alerts = [rule["alert"] for rule in rules]
     assert missing([*cli.COMMANDS, *keys, *reasons, *reconcile.PROBLEMS, *alerts], page("bridge.md")) == []

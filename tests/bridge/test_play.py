@@ -11,12 +11,12 @@ import httpx
 import pytest
 import typer
 
-from bridge import cli
-from bridge.wallet import REFUSALS
+from controller.bridge.peers.wallet import REFUSALS
+from controller.cli import bridge as cli
 from drivers.errors import UserError
 from simulators.live import new_id, wait_until
-from tests.support.bridge import OPENING_BALANCE, casino_in, hours_ago
-from tests.support.monitoring import SHIPPED
+from tests.support.network.bridge import OPENING_BALANCE, casino_in, hours_ago
+from tests.support.network.monitoring import SHIPPED
 from tests.test_manual import missing, page
 
 LOSS = ("2S", "KH", "AD")
@@ -35,7 +35,7 @@ def link(running):
 
 @pytest.fixture
 def casino(running, link):
-    link.fate = lambda request: None
+    link.held_stake_outcome = lambda request: None
     running.next_round()
     return running
 
@@ -45,8 +45,8 @@ def ann(casino):
     return casino.seat()
 
 
-def once(fate, start):
-    fates = iter([fate])
+def once(held_stake_outcome, start):
+    fates = iter([held_stake_outcome])
     return lambda request: next(fates, None) if request.startswith(start) else None
 
 
@@ -85,7 +85,7 @@ def test_a_winner_is_credited_and_a_loser_is_told_that_the_round_is_over(casino,
 def test_a_raise_is_debited_once_for_each_bet(casino, ann, link):
     first, _ = ann.bet(500), ann.bet(200)
     casino.deal("2", "K")
-    link.fate = once("lost_reply", b"POST /v1/decisions")
+    link.held_stake_outcome = once("lost_reply", b"POST /v1/decisions")
     decision = {"id": ann.new_id(), "bet": first["id"], "choice": "raise"}
     assert [ann.post("decisions", **decision).json()["cost"] for _ in range(2)] == [700, 700]
     assert ann.post("decisions", **decision | {"id": ann.new_id()}).json()["error"] == "already_decided"
@@ -132,7 +132,7 @@ def test_a_bet_that_is_late_once_it_is_paid_is_rolled_back(casino, ann, link):
         if request.startswith(b"POST /v1/bets"):
             casino.deal("2")
 
-    link.fate = close_betting_first
+    link.held_stake_outcome = close_betting_first
     assert ann.bet(500)["reason"] == "betting_closed"
     ann.expect(("stake", -500), ("rollback", 500))
 
@@ -159,21 +159,21 @@ def test_a_call_without_an_answer_is_sent_again_with_its_id(casino, ann, mishap)
 
 
 def test_a_bet_whose_reply_is_lost_stands(casino, ann, link):
-    link.fate = once("lost_reply", b"POST /v1/bets")
+    link.held_stake_outcome = once("lost_reply", b"POST /v1/bets")
     assert ann.bet(500)["status"] == "accepted"
-    assert link.fate(b"POST /v1/bets") is None  # it has been used
+    assert link.held_stake_outcome(b"POST /v1/bets") is None  # it has been used
     assert (account_of(ann)["at_stake"], ann.booked()) == (500, [("stake", -500)])
 
 
 def test_a_bet_of_unknown_fate_is_blocked_before_it_is_rolled_back(casino, ann, link):
     booked_at_the_block = []
 
-    def fate(request):
+    def held_stake_outcome(request):
         if request.startswith(b"DELETE"):
             booked_at_the_block.append(ann.booked())
         return "held" if request.startswith(b"POST /v1/bets") else None
 
-    link.fate, bet = fate, ann.new_id()
+    link.held_stake_outcome, bet = held_stake_outcome, ann.new_id()
     assert wait_until(lambda: _patiently(ann.bet, 500, id=bet), "its fate")["reason"] == "table_unavailable"
     ann.expect(("stake", -500), ("rollback", 500))
     assert booked_at_the_block == [[("stake", -500)]]
@@ -185,7 +185,7 @@ def test_a_bet_of_unknown_fate_is_blocked_before_it_is_rolled_back(casino, ann, 
 def test_a_bet_that_overtakes_the_block_of_its_id_stands(casino, ann, link):
     arrived = []
 
-    def fate(request):
+    def held_stake_outcome(request):
         if request.startswith(b"DELETE") and not arrived:
             arrived.append(threading.Thread(target=link.release))
             arrived[0].start()
@@ -193,7 +193,7 @@ def test_a_bet_that_overtakes_the_block_of_its_id_stands(casino, ann, link):
             return "lost_request" if arrived[0].is_alive() else None
         return "held" if request.startswith(b"POST /v1/bets") else None
 
-    link.fate, bet = fate, ann.new_id()
+    link.held_stake_outcome, bet = held_stake_outcome, ann.new_id()
     assert wait_until(lambda: _patiently(ann.bet, 500, id=bet), "its fate")["status"] == "accepted"
     assert (account_of(ann)["at_stake"], ann.booked()) == (500, [("stake", -500)])
 
@@ -359,7 +359,7 @@ def test_the_alerts_and_the_manual_know_just_the_metrics_that_there_are(running)
 
 def test_a_token_that_ends_while_its_bet_arrives_is_not_debited(casino, link, ann):
     admitted, ended = threading.Event(), threading.Event()
-    link.fate = lambda request: admitted.set() if b"/v1/me" in request else None
+    link.held_stake_outcome = lambda request: admitted.set() if b"/v1/me" in request else None
     body = json.dumps({"round": casino.table.view["round"], "bets": [ann.slip(500)]}).encode()
 
     def slowly():

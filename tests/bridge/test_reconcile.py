@@ -1,8 +1,8 @@
 import pytest
 from msgspec.structs import replace
 
-from bridge.reconcile import compare
-from bridge.wallet import Entry
+from controller.bridge.money.reconcile import compare
+from controller.bridge.peers.wallet import Entry
 
 AT = "2027-01-15T08:00:00.000Z"
 STAKE = {"id": "t-0", "bet": "b", "player": "ann", "round": 1, "kind": "stake", "amount": -500, "at": AT}

@@ -1,8 +1,8 @@
 """A backup cannot know which players' tokens have been ended since, so a restore ends them all."""
 
 from simulators.live import new_id
-from tests.support.bridge import casino_in
-from tests.support.commands import tableside
+from tests.support.network.bridge import casino_in
+from tests.support.system.commands import tableside
 
 
 def test_no_older_token_works_after_a_restore_at_the_table_or_the_bridge(tmp_path):

@@ -4,12 +4,12 @@ import signal
 
 import pytest
 
-from bridge import cli
-from bridge.settings import load_bridge_config
+from controller.bridge.settings import load_bridge_config
+from controller.cli import bridge as cli
 from drivers.errors import ConfigError, UserError
 from simulators.live import LiveTable
 from simulators.wallet.live import LiveBridge, LiveWallet
-from tests.support.bridge import OPERATOR, casino_in
+from tests.support.network.bridge import OPERATOR, casino_in
 
 CONFIG = """
 [bridge]

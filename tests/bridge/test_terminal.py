@@ -7,12 +7,12 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
-from bridge.wallet import REFUSALS
+from controller.bridge.peers.wallet import REFUSALS
 from controller.journal.database import connect
 from simulators.live import wait_until
-from tests.support.bridge import casino_in
-from tests.support.browser import Screens, chromium, figure, press
-from tests.support.commands import BIN
+from tests.support.network.bridge import casino_in
+from tests.support.screens.browser import Screens, chromium, figure, press
+from tests.support.system.commands import BIN
 
 
 @pytest.fixture(scope="module")

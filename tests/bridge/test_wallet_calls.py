@@ -10,11 +10,11 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer as Server
 from msgspec.structs import replace
 
-from bridge.http_wallet import HttpWallet, TableFacts
-from bridge.peers import connect
-from bridge.retry import NoAnswer
-from bridge.settings import WalletSection
-from bridge.wallet import Declined, Transaction
+from controller.bridge.peers.client import connect
+from controller.bridge.peers.http_wallet import HttpWallet, TableFacts
+from controller.bridge.peers.retry import NoAnswer
+from controller.bridge.peers.wallet import Transaction, WalletRefusal
+from controller.bridge.settings import WalletSection
 from controller.config.load import validate
 from simulators.wallet.accounts import STATEMENT_PAGE, Accounts
 from simulators.wallet.server import WalletServer
@@ -59,7 +59,7 @@ def test_a_repeat_moves_nothing_and_a_rollback_gives_back_once(calling):
     async def calls(wallet):
         await asyncio.gather(wallet.debit(DEBIT), wallet.debit(DEBIT))
         assert await wallet.balance("ann", None) == 700
-        with pytest.raises(Declined, check=lambda refusal: refusal.reason == "duplicate_id"):
+        with pytest.raises(WalletRefusal, check=lambda refusal: refusal.reason == "duplicate_id"):
             await wallet.debit(replace(DEBIT, amount=1))
         await asyncio.gather(wallet.rollback(ROLLBACK), wallet.rollback(ROLLBACK))
         assert await wallet.balance("ann", None) == 1000
@@ -70,7 +70,7 @@ def test_a_repeat_moves_nothing_and_a_rollback_gives_back_once(calling):
 def test_a_rollback_that_comes_first_shuts_its_debit_out(calling):
     async def calls(wallet):
         await wallet.rollback(ROLLBACK)
-        with contextlib.suppress(Declined):
+        with contextlib.suppress(WalletRefusal):
             await wallet.debit(DEBIT)
         return await wallet.balance("ann", None)
 
@@ -123,7 +123,7 @@ def test_fields_that_a_call_does_not_need_may_hold_anything(calling, mark, odd):
     names = (b"balance", b"reason", b"message", b"transactions", b"next")
     start = mark + b'{"id": "ID", ' + b"".join(b'"%s": %s, ' % (name, odd) for name in names)
     calling(lambda wallet: wallet.debit(DEBIT), answering(start + b'"status": "ok"}'))
-    with pytest.raises(Declined, check=lambda refusal: (refusal.reason + refusal.message).encode()):
+    with pytest.raises(WalletRefusal, check=lambda refusal: (refusal.reason + refusal.message).encode()):
         calling(lambda wallet: wallet.debit(DEBIT), answering(start + b'"status": "refused"}'))
     with pytest.raises(NoAnswer, match="not of the protocol"):
         calling(lambda wallet: wallet.balance("ann", None), answering(start + b'"status": "ok"}'))

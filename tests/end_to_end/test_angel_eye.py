@@ -7,16 +7,16 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from controller.cli.replay import replay
+from controller.cli.data.replay import replay
 from controller.tools.diagnosis.inventory import after_listening, candidates
 from drivers.readings import Shown, Verdict
 from simulators.shoes.angeleye import AngelEyeShoe
 from simulators.shoes.server import ShoeServer
 from simulators.testing import SimulatedTable
 from tests import replay_captures
-from tests.support.cammegh import write_capture
-from tests.support.fake_host import FakeHost
-from tests.support.shoes import listening, shoe_settings, wait_until
+from tests.support.devices.cammegh import write_capture
+from tests.support.devices.shoes import listening, shoe_settings, wait_until
+from tests.support.system.fake_host import FakeHost
 
 HAND = ("9S", "2H", "KD", "3C")
 

@@ -10,9 +10,9 @@ import socket
 import pytest
 
 from controller.core.actors import token_digest
-from controller.runtime.remote import RemoteTable
+from controller.runtime.channel import RemoteTable
 from simulators.live import LiveTable, wait_until
-from tests.support.api_clients import LONG_ROUNDS, processes_of
+from tests.support.network.api_clients import LONG_ROUNDS, processes_of
 
 
 def test_a_request_that_comes_while_the_api_starts_waits_for_the_start_up_message(virtual):

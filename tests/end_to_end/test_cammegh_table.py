@@ -2,8 +2,8 @@
 
 import pytest
 
+from controller.core.commands.staff import Close, Resume, Void
 from controller.core.refusal import Refusal
-from controller.core.staff_commands import Close, Resume, Void
 from controller.games.roulette.commands import CallNoSpin
 from simulators.virtual import CROUPIER, VirtualTable
 from simulators.wheels.cammegh import CammeghWheel

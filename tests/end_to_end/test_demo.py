@@ -10,7 +10,7 @@ import httpx
 import pytest
 
 from simulators.live import wait_until
-from tests.support.commands import BIN, tableside
+from tests.support.system.commands import BIN, tableside
 
 
 class Demo:

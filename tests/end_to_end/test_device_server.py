@@ -10,7 +10,7 @@ from controller.adapters.recorder.ring import ring_files
 from controller.tools.replay import replay_capture
 from drivers.links.capture import Capture, Event
 from simulators.live import LiveTable, wait_until
-from tests.support.cammegh import game
+from tests.support.devices.cammegh import game
 
 GREETING = b"\xff\xfb\x01\xff\xfb\x03\xff\xfd\x00\r\nDevice server, port 1, 9600 N81\r\n\r\n"
 QUICK = {"betting_seconds": 600, "result_seconds": 0}

@@ -12,7 +12,7 @@ from controller.adapters.recorder.export import export_round
 from controller.tools.replay import replay_capture
 from simulators.live import LiveTable, new_id, wait_until
 from simulators.pty_port import PtyPort
-from tests.support.links import read_from
+from tests.support.devices.links import read_from
 
 QUICK = {"betting_seconds": 600, "result_seconds": 0}
 

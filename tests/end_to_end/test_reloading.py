@@ -9,8 +9,8 @@ import pytest
 from controller.core.actors import token_digest
 from controller.journal.reader import reading
 from simulators.live import LiveTable, new_id, wait_until
-from tests.support.api_clients import LONG_ROUNDS, connect, head, make_certificate, refusal, reply_on
-from tests.support.commands import tableside
+from tests.support.network.api_clients import LONG_ROUNDS, connect, head, make_certificate, refusal, reply_on
+from tests.support.system.commands import tableside
 
 
 @pytest.fixture

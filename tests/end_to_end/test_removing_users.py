@@ -5,13 +5,13 @@ import subprocess
 
 import pytest
 
-from controller.cli import reload
-from controller.cli.setup import remove_user
+from controller.cli.operate import reload
+from controller.cli.setup.configure import remove_user
 from drivers.errors import UserError
 from simulators.live import LiveTable
 from tests.end_to_end.test_reloading import edit, journalled
-from tests.support.api_clients import make_certificate
-from tests.support.commands import BIN, tableside
+from tests.support.network.api_clients import make_certificate
+from tests.support.system.commands import BIN, tableside
 
 
 @pytest.fixture(scope="module")

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from simulators.live import LiveTable, new_id, wait_until
-from tests.support.commands import tableside
+from tests.support.system.commands import tableside
 
 LONG = {"betting_seconds": 600, "result_seconds": 0}
 

@@ -12,7 +12,7 @@ from simulators.shoes.deck import Shoe
 from simulators.shoes.scanners import FAULTS, SCANNERS
 from simulators.shoes.usb_bus import UsbBus
 from simulators.virtual import VirtualTable
-from tests.support.shoes import wait_until
+from tests.support.devices.shoes import wait_until
 
 BUY_IN = 100_000_000
 PLAYERS = ("ann", "bo")

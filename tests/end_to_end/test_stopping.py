@@ -8,13 +8,13 @@ from pathlib import Path
 
 import httpx
 
-from controller.core.questions import ReadTable
+from controller.core.commands.queries import ReadTable
+from controller.runtime.channel import RemoteTable
 from controller.runtime.engine import Request
 from controller.runtime.inbox import Inbox
-from controller.runtime.remote import RemoteTable
 from simulators.live import LiveTable, new_id, wait_until
 from simulators.virtual import PLATFORM
-from tests.support.api_clients import processes_of
+from tests.support.network.api_clients import processes_of
 
 READS = ["/v1/table", "/v1/wagers", "/v1/players/a", "/v1/rounds/1", "/v1/wheel-health", "/v1/me", "/docs"]
 

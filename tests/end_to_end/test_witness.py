@@ -7,7 +7,7 @@ import pytest
 
 from simulators.live import LiveTable, new_id, wait_until
 from simulators.witness import SimulatedWitness
-from tests.support.api_clients import LONG_ROUNDS
+from tests.support.network.api_clients import LONG_ROUNDS
 
 
 @pytest.fixture(scope="module")

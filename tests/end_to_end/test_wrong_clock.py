@@ -6,8 +6,8 @@ import httpx
 import pytest
 
 from simulators.live import wait_until
-from tests.support.bridge import casino_in
-from tests.support.commands import tableside
+from tests.support.network.bridge import casino_in
+from tests.support.system.commands import tableside
 
 WRONG_CLOCK = """
 import pathlib, time

@@ -11,8 +11,8 @@ from controller.journal.reader import reading
 from simulators.live import new_id, wait_until
 from tests.failover.clients import Clients
 from tests.failover.judge import objections
-from tests.support.machines import Machine
-from tests.support.nats import ask, cluster
+from tests.support.network.machines import Machine
+from tests.support.network.nats import ask, cluster
 
 STREAM = "TABLESIDE_REPLICA_roulette-1"
 MISHAPS = ("killed", "frozen", "cut off", "answers cut off", "healthy")

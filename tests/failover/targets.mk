@@ -7,4 +7,4 @@ test-failover: $(DEV)/.installed
 
 # OPTIONS="--help" lists the sizes.
 bench-failover: $(DEV)/.installed
-	$(DEV)/bin/python -m benchmarks.failover $(OPTIONS)
+	$(DEV)/bin/python -m tests.benchmarks.failover $(OPTIONS)

@@ -6,8 +6,8 @@ import pytest
 
 from tests.failover.drill import MISHAPS, Drill
 from tests.failover.early_reply import plant_early_reply
-from tests.support.nats import needs_nats
-from tests.support.programs import find_program
+from tests.support.network.nats import needs_nats
+from tests.support.system.programs import find_program
 
 TAKEOVERS = int(os.environ.get("TAKEOVERS", 100))
 

@@ -8,10 +8,10 @@ import pytest
 from playwright.sync_api import expect
 
 from simulators.live import new_id, wait_until
-from tests.support.browser import Screens, chromium, confirm, headline
-from tests.support.commands import tableside
-from tests.support.machines import Machine
-from tests.support.nats import Server, journalled, needs_nats, stored
+from tests.support.network.machines import Machine
+from tests.support.network.nats import Server, journalled, needs_nats, stored
+from tests.support.screens.browser import Screens, chromium, confirm, headline
+from tests.support.system.commands import tableside
 
 pytestmark = [needs_nats, pytest.mark.slow, pytest.mark.timeout(600)]
 

@@ -8,7 +8,7 @@ import sys
 import atheris
 
 with atheris.instrument_imports(include=["drivers"]):
-    from tests.support.fuzz_targets import TARGETS
+    from tests.support.devices.fuzz_targets import TARGETS
 
 
 def main() -> None:

@@ -16,7 +16,7 @@ fuzz-decoder-%: $(FUZZ)/.installed
 		|| { tail -n 40 $(FUZZ_OUT)/$*.log; exit 1; }
 	@echo "$*:" $$(grep -E '^Done|peak_rss' $(FUZZ_OUT)/$*.log)
 
-$(FUZZ)/.installed: tests/fuzz/requirements.txt requirements/run.txt
+$(FUZZ)/.installed: tests/fuzz/requirements.txt systemd/requirements.txt
 	$(PYTHON) -m venv $(@D)
-	$(@D)/bin/pip install --quiet --disable-pip-version-check -r requirements/run.txt -r $<
+	$(@D)/bin/pip install --quiet --disable-pip-version-check -r systemd/requirements.txt -r $<
 	touch $@

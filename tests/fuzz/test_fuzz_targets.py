@@ -7,7 +7,7 @@ import pytest
 from drivers.readings import Landed, Launched
 from drivers.shoes import scan
 from drivers.wheels.cammegh.decoder import CammeghDecoder
-from tests.support.fuzz_targets import TARGETS
+from tests.support.devices.fuzz_targets import TARGETS
 
 
 def run(target):

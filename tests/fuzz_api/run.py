@@ -19,7 +19,7 @@ import httpx
 
 from simulators.live import LiveTable, new_id
 from simulators.shoes.deck import Shoe
-from tests.support.api_clients import peak_mb
+from tests.support.network.api_clients import peak_mb
 
 SHARES = {"platform": 0.25, "supervisor": 0.3, "player": 0.2, "croupier": 0.15, "viewer": 0.1}
 TIMINGS = {"betting_seconds": 1.5, "decision_seconds": 1, "result_seconds": 0.2, "resume": "auto"}

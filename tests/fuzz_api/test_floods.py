@@ -13,7 +13,7 @@ from controller.adapters.http import limits
 from drivers.registry import SHOES, WHEELS
 from simulators.live import LiveTable, new_id, wait_until
 from simulators.shoes.server import SERIAL_DRIVERS
-from tests.support.api_clients import (
+from tests.support.network.api_clients import (
     LONG_ROUNDS,
     connect,
     head,
@@ -23,7 +23,7 @@ from tests.support.api_clients import (
     refusal,
     reply_on,
 )
-from tests.support.nginx import ProxiedTable
+from tests.support.network.nginx import ProxiedTable
 
 pytestmark = pytest.mark.slow
 

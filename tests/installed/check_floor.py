@@ -4,8 +4,8 @@ import json
 
 from simulators.live import wait_until
 from simulators.testing import SimulatedTable
-from tests.support.commands import tableside
-from tests.support.nats import Server, journalled, stored
+from tests.support.network.nats import Server, journalled, stored
+from tests.support.system.commands import tableside
 
 
 def test_a_round_is_published(tmp_path):

@@ -10,8 +10,8 @@ from simulators.cli.main import COMMANDS as SIMULATOR_COMMANDS
 from simulators.live import new_id
 from simulators.testing import SimulatedTable
 from simulators.wallet.live import LiveBridge, LiveWallet
-from tests.support.bridge import OPENING_BALANCE, PATIENT, Casino
-from tests.support.commands import tableside
+from tests.support.network.bridge import OPENING_BALANCE, PATIENT, Casino
+from tests.support.system.commands import tableside
 
 # For each game: a wager, how the round goes, and what a stake of 1,000 gets back.
 ROUNDS = {

@@ -11,5 +11,5 @@ test-arm: .venv-uv/bin/uv
 	set -e; for python in 3.11 3.13; do \
 		newest=$$($(FOR_ARM) --python-version $$python --extra nats pyproject.toml); \
 		echo "$$newest" | $(FOR_ARM) --python-version $$python $(WHEELS_ONLY) - >/dev/null; \
-		$(FOR_ARM) --python-version $$python $(WHEELS_ONLY) requirements/run.txt >/dev/null; \
+		$(FOR_ARM) --python-version $$python $(WHEELS_ONLY) systemd/requirements.txt >/dev/null; \
 	done

@@ -6,7 +6,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from tests.monkey.world import CHIP, World
-from tests.support.browser import PHONE, Screens, fresh_round
+from tests.support.screens.browser import PHONE, Screens, fresh_round
 
 PLAYER = "the monkey"
 SCREENS = {"croupier": 5, "terminal": 6, "pit": 3, "display": 0.3}  # and how often each is tapped

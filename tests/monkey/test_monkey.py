@@ -13,8 +13,8 @@ from controller.journal.verify import verify_journal
 from simulators.live import wait_until
 from tests.monkey.monkey import PLAYER, Monkey
 from tests.monkey.oracle import acts_in, tools_that_changed_themselves, unmeant
-from tests.support.browser import chromium, figure
-from tests.support.staffed import StaffedTable
+from tests.support.screens.browser import chromium, figure
+from tests.support.screens.staffed import StaffedTable
 
 TIMES = {"betting_seconds": 300, "decision_seconds": 4, "result_seconds": 1.5}
 RULES = {

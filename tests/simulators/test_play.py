@@ -7,8 +7,8 @@ import pytest
 
 from drivers.errors import UserError
 from simulators.cli.play import play
-from tests.support.cammegh import game, write_capture
-from tests.support.links import watching
+from tests.support.devices.cammegh import game, write_capture
+from tests.support.devices.links import watching
 
 
 def test_every_read_arrives_and_a_recorded_unplug_happens_again(tmp_path):

@@ -15,7 +15,7 @@ import pytest
 from controller.journal.archiving import sealing
 from controller.tools.data.archive import archive_rounds
 from tests.support.archives import Past
-from tests.support.mounts import need_mounts, on_a_small_disk
+from tests.support.system.mounts import need_mounts, on_a_small_disk
 
 FORK = multiprocessing.get_context("fork")
 PASTS = {"first": {}, "second": {"archived": 3}, "released": {"released": True}}

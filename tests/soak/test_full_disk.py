@@ -3,7 +3,7 @@ import sys
 import pytest
 
 from tests.soak.full_disk import SCENARIOS
-from tests.support.mounts import need_mounts, on_a_small_disk
+from tests.support.system.mounts import need_mounts, on_a_small_disk
 
 QUICK = "under_a_spin"
 

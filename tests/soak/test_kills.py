@@ -14,7 +14,7 @@ from drivers.errors import UserError
 from simulators.live import LiveTable, new_id
 from simulators.shoes.deck import CARDS
 from simulators.soak.model import baccarat, paytables
-from simulators.soak.model.books import Bet, Books, Round
+from simulators.soak.model.books import Bet, BridgeStore, Round
 
 SLOW = [pytest.mark.slow, pytest.mark.timeout(3600)]
 SPIN_SECONDS = 0.6
@@ -85,7 +85,7 @@ class Client:
         self.rules, self.menu = {game: RULES[game]}, MENUS[game]
         self.counts = killer.counts
         self.wheel = "single_zero" if table.config.wheel else None
-        self.books = Books()
+        self.books = BridgeStore()
         self.rounds = {}
         self.truth = {}  # by round
         self.standing = {}  # this round's bets, by id

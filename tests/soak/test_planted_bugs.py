@@ -6,12 +6,12 @@ import pytest
 
 from controller.core import faults
 from controller.core.events import RoundSettled, RoundVoid
+from controller.core.money.rules import PayoutRule
 from controller.core.refusal import Refusal
-from controller.core.rules import Terms
-from controller.core.state import TableState
-from controller.core.table import Table
+from controller.core.round.state import TableState
+from controller.core.round.table import Table
 from controller.games.baccarat import hand
-from controller.games.baccarat.announced import table as announced
+from controller.games.baccarat.angel_eye import dealer as announced
 from controller.games.baccarat.rules import Baccarat
 from controller.games.baccarat.settings import BaccaratSettings
 from controller.games.baccarat.state import BaccaratState
@@ -19,7 +19,7 @@ from controller.games.roulette import table as roulette_table
 from controller.games.roulette.events import NoSpinCalled, SpinResult
 from controller.games.roulette.table import RouletteTable
 from controller.runtime import engine
-from drivers.links.opening import Opening
+from drivers.links.stale_input import StaleInputFilter
 from drivers.readings import Exposed
 from drivers.shoes.angeleye.frames import Frame
 from drivers.wheels.sensorhead import decoder, spin
@@ -141,7 +141,7 @@ def confirm_without_looking(monkeypatch):
 
 
 def believe_a_new_connection(monkeypatch):
-    monkeypatch.setattr(Opening, "is_over", lambda opening, now: True)
+    monkeypatch.setattr(StaleInputFilter, "is_over", lambda opening, now: True)
 
 
 def keep_the_backups_own_fault(monkeypatch):
@@ -161,7 +161,7 @@ def draw_on_six_against_a_five(monkeypatch):
 
 
 def waive_the_commission(monkeypatch):
-    monkeypatch.setattr(Baccarat, "_banker_wins", lambda rules, outcome: Terms.win(1))
+    monkeypatch.setattr(Baccarat, "_banker_wins", lambda rules, outcome: PayoutRule.win(1))
 
 
 def burn_nothing_for_a_face(monkeypatch):

@@ -4,7 +4,7 @@ import sys
 import pytest
 import typer
 
-from controller.core.table import Table
+from controller.core.round.table import Table
 from simulators.cli.soak import Game, soak
 from simulators.soak import angeleye, roulette, scanner, second_source, session
 from simulators.soak.house import SETUPS

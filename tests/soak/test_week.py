@@ -14,8 +14,8 @@ import pytest
 from msgspec import UNSET
 
 from controller.core.actors import Actor
-from controller.core.changes import Origin
-from controller.core.staff_commands import SignIn
+from controller.core.commands.staff import SignIn
+from controller.core.round.changes import ChangeSource
 from controller.journal import writer
 from controller.journal.reader import open_reader
 from controller.journal.records import JournalError
@@ -176,7 +176,7 @@ class Week(Session):
         rig.referee.rules = {**rig.referee.rules, "limits": drawn["limits"], "table": drawn["table"]}
         rig._configure(rig.referee.rules)
         user = {"name": rig.new_id(), "role": "viewer", "token_id": "0"}
-        rig.engine.reload(rig.config.stored_rules, [user], Origin("reload", "root", UNSET))
+        rig.engine.reload(rig.config.stored_rules, [user], ChangeSource("reload", "root", UNSET))
         self._turn()
 
     def correct(self):

@@ -4,7 +4,7 @@ import shutil
 from contextlib import closing
 
 from controller.config.load import load_config
-from controller.core.money_commands import BuyIn
+from controller.core.commands.money import BuyIn
 from controller.journal.reader import reading
 from controller.journal.verify import verify_journal
 from controller.journal.writer import Journal

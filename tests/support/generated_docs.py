@@ -4,16 +4,16 @@ import re
 from pathlib import Path
 
 from controller.core.audience import declared_fields
-from controller.core.events import COMMON_EVENTS, Event, Seen
+from controller.core.events import COMMON_EVENTS, Event, Visibility
 from controller.games import GAMES
 
 DOCS = Path(__file__).parents[2] / "docs"
 READERS = {
-    Seen.BY_EVERYONE: "Everyone",
-    Seen.BY_ITS_PLAYER: "Its player",
-    Seen.IN_SHARES: "In shares",
-    Seen.BY_STAFF: "Staff",
-    Seen.BY_SUPERVISORS: "Supervisors",
+    Visibility.BY_EVERYONE: "Everyone",
+    Visibility.BY_ITS_PLAYER: "Its player",
+    Visibility.PER_PLAYER: "In shares",
+    Visibility.BY_STAFF: "Staff",
+    Visibility.BY_SUPERVISORS: "Supervisors",
 }
 
 

@@ -12,7 +12,7 @@ BUILD = CHECKOUT / "build/system"
 DEBIAN = BUILD / "debian"
 DISK = BUILD / "disk.img"
 LAST_RELEASE = "e969e2a"
-SOURCES = ("bridge", "controller", "drivers", "simulators", "systemd", "requirements")
+SOURCES = ("controller", "drivers", "simulators", "systemd")
 
 GUEST_FILES = {
     "etc/hostname": "guest\n",
@@ -64,7 +64,7 @@ def _copy_last_release(copy: Path) -> None:
 
 
 def _download_wheels(checkout: Path, folder: Path) -> None:
-    requirements = checkout / "requirements/run.txt"
+    requirements = checkout / "systemd/requirements.txt"
     stamp = folder / hashlib.sha256(requirements.read_bytes()).hexdigest()
     if stamp.exists():
         return

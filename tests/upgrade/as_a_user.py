@@ -8,7 +8,7 @@ It runs on each release as well as on the working tree, so it uses only what all
 """
 
 import csv
-import importlib
+import importlib.util
 import inspect
 import itertools
 import json
@@ -50,7 +50,9 @@ if AFTER_FIRST_RELEASE:
 SIMPLE_BET = {"roulette": "even", "red_dog": "ante", "baccarat": "player"}
 PROGRAMS = {"controller": "controller.cli.main", "simulators": "simulators.cli.main"}
 if AFTER_FIRST_RELEASE:
-    PROGRAMS["bridge"] = "bridge.cli"
+    PROGRAMS["bridge"] = (
+        "controller.cli.bridge" if importlib.util.find_spec("controller.bridge") else "bridge.cli"
+    )
 PYTHON_NAMES = {
     "simulators.testing": ["SimulatedTable"],
     "simulators.pytest_plugin": ["start_table"],

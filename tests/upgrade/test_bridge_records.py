@@ -6,7 +6,7 @@ import pytest
 
 from simulators.live import LiveTable, new_id
 from simulators.wallet.live import LiveBridge, LiveWallet
-from tests.support.bridge import OPENING_BALANCE, OPERATOR, Casino
+from tests.support.network.bridge import OPENING_BALANCE, OPERATOR, Casino
 from tests.upgrade.released import IS_FIRST, NEEDS_A_RELEASE, released_python
 
 pytestmark = [*NEEDS_A_RELEASE, pytest.mark.skipif(IS_FIRST, reason="that release has no bridge")]
@@ -49,7 +49,9 @@ print(json.dumps(ann))
 
 def test_every_payment_is_made_once_and_tokens_and_ids_hold(tmp_path):
     ann = json.loads(released_python("-c", PLAY, tmp_path, json.dumps(OPERATOR)).stdout)
-    waiting = released_python("-m", "bridge.cli", "waiting", "--json", "-c", tmp_path / "bridge.toml").stdout
+    waiting = released_python(
+        "-m", "controller.cli.bridge", "waiting", "--json", "-c", tmp_path / "bridge.toml"
+    ).stdout
     (refused,) = json.loads(waiting)["waiting"]
     with (
         LiveWallet(tmp_path) as wallet,

@@ -15,7 +15,7 @@ from controller.journal.database import connect_read_only
 from simulators.testing import SimulatedTable
 from simulators.wheels.hands import Hand
 from simulators.wheels.sensorhead import SensorheadWheel
-from tests.support.commands import tableside
+from tests.support.system.commands import tableside
 from tests.upgrade.as_a_user import FIRST_TABLES, TABLES
 from tests.upgrade.changes import unannounced
 from tests.upgrade.released import IS_FIRST, NEEDS_A_RELEASE, PYTHON, released_python, released_tableside
@@ -81,7 +81,7 @@ def stored_fields(folder):
 
 
 def changed_tree(folder, path, old, new):
-    for package in ("bridge", "controller", "drivers", "simulators"):
+    for package in ("controller", "drivers", "simulators"):
         shutil.copytree(ROOT / package, folder / package)
     source = (folder / path).read_text()
     assert old in source

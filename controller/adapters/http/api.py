@@ -19,16 +19,16 @@ from controller.adapters.http.rates import Rates, unauthorized
 from controller.adapters.http.shares import Shares
 from controller.adapters.http.turns import Turns
 from controller.core.actors import PLAYER, STAFF, Actor
-from controller.core.commands import Command, Once, Reply
+from controller.core.commands.base import Command, IdempotentCommand, Reply
 from controller.core.refusal import Refusal
 from controller.journal.reader import JournalReader
-from controller.runtime.gate import refusal_for, why_shut
+from controller.runtime.channel import RemoteTable
 from controller.runtime.inbox import stopping
-from controller.runtime.remote import RemoteTable
+from controller.runtime.outbox import blocking_fault, refusal_for
 
 STAFF_AND_PLAYERS = (*STAFF, PLAYER)
 STREAM = "/v1/events"
-GATE_POLL_SECONDS = 0.002
+BARRIER_POLL_SECONDS = 0.002
 
 Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
 Handler = Callable[[Request], Awaitable[Response]]
@@ -63,16 +63,18 @@ def header(request: Request, name: bytes) -> str | None:
 
 
 def reply_of(kind: type[Command]) -> Any:
-    return get_type_hints(kind.perform if issubclass(kind, Once) and kind.run is Once.run else kind.run)[
-        "return"
-    ]
+    return get_type_hints(
+        kind.perform
+        if issubclass(kind, IdempotentCommand) and kind.run is IdempotentCommand.run
+        else kind.run
+    )["return"]
 
 
 class Api:
     def __init__(
-        self, table: RemoteTable, tokens: Tokens, connections: int, holds_back: bool = False
+        self, table: RemoteTable, tokens: Tokens, connections: int, is_synchronous: bool = False
     ) -> None:
-        self.table, self.tokens, self._holds_back = table, tokens, holds_back
+        self.table, self.tokens, self._is_synchronous = table, tokens, is_synchronous
         self.shapes: dict[str, Shapes] = {}  # by method and path
         self.short_cuts: dict[tuple[str, str], tuple[Collection[str], Handler]] = {}  # see `ShortCuts`
         self._shares = Shares(connections)
@@ -216,19 +218,19 @@ class Api:
 
         The disk may be ahead of what the table's gate has let through, and then this waits for the gate.
         """
-        self.check_gate()
+        self.check_not_blocked()
         with self.table.feed.reading() as journal:
-            head = journal.head()[0] if self._holds_back else 0
+            head = journal.head()[0] if self._is_synchronous else 0
             give_up = time.monotonic() + limits.ANSWER_SECONDS
             while self.table.feed.head < head:
                 if self.table.stopped.is_set() or time.monotonic() > give_up:
                     raise _no_answer()
-                time.sleep(GATE_POLL_SECONDS)
-                self.check_gate()
+                time.sleep(BARRIER_POLL_SECONDS)
+                self.check_not_blocked()
             yield journal
 
-    def check_gate(self) -> None:
-        if cause := why_shut(self.table.view):
+    def check_not_blocked(self) -> None:
+        if cause := blocking_fault(self.table.view):
             raise refusal_for(cause)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 from pydantic_core import from_json, to_json
 
 from controller.adapters.http import limits
-from controller.core.money_commands import MAX_BATCH
+from controller.core.commands.money import MAX_BATCH
 from controller.core.refusal import Refusal
 
 _SQUARE = bytes.maketrans(b"{}", b"[]")

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from fastapi import Request, Response
 
 from controller.adapters.http.api import Api, reply_of
-from controller.core.questions import Bulletin
-from controller.journal.feed import Tail
+from controller.core.commands.queries import CachedQuery
+from controller.journal.feed import JournalCursor
 
 
 class _Bodies(NamedTuple):
@@ -20,7 +20,7 @@ class _Edition(NamedTuple):
     """One answer, which all who ask share, even before it has come."""
 
     bodies: asyncio.Task[_Bodies]
-    changes: Tail  # since the table was asked
+    changes: JournalCursor  # since the table was asked
 
     def stands(self) -> bool:
         if self.bodies.done() and self.bodies.exception():
@@ -28,7 +28,7 @@ class _Edition(NamedTuple):
         return self.changes.read_recent(self.changes.lag) == []
 
 
-def add_bulletin(api: Api, kind: type[Bulletin]) -> None:
+def add_bulletin(api: Api, kind: type[CachedQuery]) -> None:
     edition: _Edition | None = None
 
     async def ask(request: Request) -> _Bodies:

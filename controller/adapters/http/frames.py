@@ -15,7 +15,7 @@ from controller.journal.records import Record
 
 FRAMES_A_WRITE = 512
 
-Lane = list[tuple[int, bytes]]  # frames in order, each with its record's number
+FrameList = list[tuple[int, bytes]]  # frames in order, each with its record's number
 _SEQ = itemgetter(0)
 
 
@@ -39,8 +39,8 @@ class Frames:
         self.start = self.end = start
         self._audience = audience
         self._ending = b',"journal_id":%s}\n\n' % msgspec.json.encode(journal_id)
-        self._common: Lane = []
-        self._own: dict[str, Lane] = {}  # by player. Such a frame takes the place of the common one
+        self._common: FrameList = []
+        self._own: dict[str, FrameList] = {}  # by player. Such a frame takes the place of the common one
         self._bytes = 0
         self._openings: deque[int] = deque(maxlen=limits.ROUNDS_KEPT)
 
@@ -61,12 +61,12 @@ class Frames:
             return None
         return list(parts)
 
-    def _file(self, lane: Lane, shown: Shown) -> None:
+    def _file(self, lane: FrameList, shown: Shown) -> None:
         frame = b"id: %d\ndata: %s%s" % (self.end, msgspec.json.encode(shown)[:-1], self._ending)
         lane.append((self.end, frame))
         self._bytes += len(frame)
 
-    def after(self, seq: int, player: str) -> tuple[Lane, int]:
+    def after(self, seq: int, player: str) -> tuple[FrameList, int]:
         """The next frames for this reader, and the record that they bring it to."""
         common, own = _after(self._common, seq), _after(self._own.get(player), seq)
         if len(common) < FRAMES_A_WRITE > len(own):
@@ -94,7 +94,7 @@ class Frames:
         self._own = {player: lane for player, lane in self._own.items() if lane}
 
 
-def _after(lane: Lane | None, seq: int) -> Lane:
+def _after(lane: FrameList | None, seq: int) -> FrameList:
     if not lane or lane[-1][0] <= seq:
         return []
     first = bisect_right(lane, seq, key=_SEQ)

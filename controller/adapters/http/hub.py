@@ -12,12 +12,12 @@ from itertools import islice
 import msgspec
 
 from controller.adapters.http import limits
-from controller.adapters.http.frames import Audience, Frames, Lane
+from controller.adapters.http.frames import Audience, FrameList, Frames
 from controller.core.actors import PLAYER
 from controller.core.events import BetsAccepted
-from controller.core.views import differ_only_in_time, table_for
+from controller.core.round.views import differ_only_in_time, table_for
 from controller.journal.records import Record
-from controller.runtime.remote import RemoteTable
+from controller.runtime.channel import RemoteTable
 
 KEEP_ALIVE_SECONDS = 10
 # Bets are sent on this much later, together, so that a flood of them does not hold up `bets_closed`.
@@ -134,7 +134,7 @@ class EventHub:
             self._view_frames[key] = b"event: table\n%sdata: %s\n\n" % (pulse, data)
         return self._view_frames[key]
 
-    async def _read_old(self, group: _Group, subscriber: Subscriber) -> tuple[Lane, int]:
+    async def _read_old(self, group: _Group, subscriber: Subscriber) -> tuple[FrameList, int]:
         if group.reaching_back is None:
             group.reaching_back = asyncio.create_task(self._reach_back(group, subscriber.audience))
         try:
@@ -153,10 +153,10 @@ class EventHub:
         with self._table.feed.reading() as journal:
             start = journal.start_of_recent(limits.ROUNDS_KEPT, limits.MAX_FRAME_BYTES // 2)
         if start < group.frames.start:
-            frames, tail = self._new_frames(audience, start), self._table.feed.follow(start)
-            while tail.lag:
+            frames, cursor = self._new_frames(audience, start), self._table.feed.follow(start)
+            while cursor.lag:
                 await asyncio.sleep(0)
-                for record in tail.read(RECORDS_A_TURN):
+                for record in cursor.read(RECORDS_A_TURN):
                     frames.add(record)
                     if len(record.body) > LARGE_RECORD_BYTES:
                         await asyncio.sleep(0)

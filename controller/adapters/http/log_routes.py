@@ -11,9 +11,9 @@ from controller.adapters.http.api import Api, Json
 from controller.core.actors import SUPERVISOR
 from controller.core.acts import ActKind
 from controller.core.audience import Shown, for_staff
-from controller.core.commands import MAX_INTEGER, Id, RoundNumber
+from controller.core.commands.base import MAX_INTEGER, Id, RoundNumber
 from controller.core.events import timestamp
-from controller.journal.acts import Wanted, latest_acts
+from controller.journal.acts import ActFilter, latest_acts
 
 
 def _no_bare_number(text: str) -> str:
@@ -40,7 +40,7 @@ class Log(TypedDict):
     next: int | None
 
 
-def as_in_events(time: datetime | None) -> str | None:
+def as_timestamp(time: datetime | None) -> str | None:
     return timestamp(time.timestamp()) if time else None
 
 
@@ -56,7 +56,7 @@ def add_routes(api: Api) -> None:
         limit: Annotated[int, Query(ge=1, le=200)] = 50,
     ) -> Json:
         """Every act of staff and every fault, newest first. Pass `next` as `before` for more."""
-        wanted = Wanted(kind, by, round, as_in_events(since), as_in_events(until))
+        wanted = ActFilter(kind, by, round, as_timestamp(since), as_timestamp(until))
         with api.journal() as journal:
             acts = latest_acts(journal, wanted, before, limit + 1)
         entries = [

@@ -9,11 +9,11 @@ from typing_extensions import TypedDict
 
 from controller.adapters.http.api import STAFF_AND_PLAYERS, Api, Json, checked, reply_of, sender
 from controller.core.actors import PLATFORM, PLAYER, STAFF, SUPERVISOR, Actor, token_digest
-from controller.core.betting import unknown_bet
-from controller.core.commands import Id, Player
-from controller.core.money_commands import MONEY_COMMANDS, RecordToken, TokenRecorded, Withdraw
-from controller.core.questions import ListPlayers, ReadPlayer
-from controller.core.statements import BetStatement, Statement
+from controller.core.commands.base import Id, Player
+from controller.core.commands.money import MONEY_COMMANDS, RecordToken, TokenRecorded, Withdraw
+from controller.core.commands.queries import ListPlayers, ReadPlayer
+from controller.core.money.statements import BetStatement, Statement
+from controller.core.round.betting import unknown_bet
 from controller.journal.transfers import DEFAULT_PAGE, MAX_PAGE, TransferFeed, TransferPage
 
 PLAYERS = "/v1/players/"

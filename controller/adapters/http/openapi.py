@@ -12,7 +12,7 @@ from typing_extensions import TypedDict
 
 from controller.adapters.http.api import STREAM, Shapes
 from controller.core.audience import declared_fields
-from controller.core.events import Seen
+from controller.core.events import Visibility
 from controller.games import GAMES
 
 DESCRIPTION = (
@@ -93,7 +93,7 @@ def _event_schemas() -> dict[str, Any]:
         for field in declared_fields(kind):
             shown = schema["properties"].pop(field.name)
             shown.pop("default", None)
-            if field.seen is not Seen.BY_NOBODY:
+            if field.seen is not Visibility.BY_NOBODY:
                 schema["properties"][field.name] = {**shown, "description": f"Seen by {field.seen.value}."}
-    del schemas["Answered"]
+    del schemas["StoredReply"]
     return {"Event": {"anyOf": references}, **{f"Event.{name}": schema for name, schema in schemas.items()}}

@@ -10,12 +10,12 @@ from fastapi import Path, Query
 from controller.adapters.http.api import Api, Json
 from controller.adapters.http.limits import try_later
 from controller.core.actors import SUPERVISOR
-from controller.core.commands import RoundNumber
+from controller.core.commands.base import RoundNumber
 from controller.core.refusal import Refusal
-from controller.reports.apart import Work, run_apart
 from controller.reports.dispute import DisputeFile, make_dispute_file
 from controller.reports.figures import Report
 from controller.reports.report import make_report
+from controller.reports.report_process import Work, run_in_process
 from drivers.errors import UserError
 
 AT_ONCE = 2
@@ -31,7 +31,7 @@ def add_routes(api: Api) -> None:
         if not running.acquire(blocking=False):
             raise try_later("busy", f"{AT_ONCE} reports are being made already. Ask again shortly.", 503)
         try:
-            made = run_apart(work, api.table.config.journal_path, api.table.config.archive_dirs())
+            made = run_in_process(work, api.table.config.journal_path, api.table.config.archive_dirs())
         finally:
             running.release()
         with api.journal():  # which waits until all that was read may be told

@@ -11,22 +11,22 @@ from typing_extensions import TypedDict
 
 from controller.adapters.http import log_routes, report_routes
 from controller.adapters.http.api import STAFF_AND_PLAYERS, Api, Json, reply_of, sender
-from controller.adapters.http.log_routes import Time, as_in_events
+from controller.adapters.http.log_routes import Time, as_timestamp
 from controller.core.actors import PLAYER, STAFF, VIEWER, Actor
-from controller.core.audience import Shown, shown_to
-from controller.core.commands import MAX_INTEGER, Id, Player, Reason, RoundNumber
-from controller.core.corrections import unknown_round
-from controller.core.events import StoredRules
-from controller.core.history import PastRound, RoundSummary
-from controller.core.refusal import Refusal
-from controller.core.staff_commands import (
+from controller.core.audience import Shown, event_for
+from controller.core.commands.base import MAX_INTEGER, Id, Player, Reason, RoundNumber
+from controller.core.commands.staff import (
     FIGURES_OUT_OF_DATE,
     Correct,
     Correcting,
     PreviewCorrection,
     StatedResult,
 )
-from controller.core.statements import BetStatement, Statement
+from controller.core.events import StoredRules
+from controller.core.money.corrections import unknown_round
+from controller.core.money.history import PastRound, RoundSummary
+from controller.core.money.statements import BetStatement, Statement
+from controller.core.refusal import Refusal
 from controller.journal.reader import JournalReader
 
 ROUNDS_SEARCHED = 10_000  # for one page of a player's rounds
@@ -79,7 +79,7 @@ def add_routes(api: Api) -> None:
         """Newest first; with `player`, those that the player bet in. Pass `next` as `before` for more."""
         sender(request).check_player(player)
         with api.journal() as journal:
-            if time := as_in_events(at):
+            if time := as_timestamp(at):
                 before = min(before, _first_round_after(journal, time))
             rounds = list(islice(journal.rounds_from(before - 1, backwards=True), limit))
             searched_to = rounds[-1].number if rounds else 0
@@ -101,7 +101,7 @@ def add_routes(api: Api) -> None:
         events = [
             shown | ({"hash": record.hash} if by.role in STAFF else {})
             for record in records
-            if (shown := shown_to(by, record.event))
+            if (shown := event_for(by, record.event))
         ]
         return Json({**_summary_for(by, past), **_last_flight(events), "rules": rules, "events": events})
 
@@ -135,7 +135,7 @@ def _add_round_command(api: Api, kind: type[PreviewCorrection | Correct], body: 
     async def post(request: Request, n: Number) -> Json:
         command = kind(round=n, **(await api.body(request, body)).model_dump())
         for tries_left in reversed(range(CORRECTION_TRIES)):
-            await asyncio.to_thread(work_ahead, command)
+            await asyncio.to_thread(prepare, command)
             try:
                 reply = await api.submit(request, command)
                 break
@@ -144,9 +144,9 @@ def _add_round_command(api: Api, kind: type[PreviewCorrection | Correct], body: 
                     raise
         return Json(reply)
 
-    def work_ahead(command: Correcting) -> None:
+    def prepare(command: Correcting) -> None:
         with api.journal() as journal:
-            command.work_ahead(journal)
+            command.prepare(journal)
 
 
 def _summary_for(by: Actor, past: PastRound) -> RoundSummary:

@@ -30,7 +30,7 @@ from controller.adapters.http.listener import Listener
 from controller.adapters.http.settings import Access, ApiSection, User
 from controller.adapters.http.short_cuts import ShortCuts
 from controller.journal.reader import open_reader
-from controller.runtime.remote import RemoteTable
+from controller.runtime.channel import RemoteTable
 from controller.runtime.settings import Address, TableConfig
 from drivers.errors import ConfigError
 
@@ -46,10 +46,10 @@ def serve(
     section: ApiSection,
     users: Sequence[User],
     screens: Sequence[BaseRoute],
-    holds_back: bool,
+    is_synchronous: bool,
 ) -> None:
     table, connections = RemoteTable(pipe, config), _room_for_connections()
-    api = Api(table, Tokens(users, open_reader(config.journal_path)), connections, holds_back)
+    api = Api(table, Tokens(users, open_reader(config.journal_path)), connections, is_synchronous)
     app = make_app(api, section, screens)
     gc.freeze()
     gc.set_threshold(100_000)  # or the requests of a crowd would be walked while they wait

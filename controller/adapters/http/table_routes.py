@@ -16,11 +16,11 @@ from controller.adapters.http.frames import Audience
 from controller.adapters.http.hub import EventHub, Subscriber
 from controller.adapters.http.stream import EventStream
 from controller.core.actors import ALL_ROLES, PLAYER, STAFF
-from controller.core.commands import MAX_INTEGER
-from controller.core.questions import Bulletin, ListWagers, ReadStakes, ReadTable
+from controller.core.commands.base import MAX_INTEGER
+from controller.core.commands.queries import CachedQuery, ListWagers, ReadStakes, ReadTable
+from controller.core.commands.staff import STAFF_COMMANDS
 from controller.core.refusal import Refusal
-from controller.core.staff_commands import STAFF_COMMANDS
-from controller.core.views import TableView, table_for
+from controller.core.round.views import TableView, table_for
 from controller.games import GAMES
 
 VERSION = version("tableside")
@@ -70,7 +70,7 @@ def add_routes(api: Api) -> None:
     add_bulletin(api, ListWagers)
     add_bulletin(api, ReadStakes)
     for kind in dict.fromkeys([*STAFF_COMMANDS, *(kind for game in games for kind in game.commands)]):
-        if issubclass(kind, Bulletin):
+        if issubclass(kind, CachedQuery):
             add_bulletin(api, kind)
         else:
             api.add_command(kind)
@@ -89,7 +89,7 @@ def add_routes(api: Api) -> None:
     @api.route("GET", "wheel-health", STAFF, next(filter(None, (game.wheel_health for game in games))))
     async def read_wheel_health() -> Json:
         """The bias tests as they stood after the last round, and each pocket's count in wheel order."""
-        api.check_gate()  # after a start, the counts may hold a result that was never told
+        api.check_not_blocked()  # after a start, the counts may hold a result that was never told
         return Json(await api.table.ask("wheel"))
 
     @api.route("POST", "stream-tickets", ALL_ROLES, Ticket)
@@ -112,7 +112,7 @@ def add_routes(api: Api) -> None:
                 "past_the_end", f"The journal ends at event {head}. Compare `journal_id`: was it restored?"
             )
         if start < head:
-            api.check_gate()  # a table that has just started cannot know how much of its past was told
+            api.check_not_blocked()  # a table that has just started cannot know how much of its past was told
             api.table.feed.check_at_hand(start)
         player = by.name if by.role == PLAYER else ""
         subscriber = Subscriber(by.role, player, Audience.of(by, query.detail), start, query.table)

@@ -15,7 +15,7 @@ from prometheus_client import CollectorRegistry
 from prometheus_client.exposition import choose_encoder
 from pydantic_core import to_json
 
-from controller.core.commands import Reply
+from controller.core.commands.base import Reply
 
 log = logging.getLogger(__name__)
 

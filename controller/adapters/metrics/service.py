@@ -8,8 +8,8 @@ from contextlib import suppress
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 
 from controller.adapters.metrics.codes import fault_codes
-from controller.core.commands import Reply
-from controller.core.phases import phases_in
+from controller.core.commands.base import Reply
+from controller.core.round.machine import phases_in
 from controller.runtime.device_counts import DeviceCounts
 from controller.runtime.port import Status, TablePort
 from controller.runtime.settings import TableConfig

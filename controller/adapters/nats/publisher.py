@@ -18,7 +18,7 @@ from controller.adapters.nats.relay import Diverged, Relay
 from controller.adapters.nats.replica.sender import Sender
 from controller.adapters.nats.settings import NatsSection
 from controller.adapters.nats.status import HEARTBEAT_SECONDS, Status, status_stream
-from controller.core.commands import Reply
+from controller.core.commands.base import Reply
 from controller.journal.reader import open_reader
 from controller.journal.records import JournalError
 from controller.runtime.port import TablePort

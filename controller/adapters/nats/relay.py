@@ -14,8 +14,8 @@ from controller.adapters.nats.mark import has_aged_out, mark_of, new_description
 from controller.adapters.nats.messages import HASH, Message, Subjects, messages_for, seq_of
 from controller.adapters.nats.settings import NatsSection
 from controller.core.events import JournalRestored
-from controller.journal.feed import Tail
-from controller.journal.reader import Era, JournalReader
+from controller.journal.feed import JournalCursor
+from controller.journal.reader import JournalReader, RestoreGeneration
 from controller.journal.records import Record
 from drivers.errors import UserError
 
@@ -35,7 +35,7 @@ class Relay:
         section: NatsSection,
         subjects: Subjects,
         journal: JournalReader,
-        follow: Callable[[int], Tail],
+        follow: Callable[[int], JournalCursor],
         journal_id: str,
         bookmark: Bookmark,
     ) -> None:
@@ -51,8 +51,10 @@ class Relay:
             deny_delete=True,
             deny_purge=True,
         )
-        self._eras: list[Era] = []  # newest first; found only if the stream lacks the present one
-        self._era_id = journal_id  # of the record after `published`
+        self._generations: list[
+            RestoreGeneration
+        ] = []  # newest first; found only if the stream lacks the present one
+        self._generation_id = journal_id  # of the record after `published`
         self._part_offset = 0  # how much of that record the stream has in parts
         self._last_on: dict[str, int] = {}  # by subject, the stream's number for its last message
         self._stream_mark = ""
@@ -72,19 +74,19 @@ class Relay:
                     f"the stream's record {held[0]} is not in this journal, so nothing more is published. "
                     "Run `tableside verify --floor`. An older copy must be put back with `tableside restore`."
                 )
-            self.published, self._era_id = held[0], self._journal_id
+            self.published, self._generation_id = held[0], self._journal_id
         else:
-            self.published, self._era_id = await self._end_of_earlier_eras(broker, info)
+            self.published, self._generation_id = await self._end_of_earlier_generations(broker, info)
         self._part_offset = await self._parts_held(broker)
 
-    async def _end_of_earlier_eras(self, broker: Broker, info: StreamInfo) -> tuple[int, str]:
-        self._eras = self._eras or list(self._journal.eras_backwards())
-        for era in self._eras[1:]:
-            if era.last and (held := await self._last_held(broker, info, era.journal_id)):
+    async def _end_of_earlier_generations(self, broker: Broker, info: StreamInfo) -> tuple[int, str]:
+        self._generations = self._generations or list(self._journal.restore_generations())
+        for generation in self._generations[1:]:
+            if generation.last and (held := await self._last_held(broker, info, generation.journal_id)):
                 # Where the stream went further or another way, the restore has left that branch behind.
-                on_our_way = held[0] < era.last and self._journal.hash_at(held[0]) == held[1]
-                return (held[0] if on_our_way else era.last), era.journal_id
-        return 0, self._eras[-1].journal_id
+                on_our_way = held[0] < generation.last and self._journal.hash_at(held[0]) == held[1]
+                return (held[0] if on_our_way else generation.last), generation.journal_id
+        return 0, self._generations[-1].journal_id
 
     async def _last_held(self, broker: Broker, info: StreamInfo, journal_id: str) -> tuple[int, str] | None:
         subject, saved = self._subjects.events(journal_id), self.bookmark
@@ -104,9 +106,9 @@ class Relay:
         return seq, last.headers[HASH]
 
     async def _parts_held(self, broker: Broker) -> int:
-        last = await broker.message(self._subjects.stream, self._subjects.parts(self._era_id))
+        last = await broker.message(self._subjects.stream, self._subjects.parts(self._generation_id))
         if last and last.seq:
-            self._last_on[self._subjects.parts(self._era_id)] = last.seq
+            self._last_on[self._subjects.parts(self._generation_id)] = last.seq
             with suppress(ValueError, LookupError, TypeError):
                 part = from_json(last.data or b"")
                 if part["of"] == self.published + 1:
@@ -122,12 +124,17 @@ class Relay:
 
     async def _publish_record(self, broker: Broker, record: Record) -> None:
         if isinstance(record.event, JournalRestored):
-            self._era_id, self._part_offset = record.event.journal_id, 0
-        for message in messages_for(record, self._subjects, self._era_id, self._max_bytes, self._part_offset):
+            self._generation_id, self._part_offset = record.event.journal_id, 0
+        for message in messages_for(
+            record, self._subjects, self._generation_id, self._max_bytes, self._part_offset
+        ):
             await self._send(broker, message)
         self.published, self._part_offset = record.seq, 0
         self._remember(
-            self._era_id, record.seq, record.hash, self._last_on[self._subjects.events(self._era_id)]
+            self._generation_id,
+            record.seq,
+            record.hash,
+            self._last_on[self._subjects.events(self._generation_id)],
         )
 
     async def _send(self, broker: Broker, message: Message) -> None:

@@ -22,7 +22,7 @@ _BANKER_DRAWS_AGAINST: dict[int, Sequence[int]] = {
 }
 
 
-class Coup(TypedDict):
+class BaccaratOutcome(TypedDict):
     """A finished hand."""
 
     cards: list[str]  # in the order dealt
@@ -95,11 +95,13 @@ def deal(cards: Sequence[str]) -> Hands:
     return hands
 
 
-def coup(cards: Sequence[str]) -> Coup:
+def hand_outcome(cards: Sequence[str]) -> BaccaratOutcome:
     """Raises ValueError unless these cards are exactly one hand."""
     hands = deal(cards)
     if len(cards) < 4:
         raise ValueError("a hand has at least four cards, dealt to player, banker, player and banker")
     if hands.next_card:
         raise ValueError(f"the {hands.next_card} must draw another card at {hands.score}")
-    return Coup(cards=[*cards], player=[*hands.player], banker=[*hands.banker], winner=hands.winner)
+    return BaccaratOutcome(
+        cards=[*cards], player=[*hands.player], banker=[*hands.banker], winner=hands.winner
+    )

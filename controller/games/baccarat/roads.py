@@ -16,7 +16,7 @@ BIG_EYE, SMALL, COCKROACH = 1, 2, 3  # how many streaks each derived road looks 
 Colour = Literal["red", "blue"]
 
 
-class Played(TypedDict):
+class RoadHand(TypedDict):
     """As much of a hand as the roads show."""
 
     round: int
@@ -32,7 +32,7 @@ class Place(TypedDict):
     y: Annotated[int, Field(description="The row, from 0 at the top to 5.")]
 
 
-class Bead(Place, Played):
+class Bead(Place, RoadHand):
     pass
 
 
@@ -74,9 +74,9 @@ class Roads(TypedDict):
     next: Annotated[dict[Side, NextMarks], Field(description="By the side that would win the next hand.")]
 
 
-def played(number: int, outcome: Outcome) -> Played:
+def played(number: int, outcome: Outcome) -> RoadHand:
     player, banker = outcome["player"], outcome["banker"]
-    return Played(
+    return RoadHand(
         round=number,
         winner=outcome["winner"],
         total=max(total(player), total(banker)),
@@ -86,7 +86,7 @@ def played(number: int, outcome: Outcome) -> Played:
     )
 
 
-def draw(hands: Sequence[Played]) -> Roads:
+def draw(hands: Sequence[RoadHand]) -> Roads:
     """`hands` are those of one shoe, oldest first."""
     big = _big_road(hands)
     winners = [cell["winner"] for cell in big]
@@ -101,7 +101,7 @@ def draw(hands: Sequence[Played]) -> Roads:
     )
 
 
-def _big_road(hands: Sequence[Played]) -> list[BigCell]:
+def _big_road(hands: Sequence[RoadHand]) -> list[BigCell]:
     won = [hand for hand in hands if hand["winner"] != "tie"]
     places = _lay_out([hand["winner"] for hand in won])
     cells: list[BigCell] = [{**place, **hand, "ties": 0} for place, hand in zip(places, won, strict=True)]
@@ -159,7 +159,7 @@ def _lay_out(signs: Sequence[str]) -> Iterator[Place]:
             x, y = (x + 1, y) if turned else (x, y + 1)
 
 
-def _counts(hands: Sequence[Played]) -> Counts:
+def _counts(hands: Sequence[RoadHand]) -> Counts:
     winners = [hand["winner"] for hand in hands]
     return Counts(
         hands=len(hands),

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from controller.core.events import Outcome
-from controller.core.rules import LOSES, Rules, Terms, Wager
+from controller.core.money.rules import LOSES, PayoutRule, Rules, Wager
 from controller.games.baccarat.chances import count_hands, sequences
-from controller.games.baccarat.hand import Side, coup, is_pair, total
+from controller.games.baccarat.hand import Side, hand_outcome, is_pair, total
 from controller.games.baccarat.settings import BaccaratSettings
 from controller.games.cards.deck import stated_cards
 
@@ -25,8 +25,8 @@ def _wins_with_three_cards(outcome: Outcome, side: Side, points: int) -> bool:
     return outcome["winner"] == side and len(outcome[side]) == 3 and total(outcome[side]) == points
 
 
-def _pays(odds: int, wins: bool) -> Terms:
-    return Terms.win(odds) if wins else LOSES
+def _pays(odds: int, wins: bool) -> PayoutRule:
+    return PayoutRule.win(odds) if wins else LOSES
 
 
 class Baccarat(Rules[BaccaratSettings]):
@@ -36,11 +36,11 @@ class Baccarat(Rules[BaccaratSettings]):
     def limits(self, position: str) -> tuple[int, int]:
         return self._limits.outside if position in MAIN_BETS else self._limits.inside
 
-    def terms(self, position: str, outcome: Outcome, choice: str | None) -> Terms:
+    def payout_rule(self, position: str, outcome: Outcome, choice: str | None) -> PayoutRule:
         winner = outcome["winner"]
         match position:
             case "player" | "banker" if winner == "tie":
-                return Terms.push()
+                return PayoutRule.push()
             case "player":
                 return _pays(1, winner == "player")
             case "banker":
@@ -57,22 +57,24 @@ class Baccarat(Rules[BaccaratSettings]):
                 return _pays(25, _wins_with_three_cards(outcome, "player", 8))
         raise ValueError(f"{position!r} is no bet")
 
-    def _banker_wins(self, outcome: Outcome) -> Terms:
+    def _banker_wins(self, outcome: Outcome) -> PayoutRule:
         """An odd unit stays with the house, or a small stake would escape the commission and beat it."""
         match self.settings.commission:
             case "standard":
-                return Terms.win(Fraction(19, 20))
+                return PayoutRule.win(Fraction(19, 20))
             case "six_pays_half":
-                return Terms.win(Fraction(1, 2) if total(outcome["banker"]) == 6 else 1)
+                return PayoutRule.win(Fraction(1, 2) if total(outcome["banker"]) == 6 else 1)
             case "ez":
-                return Terms.push() if _wins_with_three_cards(outcome, "banker", 7) else Terms.win(1)
+                return (
+                    PayoutRule.push() if _wins_with_three_cards(outcome, "banker", 7) else PayoutRule.win(1)
+                )
 
     def outcome(self, stated: Outcome) -> Outcome:
-        return dict(coup(stated_cards(stated, self.settings.decks)))
+        return dict(hand_outcome(stated_cards(stated, self.settings.decks)))
 
     def chances(self) -> Iterator[list[tuple[Outcome, Fraction]]]:
         decks = self.settings.decks
         yield [
-            (dict(coup(cards)), Fraction(count, sequences(decks)))
+            (dict(hand_outcome(cards)), Fraction(count, sequences(decks)))
             for cards, count in count_hands(decks).items()
         ]

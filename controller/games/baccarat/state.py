@@ -3,21 +3,21 @@
 from typing import Any
 
 from controller.core.events import Event, Outcome, Result, RoundCorrected
-from controller.games.baccarat.announced.state import AnnouncedState
+from controller.games.baccarat.angel_eye.state import AngelEyeState
 from controller.games.baccarat.hand import deal
-from controller.games.baccarat.roads import Played, played
+from controller.games.baccarat.roads import RoadHand, played
 from controller.games.cards.events import Shuffled
 
 # A table that shuffles before every hand has no shoe whose end would clear its roads.
 HANDS_ON_ENDLESS_ROADS = 90
 
 
-class BaccaratState(AnnouncedState):
-    LASTING = (*AnnouncedState.LASTING, "shoe_hands", "shoe_from_round", "roads_version")
+class BaccaratState(AngelEyeState):
+    SNAPSHOT_FIELDS = (*AngelEyeState.SNAPSHOT_FIELDS, "shoe_hands", "shoe_from_round", "roads_version")
 
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
-        self.shoe_hands: list[Played] = []  # oldest first, as they stand after corrections
+        self.shoe_hands: list[RoadHand] = []  # oldest first, as they stand after corrections
         self.shoe_from_round = 1
         self.roads_version = 0  # goes up whenever those hands change
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from controller.games.baccarat.announced.table import AngelEyeDealer, AnnouncedView
+from controller.games.baccarat.angel_eye.dealer import AngelEyeDealer, AngelEyeView
 from controller.games.baccarat.hand import Side, deal, total
 from controller.games.baccarat.state import BaccaratState
 from controller.games.cards.dealer import Dealer
@@ -24,7 +24,7 @@ class BaccaratView(ShoeView):
     hands: HandsView
     next_card: Annotated[Side | None, Field(description="Whose it is after any burns, if that is known.")]
     roads_version: Annotated[int, Field(description="When it changes, so has `GET /v1/roads`.")]
-    announced: Annotated[AnnouncedView | None, Field(description="From an Angel Eye shoe; otherwise null.")]
+    announced: Annotated[AngelEyeView | None, Field(description="From an Angel Eye shoe; otherwise null.")]
 
 
 class BaccaratTable(CardTable[BaccaratState]):

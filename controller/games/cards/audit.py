@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from controller.core.audit import expect, require
 from controller.core.events import Event, Result, RoundOpened
+from controller.core.round.audit import expect, require
 from controller.games.cards import events
 from controller.games.cards.deck import parse_card
 from controller.games.cards.state import CardState

@@ -5,10 +5,10 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, Field
 
 from controller.core.actors import SUPERVISOR, Actor
-from controller.core.commands import MAX_INTEGER, Call, Done, Reason, table_as
+from controller.core.commands.base import MAX_INTEGER, CommandReply, Reason, RoundCommand, table_as
+from controller.core.commands.staff import MAX_CARDS_STATED, Cards
 from controller.core.refusal import Refusal
-from controller.core.staff_commands import MAX_CARDS_STATED, Cards
-from controller.core.table import AnyTable
+from controller.core.round.table import AnyTable
 from controller.games.cards.deck import parse_card
 from controller.games.cards.table import CardTable
 
@@ -26,11 +26,11 @@ def _at_shoe(table: AnyTable, draw: int | None = None) -> CardTable[Any]:
     return shoe
 
 
-class HandCompared(Done):
+class HandCompared(CommandReply):
     status: Literal["confirmed", "disputed"]
 
 
-class ConfirmHand(Call):
+class ConfirmHand(RoundCommand):
     """Cards: gives the cards on the table, in the order dealt. If others were read, a supervisor decides."""
 
     path = "table/confirm"
@@ -44,7 +44,7 @@ class ConfirmHand(Call):
         return {**done, "status": "confirmed" if table.state.result else "disputed"}
 
 
-class CardsDiffer(Call):
+class CardsDiffer(RoundCommand):
     """Cards: at any moment of a hand, calls a supervisor because the cards are not those that were read."""
 
     path = "table/cards-differ"
@@ -53,7 +53,7 @@ class CardsDiffer(Call):
         _at_shoe(table).dispute("cards_differ", by, self.reason)
 
 
-class EnterHand(Call):
+class EnterHand(RoundCommand):
     """Cards: enters all the cards of a disputed hand, in the order dealt, and settles it."""
 
     path, roles = "table/hand", (SUPERVISOR,)
@@ -64,7 +64,7 @@ class EnterHand(Call):
         _at_shoe(table).enter_hand(by, self.cards, self.reason)
 
 
-class ClearCards(Call):
+class ClearCards(RoundCommand):
     """Cards: a void hand's cards have been cleared away, so the next round may open."""
 
     path = "table/clear"
@@ -73,7 +73,7 @@ class ClearCards(Call):
         _at_shoe(table).clear_cards(by)
 
 
-class EnterCard(Call):
+class EnterCard(RoundCommand):
     """Cards: enters a card that the shoe cannot read."""
 
     path, roles = "table/card", (SUPERVISOR,)
@@ -85,7 +85,7 @@ class EnterCard(Call):
         _at_shoe(table, self.draw).dealer.enter_card(by, self.card, self.reason)
 
 
-class CallUnreadCard(Call):
+class CallUnreadCard(RoundCommand):
     """Cards: a card came out and the scanner missed it. The hand holds, as for a misread."""
 
     path = "table/unread-card"
@@ -95,7 +95,7 @@ class CallUnreadCard(Call):
         _at_shoe(table, self.draw).dealer.call_unread(by, self.reason)
 
 
-class RepeatOrTwin(Call):
+class RepeatOrTwin(RoundCommand):
     """Cards: says whether the last scan was the same card again or its twin from another deck."""
 
     path = "table/repeat-or-twin"
@@ -106,7 +106,7 @@ class RepeatOrTwin(Call):
         _at_shoe(table, self.draw).dealer.answer_query(by, self.answer)
 
 
-class CallExposedCard(Call):
+class CallExposedCard(RoundCommand):
     """Cards: a card was seen before its turn. The next scan burns it."""
 
     path = "table/exposed-card"
@@ -116,7 +116,7 @@ class CallExposedCard(Call):
         _at_shoe(table, self.draw).dealer.call_exposed(by, self.reason)
 
 
-class CallCutCard(Call):
+class CallCutCard(RoundCommand):
     """Cards: the cut card is out, so a shuffle follows this hand."""
 
     path = "table/cut-card"
@@ -125,7 +125,7 @@ class CallCutCard(Call):
         _at_shoe(table).call_cut_card(by)
 
 
-class ConfirmShuffle(Call):
+class ConfirmShuffle(RoundCommand):
     """Cards: the whole shoe has been shuffled."""
 
     path = "table/shuffle"

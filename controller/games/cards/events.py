@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec import UNSET
 from typing_extensions import TypedDict
 
-from controller.core.events import Count, Event, Maybe, Public, Restricted, RoundEvent
+from controller.core.events import Count, Event, Maybe, Public, RoundEvent, SupervisorOnly
 
 
 class UnseenCard(TypedDict):
@@ -20,7 +20,7 @@ class ScannedText(TypedDict):
 class CardDealt(RoundEvent, tag="card", frozen=True, kw_only=True):
     """A card joined the hand. It is `manual` if a supervisor entered it."""
 
-    wording = "card {card}"
+    log_text = "card {card}"
     card: Public[str]
     out_of_turn: bool
     manual: Maybe[bool] = UNSET
@@ -33,12 +33,12 @@ class CardDealt(RoundEvent, tag="card", frozen=True, kw_only=True):
             yield Count("manual_entries")
 
 
-class Undealt(Event, frozen=True, kw_only=True):
+class UndealtCardEvent(Event, frozen=True, kw_only=True):
     in_recall = True
-    evidence: Restricted[UnseenCard]
+    evidence: SupervisorOnly[UnseenCard]
 
 
-class CardBurnt(Undealt, tag="card_burnt", frozen=True, kw_only=True):
+class CardBurnt(UndealtCardEvent, tag="card_burnt", frozen=True, kw_only=True):
     """A card was burnt."""
 
     manual: Maybe[bool] = UNSET
@@ -51,7 +51,7 @@ class CardBurnt(Undealt, tag="card_burnt", frozen=True, kw_only=True):
             yield Count("manual_entries")
 
 
-class CardDiscarded(Undealt, tag="card_discarded", frozen=True):
+class CardDiscarded(UndealtCardEvent, tag="card_discarded", frozen=True):
     """A card was scanned between hands, and counts for nothing."""
 
     in_recall = False
@@ -60,21 +60,21 @@ class CardDiscarded(Undealt, tag="card_discarded", frozen=True):
         yield Count("cards", "discarded")
 
 
-class CardRefused(Undealt, tag="card_refused", frozen=True):
+class CardRefused(UndealtCardEvent, tag="card_refused", frozen=True):
     """A card came out more often than the shoe holds it."""
 
     def counts(self) -> Iterator[Count]:
         yield Count("cards", "refused")
 
 
-class DoubleScan(Undealt, tag="double_scan", frozen=True):
+class DoubleScan(UndealtCardEvent, tag="double_scan", frozen=True):
     """The last card was scanned again, and that was ignored."""
 
     def counts(self) -> Iterator[Count]:
         yield Count("double_scans")
 
 
-class TwinQueried(Undealt, tag="twin_queried", frozen=True):
+class TwinQueried(UndealtCardEvent, tag="twin_queried", frozen=True):
     """The hand holds until the croupier says whether a scan was the same card or its twin."""
 
 
@@ -93,8 +93,8 @@ class TwinAnswered(Event, tag="twin_answered", frozen=True, kw_only=True):
 class CardMisread(RoundEvent, tag="misread", frozen=True, kw_only=True):
     """The hand holds for a card that the scanner misread, or that the croupier says it missed."""
 
-    wording, log_level = "misread: rescan the card", logging.WARNING
-    evidence: Restricted[Maybe[ScannedText]] = UNSET
+    log_text, log_level = "misread: rescan the card", logging.WARNING
+    evidence: SupervisorOnly[Maybe[ScannedText]] = UNSET
     by: Maybe[str] = UNSET
     reason: Maybe[str | None] = UNSET
 
@@ -130,7 +130,7 @@ class HandConfirmed(RoundEvent, tag="hand_confirmed", frozen=True, kw_only=True)
 class HandHeld(RoundEvent, tag="hand_held", frozen=True, kw_only=True):
     """The hand is in doubt, and waits for a supervisor to enter its cards or void it."""
 
-    wording, log_level = "the hand waits for a supervisor ({cause})", logging.WARNING
+    log_text, log_level = "the hand waits for a supervisor ({cause})", logging.WARNING
     cause: Public[str]
     by: Maybe[str] = UNSET
     reason: Maybe[str | None] = UNSET
@@ -140,7 +140,7 @@ class HandHeld(RoundEvent, tag="hand_held", frozen=True, kw_only=True):
 class HandEntered(RoundEvent, tag="hand_entered", frozen=True, kw_only=True):
     """A supervisor entered the cards of a held hand, in place of those that were read."""
 
-    wording, log_level = "a supervisor entered the hand", logging.WARNING
+    log_text, log_level = "a supervisor entered the hand", logging.WARNING
     cards: Public[list[str]]
     by: str
     reason: Public[str]
@@ -166,7 +166,7 @@ class Shuffled(Event, tag="shuffled", frozen=True, kw_only=True):
     """The croupier shuffled the whole shoe."""
 
     public = True
-    wording = "shoe shuffled"
+    log_text = "shoe shuffled"
     by: str
 
     def counts(self) -> Iterator[Count]:

@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 
 from controller.core import events as common
 from controller.core.events import Event, Outcome
-from controller.core.phases import COMMON_STEPS, Step
-from controller.core.state import TableState
+from controller.core.round.machine import COMMON_STEPS, Step
+from controller.core.round.state import TableState
 from controller.games.cards import events
 from controller.games.cards.deck import RANKS, rank
 from controller.games.cards.settings import CardSettings
@@ -55,8 +55,8 @@ def card_steps(with_choices: bool) -> tuple[Step, ...]:
 
 
 class CardState(TableState[Settings], ABC):
-    LASTING = (
-        *TableState.LASTING,
+    SNAPSHOT_FIELDS = (
+        *TableState.SNAPSHOT_FIELDS,
         *("cards", "drawn", "shuffle_due", "shuffle_burns", "hand_burns"),
         *("exposed", "last_drawn", "run_in_order", "draw", "extra_cards", "cards_out", "discarded"),
     )
@@ -87,13 +87,13 @@ class CardState(TableState[Settings], ABC):
     def hand_is_complete(self) -> bool: ...
 
     @property
-    def so_far(self) -> Outcome:
+    def known_outcome(self) -> Outcome:
         return {"cards": self.cards}
 
     @property
     def outcome(self) -> Outcome:
         """The result of the hand, which must be complete."""
-        return self.rules.outcome(self.so_far)
+        return self.rules.outcome(self.known_outcome)
 
     @property
     def takes_cards(self) -> bool:

@@ -10,7 +10,7 @@ from typing_extensions import TypedDict
 from controller.core.actors import Actor
 from controller.core.events import Event, Maybe, Result
 from controller.core.refusal import Refusal
-from controller.core.table import CLOSED_BETS_SECONDS, Table
+from controller.core.round.table import CLOSED_BETS_SECONDS, Table
 from controller.games.cards import events, faults
 from controller.games.cards.dealer import Dealer
 from controller.games.cards.scanner import ScannerDealer

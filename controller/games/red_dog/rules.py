@@ -6,7 +6,7 @@ from itertools import product
 from typing import NotRequired
 
 from controller.core.events import Outcome
-from controller.core.rules import LOSES, RAISE, Rules, Terms, Wager
+from controller.core.money.rules import LOSES, RAISE, PayoutRule, Rules, Wager
 from controller.games.cards.deck import RANKS, Hand, rank, stated_cards
 from controller.games.red_dog.settings import RedDogSettings
 
@@ -30,28 +30,28 @@ class RedDog(Rules[RedDogSettings]):
     def wagers(self) -> dict[str, Wager]:
         return WAGERS
 
-    def choices(self, position: str, so_far: Outcome) -> tuple[str, ...]:
-        cards = so_far["cards"]
+    def choices(self, position: str, known_outcome: Outcome) -> tuple[str, ...]:
+        cards = known_outcome["cards"]
         return ("call", RAISE) if len(cards) == 2 and spread(cards) > 0 else ()
 
-    def terms(self, position: str, outcome: Outcome, choice: str | None) -> Terms:
+    def payout_rule(self, position: str, outcome: Outcome, choice: str | None) -> PayoutRule:
         ante = self._ante_terms(outcome["cards"])
         if choice != RAISE:
             return ante
         # A raise that was not fairly on offer just goes back.
         stands = spread(outcome["cards"]) > 0 and not outcome.get("raises_returned")
-        return Terms(ante.status, ante.returns + (ante.returns if stands else 1))
+        return PayoutRule(ante.status, ante.returns + (ante.returns if stands else 1))
 
-    def _ante_terms(self, cards: Sequence[str]) -> Terms:
+    def _ante_terms(self, cards: Sequence[str]) -> PayoutRule:
         gap, pays = spread(cards), self.settings.pays
         if gap <= 0:
             trips = gap < 0 and rank(cards[2]) == rank(cards[0])
-            return Terms.win(pays.three_of_a_kind) if trips else Terms.push()
+            return PayoutRule.win(pays.three_of_a_kind) if trips else PayoutRule.push()
         low, high = sorted(map(rank, cards[:2]))
         if not low < rank(cards[2]) < high:
             return LOSES
         odds = {1: pays.spread_1, 2: pays.spread_2, 3: pays.spread_3}.get(gap, pays.spread_4_or_more)
-        return Terms.win(odds)
+        return PayoutRule.win(odds)
 
     def outcome(self, stated: Outcome) -> Outcome:
         cards = stated_cards(stated, self.settings.decks)

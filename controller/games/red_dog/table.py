@@ -1,7 +1,7 @@
 """Red Dog's procedure: two cards, the players' choice, and a third."""
 
 from controller.core.events import DecisionsClosed, Event, Outcome, RoundOpened
-from controller.core.rules import RAISE
+from controller.core.money.rules import RAISE
 from controller.games.cards.deck import rank
 from controller.games.cards.events import HandEntered
 from controller.games.cards.state import CardState

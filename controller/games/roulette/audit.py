@@ -1,7 +1,7 @@
 """Decodes each spin again from its evidence, with the reader of its day."""
 
-from controller.core.audit import require
 from controller.core.events import Event
+from controller.core.round.audit import require
 from controller.games.roulette import events
 from controller.games.roulette.spin import NoSpin, SpinJudge, ValidSpin, Verdict
 from controller.games.roulette.state import NO_SPINS_TO_VOID, RouletteState

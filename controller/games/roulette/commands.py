@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from controller.core.actors import WITNESS, Actor
-from controller.core.commands import MAX_INTEGER, Call, Done, Reason, table_as
+from controller.core.commands.base import MAX_INTEGER, CommandReply, Reason, RoundCommand, table_as
 from controller.core.refusal import Refusal
-from controller.core.table import AnyTable
+from controller.core.round.table import AnyTable
 from controller.games.roulette.table import RouletteTable
 
 Pocket = Annotated[str, Field(max_length=8)]
@@ -25,11 +25,11 @@ def _at_wheel(table: AnyTable, spin: int | None) -> RouletteTable:
     return wheel
 
 
-class NoSpinReply(Done):
+class NoSpinReply(CommandReply):
     status: Literal["no_spin", "disputed"]
 
 
-class CallNoSpin(Call):
+class CallNoSpin(RoundCommand):
     """Roulette: this ball does not count. Once it has left the track, the call opens a dispute instead."""
 
     path = "table/no-spin"
@@ -44,7 +44,7 @@ class CallNoSpin(Call):
         return {**done, "status": "disputed" if table.state.disputed else "no_spin"}
 
 
-class ExplainNoSpin(Call):
+class ExplainNoSpin(RoundCommand):
     """Roulette: the reason for this round's latest no spin that was called without one."""
 
     path = "table/no-spin-reason"
@@ -55,14 +55,14 @@ class ExplainNoSpin(Call):
         table_as(RouletteTable, table).explain_no_spin(by, self.spin, self.reason)
 
 
-class DollyReply(Done):
+class DollyReply(CommandReply):
     status: Annotated[
         Literal["confirmed", "disputed", "waiting"],
         Field(description="`waiting`: the pocket is on record, and the sensors have not finished."),
     ]
 
 
-class PlaceDolly(Call):
+class PlaceDolly(RoundCommand):
     """Roulette: the pocket in which the croupier sees the ball. In a dispute, a supervisor's ruling."""
 
     path = "table/dolly"
@@ -82,7 +82,7 @@ class PlaceDolly(Call):
         }
 
 
-class WitnessPocket(Call):
+class WitnessPocket(RoundCommand):
     """Roulette: the pocket in which a second reader saw the ball. It has one word for each ball."""
 
     path, roles = "table/witness", (WITNESS,)

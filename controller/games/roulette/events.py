@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import UNSET
 
-from controller.core.events import Count, Event, Maybe, Public, Restricted, Result, RoundEvent
+from controller.core.events import Count, Event, Maybe, Public, Result, RoundEvent, SupervisorOnly
 from drivers.readings import Evidence
 
 
@@ -28,11 +28,11 @@ class BallRested(Event, tag="ball_rested", frozen=True):
 class NoSpinCalled(RoundEvent, tag="no_spin", frozen=True, kw_only=True):
     """This ball does not count. Bets stand, and it is spun again."""
 
-    wording, log_level = "no spin", logging.WARNING
+    log_text, log_level = "no spin", logging.WARNING
     reason: Public[str]
     rotations: Public[int | None]
     suspects: Maybe[list[str]] = UNSET
-    evidence: Restricted[Maybe[Evidence]] = UNSET
+    evidence: SupervisorOnly[Maybe[Evidence]] = UNSET
     by: Maybe[str] = UNSET
     note: Maybe[str | None] = UNSET
 
@@ -53,7 +53,7 @@ class GoodFlight(Event, frozen=True, kw_only=True):
     in_recall = True
     rotations: int | None
     rotations_source: str  # "counted", or who vouches for them: "wheel" or "supervisor"
-    evidence: Restricted[Evidence]
+    evidence: SupervisorOnly[Evidence]
 
 
 class PocketRead(GoodFlight, tag="pocket_read", frozen=True, kw_only=True):
@@ -66,7 +66,7 @@ class PocketRead(GoodFlight, tag="pocket_read", frozen=True, kw_only=True):
 class PocketUnread(GoodFlight, tag="pocket_unread", frozen=True, kw_only=True):
     """The ball flew well and the sensors name no pocket, so a supervisor must."""
 
-    wording, log_level = "the pocket was not read, and needs a supervisor", logging.WARNING
+    log_text, log_level = "the pocket was not read, and needs a supervisor", logging.WARNING
     reason: str
     suspects: list[str]
     likely: Maybe[str] = UNSET  # the sensors' best guess
@@ -93,7 +93,7 @@ class DollyDisputed(Event, tag="dolly_disputed", frozen=True, kw_only=True):
     """The sources disagree, one is silent, or a no spin was called late. A supervisor must decide."""
 
     in_recall = True
-    wording, log_level = "the dolly needs a supervisor ({cause})", logging.WARNING
+    log_text, log_level = "the dolly needs a supervisor ({cause})", logging.WARNING
     cause: str
     pocket: Maybe[str] = UNSET
     by: Maybe[str] = UNSET
@@ -105,7 +105,7 @@ class SpinResult(Result, tag="result", frozen=True, kw_only=True):
 
     rotations: Public[int | None]
     rotations_source: str
-    evidence: Restricted[Maybe[Evidence]] = UNSET
+    evidence: SupervisorOnly[Maybe[Evidence]] = UNSET
     manual: Maybe[bool] = UNSET
     by: Maybe[str] = UNSET
     reason: Public[Maybe[str | None]] = UNSET

@@ -9,10 +9,10 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from controller.core.actors import Actor
+from controller.core.commands.queries import CachedQuery
 from controller.core.events import RoundCorrected, RoundSettled, RoundVoid
-from controller.core.questions import Bulletin
 from controller.core.refusal import Refusal
-from controller.core.table import AnyTable
+from controller.core.round.table import AnyTable
 from controller.games.roulette.table import RouletteTable
 
 ROUNDS = 200
@@ -38,7 +38,7 @@ def hot_and_cold(newest_first: Sequence[str], pockets: Sequence[str]) -> HotAndC
     return {"spins": hits.total(), "hot": seen[:SHOWN], "cold": cold[:SHOWN]}
 
 
-class ReadHotAndCold(Bulletin):
+class ReadHotAndCold(CachedQuery):
     """Roulette: the numbers that came most and least often, without void rounds and after corrections."""
 
     path = "hot-and-cold"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from controller.core.rules import Wager
+from controller.core.money.rules import Wager
 from controller.games.roulette.wheels import POCKETS, RED, WheelKind
 
 MAX_NEIGHBOURS = 9

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing_extensions import TypedDict
 
 from controller.core.events import Outcome
-from controller.core.rules import HALF_BACK, HELD, LOSES, Rules, Terms, Wager
+from controller.core.money.rules import HALF_BACK, HELD, LOSES, PayoutRule, Rules, Wager
 from controller.games.roulette import layout
 from controller.games.roulette.settings import RouletteSettings
 from controller.games.roulette.wheels import ZEROS, colour
@@ -37,14 +37,18 @@ class Roulette(Rules[RouletteSettings]):
     def limits(self, position: str) -> tuple[int, int]:
         return self._limits.inside if self._place(position).inside else self._limits.outside
 
-    def choices(self, position: str, so_far: Outcome) -> tuple[str, ...]:
-        offered = self.settings.zero_rule == "en_prison" and position in layout.EVEN_MONEY and is_zero(so_far)
+    def choices(self, position: str, known_outcome: Outcome) -> tuple[str, ...]:
+        offered = (
+            self.settings.zero_rule == "en_prison"
+            and position in layout.EVEN_MONEY
+            and is_zero(known_outcome)
+        )
         return ("half", "prison") if offered else ()
 
-    def terms(self, position: str, outcome: Outcome, choice: str | None) -> Terms:
+    def payout_rule(self, position: str, outcome: Outcome, choice: str | None) -> PayoutRule:
         place = self._place(position)
         if outcome["pocket"] in place.pockets:
-            return Terms.win(place.pays)
+            return PayoutRule.win(place.pays)
         if self.settings.zero_rule == "lose" or position not in layout.EVEN_MONEY or not is_zero(outcome):
             return LOSES
         return HELD if choice == "prison" else HALF_BACK

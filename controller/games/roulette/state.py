@@ -4,8 +4,8 @@ from typing import Any
 
 from controller.core import events as common
 from controller.core.events import Event
-from controller.core.phases import COMMON_STEPS, Step
-from controller.core.state import TableState
+from controller.core.round.machine import COMMON_STEPS, Step
+from controller.core.round.state import TableState
 from controller.games.roulette import events
 from controller.games.roulette.settings import RouletteSettings
 
@@ -38,7 +38,7 @@ STEPS = (
 
 
 class RouletteState(TableState[RouletteSettings]):
-    LASTING = (*TableState.LASTING, "unread_run", "unexplained", "offsets")
+    SNAPSHOT_FIELDS = (*TableState.SNAPSHOT_FIELDS, "unread_run", "unexplained", "offsets")
 
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)

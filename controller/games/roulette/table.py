@@ -11,7 +11,7 @@ from typing_extensions import TypedDict
 from controller.core.actors import SUPERVISOR, Actor
 from controller.core.events import HeldStake, Maybe
 from controller.core.refusal import Refusal
-from controller.core.table import CLOSED_BETS_SECONDS, Table
+from controller.core.round.table import CLOSED_BETS_SECONDS, Table
 from controller.games.roulette import events, faults
 from controller.games.roulette.spin import NoSpin, SpinJudge, ValidSpin, Verdict
 from controller.games.roulette.state import (
@@ -185,7 +185,7 @@ class RouletteTable(Table[RouletteState]):
         self.start_timer(CLOSED_BETS_SECONDS)
         if self.state.no_spins >= NO_SPINS_TO_VOID:
             self.void("three_no_spins")
-        if cause := self.unfit_to_play():
+        if cause := self.postponed_fault():
             self.fault(cause, needs_supervisor=True)
 
     def _dispute(self, dispute: events.DollyDisputed) -> None:
@@ -207,7 +207,7 @@ class RouletteTable(Table[RouletteState]):
         else:
             self.fault(faults.ENDLESS_SPIN if self.state.phase == "spinning" else faults.NO_LAUNCH)
 
-    def unfit_to_play(self) -> DeviceFault | None:
+    def postponed_fault(self) -> DeviceFault | None:
         for offset, times in Counter(filter(None, self.state.offsets)).items():
             if times >= SAME_OFFSETS_TO_FAULT:
                 return faults.misaligned(offset)

@@ -13,7 +13,7 @@ import msgspec
 
 from controller.core import clock
 from controller.core.game import Game
-from controller.core.state import AnyState
+from controller.core.round.state import AnyState
 from controller.journal.archive import blocks, outline
 from controller.journal.archive.blocks import Block
 from controller.journal.archive.errors import damaged, needed

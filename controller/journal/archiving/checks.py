@@ -7,7 +7,7 @@ import apsw
 import msgspec
 
 from controller.core.events import BetsAccepted
-from controller.core.state import AnyState
+from controller.core.round.state import AnyState
 from controller.journal.archive import blocks, outline
 from controller.journal.archive.catalogue import BET_IDS, REQUEST_IDS, STAYING, Archive
 from controller.journal.archive.errors import changed, damaged

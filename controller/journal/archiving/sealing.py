@@ -9,7 +9,7 @@ import msgspec
 
 from controller.core.events import BetBlocked, BetsAccepted, RoundOpened
 from controller.core.game import Game
-from controller.core.state import AnyState
+from controller.core.round.state import AnyState
 from controller.journal.archive import blocks, outline
 from controller.journal.archive.blocks import Block
 from controller.journal.archive.catalogue import TABLES, Archive
@@ -19,7 +19,7 @@ from controller.journal.records import Record, chain
 BLOCK_BYTES = 500_000  # of records, and then the rest of the round
 
 
-class Sealer:
+class ArchiveWriter:
     """It holds one block in memory. The list of blocks waits in a temporary database on disk."""
 
     def __init__(

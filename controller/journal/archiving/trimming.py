@@ -11,7 +11,7 @@ from pathlib import Path
 
 from controller.journal import caches
 from controller.journal.archive.catalogue import STAYING, TABLES, Archive, Archives
-from controller.journal.archiving.sealing import Sealer
+from controller.journal.archiving.sealing import ArchiveWriter
 from controller.journal.reader import Progress
 from controller.journal.schema import ARCHIVED_FORMAT, open_for_writing
 
@@ -36,7 +36,7 @@ COMMIT;
 """
 
 
-class Trimmer:
+class JournalTrimmer:
     def __init__(self, path: Path, alone: bool, progress: Progress) -> None:
         """`alone` says that no table is running, or can start."""
         self._db = open_for_writing(path)
@@ -49,7 +49,7 @@ class Trimmer:
     def close(self) -> None:
         self._db.close()
 
-    def enter(self, sealed: Sealer) -> None:
+    def enter(self, sealed: ArchiveWriter) -> None:
         """The file must be safely on disk. Only the last commit here changes what any reader sees."""
         db, archive = self._db, sealed.archive
         if db.pragma("user_version") != ARCHIVED_FORMAT:

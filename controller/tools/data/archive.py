@@ -13,20 +13,20 @@ import apsw
 
 from controller.adapters.nats.bookmark import BOOKMARK_SECONDS, Bookmark
 from controller.adapters.nats.bookmark import FILE_NAME as BOOKMARK
-from controller.adapters.nats.replica.custody import Custody
+from controller.adapters.nats.replica.files import ReplicaFiles
 from controller.config.model import Config
-from controller.core.corrections import held_before
+from controller.core.money.corrections import stakes_held_before
 from controller.journal import caches
 from controller.journal.archive.catalogue import Archive
-from controller.journal.archiving.sealing import Sealer
-from controller.journal.archiving.trimming import Trimmer
-from controller.journal.lock import TableIsRunning, holding, keeping_journal
-from controller.journal.reader import JournalReader, Progress, quietly, reading
+from controller.journal.archiving.sealing import ArchiveWriter
+from controller.journal.archiving.trimming import JournalTrimmer
+from controller.journal.lock import TableIsRunning, lock_journal, lock_state_dir
+from controller.journal.reader import JournalReader, Progress, no_progress, reading
 from controller.journal.records import JournalError
 from controller.journal.schema import open_for_reading
 from controller.journal.verify import verify_journal
 from controller.journal.writer import Journal
-from controller.tools.data.files import MEGABYTE, flush, hand_over
+from controller.tools.data.files import MEGABYTE, chown_like_state_dir, fsync
 from drivers.errors import UserError
 
 BOOKMARK_PATIENCE_SECONDS = BOOKMARK_SECONDS + 1
@@ -43,11 +43,13 @@ class Archived:
     shrunk: bool  # False if the journal's free pages cannot be given back while the table runs
 
 
-def archive_rounds(config: Config, before_round: int, folder: Path, progress: Progress = quietly) -> Archived:
+def archive_rounds(
+    config: Config, before_round: int, folder: Path, progress: Progress = no_progress
+) -> Archived:
     """Run again after any failure, it goes on from where it was."""
     path = config.journal_path
     open_for_reading(path).close()
-    with keeping_journal(config.table.state_dir):
+    with lock_journal(config.table.state_dir):
         _bring_up_to_date(config, progress)
         bytes_before = _bytes_on_disk(path)
         with reading(path) as journal:
@@ -72,7 +74,9 @@ def _first_staying(journal: JournalReader, asked: int, previous: Archive) -> tup
         raise UserError(f"--before-round {asked}: the table has only reached round {newest}.")
     first = max(min(asked, newest), previous.last_round + 1)
     remark = f"Round {newest} stays, because it is the newest." if asked > newest > 0 else None
-    while first > previous.last_round + 1 and (held := held_before(journal, journal.rules_of(first), first)):
+    while first > previous.last_round + 1 and (
+        held := stakes_held_before(journal, journal.rules_of(first), first)
+    ):
         first = min(stake["round"] for stake in held)
         remark = f"Round {first} stays, because stakes from it were held over into a round that stays."
     return max(first, previous.last_round + 1), remark
@@ -84,7 +88,7 @@ def _check_sent(config: Config, last_seq: int) -> None:
     state_dir, give_up_at = config.table.state_dir, time.monotonic() + BOOKMARK_PATIENCE_SECONDS
     bookmarks = {"NATS": state_dir / BOOKMARK}
     if config.nats.replica != "off":
-        bookmarks["the replica"] = Custody(state_dir).bookmark_path
+        bookmarks["the replica"] = ReplicaFiles(state_dir).bookmark_path
     for who, path in bookmarks.items():
         while not _reaches(Bookmark.load(path), config.journal_path, last_seq):
             if time.monotonic() > give_up_at:
@@ -104,7 +108,7 @@ def _reaches(sent: Bookmark, path: Path, last_seq: int) -> bool:
 @contextmanager
 def _sealed(
     config: Config, previous: Archive, last: tuple[int, str], file: Path, progress: Progress
-) -> Iterator[Sealer]:
+) -> Iterator[ArchiveWriter]:
     """By then the whole journal has been verified, and the file is on disk and has been read back."""
     folder, state_dir = file.parent, config.table.state_dir
     _make_folder(folder, state_dir)
@@ -120,12 +124,12 @@ def _sealed(
         with partial.open("ab") as out:
             out.write(block)
 
-    with closing(Sealer(config.game, previous, last[0], file.name, write)) as sealer:
+    with closing(ArchiveWriter(config.game, previous, last[0], file.name, write)) as sealer:
         try:
             partial.unlink(missing_ok=True)
             partial.touch(0o600, exist_ok=False)
             verify_journal(config.journal_path, dict([last]), progress=progress, passed=sealer.take)
-            flush(partial)
+            fsync(partial)
             for seq in sealer.read_back(partial):
                 progress("Reading the file back", seq - previous.last_seq, last[0] - previous.last_seq)
             _give_name(partial, file, state_dir)
@@ -148,8 +152,8 @@ def _make_folder(folder: Path, state_dir: Path) -> None:
             folder.mkdir(mode=0o750)
         except OSError as error:
             raise UserError(f"{folder}: is no folder, and cannot be made: {error.strerror}.") from None
-        hand_over(folder, state_dir)
-        flush(folder.parent)
+        chown_like_state_dir(folder, state_dir)
+        fsync(folder.parent)
 
 
 def _give_name(partial: Path, file: Path, state_dir: Path) -> None:
@@ -160,16 +164,16 @@ def _give_name(partial: Path, file: Path, state_dir: Path) -> None:
         )
     with suppress(OSError):  # not every file system has owners and modes
         partial.chmod(0o400)
-        hand_over(partial, state_dir)
+        chown_like_state_dir(partial, state_dir)
     partial.replace(file)
-    flush(file.parent)
+    fsync(file.parent)
 
 
-def _trim(config: Config, sealed: Sealer | None, progress: Progress) -> bool:
+def _trim(config: Config, sealed: ArchiveWriter | None, progress: Progress) -> bool:
     try:
         with (
             _keeping_stopped(config.table.state_dir) as stopped,
-            closing(Trimmer(config.journal_path, stopped, progress)) as trimmer,
+            closing(JournalTrimmer(config.journal_path, stopped, progress)) as trimmer,
         ):
             if sealed:
                 trimmer.enter(sealed)
@@ -184,7 +188,7 @@ def _trim(config: Config, sealed: Sealer | None, progress: Progress) -> bool:
 
 def _bring_up_to_date(config: Config, progress: Progress) -> None:
     with reading(config.journal_path) as journal:
-        if caches.have_our_shape(journal.db):
+        if caches.are_current_schema(journal.db):
             return
     with _keeping_stopped(config.table.state_dir) as stopped:
         if not stopped:
@@ -199,7 +203,7 @@ def _keeping_stopped(state_dir: Path) -> Iterator[bool]:
     """Yields whether the table is stopped. If it is, it cannot start meanwhile."""
     with ExitStack() as stack:
         try:
-            stack.enter_context(holding(state_dir))
+            stack.enter_context(lock_state_dir(state_dir))
             stopped = True
         except TableIsRunning:
             stopped = False

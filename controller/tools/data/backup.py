@@ -7,7 +7,7 @@ from pathlib import Path
 import apsw
 
 from controller.config.model import Config
-from controller.journal.reader import Progress, quietly
+from controller.journal.reader import Progress, no_progress
 from controller.journal.records import JournalError
 from controller.journal.schema import copy_whole, open_for_reading, size_in_bytes
 from controller.journal.verify import Verified, verify_journal
@@ -15,7 +15,7 @@ from controller.tools.data.files import MEGABYTE, new_file, stamp
 from drivers.errors import UserError
 
 
-def back_up(config: Config, destination: Path, progress: Progress = quietly) -> tuple[Path, Verified]:
+def back_up(config: Config, destination: Path, progress: Progress = no_progress) -> tuple[Path, Verified]:
     """`destination` is a new file, or a folder to make one in."""
     path = destination / f"{config.table.id}-{stamp()}.db" if destination.is_dir() else destination
     with (
@@ -29,7 +29,7 @@ def back_up(config: Config, destination: Path, progress: Progress = quietly) -> 
             raise JournalError(f"no backup was made of {config.journal_path}: {error}") from None
 
 
-def copy_verified(source: apsw.Connection, copy: Path, progress: Progress = quietly) -> Verified:
+def copy_verified(source: apsw.Connection, copy: Path, progress: Progress = no_progress) -> Verified:
     progress("Copying", 0, 1)
     copy_whole(source, copy)
     return verify_journal(copy, progress=progress)

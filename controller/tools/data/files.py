@@ -43,17 +43,17 @@ def new_file(path: Path, journal: Path) -> Iterator[Path]:
         raise UserError(f"{path}: that name belongs to the table's own journal. Choose another.")
     with scratch_file(path.parent) as partial:
         yield partial
-        flush(partial)
+        fsync(partial)
         try:
             path.hardlink_to(partial)  # unlike a rename, this fails if the name has been taken meanwhile
         except OSError:  # or the file system has no links, as on a USB stick
             if os.path.lexists(path):
                 raise taken from None
             partial.rename(path)
-    flush(path.parent)
+    fsync(path.parent)
 
 
-def flush(path: Path) -> None:
+def fsync(path: Path) -> None:
     """Puts a file's bytes, or a folder's names, on disk."""
     descriptor = os.open(path, os.O_RDONLY)
     try:
@@ -62,7 +62,7 @@ def flush(path: Path) -> None:
         os.close(descriptor)
 
 
-def hand_over(path: Path, state_dir: Path) -> None:
+def chown_like_state_dir(path: Path, state_dir: Path) -> None:
     """What root makes must belong to the account that runs the table."""
     if os.geteuid() == 0:
         owner = state_dir.stat()

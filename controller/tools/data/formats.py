@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TextIO
 
-from controller.core.commands import Reply
+from controller.core.commands.base import Reply
 
 EVENT_COLUMNS = ("seq", "type", "round", "at", "hash", "part", "detail")
 MAX_CELL_CHARS = 30_000  # a spreadsheet's cell holds 32,767, and the rest would spill into new rows

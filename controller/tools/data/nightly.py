@@ -11,7 +11,7 @@ from controller.config.model import Config
 from controller.journal.reader import reading
 from controller.journal.records import JournalError
 from controller.journal.verify import Verified
-from controller.runtime.notes import LAST_BACKUP, LAST_VERIFIED, VERIFY_FAILED, Notes
+from controller.runtime.status_files import LAST_BACKUP, LAST_VERIFIED, VERIFY_FAILED, StatusFiles
 from controller.tools.data.files import SCRATCH_FILES
 
 ABANDONED_SECONDS = 24 * 3600
@@ -27,7 +27,7 @@ class _End(NamedTuple):
 
 def note_backup(config: Config, path: Path) -> None:
     with suppress(OSError):  # an account may read the journal and have no right to write beside it
-        Notes(config.table.state_dir).leave(LAST_BACKUP, path=str(path.absolute()))
+        StatusFiles(config.table.state_dir).write(LAST_BACKUP, path=str(path.absolute()))
 
 
 def delete_old_backups(config: Config, newest: Path, keep: int) -> list[Path]:
@@ -49,21 +49,25 @@ def delete_old_backups(config: Config, newest: Path, keep: int) -> list[Path]:
 
 def _end_of(backup: Path) -> _End:
     with suppress(JournalError), reading(backup) as journal:
-        for era in journal.eras_backwards():
-            return _End(era.first, journal.head()[0], era.journal_id)
+        for generation in journal.restore_generations():
+            return _End(generation.first, journal.head()[0], generation.journal_id)
     return _End(0, 0, "")  # a file that cannot be read is the first to go
 
 
 def head_of_last_night(config: Config) -> dict[int, str]:
     """Unless its record has been archived since, or the journal restored."""
-    note = Notes(config.table.state_dir).read(LAST_VERIFIED)
-    if note is None:
+    status_file = StatusFiles(config.table.state_dir).read(LAST_VERIFIED)
+    if status_file is None:
         return {}
     with reading(config.journal_path) as journal:
-        era, archived = next(journal.eras_backwards(), None), journal.archives.newest()
-    if era is None or era.journal_id != note.says["journal_id"] or note.says["seq"] <= archived.last_seq:
+        generation, archived = next(journal.restore_generations(), None), journal.archives.newest()
+    if (
+        generation is None
+        or generation.journal_id != status_file.fields["journal_id"]
+        or status_file.fields["seq"] <= archived.last_seq
+    ):
         return {}
-    return {note.says["seq"]: note.says["hash"]}
+    return {status_file.fields["seq"]: status_file.fields["hash"]}
 
 
 @contextmanager
@@ -72,11 +76,13 @@ def noting_failure(config: Config) -> Iterator[None]:
         yield
     except Exception as error:
         with suppress(OSError):
-            Notes(config.table.state_dir).leave(VERIFY_FAILED, problem=str(error))
+            StatusFiles(config.table.state_dir).write(VERIFY_FAILED, problem=str(error))
         raise
 
 
 def note_verified(config: Config, verified: Verified) -> None:
-    notes = Notes(config.table.state_dir)
-    notes.leave(LAST_VERIFIED, journal_id=verified.state.journal_id, seq=verified.records, hash=verified.head)
-    notes.remove(VERIFY_FAILED)
+    status_files = StatusFiles(config.table.state_dir)
+    status_files.write(
+        LAST_VERIFIED, journal_id=verified.state.journal_id, seq=verified.records, hash=verified.head
+    )
+    status_files.remove(VERIFY_FAILED)

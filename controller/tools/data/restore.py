@@ -11,14 +11,14 @@ import apsw
 
 from controller.config.model import Config
 from controller.core.events import JournalRestored, timestamp
-from controller.journal.lock import holding, keeping_journal
-from controller.journal.reader import Progress, quietly
+from controller.journal.lock import lock_journal, lock_state_dir
+from controller.journal.reader import Progress, no_progress
 from controller.journal.records import JournalError
 from controller.journal.schema import APPLICATION_ID, open_for_reading
 from controller.journal.verify import Verified
 from controller.journal.writer import Journal
 from controller.tools.data.backup import copy_verified
-from controller.tools.data.files import SQLITE_SIDE_FILES, flush, hand_over, scratch_file, stamp
+from controller.tools.data.files import SQLITE_SIDE_FILES, chown_like_state_dir, fsync, scratch_file, stamp
 from drivers.errors import UserError
 
 # Where the journal's name points while files are being moved. A table cannot start on it.
@@ -32,11 +32,11 @@ class Restored:
     kept_in: Path | None  # the folder that holds the journal which was replaced
 
 
-def restore_backup(config: Config, backup: Path, progress: Progress = quietly) -> Restored:
+def restore_backup(config: Config, backup: Path, progress: Progress = no_progress) -> Restored:
     state_dir = config.table.state_dir
     _check_kind(backup)
-    with holding(state_dir), keeping_journal(state_dir), scratch_file(state_dir) as copy:
-        hand_over(state_dir / "lock", state_dir)
+    with lock_state_dir(state_dir), lock_journal(state_dir), scratch_file(state_dir) as copy:
+        chown_like_state_dir(state_dir / "lock", state_dir)
         try:
             with closing(open_for_reading(backup)) as source:
                 verified = copy_verified(source, copy, progress)
@@ -45,11 +45,11 @@ def restore_backup(config: Config, backup: Path, progress: Progress = quietly) -
         except (JournalError, apsw.Error) as error:
             raise JournalError(f"{backup}: was not restored, and nothing has changed: {error}") from None
         copy.chmod(0o640)
-        hand_over(copy, state_dir)
-        flush(copy)
+        chown_like_state_dir(copy, state_dir)
+        fsync(copy)
         kept_in = _set_aside(config.journal_path)
         copy.replace(config.journal_path)
-        flush(state_dir)
+        fsync(state_dir)
     return Restored(verified, journal_id, kept_in)
 
 
@@ -96,17 +96,17 @@ def _set_aside(journal: Path) -> Path | None:
     if not (journal.exists() or side_files):
         return None
     folder = Path(tempfile.mkdtemp(dir=state_dir, prefix=f"replaced-{stamp()}-"))
-    hand_over(folder, state_dir)
+    chown_like_state_dir(folder, state_dir)
     if journal.exists():
         (folder / journal.name).hardlink_to(journal)
     for path in side_files:
         (folder / path.name).hardlink_to(path)
-    flush(folder)
-    flush(state_dir)
+    fsync(folder)
+    fsync(state_dir)
     (folder / "marker").symlink_to(INTERRUPTED)
     (folder / "marker").replace(journal)
-    flush(state_dir)
+    fsync(state_dir)
     for path in side_files:
         path.unlink()
-    flush(state_dir)
+    fsync(state_dir)
     return folder

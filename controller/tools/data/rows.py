@@ -6,10 +6,10 @@ from datetime import date
 
 from controller.core.actors import AUDITOR, SUPERVISOR
 from controller.core.audience import for_staff
-from controller.core.commands import Reply
+from controller.core.commands.base import Reply
 from controller.core.events import HELD_STATUS
-from controller.core.history import PastRound
-from controller.core.statements import BetStatement, Statement
+from controller.core.money.history import PastRound
+from controller.core.money.statements import BetStatement, Statement
 from controller.journal.reader import JournalReader, Progress
 from controller.journal.records import JournalError, Record
 from controller.reports.accounts import Place, place_at

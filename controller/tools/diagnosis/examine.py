@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from controller.adapters.nats.replica.custody import Custody
+from controller.adapters.nats.replica.files import ReplicaFiles
 from controller.config.load import load_config
 from controller.tools.diagnosis.check_device import check_devices
 from controller.tools.diagnosis.check_machine import check_clock, check_disk, check_state_folder
@@ -52,7 +52,7 @@ def examine(host: Host, config_path: Path) -> list[Finding]:
     findings: list[Finding] = []
     config = installation.config
     for check in (
-        SPARES_CHECKS if Custody(config.table.state_dir).is_a_spares(config.journal_path) else CHECKS
+        SPARES_CHECKS if ReplicaFiles(config.table.state_dir).is_a_spares(config.journal_path) else CHECKS
     ):
         try:
             findings.extend(check(installation))

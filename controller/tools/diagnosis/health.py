@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from controller.adapters.metrics.settings import MetricsSection
 from controller.config.load import readable_keys
 from controller.config.model import Config
-from controller.runtime.notes import RUNNING, Notes
 from controller.runtime.settings import Address
+from controller.runtime.status_files import RUNNING, StatusFiles
 
 ANSWER_SECONDS = 10
 MAX_ANSWER_BYTES = 65_536
@@ -70,14 +70,14 @@ def _trouble(fields: Any) -> Trouble | None:
 
 def find_table(config: Config) -> Health:
     """The table on this state folder, even if the file has come to give it another id or address."""
-    health, note = ask_health(config), Notes(config.table.state_dir).read(RUNNING)
-    if health.state in ("down", "stranger") and note:
-        as_started = _ask(note.says["id"], Address(*note.says["metrics"]), ANSWER_SECONDS)
+    health, status_file = ask_health(config), StatusFiles(config.table.state_dir).read(RUNNING)
+    if health.state in ("down", "stranger") and status_file:
+        as_started = _ask(status_file.fields["id"], Address(*status_file.fields["metrics"]), ANSWER_SECONDS)
         return as_started if as_started.state in ("running", "hung") else health
     return health
 
 
-def find_table_of_bad_file(path: Path) -> Health | None:
+def find_table_despite_bad_config(path: Path) -> Health | None:
     """By those lines of the file that can still be read."""
     found = readable_keys(path)
     try:

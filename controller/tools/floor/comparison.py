@@ -13,7 +13,7 @@ from controller.adapters.nats.broker import ANSWER_SECONDS, Broker, connected
 from controller.adapters.nats.messages import HASH, Subjects, seq_of
 from controller.adapters.nats.settings import NatsSection
 from controller.config.model import Config
-from controller.journal.reader import JournalReader, Progress, quietly
+from controller.journal.reader import JournalReader, Progress, no_progress
 from controller.journal.records import BadRecord
 from controller.journal.schema import open_for_reading
 from controller.journal.verify import Verified, verify_journal
@@ -34,7 +34,7 @@ def verify_against_floor(
     section: NatsSection,
     noted: dict[int, str],
     archive_dirs: Sequence[Path] = (),
-    progress: Progress = quietly,
+    progress: Progress = no_progress,
 ) -> tuple[Verified, list[str]]:
     """As `verify_journal`, and also what the stream has to say, in words."""
     comparison = asyncio.run(_compare(config, section, archive_dirs))
@@ -68,14 +68,14 @@ async def _compare(config: Config, section: NatsSection, archive_dirs: Sequence[
     with closing(open_for_reading(config.journal_path)) as db:
         journal = JournalReader(db, archive_dirs)
         first_at_hand = 0 if archive_dirs else journal.archives.newest().last_seq
-        eras = {era.journal_id: era for era in journal.eras_backwards()}
+        generations = {generation.journal_id: generation for generation in journal.restore_generations()}
         async with connected(section, "tableside verify") as broker:
             async for message in _headers(broker, Subjects(section, config.table.id)):
                 journal_id, seq = message.subject.rpartition(".")[2], seq_of(message.headers)
                 if seq is None or message.headers is None:
                     continue
-                era, theirs = eras.get(journal_id), message.headers[HASH]
-                if era is None or seq > (era.last or seq):
+                generation, theirs = generations.get(journal_id), message.headers[HASH]
+                if generation is None or seq > (generation.last or seq):
                     comparison.abandoned[journal_id] += 1
                 elif seq < first_at_hand:
                     continue

@@ -8,16 +8,16 @@ from pathlib import Path
 import apsw
 
 from controller.adapters.nats.bookmark import Bookmark
-from controller.adapters.nats.replica.custody import Custody
+from controller.adapters.nats.replica.files import ReplicaFiles
 from controller.adapters.nats.replica.messages import Label, ReplicaError, rows_in
 from controller.adapters.nats.replica.stream import ReplicaStream
 from controller.config.model import Config
-from controller.journal.copy import Copy, Parted
+from controller.journal.copy import Copy, HistoryDiverged
 from controller.journal.reader import Progress
 from controller.journal.records import BadRecord, JournalError
 from controller.journal.schema import open_for_reading, unusable
 from controller.tools.data.backup import copy_verified
-from controller.tools.data.files import SQLITE_SIDE_FILES, flush, scratch_file, stamp
+from controller.tools.data.files import SQLITE_SIDE_FILES, fsync, scratch_file, stamp
 from drivers.errors import ConfigError
 
 log = logging.getLogger(__name__)
@@ -25,15 +25,15 @@ log = logging.getLogger(__name__)
 TASK = "Reading and verifying the replica"
 
 
-class Follower:
-    def __init__(self, custody: Custody, progress: Progress) -> None:
-        self._custody, self._progress = custody, progress
-        self.copy = Copy(custody.copy_path, progress)
-        self._bookmark = custody.bookmark()
+class ReplicaFollower:
+    def __init__(self, replica_files: ReplicaFiles, progress: Progress) -> None:
+        self._replica_files, self._progress = replica_files, progress
+        self.copy = Copy(replica_files.copy_path, progress)
+        self._bookmark = replica_files.bookmark()
 
     def close(self) -> None:
         self.copy.close()
-        self._bookmark.save(self._custody.bookmark_path)
+        self._bookmark.save(self._replica_files.bookmark_path)
 
     async def catch_up(self, stream: ReplicaStream, places: range) -> Label:
         """Up to the last of these places. Returns what the replica says of itself there."""
@@ -42,7 +42,7 @@ class Follower:
             raise ReplicaError(f"{stream.name} is empty. A running table fills it again.")
         try:
             await self._read(stream, places, end)
-        except Parted:
+        except HistoryDiverged:
             if end.begins not in places:
                 raise
             self._begin_again()
@@ -74,7 +74,7 @@ class Follower:
                 f"the replica's record {end.seq} has expired. Give a later backup with --backup."
             )
         if end.seq and self.copy.hash_at(end.seq) != end.hash:
-            raise Parted(end.seq, "differs from the replica's")
+            raise HistoryDiverged(end.seq, "differs from the replica's")
 
     async def _unread(self, stream: ReplicaStream, places: range) -> tuple[range, int]:
         """The bookmark is believed only if the stream and the copy both bear it out."""
@@ -86,7 +86,7 @@ class Follower:
         return places, 0
 
     def _begin_again(self) -> None:
-        path = self._custody.copy_path
+        path = self._replica_files.copy_path
         self.copy.rollback()
         self.copy.empty_log()
         self.copy.close()
@@ -98,23 +98,23 @@ class Follower:
 
 
 @contextmanager
-def following(config: Config, backup: Path | None, progress: Progress) -> Iterator[Follower]:
+def following(config: Config, backup: Path | None, progress: Progress) -> Iterator[ReplicaFollower]:
     """The caller holds the state folder."""
-    custody = Custody(config.table.state_dir)
+    replica_files = ReplicaFiles(config.table.state_dir)
     if backup:
-        _begin_with(backup, custody.copy_path)
+        _begin_with(backup, replica_files.copy_path)
     try:
-        with closing(Follower(custody, progress)) as follower:
+        with closing(ReplicaFollower(replica_files, progress)) as follower:
             yield follower
     except BadRecord as error:
         raise JournalError(f"the replica does not verify: {error}") from None
     except apsw.Error as error:
-        raise unusable(custody.copy_path, error) from None
+        raise unusable(replica_files.copy_path, error) from None
 
 
 def check_no_journal(config: Config) -> None:
     state_dir = config.table.state_dir
-    if any(state_dir.glob(f"{config.journal_path.name}*")) or Custody(state_dir).taken_over:
+    if any(state_dir.glob(f"{config.journal_path.name}*")) or ReplicaFiles(state_dir).taken_over:
         raise ConfigError(
             f"{state_dir}: holds a journal, and a spare needs a folder without one. "
             "Move the whole folder aside and keep it, or choose another table.state_dir."
@@ -128,7 +128,7 @@ def _begin_with(backup: Path, path: Path) -> None:
                 copy_verified(source, partial)
         except JournalError as error:
             raise JournalError(f"{backup}: cannot be begun with: {error}") from None
-        flush(partial)
+        fsync(partial)
         for suffix in SQLITE_SIDE_FILES:
             Path(f"{path}{suffix}").unlink(missing_ok=True)
         partial.replace(path)

@@ -11,16 +11,16 @@ from typing import TypeVar
 
 from controller.adapters.nats.bookmark import Bookmark
 from controller.adapters.nats.broker import BrokerError
-from controller.adapters.nats.replica.custody import Custody
+from controller.adapters.nats.replica.files import ReplicaFiles
 from controller.adapters.nats.replica.messages import Label, ReplicaError
-from controller.adapters.nats.replica.stream import Overtaken, ReplicaStream, places_in, replica_stream
+from controller.adapters.nats.replica.stream import ReplicaStream, SequenceConflict, places_in, replica_stream
 from controller.adapters.nats.settings import NatsSection
 from controller.config.model import Config
 from controller.core.events import TakenOver, timestamp
-from controller.core.state import AnyState
+from controller.core.round.state import AnyState
 from controller.journal.reader import Progress
-from controller.tools.data.files import flush, hand_over
-from controller.tools.spare.follower import Follower, check_no_journal, following
+from controller.tools.data.files import chown_like_state_dir, fsync
+from controller.tools.spare.follower import ReplicaFollower, check_no_journal, following
 from controller.tools.spare.warm import folder_from_spare
 
 log = logging.getLogger(__name__)
@@ -40,54 +40,56 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Taken:
+class TakeoverResult:
     state: AnyState
     head: tuple[int, str]  # of what the replica held
     previous: str
     waited: bool  # the old machine told nothing before the replica had it
 
 
-def take_over(config: Config, section: NatsSection, request: Request, progress: Progress) -> Taken:
+def take_over(config: Config, section: NatsSection, request: Request, progress: Progress) -> TakeoverResult:
     """Until its last step the folder has no journal, so it can be run again wherever it broke off."""
     state_dir = config.table.state_dir
     check_no_journal(config)
-    with folder_from_spare(state_dir), _handing_over(state_dir):
+    with folder_from_spare(state_dir), _chown_afterwards(state_dir):
         check_no_journal(config)  # another takeover may have had the folder meanwhile
-        custody = Custody(state_dir)
+        replica_files = ReplicaFiles(state_dir)
         with following(config, request.backup, progress) as follower:
-            taken, place = asyncio.run(_Takeover(config, section, request, follower, custody.owner()).run())
+            taken, place = asyncio.run(
+                _Takeover(config, section, request, follower, replica_files.owner()).run()
+            )
             follower.copy.empty_log()
-        Bookmark(stream_seq=place).save(custody.bookmark_path)
-        flush(custody.copy_path)
-        custody.copy_path.rename(config.journal_path)
-        flush(state_dir)
+        Bookmark(stream_seq=place).save(replica_files.bookmark_path)
+        fsync(replica_files.copy_path)
+        replica_files.copy_path.rename(config.journal_path)
+        fsync(state_dir)
     return taken
 
 
 @contextmanager
-def _handing_over(state_dir: Path) -> Iterator[None]:
+def _chown_afterwards(state_dir: Path) -> Iterator[None]:
     try:
         yield
     finally:
         for path in state_dir.iterdir():
-            hand_over(path, state_dir)
+            chown_like_state_dir(path, state_dir)
 
 
 class _Takeover:
     def __init__(
-        self, config: Config, section: NatsSection, request: Request, follower: Follower, owner: str
+        self, config: Config, section: NatsSection, request: Request, follower: ReplicaFollower, owner: str
     ) -> None:
         self._config, self._section, self._request = config, section, request
         self._follower, self._owner = follower, owner
 
-    async def run(self) -> tuple[Taken, int]:
+    async def run(self) -> tuple[TakeoverResult, int]:
         """The old machine is disturbed only once nearly all of the replica is here, and has verified."""
         last_takeover = await self._patiently(self._look_for_rivals)
         await self._patiently(self._read_all)
         place = await self._patiently(lambda stream: self._claim(stream, last_takeover))
         before = await self._patiently(lambda stream: self._read_rest(stream, place))
         copy, state = self._follower.copy, self._checked_state(before)
-        taken = Taken(state, copy.head(), before.owner, before.sync and not state.played_on)
+        taken = TakeoverResult(state, copy.head(), before.owner, before.sync and not state.played_on)
         copy.append(
             TakenOver(
                 round=state.round,
@@ -137,7 +139,7 @@ class _Takeover:
     async def _claim(self, stream: ReplicaStream, last_takeover: int) -> int:
         try:
             return await stream.take_over(self._owner, last_takeover)
-        except Overtaken:
+        except SequenceConflict:
             winner = await stream.takeover()
             if winner is None or winner.place <= last_takeover:
                 raise

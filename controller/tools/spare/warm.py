@@ -10,14 +10,14 @@ from pathlib import Path
 import msgspec
 
 from controller.adapters.nats.broker import BrokerError
-from controller.adapters.nats.replica.custody import Custody, machine_name
+from controller.adapters.nats.replica.files import ReplicaFiles, machine_name
 from controller.adapters.nats.replica.messages import ReplicaError
 from controller.adapters.nats.replica.spares import Heartbeat
 from controller.adapters.nats.replica.stream import ReplicaStream, places_in, replica_stream
 from controller.adapters.nats.settings import NatsSection
 from controller.config.model import Config
-from controller.journal.lock import TableIsRunning, holding
-from controller.tools.spare.follower import Follower, check_no_journal, following
+from controller.journal.lock import TableIsRunning, lock_state_dir
+from controller.tools.spare.follower import ReplicaFollower, check_no_journal, following
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +32,7 @@ _WANTED = "takeover-wanted"
 def follow(config: Config, section: NatsSection, backup: Path | None, stopped: Callable[[], bool]) -> None:
     check_no_journal(config)
     wanted = config.table.state_dir / _WANTED
-    with holding(config.table.state_dir):
+    with lock_state_dir(config.table.state_dir):
         wanted.unlink(missing_ok=True)
         with following(config, backup, _Throttled(log.info).progress) as follower:
             spare = _Spare(section, config.table.id, follower)
@@ -46,10 +46,10 @@ def folder_from_spare(state_dir: Path) -> Iterator[None]:
     with ExitStack() as held:
         while True:
             try:
-                held.enter_context(holding(state_dir))
+                held.enter_context(lock_state_dir(state_dir))
                 break
             except TableIsRunning:
-                if time.monotonic() > give_up or not Custody(state_dir).copy_path.exists():
+                if time.monotonic() > give_up or not ReplicaFiles(state_dir).copy_path.exists():
                     raise
                 wanted.touch()
                 time.sleep(WATCH_SECONDS)
@@ -80,7 +80,7 @@ class _Throttled:
 
 
 class _Spare:
-    def __init__(self, section: NatsSection, table_id: str, follower: Follower) -> None:
+    def __init__(self, section: NatsSection, table_id: str, follower: ReplicaFollower) -> None:
         self._section, self._table_id, self._follower = section, table_id, follower
         self._level, self._read_at = False, 0.0
         self._complaints = _Throttled(log.warning)

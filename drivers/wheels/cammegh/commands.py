@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from drivers.decoder import Cue
+from drivers.decoder import DeviceAction
 from drivers.readings import Reading, Send
 from drivers.wheels.cammegh import messages
 from drivers.wheels.cammegh.frames import Bit, Frame, State
@@ -28,7 +28,7 @@ LAUNCH = Command("launch", b"*u 1\r\n", frozenset(State) - {State.PLACE_BETS}, 1
 
 class Commander:
     def __init__(self) -> None:
-        self._cue = Cue.STOP
+        self._cue = DeviceAction.STOP
         self._pending: Command | None = None
         self._sent_at = 0.0
         self._tries = 0
@@ -55,9 +55,11 @@ class Commander:
         # A failed test is not repeated: it would turn the rotor under a technician's hands.
         self._self_test_due_at = math.inf
 
-    def follow(self, cue: Cue, now: float, frame: Frame, ball_in_flight: bool, fit: bool) -> list[Reading]:
+    def follow(
+        self, cue: DeviceAction, now: float, frame: Frame, ball_in_flight: bool, fit: bool
+    ) -> list[Reading]:
         """`fit` says that the wheel has passed its checks and shows no fault."""
-        if cue is Cue.RESET and self._cue is not Cue.RESET:
+        if cue is DeviceAction.RESET and self._cue is not DeviceAction.RESET:
             self._restart_owed = frame.state not in RESTART.confirmed_by
         self._cue = cue
         if Bit.SENSOR_OR_MOTOR in frame.bits and not fit:
@@ -77,16 +79,16 @@ class Commander:
     def _wanted(self, frame: Frame, ball_in_flight: bool, fit: bool) -> Command | None:
         if self._restart_owed:
             return RESTART
-        if self._cue is Cue.STOP:
+        if self._cue is DeviceAction.STOP:
             # Stopping a spin would look just like the wheel failing in one.
             busy = frame.state == State.IDLE or ball_in_flight or self._pending == LAUNCH
             return None if busy else STOP
-        if self._cue is Cue.RESET or not fit or self._pending == STOP:
+        if self._cue is DeviceAction.RESET or not fit or self._pending == STOP:
             return None
         if frame.state == State.IDLE:
             return START
         ready = frame.state == State.PLACE_BETS and not ball_in_flight
-        return LAUNCH if self._cue is Cue.SPIN and ready else None
+        return LAUNCH if self._cue is DeviceAction.SPIN and ready else None
 
     def _self_test(self, frame: Frame, now: float) -> list[Reading]:
         if frame.state != State.IDLE or now < self._self_test_due_at:

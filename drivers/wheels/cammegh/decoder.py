@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 
-from drivers.decoder import Cue, Decoder
+from drivers.decoder import Decoder, DeviceAction
 from drivers.readings import Heard, Reading, Send
 from drivers.wheels.cammegh.checks import Checks
 from drivers.wheels.cammegh.commands import Commander
@@ -42,7 +42,7 @@ class CammeghDecoder(Decoder):
             readings.append(Heard(self._tracker.ball_in_flight or awaited))
         return readings
 
-    def follow(self, cue: Cue, now: float) -> list[Reading]:
+    def follow(self, cue: DeviceAction, now: float) -> list[Reading]:
         if self._commander is None:
             return []
         readings: list[Reading] = []

@@ -5,8 +5,8 @@ import pytest
 from controller.adapters.number_display import NumberDisplay
 from drivers.settings import SerialSettings
 from simulators.pty_port import PtyPort
-from tests.support.links import read_from
-from tests.support.shoes import wait_until
+from tests.support.devices.links import read_from
+from tests.support.devices.shoes import wait_until
 
 
 @pytest.fixture

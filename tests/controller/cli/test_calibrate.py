@@ -4,13 +4,13 @@ import contextlib
 
 import pytest
 
-from controller.cli.calibrate import calibrate
+from controller.cli.setup.calibrate import calibrate
 from controller.config.load import load_config
 from drivers.errors import ConfigError, UserError
 from simulators.wheels.sensorhead import SensorheadWheel
 from simulators.wheels.server import WheelServer
-from tests.support.links import SerialServer
-from tests.support.sensorhead import Bench, listening
+from tests.support.devices.links import SerialServer
+from tests.support.devices.sensorhead import Bench, listening
 
 CONFIG = """
 [table]
@@ -74,7 +74,7 @@ def test_a_busy_silent_or_missing_port_is_explained(config, server, monkeypatch)
             calibrate(config, "17")
     server.mute()
     with monkeypatch.context() as patch:
-        patch.setattr("controller.cli.calibrate.SILENT_SECONDS", 0.2)
+        patch.setattr("controller.cli.setup.calibrate.SILENT_SECONDS", 0.2)
         with pytest.raises(UserError, match="no sensor head was heard"):
             calibrate(config, "17")
     server.unplug()
@@ -85,7 +85,7 @@ def test_a_busy_silent_or_missing_port_is_explained(config, server, monkeypatch)
 def test_a_device_servers_old_pulses_are_not_measured(config, tmp_path, monkeypatch):
     wheel = SensorheadWheel(1)
     wheel.place("17")
-    monkeypatch.setattr("controller.cli.calibrate.SILENT_SECONDS", 0.2)
+    monkeypatch.setattr("controller.cli.setup.calibrate.SILENT_SECONDS", 0.2)
     with contextlib.closing(SerialServer("socket", backlog=wheel.advance(60))) as server:
         text = config.read_text().replace(str(tmp_path / "wheel"), server.url)
         config.write_text(text.replace("discard_seconds = 0.1", ""))

@@ -7,13 +7,13 @@ import sys
 
 import pytest
 
-from controller.cli.enrol import enrol
+from controller.cli.setup.enrol import enrol
 from drivers.errors import UserError
 from drivers.shoes.card_file import load_card_map
 from drivers.shoes.enrolment import Enrolment
 from simulators.shoes.deck import CARDS
 from simulators.shoes.server import ShoeServer
-from tests.support.links import SerialServer
+from tests.support.devices.links import SerialServer
 
 CODES = {card: f"0{number}7" for number, card in enumerate(CARDS, 500)}
 

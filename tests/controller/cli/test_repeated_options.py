@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from controller.cli import main
-from tests.support.commands import tableside
+from tests.support.system.commands import tableside
 
 
 @pytest.mark.parametrize(

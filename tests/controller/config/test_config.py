@@ -6,7 +6,7 @@ from controller.config.load import load_config
 from controller.config.template import first_config
 from controller.core.actors import token_digest
 from drivers.errors import ConfigError
-from tests.support.commands import tableside
+from tests.support.system.commands import tableside
 
 
 @pytest.fixture

@@ -8,8 +8,8 @@ import pytest
 from controller.adapters.nats.messages import Subjects, messages_for
 from controller.adapters.nats.settings import NatsSection
 from controller.core.actors import ALL_ROLES, Actor
-from controller.core.audience import declared_fields, shown_to
-from controller.core.events import RoundVoid, Seen
+from controller.core.audience import declared_fields, event_for
+from controller.core.events import RoundVoid, Visibility
 from controller.games import GAMES
 from controller.games.roulette.events import NoSpinCalled
 from controller.journal.records import Record
@@ -29,7 +29,7 @@ def filled(kind):
     """A struct checks no types as it is made, so each field can say whose eyes it is for."""
     values = {}
     for field in declared_fields(kind):
-        values[field.attribute] = {"bob": 1} if field.seen is Seen.IN_SHARES else "code"
+        values[field.attribute] = {"bob": 1} if field.seen is Visibility.PER_PLAYER else "code"
         if field.name in ("by", "croupier", "player"):
             values[field.attribute] = "bob"
     return kind(**values | dict.fromkeys(typed_in(kind), "typed"))
@@ -44,9 +44,11 @@ def typed_in(kind):
 @pytest.mark.parametrize("kind", EVENTS, ids=lambda kind: kind.__name__)
 def test_only_staff_get_typed_text_and_other_peoples_names(kind):
     event = filled(kind)
-    assert {field.name for field in declared_fields(kind) if field.seen is Seen.BY_EVERYONE} <= FOR_EVERYONE
+    assert {
+        field.name for field in declared_fields(kind) if field.seen is Visibility.BY_EVERYONE
+    } <= FOR_EVERYONE
     for role in ALL_ROLES:
-        to_ann, to_bob = (json.dumps(shown_to(Actor(name, role), event)) for name in ("ann", "bob"))
+        to_ann, to_bob = (json.dumps(event_for(Actor(name, role), event)) for name in ("ann", "bob"))
         if role in STAFF:
             assert ("typed" in to_ann) == bool(typed_in(kind))
         else:
@@ -65,7 +67,7 @@ def test_the_floor_gets_no_typed_text_even_in_parts(max_bytes):
 
 def test_a_code_stays_and_typed_text_that_looks_like_one_does_not():
     def reason(event):
-        return shown_to(Actor("ann", "player"), event)["reason"]
+        return event_for(Actor("ann", "player"), event)["reason"]
 
     assert reason(RoundVoid(reason="restart", paid=0, payouts={})) == "restart"
     assert reason(RoundVoid(reason="restart", paid=0, payouts={}, by="pit-1")) == "staff_decision"

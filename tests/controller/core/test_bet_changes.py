@@ -1,9 +1,9 @@
 import pytest
 
 from controller.core.actors import Actor
-from controller.core.money_commands import ChangeBets
+from controller.core.commands.money import ChangeBets
+from controller.core.commands.staff import NoMoreBets
 from controller.core.refusal import Refusal
-from controller.core.staff_commands import NoMoreBets
 from simulators.virtual import PLATFORM
 
 

@@ -1,8 +1,8 @@
 import pytest
 
-from controller.core import betting
-from controller.core.money_commands import BuyIn, CashOut, PlaceBets, Withdraw
-from controller.core.staff_commands import NoMoreBets
+from controller.core.commands.money import BuyIn, CashOut, PlaceBets, Withdraw
+from controller.core.commands.staff import NoMoreBets
+from controller.core.round import betting
 from tests.support.play import holdings, paid, play, refused
 
 

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from controller.core import staff_commands
-from controller.core.money_commands import CashOut
+from controller.core.commands import staff
+from controller.core.commands.money import CashOut
+from controller.core.commands.staff import Close, Correct, PreviewCorrection, Void
 from controller.core.refusal import Refusal
-from controller.core.staff_commands import Close, Correct, PreviewCorrection, Void
 from controller.runtime.engine import Request
 from simulators.virtual import SUPERVISOR
 from tests.support.play import holdings, paid, play, refused
@@ -50,7 +50,7 @@ def test_only_what_was_previewed_is_confirmed(virtual, meanwhile):
 
 
 def test_in_a_crowd_only_a_debt_makes_a_preview_stale(virtual, monkeypatch):
-    monkeypatch.setattr(staff_commands, "MAX_BALANCES_PREVIEWED", 0)
+    monkeypatch.setattr(staff, "MAX_BALANCES_PREVIEWED", 0)
     table = virtual()
     table.bet("a", "17", 100)
     play(table, "17")
@@ -68,7 +68,7 @@ def test_figures_worked_out_ahead_are_used_only_while_they_hold(virtual, monkeyp
     table.spin("0")
     table.decide("x", "prison")
     command = Correct(id="c", round=1, result={"pocket": "1"}, reason="video")
-    command.work_ahead(table.engine.journal)
+    command.prepare(table.engine.journal)
     if meanwhile == "correction":
         correct(table, 1, "2")
     elif meanwhile:

@@ -1,9 +1,9 @@
 import apsw
 import pytest
 
-from controller.core.commands import Command
+from controller.core.commands.base import Command
+from controller.core.commands.staff import Close, NoMoreBets, Open, Resume
 from controller.core.events import BoughtIn
-from controller.core.staff_commands import Close, NoMoreBets, Open, Resume
 from controller.games.roulette.commands import PlaceDolly
 from controller.runtime.engine import Request
 from simulators.virtual import PLATFORM, VirtualTable

@@ -2,8 +2,8 @@
 
 import pytest
 
-from controller.core import history, settlement
-from controller.core.staff_commands import Correct, PreviewCorrection
+from controller.core.commands.staff import Correct, PreviewCorrection
+from controller.core.money import history, settlement
 from controller.journal.records import BadRecord
 from controller.journal.verify import verify_journal
 from simulators.virtual import VirtualTable

@@ -4,8 +4,8 @@ import pytest
 
 from controller.core import events
 from controller.core.actors import Actor
-from controller.core.money_commands import BuyIn, CashOut, Decide, PlayerRequest, Withdraw
-from controller.core.staff_commands import Correct
+from controller.core.commands.money import BuyIn, CashOut, Decide, PlayerRequest, Withdraw
+from controller.core.commands.staff import Correct
 from controller.journal.records import BadRecord
 from controller.journal.verify import verify_journal
 from drivers.errors import ConfigError

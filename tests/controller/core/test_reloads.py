@@ -3,7 +3,7 @@
 import apsw
 import pytest
 
-from controller.core.staff_commands import Close, SignIn, Void
+from controller.core.commands.staff import Close, SignIn, Void
 from controller.games.cards.commands import ConfirmShuffle
 from controller.journal.verify import verify_journal
 from drivers.errors import ConfigError
@@ -142,7 +142,7 @@ def test_keys_that_need_a_restart_are_named_and_left(table):
 def test_limits_in_another_currency_are_not_taken_for_this_one(table):
     left = table.reload(table={"currency": "JPY"}, limits={"inside_max": 1_500_000}, users=[])
     assert left == ["table.currency", "limits.inside_max"]
-    assert table.engine.table.wanted_rules is None
+    assert table.engine.table.pending_rules is None
     assert table.engine.table.state.users == []
 
 

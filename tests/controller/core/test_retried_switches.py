@@ -2,8 +2,8 @@
 
 import pytest
 
+from controller.core.commands.staff import Close, Open, Resume
 from controller.core.refusal import Refusal
-from controller.core.staff_commands import Close, Open, Resume
 
 
 @pytest.fixture

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from pydantic import ValidationError
 
 from controller.adapters.http.body import parse_json
-from controller.core.money_commands import ChangeBets, PlaceBets, Withdraw
+from controller.core.commands.money import ChangeBets, PlaceBets, Withdraw
+from controller.core.commands.staff import NoMoreBets
 from controller.core.refusal import Refusal
-from controller.core.staff_commands import NoMoreBets
 from controller.runtime.engine import Request
 from simulators.virtual import CROUPIER, PLATFORM
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from controller.core.money_commands import Withdraw
-from controller.core.staff_commands import Close, NoMoreBets
+from controller.core.commands.money import Withdraw
+from controller.core.commands.staff import Close, NoMoreBets
 from controller.games.roulette.commands import CallNoSpin
 from controller.journal.verify import verify_journal
 from drivers.errors import ConfigError

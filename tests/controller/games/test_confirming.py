@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from controller.core.staff_commands import Close, NoMoreBets, Void
+from controller.core.commands.staff import Close, NoMoreBets, Void
 from controller.games.cards.commands import (
     CallUnreadCard,
     CardsDiffer,

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 import controller
-from controller.core.odds import house_edges
-from controller.core.staff_commands import Correct
+from controller.core.commands.staff import Correct
+from controller.core.money.odds import house_edges
 from controller.games import GAMES
 from controller.games.cards.commands import ConfirmShuffle
 from controller.journal import writer
@@ -105,7 +105,7 @@ def test_only_the_tools_for_wheels_and_recordings_name_a_game():
     assert files_outside_games_that_name(r"roulette|red.?dog|baccarat") == {
         "adapters/recorder/setup.py",
         "adapters/wheel_health.py",
-        "cli/bias.py",
+        "cli/data/bias.py",
         "tools/replay.py",
     }
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from controller.core.staff_commands import NoMoreBets
+from controller.core.commands.staff import NoMoreBets
 from controller.games.cards.commands import (
     CallCutCard,
     CallExposedCard,

@@ -7,8 +7,8 @@ from contextlib import closing
 import msgspec
 import pytest
 
-from controller.cli.export import Subject, export
-from controller.core.money_commands import BuyIn
+from controller.cli.data.export import Subject, export
+from controller.core.commands.money import BuyIn
 from controller.journal import caches, reader, snapshot, writer
 from controller.journal.feed import Feed
 from controller.journal.reader import reading
@@ -58,7 +58,7 @@ def test_look_ups_are_built_again_after_the_first_release_has_written(table):
     sql(path, f"DELETE FROM acts; INSERT INTO events VALUES ({seq}, 'notice', 2, '{digest}', '{body}')")
     verify_journal(path)
     table.restart()
-    assert caches.have_our_shape(table.engine.journal.db)
+    assert caches.are_current_schema(table.engine.journal.db)
     verify_journal(path)
 
 
@@ -70,7 +70,7 @@ def test_look_ups_of_another_shape_are_built_again(table, tmp_path, change):
     export(Subject.bets, tmp_path / "table.toml", tmp_path / "bets.csv")
     assert "1,x,a,17,100,100,,won,3600" in (tmp_path / "bets.csv").read_text()
     table.restart()
-    assert caches.have_our_shape(table.engine.journal.db)
+    assert caches.are_current_schema(table.engine.journal.db)
     assert paid(table, "x") == ("won", 3600)
     with refused("id_conflict"):
         table.do(BuyIn, PLATFORM, id="in", player="a", amount=5)

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from controller.core.actors import token_digest
-from controller.core.money_commands import PlaceBets, Withdraw
+from controller.core.commands.money import PlaceBets, Withdraw
+from controller.core.commands.staff import Close, Correct, Void
 from controller.core.refusal import Refusal
-from controller.core.staff_commands import Close, Correct, Void
 from controller.journal import transfers
 from controller.journal.database import connect
 from controller.journal.reader import JournalReader, open_reader, reading
@@ -29,7 +29,7 @@ PRISON = {"zero_rule": "en_prison"}
 def page(table, after=None, limit=1000, feed=None, told=None):
     with reading(table.config.journal_path) as journal:
         return (feed or TransferFeed()).page(
-            journal, table.view["journal_id"], told or table.engine.told, after, limit
+            journal, table.view["journal_id"], told or table.engine.published_seq, after, limit
         )
 
 
@@ -223,7 +223,7 @@ def test_after_a_restore_an_old_cursor_is_refused_and_no_id_is_used_again(virtua
 def test_a_record_that_may_not_be_told_yet_is_held_back(virtual):
     table = virtual()
     table.bet("a", "17", 100)
-    before_the_result = table.engine.told
+    before_the_result = table.engine.published_seq
     play(table, "17")
     early = page(table, told=before_the_result)
     assert ([each["kind"] for each in early["transfers"]], early["paid_through"]) == (["stake"], 0)
@@ -255,7 +255,7 @@ def test_a_damaged_journal_gives_no_transfers(virtual, tmp_path, damage):
     with closing(connect(tmp_path / "copy.db")) as copy:
         copy.execute(damage)
         with pytest.raises(BadRecord):
-            TransferFeed().page(JournalReader(copy), "", table.engine.told, None, 100)
+            TransferFeed().page(JournalReader(copy), "", table.engine.published_seq, None, 100)
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,8 @@ from contextlib import closing
 import apsw
 import pytest
 
-from controller.core.money_commands import CashOut
-from controller.core.staff_commands import Correct
+from controller.core.commands.money import CashOut
+from controller.core.commands.staff import Correct
 from controller.journal import writer
 from controller.journal.database import connect
 from controller.journal.records import GENESIS, BadRecord, JournalError, chain

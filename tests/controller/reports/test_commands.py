@@ -10,20 +10,20 @@ from pathlib import Path
 
 import pytest
 
-from controller.cli.dispute import dispute
-from controller.cli.export import Subject, export
-from controller.cli.report import Part, report
+from controller.cli.data.dispute import dispute
+from controller.cli.data.export import Subject, export
+from controller.cli.data.report import Part, report
 from controller.core.actors import Actor
+from controller.core.commands.money import RecordToken
+from controller.core.commands.staff import Correct, SignIn
 from controller.core.events import Started
-from controller.core.money_commands import RecordToken
-from controller.core.staff_commands import Correct, SignIn
 from controller.journal.database import connect
 from controller.journal.verify import verify_journal
 from controller.tools.data.archive import archive_rounds
 from drivers.errors import UserError
 from simulators.setup import write_config
 from simulators.virtual import PLATFORM, VirtualTable
-from tests.support.commands import tableside
+from tests.support.system.commands import tableside
 
 RELEASED = sorted((Path(__file__).parents[1] / "journal").glob("format-*.sql"))
 TOKEN_HASH = "ab" * 32

@@ -10,7 +10,7 @@ from controller.journal.verify import verify_journal
 from controller.journal.writer import Journal
 from drivers.errors import ConfigError
 from simulators.virtual import VirtualTable
-from tests.support.commands import tableside
+from tests.support.system.commands import tableside
 
 DAY = ("--day", "2027-01-15")
 

@@ -5,8 +5,8 @@ from contextlib import closing
 import pytest
 
 from controller.core.actors import Actor
-from controller.core.money_commands import CashOut, Withdraw
-from controller.core.staff_commands import Close, Correct, SignIn, Void
+from controller.core.commands.money import CashOut, Withdraw
+from controller.core.commands.staff import Close, Correct, SignIn, Void
 from controller.games.cards.commands import ConfirmShuffle, EnterCard
 from controller.journal import writer
 from controller.journal.database import connect

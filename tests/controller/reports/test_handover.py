@@ -5,9 +5,9 @@ import shutil
 
 import pytest
 
-from controller.cli.export import Subject, export
+from controller.cli.data.export import Subject, export
 from controller.core.actors import Actor
-from controller.core.staff_commands import Correct, NoMoreBets, SignIn, SignOut
+from controller.core.commands.staff import Correct, NoMoreBets, SignIn, SignOut
 from controller.games.roulette.commands import CallNoSpin
 from controller.journal.records import BadRecord
 from controller.journal.verify import verify_journal

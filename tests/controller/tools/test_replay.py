@@ -6,14 +6,14 @@ import sys
 
 import pytest
 
-from controller.cli.replay import replay
+from controller.cli.data.replay import replay
 from controller.config.load import parse_config
 from controller.tools.replay import replay_capture
 from drivers.errors import UserError
 from simulators.shoes.scanners import SCANNERS
 from simulators.wheels.sensorhead import SensorheadWheel
 from tests import replay_captures
-from tests.support.cammegh import flight, frames, game, write_capture
+from tests.support.devices.cammegh import flight, frames, game, write_capture
 
 OPENED, ENDED = {"event": "opened", "round": 7}, {"event": "ended", "round": 7}
 

@@ -10,8 +10,8 @@ import serial.rfc2217
 
 from drivers.links.link import LinkError
 from drivers.links.serial_port import SerialPort
-from tests.support.links import SerialServer, Watched, watching
-from tests.support.shoes import shoe_settings
+from tests.support.devices.links import SerialServer, Watched, watching
+from tests.support.devices.shoes import shoe_settings
 
 NOBODY = 65534
 

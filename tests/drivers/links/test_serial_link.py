@@ -20,9 +20,9 @@ from drivers.links.serial_port import SerialPort
 from drivers.readings import Landed
 from drivers.settings import SerialSettings
 from simulators.pty_port import PtyPort
-from tests.support.cammegh import Bench, game
-from tests.support.links import SerialServer, Watched, read_from, watching
-from tests.support.shoes import wait_until
+from tests.support.devices.cammegh import Bench, game
+from tests.support.devices.links import SerialServer, Watched, read_from, watching
+from tests.support.devices.shoes import wait_until
 
 TIOCGEXCL = 0x80045440
 EVERY_BYTE = bytes(range(256))

@@ -14,7 +14,7 @@ from drivers.links.link import LinkError
 from drivers.links.usb_port import HidKind, UsbAddress, UsbPort
 from simulators.shoes.scanners import SCANNERS
 from simulators.shoes.usb_bus import UsbBus
-from tests.support.shoes import listening, outcomes, shoe_settings
+from tests.support.devices.shoes import listening, outcomes, shoe_settings
 
 KEYBOARD = "05e0:1200"
 

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from controller.games.baccarat.announced.recorded import AgreedHand, DoubtfulHand, HandJudge
+from controller.games.baccarat.angel_eye.recorded import AgreedHand, DoubtfulHand, HandJudge
 from drivers.readings import (
     BrokenOff,
     Burnt,
@@ -21,7 +21,7 @@ from drivers.readings import (
 from drivers.shoes.angeleye import messages
 from simulators.shoes.angeleye import DIALECTS, AngelEyeShoe, encode
 from simulators.shoes.deck import Shoe
-from tests.support.shoes import feed, shoe_settings
+from tests.support.devices.shoes import feed, shoe_settings
 
 OPENING = "D 81 80, D 91 80, D 82 80, D 92 80"
 NATURAL = f"{OPENING}, I 81 B9, I 91 C2, I 82 9D, I 92 A3, G 90"

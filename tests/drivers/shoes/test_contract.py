@@ -9,7 +9,7 @@ from drivers.readings import Misread, Scanned
 from drivers.registry import SHOES
 from simulators.shoes.deck import CARDS, LETTER_CODES
 from simulators.shoes.scanners import FAULTS, SCANNERS
-from tests.support.shoes import feed, outcomes, shoe_settings
+from tests.support.devices.shoes import feed, outcomes, shoe_settings
 
 SEEDS = range(40)  # enough to meet each of the simulators' habits
 SERIAL = [driver for driver in SCANNERS if SCANNERS[driver].usb_id is None]

@@ -5,7 +5,7 @@ import pytest
 from drivers.readings import Misread, Notice, Scanned
 from simulators.shoes.scanners import SCANNERS
 from tests.drivers.shoes.test_protocols import ACK, RESENT, SCAN, decoder, keys, packet, report
-from tests.support.shoes import feed, outcomes
+from tests.support.devices.shoes import feed, outcomes
 
 FIVE_OF_SPADES = keys("00001e", "000027", "000022", "000027")
 ENTER = keys("000028", "00")

@@ -5,7 +5,7 @@ import pytest
 from drivers.readings import Misread, Notice, Scanned, Send
 from simulators.shoes.deck import CARDS
 from simulators.shoes.scanners import KeyboardScanner, ZebraScanner
-from tests.support.shoes import feed, outcomes, shoe_settings
+from tests.support.devices.shoes import feed, outcomes, shoe_settings
 
 ACK = Send(bytes.fromhex("04 D0 04 00 FF 28"))
 NAK = Send(bytes.fromhex("05 D1 04 00 01 FF 25"))

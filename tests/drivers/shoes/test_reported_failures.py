@@ -14,7 +14,7 @@ from simulators.pty_port import PtyPort
 from simulators.shoes.deck import DIGIT_CODES
 from simulators.shoes.scanners import KeyboardScanner, PointOfSaleScanner
 from simulators.shoes.usb_bus import ENDPOINT, UsbBus
-from tests.support.shoes import feed, listening, outcomes, shoe_settings
+from tests.support.devices.shoes import feed, listening, outcomes, shoe_settings
 
 
 def keyboard_port(bus, serial=None):

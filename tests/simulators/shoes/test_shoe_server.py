@@ -11,7 +11,7 @@ from simulators.shoes.deck import CARDS, DIGIT_CODES, Shoe
 from simulators.shoes.scanners import SCANNERS
 from simulators.shoes.server import SERIAL_DRIVERS, ShoeServer
 from simulators.shoes.silent_errors import cards_read
-from tests.support.shoes import listening, outcomes, shoe_settings, wait_until
+from tests.support.devices.shoes import listening, outcomes, shoe_settings, wait_until
 
 
 def test_a_shoe_holds_whole_decks_in_an_order_that_the_seed_repeats():

@@ -9,7 +9,7 @@ from simulators.wheels.hands import Hand
 from simulators.wheels.sensorhead import SensorheadWheel
 from simulators.wheels.server import WheelServer
 from simulators.wheels.typed import TypedCroupier
-from tests.support.sensorhead import WHEEL, Bench
+from tests.support.devices.sensorhead import WHEEL, Bench
 
 
 def passes(sent, kind):

@@ -10,7 +10,7 @@ from drivers.errors import UserError
 from simulators.pty_port import PtyPort
 from simulators.wheels.sensorhead import SensorheadWheel
 from simulators.wheels.server import WheelServer
-from tests.support.sensorhead import Bench, listening
+from tests.support.devices.sensorhead import Bench, listening
 
 REASONS = {
     "short_spin": "too_few_rotations",

@@ -8,7 +8,7 @@ import pytest
 
 from drivers.errors import UserError
 from simulators.cli.wheel import Driver, wheel
-from tests.support.sensorhead import listening
+from tests.support.devices.sensorhead import listening
 
 COMMAND = [sys.executable, "-m", "simulators.cli.main", "wheel", "--speed", "200"]
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}

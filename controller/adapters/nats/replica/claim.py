@@ -51,7 +51,7 @@ def _holds(journal: JournalReader, end: Label) -> bool:
 
 
 def _was_restored(journal: JournalReader) -> bool:
-    return next(journal.eras_backwards()).first > 1
+    return next(journal.restore_generations()).first > 1
 
 
 async def _foreign(

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, Self
 import msgspec
 from msgspec.structs import replace
 
-from controller.journal.feed import Tail
+from controller.journal.feed import JournalCursor
 from controller.journal.records import GENESIS, Record
 from drivers.errors import UserError
 
@@ -51,15 +51,15 @@ class Message(NamedTuple):
         return cls(place, label if label.kind == "records" else replace(label, term=place), payload)
 
 
-def batches(tail: Tail) -> Iterator[list[Record]]:
+def batches(cursor: JournalCursor) -> Iterator[list[Record]]:
     """All that waits, in whole commits, since half of one may be half of a change of bets.
 
     The records of a commit share their time, so a commit has ended wherever the time changes.
     """
     batch: list[Record] = []
     size = 0
-    while tail.lag:
-        for record in tail.read(RECORDS_A_READ):
+    while cursor.lag:
+        for record in cursor.read(RECORDS_A_READ):
             if size >= BATCH_BYTES and record.event.at != batch[-1].event.at:
                 yield batch
                 batch, size = [], 0

@@ -14,14 +14,14 @@ from prometheus_client.core import Metric
 from controller.adapters.nats.bookmark import BOOKMARK_SECONDS, Bookmark
 from controller.adapters.nats.broker import BrokerError
 from controller.adapters.nats.replica.claim import ShutOut, claim
-from controller.adapters.nats.replica.custody import Custody
+from controller.adapters.nats.replica.files import ReplicaFiles
 from controller.adapters.nats.replica.messages import Label, batches, in_parts
 from controller.adapters.nats.replica.report import ReplicaReport
 from controller.adapters.nats.replica.spares import Spares
 from controller.adapters.nats.replica.stream import IN_FLIGHT, ReplicaStream, places_in, replica_stream
 from controller.adapters.nats.settings import NatsSection
 from controller.core import faults
-from controller.core.commands import Reply
+from controller.core.commands.base import Reply
 from controller.journal.feed import Feed
 from controller.journal.reader import open_reader
 from controller.journal.records import Record
@@ -45,13 +45,13 @@ class Sender:
     """To the table it is a `Replica`."""
 
     def __init__(self, section: NatsSection, config: TableConfig) -> None:
-        self.holds_back = section.replica == "sync"
+        self.is_synchronous = section.replica == "sync"
         self.played_on = False
         self.stored = 0
         self.shut_out: DeviceFault | None = None
         self._section, self._config = section, config
-        self._custody = Custody(config.table.state_dir)
-        self._saved = self._bookmark = self._custody.bookmark()
+        self._replica_files = ReplicaFiles(config.table.state_dir)
+        self._saved = self._bookmark = self._replica_files.bookmark()
         self._saved_at = 0.0
         self._problem: str | None = "it has not been tried yet"
         self._complained_at: float | None = None
@@ -69,10 +69,10 @@ class Sender:
         self._written = Feed(self._config.journal_path, head, self._config.archive_dirs())
         self._spares = Spares(journal_id)
         self._waiting = deque([(head, time.monotonic() - AWAY_AFTER_SECONDS)])  # up to a record, since when
-        self._ours = Label(owner=self._custody.owner(), journal_id=journal_id, sync=self.holds_back)
+        self._ours = Label(owner=self._replica_files.owner(), journal_id=journal_id, sync=self.is_synchronous)
         if self._bookmark.journal_id == journal_id:
             self.stored = min(self._bookmark.seq, head)
-        if self._custody.taken_over:
+        if self._replica_files.taken_over:
             self.shut_out, self._problem = faults.TAKEN_OVER, "another machine has taken over"
             return
         self._thread.start()
@@ -89,17 +89,17 @@ class Sender:
 
     def stand_down(self) -> None:
         """Lists what the new machine does not have. The table must have written its last record."""
-        custody = self._custody
-        if self.shut_out is not faults.TAKEN_OVER or custody.taken_over:
+        replica_files = self._replica_files
+        if self.shut_out is not faults.TAKEN_OVER or replica_files.taken_over:
             return
         shared = self._shared or self.stored
         try:
             with self._written.reading() as journal:
-                custody.note_takeover(journal.records_after(shared))
+                replica_files.note_takeover(journal.records_after(shared))
             log.error(
                 "%d records never reached the replica. They stay in this journal, and are listed in %s.",
                 self._written.head - shared,
-                custody.unreplicated_path,
+                replica_files.unreplicated_path,
             )
         except (OSError, UserError) as error:
             log.error(
@@ -112,14 +112,14 @@ class Sender:
         if self._thread.is_alive():
             self._wake()
             self._thread.join(STOP_SECONDS)
-        self._bookmark.save(self._custody.bookmark_path)
+        self._bookmark.save(self._replica_files.bookmark_path)
 
     # For people
 
     def report(self) -> ReplicaReport:
         spare, machine = self._spares.best()
         return ReplicaReport(
-            mode="sync" if self.holds_back else "async",
+            mode="sync" if self.is_synchronous else "async",
             connected=self._problem is None,
             problem=self._problem,
             played_on=self.played_on,
@@ -186,10 +186,10 @@ class Sender:
         place = term = label.term
         self._note_stored(place, label)
         self._note_waiting()  # the broker may have lost what it once acknowledged
-        tail = self._written.follow(label.seq)
+        cursor = self._written.follow(label.seq)
 
         def waiting_messages() -> Iterator[tuple[Label, bytes]]:
-            for batch in batches(tail):
+            for batch in batches(cursor):
                 yield from in_parts(batch, label, room)
 
         outgoing = waiting_messages()
@@ -211,7 +211,7 @@ class Sender:
                     write = asyncio.create_task(stream.write(place, *message))
                     write.add_done_callback(lambda _: self._news.set())
                     flying.append((write, place, label))
-                if not (flying and self.holds_back):
+                if not (flying and self.is_synchronous):
                     self._tried.set()
                 if stopping and not flying:
                     return
@@ -230,7 +230,7 @@ class Sender:
                 raise BrokerError("the broker closed the connection") from None
             if idle_at and places_in(await stream.info()).stop != idle_at + 1:
                 raise BrokerError(f"{stream.name} does not end where this machine left it") from None
-        if not self.holds_back and idle_at:
+        if not self.is_synchronous and idle_at:
             await asyncio.sleep(GATHER_SECONDS)
         self._keep_bookmark()
 
@@ -248,7 +248,7 @@ class Sender:
         now = time.monotonic()
         if now >= self._saved_at + BOOKMARK_SECONDS and self._bookmark != self._saved:
             self._saved, self._saved_at = self._bookmark, now
-            self._saved.save(self._custody.bookmark_path)
+            self._saved.save(self._replica_files.bookmark_path)
 
     def _complain(self, error: Exception) -> None:
         self._problem, now = str(error), time.monotonic()

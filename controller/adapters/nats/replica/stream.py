@@ -28,7 +28,7 @@ MOST_BYTES = 500_000  # in one message
 _WRONG_LAST_SEQUENCE = (10071, 10164)  # JetStream's codes
 
 
-class Overtaken(BrokerError):
+class SequenceConflict(BrokerError):
     """Another message took the place."""
 
 
@@ -68,7 +68,7 @@ class ReplicaStream:
     async def write(self, place: int, label: Label, payload: bytes = b"") -> None:
         expected = {Header.EXPECTED_LAST_SEQUENCE.value: str(place - 1)}
         if await self._publish(self._records, label, payload, expected) != place:
-            raise Overtaken(f"the broker stored a message of {self.name} out of its place")
+            raise SequenceConflict(f"the broker stored a message of {self.name} out of its place")
 
     async def take_over(self, owner: str, last_takeover: int) -> int:
         """It races only with other takeovers, since a busy table would always be quicker to a place."""
@@ -81,7 +81,9 @@ class ReplicaStream:
             return (await self.broker.publish(subject, data, headers)).seq
         except APIError as error:
             if error.err_code in _WRONG_LAST_SEQUENCE:
-                raise Overtaken(f"{self.name} has a message that this machine did not expect") from None
+                raise SequenceConflict(
+                    f"{self.name} has a message that this machine did not expect"
+                ) from None
             raise
 
     # Reading

@@ -4,7 +4,7 @@ from typing import Literal
 
 from typing_extensions import TypedDict
 
-from controller.core.commands import Reply
+from controller.core.commands.base import Reply
 from controller.games.roulette.bias import designs
 from controller.games.roulette.bias.evidence import Design, Evidence
 from controller.games.roulette.bias.feed import Repeat

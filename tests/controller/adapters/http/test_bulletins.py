@@ -14,8 +14,8 @@ from controller.adapters.http.bulletins import add_bulletin
 from controller.adapters.http.errors import handle_errors
 from controller.adapters.http.settings import User
 from controller.core.actors import token_digest
-from controller.core.staff_commands import Correct
-from controller.games.baccarat.questions import ReadRoads
+from controller.core.commands.staff import Correct
+from controller.games.baccarat.queries import ReadRoads
 from controller.journal import feed
 from controller.runtime.inbox import stopping
 
@@ -25,7 +25,7 @@ class Served:
 
     def __init__(self, table):
         self.table, self.asked, self.refusing = table, 0, False
-        records = feed.Feed(table.config.journal_path, table.engine.told)
+        records = feed.Feed(table.config.journal_path, table.engine.published_seq)
         table.engine.on_commit = records.publish
         viewer = User(name="v", role="viewer", token_sha256=token_digest("token"))
         api = Api(SimpleNamespace(feed=records, ask=self.ask, watchers=[]), Tokens([viewer], None), 10_000)

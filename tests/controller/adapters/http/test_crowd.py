@@ -18,7 +18,7 @@ from controller.adapters.http.turns import Turns, Turnstile
 from controller.core.refusal import Refusal
 from controller.journal.feed import Feed
 from simulators.live import LiveTable, new_id
-from tests.support.api_clients import LONG_ROUNDS
+from tests.support.network.api_clients import LONG_ROUNDS
 
 
 class Listeners:
@@ -26,7 +26,7 @@ class Listeners:
 
     def __init__(self, table, names, stack):
         self._table = table
-        feed = Feed(table.config.journal_path, table.engine.told)
+        feed = Feed(table.config.journal_path, table.engine.published_seq)
         self.port = SimpleNamespace(feed=feed, view=table.view, watchers=[], stopped=asyncio.Event())
         self._hub = EventHub(self.port)
         self._all = [Subscriber("player", name, Audience("player", False), feed.head, True) for name in names]

@@ -23,7 +23,7 @@ from controller.runtime.inbox import MAX_WAITING
 from drivers.errors import ConfigError
 from simulators.live import LiveTable, new_id, wait_until
 from simulators.setup import write_config
-from tests.support.api_clients import (
+from tests.support.network.api_clients import (
     LimitedTable,
     all_read,
     connect,

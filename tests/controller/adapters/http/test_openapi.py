@@ -10,7 +10,7 @@ from controller.adapters.http.api import Api
 from controller.adapters.http.server import add_routes
 from controller.games import GAMES
 from simulators.live import LiveTable, new_id, wait_until
-from tests.support.api_clients import LONG_ROUNDS
+from tests.support.network.api_clients import LONG_ROUNDS
 
 TIMINGS = {**LONG_ROUNDS, "decision_seconds": 3600}
 add_routes(declared := Api(Mock(), Mock(), 0))

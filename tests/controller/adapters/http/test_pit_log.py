@@ -2,9 +2,9 @@
 
 import pytest
 
-from controller.core.staff_commands import Close, NoMoreBets, SignIn, SignOut, Void
+from controller.core.commands.staff import Close, NoMoreBets, SignIn, SignOut, Void
 from controller.games.roulette.commands import CallNoSpin
-from controller.journal.acts import Wanted, all_acts
+from controller.journal.acts import ActFilter, all_acts
 from controller.journal.reader import reading
 from simulators.live import LiveTable, new_id
 from simulators.virtual import CROUPIER
@@ -34,7 +34,7 @@ def test_the_log_has_every_act_and_fault_and_no_ordinary_play(virtual):
     table.unplug()
     table.do(Close, reason="end of shift")
     with reading(table.config.journal_path) as journal:
-        assert [(kind, event.tag()) for kind, event in all_acts(journal, Wanted())] == [
+        assert [(kind, event.tag()) for kind, event in all_acts(journal, ActFilter())] == [
             ("table", "table_opened"),
             ("call", "bets_closed"),
             *[("incident", "no_spin")] * 2,

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from simulators.live import new_id
-from tests.support.bridge import casino_in
+from tests.support.network.bridge import casino_in
 
 TYPED = "I think that bob is cheating"
 STAFF = {"auditor", "platform", "croupier", "supervisor"}

@@ -16,9 +16,9 @@ from controller.core.refusal import Refusal
 from drivers.errors import ConfigError
 from simulators.live import free_ports, new_id, wait_until
 from simulators.setup import write_config
-from tests.support.api_clients import LONG_ROUNDS, connect, head, refusal, reply_on
-from tests.support.browser import Screens, chromium, figure, fresh_round, tap_between
-from tests.support.nginx import ProxiedTable
+from tests.support.network.api_clients import LONG_ROUNDS, connect, head, refusal, reply_on
+from tests.support.network.nginx import ProxiedTable
+from tests.support.screens.browser import Screens, chromium, figure, fresh_round, tap_between
 
 pytestmark = pytest.mark.integration("nginx")
 

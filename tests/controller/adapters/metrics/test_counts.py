@@ -6,7 +6,7 @@ import subprocess
 import pytest
 import yaml
 
-from tests.support.monitoring import SHIPPED, alert_rules, dashboard_queries
+from tests.support.network.monitoring import SHIPPED, alert_rules, dashboard_queries
 
 needs_promtool = pytest.mark.integration("promtool")
 

@@ -10,7 +10,7 @@ from controller.adapters.metrics import codes
 from controller.adapters.metrics.codes import NO_SPIN_REASONS
 from controller.games import GAMES
 from drivers.wheels.cammegh import commands, messages
-from tests.support.monitoring import SHIPPED, alert_rules, dashboard_queries
+from tests.support.network.monitoring import SHIPPED, alert_rules, dashboard_queries
 
 ROOT = Path(__file__).parents[4]
 RUNBOOK = (ROOT / "docs" / "runbook.md").read_text()

@@ -10,13 +10,13 @@ from controller.adapters.metrics.metrics import Metrics
 from controller.adapters.metrics.server import MAX_CONNECTIONS
 from controller.adapters.metrics.service import ServiceGauges
 from controller.config.load import config_digest
-from controller.core.staff_commands import Close
+from controller.core.commands.staff import Close
 from controller.games.cards.commands import EnterCard
 from controller.journal.database import connect
 from controller.runtime.device_counts import DeviceCounter
 from controller.runtime.port import Status
 from simulators.live import LiveTable, free_ports, new_id, wait_until
-from tests.support.monitoring import HTTP, families, scrape, wait_for_metric
+from tests.support.network.monitoring import HTTP, families, scrape, wait_for_metric
 
 # Signal handlers run on the main thread, which is the table loop's. This one holds it until it is let go.
 HANG_ON_SIGUSR1 = """

@@ -6,7 +6,7 @@ import time
 import pytest
 
 from simulators.live import LiveTable, free_ports, wait_until
-from tests.support.monitoring import SHIPPED, prometheus
+from tests.support.network.monitoring import SHIPPED, prometheus
 
 pytestmark = pytest.mark.integration("prometheus", "promtool")
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.nats import Server
+from tests.support.network.nats import Server
 
 
 @pytest.fixture

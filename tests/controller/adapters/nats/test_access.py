@@ -15,7 +15,7 @@ import pytest
 from controller.adapters.nats.broker import BrokerError, connected
 from controller.adapters.nats.settings import NatsSection, check_floor
 from drivers.errors import ConfigError
-from tests.support.nats import Server, needs_nats
+from tests.support.network.nats import Server, needs_nats
 
 OPERATOR, ACCOUNT, USER, SEED = 14 << 3, 0, 20 << 3, 18 << 3
 

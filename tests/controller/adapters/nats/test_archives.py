@@ -5,13 +5,13 @@ import shutil
 
 import pytest
 
-from controller.cli.verify import verify
+from controller.cli.data.verify import verify
 from controller.tools.data.archive import archive_rounds
 from drivers.errors import UserError
 from simulators.live import LiveTable, wait_until
 from tests.support.archives import Past
-from tests.support.monitoring import wait_for_metric
-from tests.support.nats import Server, needs_nats, stored
+from tests.support.network.monitoring import wait_for_metric
+from tests.support.network.nats import Server, needs_nats, stored
 
 
 @needs_nats

@@ -19,13 +19,13 @@ from rich.console import Console
 from controller.adapters.nats.messages import Subjects
 from controller.adapters.nats.settings import NatsSection
 from controller.adapters.nats.status import Floor
-from controller.cli.floor import floor
-from controller.cli.verify import verify
+from controller.cli.data.verify import verify
+from controller.cli.operate.floor import floor
 from controller.tools.floor.board import board
 from drivers.errors import ConfigError
 from simulators.live import LiveTable, wait_until
-from tests.support.monitoring import scrape, wait_for_metric
-from tests.support.nats import Server, ask, cluster, journalled, needs_nats, stored
+from tests.support.network.monitoring import scrape, wait_for_metric
+from tests.support.network.nats import Server, ask, cluster, journalled, needs_nats, stored
 
 TABLESIDE = [sys.executable, "-m", "controller.cli.main"]
 QUICK = {"betting_seconds": 600, "result_seconds": 0}

@@ -15,10 +15,10 @@ from controller.adapters.nats.bookmark import Bookmark
 from controller.adapters.nats.broker import Broker, BrokerError, connected
 from controller.adapters.nats.messages import Subjects
 from controller.adapters.nats.relay import Diverged, Relay
-from controller.cli.verify import verify
+from controller.cli.data.verify import verify
+from controller.core.commands.money import PlaceBets, RecordToken
+from controller.core.commands.staff import Close
 from controller.core.events import JournalRestored
-from controller.core.money_commands import PlaceBets, RecordToken
-from controller.core.staff_commands import Close
 from controller.journal.feed import Feed
 from controller.journal.reader import JournalReader
 from controller.journal.records import BadRecord
@@ -27,8 +27,8 @@ from controller.journal.writer import Journal
 from drivers.errors import UserError
 from simulators.live import wait_until
 from simulators.virtual import PLATFORM, VirtualTable
-from tests.support.nats import Server, ask, journalled, needs_nats, stored
-from tests.support.programs import find_program
+from tests.support.network.nats import Server, ask, journalled, needs_nats, stored
+from tests.support.system.programs import find_program
 
 pytestmark = needs_nats
 

@@ -17,9 +17,9 @@ from controller.adapters.nats.replica.messages import Label, Message, ReplicaErr
 from controller.adapters.nats.replica.sender import Sender
 from controller.adapters.nats.replica.stream import IN_FLIGHT, ReplicaStream, places_in, replica_stream
 from controller.core import faults
-from controller.core.money_commands import ChangeBets, PlaceBets, RecordToken
+from controller.core.commands.money import ChangeBets, PlaceBets, RecordToken
 from controller.journal.feed import Feed
-from controller.journal.reader import quietly, reading
+from controller.journal.reader import no_progress, reading
 from controller.journal.records import JournalError, Record, chain
 from controller.journal.verify import verify_journal
 from controller.tools.data.archive import archive_rounds
@@ -31,8 +31,8 @@ from drivers.errors import UserError
 from simulators.live import wait_until
 from simulators.setup import write_config
 from simulators.virtual import PLATFORM, VirtualTable
-from tests.support.cables import Cables
-from tests.support.nats import Server, ask, needs_nats
+from tests.support.network.cables import Cables
+from tests.support.network.nats import Server, ask, needs_nats
 
 pytestmark = needs_nats
 
@@ -61,7 +61,7 @@ class Studio:
 
     def take_over(self, name="new", **asked):
         config = self.config(name)
-        take_over(config, config.nats, Request("a technician", **asked), quietly)
+        take_over(config, config.nats, Request("a technician", **asked), no_progress)
         return config
 
     def on_stream(self, work):
@@ -72,7 +72,7 @@ class Studio:
         return asyncio.run(run())
 
     def follow(self, name):
-        with following(self.config(name), None, quietly) as follower:
+        with following(self.config(name), None, no_progress) as follower:
             self.on_stream(follower.catch_up)
             return follower.copy.head()
 
@@ -95,11 +95,11 @@ def play(table, hands=1):
 def sending(table):
     """Each commit goes to the replica for the length of the block, which ends once all have arrived."""
     sender, engine = Sender(table.config.nats, table.config), table.engine
-    sender.start(table.view["journal_id"], engine.told, lambda: None)
+    sender.start(table.view["journal_id"], engine.published_seq, lambda: None)
     before, engine.on_commit = engine.on_commit, sender.take
     try:
         yield sender
-        wait_until(lambda: sender.shut_out or sender.stored == engine.told, "the replica")
+        wait_until(lambda: sender.shut_out or sender.stored == engine.published_seq, "the replica")
         sender.stand_down()
     finally:
         engine.on_commit = before
@@ -153,7 +153,7 @@ def test_players_tokens_outlast_only_a_takeover_that_lost_nothing(studio, mode):
 def test_a_batch_never_ends_inside_a_commit(studio, monkeypatch):
     table, ends = studio.played(hands=0), set()
     table.engine.on_commit = lambda records: ends.add(records[-1].seq)
-    start = table.engine.told
+    start = table.engine.published_seq
     for number in range(3):
         table.wait(0.01)
         table.bet("a", "ante", 500, id=f"first-{number}")
@@ -161,7 +161,7 @@ def test_a_batch_never_ends_inside_a_commit(studio, monkeypatch):
         slip = {"id": f"second-{number}", "on": "ante", "stake": 600}
         table.do(ChangeBets, PLATFORM, player="a", withdraw=[f"first-{number}"], bets=[slip])
     monkeypatch.setattr(messages, "BATCH_BYTES", 1)
-    found = list(batches(Feed(table.config.journal_path, table.engine.told).follow(start)))
+    found = list(batches(Feed(table.config.journal_path, table.engine.published_seq).follow(start)))
     assert {batch[-1].seq for batch in found} == ends
     assert max(map(len, found)) == 2
 
@@ -185,7 +185,7 @@ def test_a_stray_and_half_a_batch_count_for_nothing(studio):
     old = studio.played()
     shared = send(old).stored
     before = rows(old.config)
-    batch = next(batches(Feed(play(old, 3).config.journal_path, old.engine.told).follow(shared)))
+    batch = next(batches(Feed(play(old, 3).config.journal_path, old.engine.published_seq).follow(shared)))
 
     async def interrupted(stream, places):
         first, second, *_, last = in_parts(batch, await stream.end(places), 200)
@@ -234,7 +234,7 @@ def test_a_takeover_that_cannot_succeed_leaves_the_old_machine_playing(studio):
     send(old)
     config = studio.config("dollars", table={"currency": "USD"})
     with pytest.raises(ReplicaError, match=r"table.currency is 'XXX'"):
-        take_over(config, config.nats, Request("a technician"), quietly)
+        take_over(config, config.nats, Request("a technician"), no_progress)
     assert send(play(old)).shut_out is None
 
 
@@ -259,7 +259,9 @@ def test_a_replica_that_lacks_some_of_the_past_is_not_taken_over(studio):
 def test_a_forged_payout_is_found_before_anybody_is_shut_out(studio):
     old = studio.played()
     shared = send(old).stored
-    *honest, last = next(batches(Feed(play(old).config.journal_path, old.engine.told).follow(shared)))
+    *honest, last = next(
+        batches(Feed(play(old).config.journal_path, old.engine.published_seq).follow(shared))
+    )
     body = last.body.replace(b":500", b":5000").replace(b'"staked":5000', b'"staked":500')
     forged = [*honest, Record(last.event, body, chain(honest[-1].hash, body))]
 
@@ -337,12 +339,12 @@ def test_commits_leave_without_waiting_for_earlier_answers(studio):
         with sending(old) as sender:
             for _ in range(IN_FLIGHT):  # a new term begins one message at a time
                 old.buy_in("a", 1)
-                wait_until(lambda: sender.stored == old.engine.told, "the replica")
+                wait_until(lambda: sender.stored == old.engine.published_seq, "the replica")
             cables.cut_answers()
             answered = sender.stored
             for _ in range(3):
                 old.buy_in("a", 1)
-                wait_until(lambda: last_label(studio).seq == old.engine.told, "the commit")
+                wait_until(lambda: last_label(studio).seq == old.engine.published_seq, "the commit")
             assert (sender.stored, sender.report().lag_records) == (answered, 3)
             cables.mend()
 

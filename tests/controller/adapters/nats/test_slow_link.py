@@ -8,8 +8,8 @@ from controller.adapters.nats import broker
 from controller.adapters.nats.replica.messages import Label
 from controller.adapters.nats.replica.stream import IN_FLIGHT, places_in, replica_stream
 from controller.adapters.nats.settings import NatsSection
-from tests.support.cables import Cables
-from tests.support.nats import needs_nats
+from tests.support.network.cables import Cables
+from tests.support.network.nats import needs_nats
 
 pytestmark = needs_nats
 

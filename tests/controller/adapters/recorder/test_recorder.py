@@ -11,15 +11,15 @@ from controller.adapters.recorder import FlightRecorder, captures_folder
 from controller.adapters.recorder import recorder as recorder_module
 from controller.adapters.recorder.export import export_round
 from controller.adapters.recorder.ring import Ring, ring_files
-from controller.cli.capture import capture
+from controller.cli.data.capture import capture
 from controller.config.load import load_config
 from controller.tools.replay import replay_capture
 from drivers.errors import UserError
 from drivers.links.capture import Capture, Event, Traffic
 from drivers.links.link import Connected, Disconnected, LinkError, Received
 from drivers.shoes.cards import DECK
-from tests.support.cammegh import game
-from tests.support.shoes import wait_until
+from tests.support.devices.cammegh import game
+from tests.support.devices.shoes import wait_until
 
 
 class Session:

@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import Browser
 
 from simulators.live import LiveTable
-from tests.support.browser import UNHURRIED, Screens, chromium, fresh_round
-from tests.support.staffed import StaffedTable
+from tests.support.screens.browser import UNHURRIED, Screens, chromium, fresh_round
+from tests.support.screens.staffed import StaffedTable
 
 
 # Not for the whole session: while Playwright runs, no other test in the process can start an event loop.

@@ -12,8 +12,8 @@ from playwright.sync_api import expect
 
 from simulators.live import new_id, wait_until
 from simulators.shoes.deck import Shoe
-from tests.support.browser import UNHURRIED, Screens, figure, fresh_round, headline, press
-from tests.support.staffed import StaffedTable
+from tests.support.screens.browser import UNHURRIED, Screens, figure, fresh_round, headline, press
+from tests.support.screens.staffed import StaffedTable
 
 ALL = ("croupier", "display", "terminal", "pit")
 AT_THE_TABLE = ALL[:3]

@@ -9,8 +9,8 @@ import sys
 from pathlib import Path
 
 from tests.controller.adapters.screens.scenes import AWKWARD, PLAIN, SCENES, staged
-from tests.support.browser import chromium
-from tests.support.fit import SIZES, copy_of, fitting_room, misfits, resize, try_on
+from tests.support.screens.browser import chromium
+from tests.support.screens.fit import SIZES, copy_of, fitting_room, misfits, resize, try_on
 
 PHONE, _, DESK, _ = SIZES
 IMAGES = Path(__file__).parents[4] / "docs" / "images"

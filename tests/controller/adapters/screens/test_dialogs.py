@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from simulators.live import new_id, wait_until
-from tests.support.browser import control, headline, hold, press, settle
+from tests.support.screens.browser import control, headline, hold, press, settle
 
 
 def closes_and_says(page, why):

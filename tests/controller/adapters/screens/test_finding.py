@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from simulators.live import new_id
-from tests.support.browser import Screens, confirm, figure, fresh_round, press
+from tests.support.screens.browser import Screens, confirm, figure, fresh_round, press
 
 ZONE, OFFSET = "Asia/Jakarta", timedelta(hours=7)
 

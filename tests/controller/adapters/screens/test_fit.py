@@ -4,7 +4,7 @@ import pytest
 
 from tests.controller.adapters.screens.scenes import SCENES
 from tests.controller.adapters.screens.screenshots import survey
-from tests.support.fit import misfits
+from tests.support.screens.fit import misfits
 
 
 @pytest.mark.slow

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from simulators.live import LiveTable
-from tests.support.browser import headline
+from tests.support.screens.browser import headline
 
 
 @pytest.fixture(scope="module")

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from controller.games.cards.scanner import DOUBLE_SCAN_SECONDS
 from simulators.live import LiveTable
-from tests.support.browser import UNHURRIED, Screens, confirm, figure, headline, press
+from tests.support.screens.browser import UNHURRIED, Screens, confirm, figure, headline, press
 
 
 @pytest.fixture(scope="module")

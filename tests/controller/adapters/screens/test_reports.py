@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from simulators.live import LiveTable, new_id
-from tests.support.browser import UNHURRIED, figure, press
+from tests.support.screens.browser import UNHURRIED, figure, press
 
 REASON = "<img src=x onerror=alert(1)>"
 

@@ -8,7 +8,7 @@ from playwright.sync_api import Page, Route, expect
 
 from controller.games.roulette.wheels import POCKETS
 from simulators.live import LiveTable, new_id, wait_until
-from tests.support.browser import (
+from tests.support.screens.browser import (
     HEAR_TONES,
     UNHURRIED,
     Screens,
@@ -21,7 +21,7 @@ from tests.support.browser import (
     press,
     tap_between,
 )
-from tests.support.layout_check import misplaced_spots
+from tests.support.screens.layout_check import misplaced_spots
 
 HOSTILE = "<img src=x onerror=alert(1)>"
 

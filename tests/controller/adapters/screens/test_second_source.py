@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from simulators.live import LiveTable, wait_until
-from tests.support.browser import (
+from tests.support.screens.browser import (
     PHONE,
     UNHURRIED,
     Screens,

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from controller.adapters.screens.routes import SCREENS
 from simulators.live import LiveTable
-from tests.support.browser import (
+from tests.support.screens.browser import (
     UNHURRIED,
     Screens,
     bets_of,
@@ -20,7 +20,7 @@ from tests.support.browser import (
     press,
     tap_between,
 )
-from tests.support.layout_check import misplaced_spots
+from tests.support.screens.layout_check import misplaced_spots
 
 
 @pytest.fixture(scope="module")

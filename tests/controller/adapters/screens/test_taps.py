@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from controller.games.cards.scanner import DOUBLE_SCAN_SECONDS
-from tests.support.browser import (
+from tests.support.screens.browser import (
     PHONE,
     Screens,
     bets_of,

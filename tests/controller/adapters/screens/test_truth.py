@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from controller.games.cards.scanner import DOUBLE_SCAN_SECONDS
 from simulators.live import new_id, wait_until
-from tests.support.browser import (
+from tests.support.screens.browser import (
     HEAR_TONES,
     UNHURRIED,
     Screens,
@@ -18,7 +18,7 @@ from tests.support.browser import (
     hold,
     press,
 )
-from tests.support.staffed import StaffedTable
+from tests.support.screens.staffed import StaffedTable
 
 # Chips take no taps, so they are made to for as long as it takes to ask what lies on top.
 IS_ON_TOP = """(chip) => {

@@ -13,7 +13,7 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
-from controller.games.baccarat.hand import coup, total
+from controller.games.baccarat.hand import hand_outcome, total
 from controller.games.baccarat.roads import draw
 
 WINNERS = {"1": "player", "2": "banker", "3": "tie"}
@@ -27,7 +27,7 @@ def hand_agrees(line):
     *numbers, player_total, banker_total = map(int, line.split())
     cards = ["A23456789TJQK"[(n - 1) % 13] + "SHDC"[(n - 1) // 13] if n else None for n in numbers]
     try:
-        ours = coup([card for card in cards if card])
+        ours = hand_outcome([card for card in cards if card])
     except ValueError:
         return False
     sides = [[card for card in side if card] for side in (cards[::2], cards[1::2])]

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from controller.core.staff_commands import NoMoreBets, Void
+from controller.core.commands.staff import NoMoreBets, Void
 from controller.games.cards.commands import CallExposedCard, CallUnreadCard, EnterCard, EnterHand
 from controller.journal.records import BadRecord
 from controller.journal.verify import verify_journal

@@ -6,17 +6,17 @@ import json
 
 import pytest
 
-from controller.cli.export import Subject, export
-from controller.cli.odds import odds
-from controller.cli.setup import Game, init
+from controller.cli.data.export import Subject, export
+from controller.cli.setup.configure import Game, init
+from controller.cli.setup.odds import odds
 from controller.config.load import load_config
 from drivers.errors import ConfigError
 from simulators.live import wait_until
 from simulators.setup import write_config
 from simulators.testing import SimulatedTable
-from tests.support.commands import tableside
-from tests.support.monitoring import wait_for_metric
-from tests.support.nats import Server, needs_nats
+from tests.support.network.monitoring import wait_for_metric
+from tests.support.network.nats import Server, needs_nats
+from tests.support.system.commands import tableside
 
 
 def test_what_init_writes_is_the_defaults(tmp_path, capsys):

@@ -1,6 +1,6 @@
 import pytest
 
-from controller.core.staff_commands import Correct
+from controller.core.commands.staff import Correct
 from controller.games.cards.commands import (
     CallCutCard,
     CallExposedCard,

@@ -2,10 +2,10 @@ from collections import Counter
 
 import pytest
 
-from controller.core.odds import house_edges
+from controller.core.money.odds import house_edges
 from controller.core.settings import Limits
 from controller.games.baccarat.chances import count_hands, sequences
-from controller.games.baccarat.hand import coup
+from controller.games.baccarat.hand import hand_outcome
 from controller.games.baccarat.rules import Baccarat
 from controller.games.baccarat.settings import BaccaratSettings
 
@@ -30,7 +30,7 @@ def edges(**settings):
 def test_eight_decks_give_the_published_counts():
     wins = Counter()
     for cards, count in count_hands(8).items():
-        wins[coup(cards)["winner"]] += count
+        wins[hand_outcome(cards)["winner"]] += count
     assert wins == {
         "banker": 2_292_252_566_437_888,
         "player": 2_230_518_282_592_256,

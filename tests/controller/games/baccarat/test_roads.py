@@ -2,10 +2,10 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from controller.core.staff_commands import Correct, Void
+from controller.core.commands.staff import Correct, Void
 from controller.games.baccarat import state
-from controller.games.baccarat.hand import coup
-from controller.games.baccarat.questions import ReadRoads
+from controller.games.baccarat.hand import hand_outcome
+from controller.games.baccarat.queries import ReadRoads
 from controller.games.baccarat.roads import draw, played
 from controller.games.cards.commands import CallCutCard, ConfirmShuffle
 from controller.journal import writer
@@ -16,7 +16,7 @@ SIX_TAILS = "B" * 20 + "P" * 19 + "B" * 18 + "P" * 17 + "B" * 16 + "P" * 3 + "BB
 
 
 def roads(letters):
-    return draw([played(number, coup(HANDS[letter])) for number, letter in enumerate(letters, 1)])
+    return draw([played(number, hand_outcome(HANDS[letter])) for number, letter in enumerate(letters, 1)])
 
 
 def picture(cells):
@@ -59,7 +59,7 @@ def test_the_derived_roads():
 
 def test_pairs_naturals_and_counts():
     hands = (["KS", "5H", "KD", "4C"], ["KS", "3H", "QD", "3C", "6S", "KH"], HANDS["P"])
-    drawn = draw([played(number, coup(cards)) for number, cards in enumerate(hands, 7)])
+    drawn = draw([played(number, hand_outcome(cards)) for number, cards in enumerate(hands, 7)])
     assert drawn["bead"][1] == {
         "x": 0,
         "y": 1,

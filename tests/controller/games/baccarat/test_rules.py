@@ -3,7 +3,7 @@ from itertools import product
 import pytest
 
 from controller.core.settings import Limits
-from controller.games.baccarat.hand import coup, deal
+from controller.games.baccarat.hand import deal, hand_outcome
 from controller.games.baccarat.rules import Baccarat, describe
 from controller.games.baccarat.settings import BaccaratSettings
 
@@ -36,7 +36,7 @@ def test_every_case_of_the_drawing_rules():
 
 
 def test_the_fifth_card_is_the_bankers_if_the_player_stood():
-    hand = coup(["KS", "2H", "7D", "3C", "4S"])
+    hand = hand_outcome(["KS", "2H", "7D", "3C", "4S"])
     assert describe(hand) == "banker wins: player 7 (KS 7D), banker 9 (2H 3C 4S)"
 
 
@@ -67,13 +67,13 @@ TIE = {"player": 510, "banker": 510, "tie": 4590}
 def test_what_comes_back_from_510_on_each_bet(settings, cards, returns):
     rules = Baccarat(BaccaratSettings(**settings), Limits())
     outcome = rules.outcome({"cards": cards.split()})
-    paid = {on: rules.terms(on, outcome, None).paid_on(510) for on in rules.wagers()}
+    paid = {on: rules.payout_rule(on, outcome, None).paid_on(510) for on in rules.wagers()}
     assert {on: amount for on, amount in paid.items() if amount} == returns
 
 
 def test_half_of_an_odd_total_is_rounded_down():
     rules = Baccarat(BaccaratSettings(commission="six_pays_half"), Limits())
-    assert rules.terms("banker", coup(["2S", "KH", "3D", "6C", "TS"]), None).paid_on(501) == 751
+    assert rules.payout_rule("banker", hand_outcome(["2S", "KH", "3D", "6C", "TS"]), None).paid_on(501) == 751
 
 
 @pytest.mark.parametrize(

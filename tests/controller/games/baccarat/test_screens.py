@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from controller.games.baccarat.hand import deal
 from simulators.live import LiveTable
-from tests.support.browser import (
+from tests.support.screens.browser import (
     PHONE,
     UNHURRIED,
     Screens,

@@ -4,7 +4,7 @@ from fractions import Fraction
 from itertools import product
 
 from controller.core.game import Game
-from controller.core.rules import LOSES, Rules, Terms, Wager
+from controller.core.money.rules import LOSES, PayoutRule, Rules, Wager
 from controller.games.cards import audit, commands, deck, events, faults
 from controller.games.cards.settings import CardSettings
 from controller.games.cards.state import CardState, card_steps
@@ -21,10 +21,10 @@ class HighCard(Rules):
     def wagers(self):
         return {side: Wager.on(side) for side in ("left", "right")}
 
-    def terms(self, position, outcome, choice):
+    def payout_rule(self, position, outcome, choice):
         if outcome["winner"] == "tie":
-            return Terms.push()
-        return Terms.win(Fraction(19, 20)) if outcome["winner"] == position else LOSES
+            return PayoutRule.push()
+        return PayoutRule.win(Fraction(19, 20)) if outcome["winner"] == position else LOSES
 
     def outcome(self, stated):
         left, right = cards = deck.stated_cards(stated, self.settings.decks)

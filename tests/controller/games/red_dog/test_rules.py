@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from controller.core.odds import house_edges
+from controller.core.money.odds import house_edges
 from controller.core.settings import Limits
 from controller.games.red_dog.rules import RedDog
 from controller.games.red_dog.settings import PayTable, RedDogSettings
@@ -39,14 +39,14 @@ def test_exact_edges(decks, edge):
 )
 def test_returns_for_each_ante(hand, called, raised):
     outcome = {"cards": hand.split()}
-    assert rules().terms("ante", outcome, None).returns == called
-    assert rules().terms("ante", outcome, "raise").returns == raised
+    assert rules().payout_rule("ante", outcome, None).returns == called
+    assert rules().payout_rule("ante", outcome, "raise").returns == raised
 
 
 def test_the_pay_table_is_a_setting():
     game = rules(pays=PayTable(spread_1=6, three_of_a_kind=10))
-    assert game.terms("ante", {"cards": ["5S", "7H", "6D"]}, None).returns == 7
-    assert game.terms("ante", {"cards": ["5S", "5H", "5D"]}, None).returns == 11
+    assert game.payout_rule("ante", {"cards": ["5S", "7H", "6D"]}, None).returns == 7
+    assert game.payout_rule("ante", {"cards": ["5S", "5H", "5D"]}, None).returns == 11
     assert house_edges(game) != house_edges(rules())
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from controller.core.actors import Actor
-from controller.core.staff_commands import Close, NoMoreBets, Void
+from controller.core.commands.staff import Close, NoMoreBets, Void
 from controller.games.cards.commands import CallUnreadCard, EnterCard
 from controller.games.roulette.commands import CallNoSpin, PlaceDolly, WitnessPocket
 from controller.tools.data.backup import back_up

@@ -1,4 +1,4 @@
-from controller.core.staff_commands import Correct
+from controller.core.commands.staff import Correct
 from controller.games.roulette import hot_and_cold as module
 from controller.games.roulette.hot_and_cold import ReadHotAndCold, hot_and_cold
 from controller.games.roulette.wheels import POCKETS

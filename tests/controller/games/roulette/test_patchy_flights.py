@@ -5,7 +5,7 @@ import pytest
 from controller.games.roulette.commands import CallNoSpin, PlaceDolly
 from drivers.wheels.cammegh import CammeghSettings
 from simulators.virtual import CROUPIER, VirtualTable
-from tests.support.sensorhead import WHEEL
+from tests.support.devices.sensorhead import WHEEL
 
 
 def test_a_supervisor_vouches_for_rotations_that_the_rim_lost(tmp_path):

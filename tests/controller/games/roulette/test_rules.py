@@ -5,10 +5,10 @@ from fractions import Fraction
 
 import pytest
 
-from controller.core.book import Book
-from controller.core.odds import house_edge, house_edges
+from controller.core.money.book import Book
+from controller.core.money.odds import house_edge, house_edges
+from controller.core.money.settlement import settle
 from controller.core.settings import Limits
-from controller.core.settlement import settle
 from controller.games.roulette.rules import Roulette
 from controller.games.roulette.settings import RouletteSettings
 from controller.games.roulette.wheels import POCKETS

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from controller.core.audit import Objection
-from controller.core.staff_commands import Void
+from controller.core.commands.staff import Void
+from controller.core.round.audit import AuditError
 from controller.games.roulette import events
 from controller.games.roulette.audit import audit
 from controller.games.roulette.commands import CallNoSpin, PlaceDolly
@@ -173,7 +173,7 @@ def test_a_void_records_the_number_that_it_throws_away(table):
 def test_the_audit_objects_to_what_one_word_decided(table):
     come_to_rest(table, then=15)
     state = table.engine.table.state
-    with pytest.raises(Objection, match="left the track"):
+    with pytest.raises(AuditError, match="left the track"):
         audit(state, events.NoSpinCalled(reason="croupier", rotations=None, by="croupier-1"))
-    with pytest.raises(Objection, match="dolly setting"):
+    with pytest.raises(AuditError, match="dolly setting"):
         audit(state, events.SpinResult(result={"pocket": "17"}, rotations=9, rotations_source="counted"))

@@ -1,7 +1,7 @@
 import pytest
 
-from controller.core.phases import OutOfPhase, RoundMachine
-from controller.core.staff_commands import NoMoreBets, SignIn, Void
+from controller.core.commands.staff import NoMoreBets, SignIn, Void
+from controller.core.round.machine import OutOfPhase, RoundMachine
 from controller.games.roulette.commands import CallNoSpin, PlaceDolly
 from controller.games.roulette.events import SpinResult
 from controller.games.roulette.settings import RouletteSettings

@@ -1,7 +1,7 @@
 import pytest
 
-from controller.core.money_commands import CashOut
-from controller.core.staff_commands import Close, Void
+from controller.core.commands.money import CashOut
+from controller.core.commands.staff import Close, Void
 from tests.support.play import holdings, paid, play, refused
 
 
@@ -55,9 +55,10 @@ def test_one_choice_for_each_position(deciding):
 
 
 @pytest.mark.parametrize(
-    ("pocket", "balance", "fate"), [("1", 99_900, ("freed", 600)), ("2", 98_899, ("forfeited", 0))]
+    ("pocket", "balance", "held_stake_outcome"),
+    [("1", 99_900, ("freed", 600)), ("2", 98_899, ("forfeited", 0))],
 )
-def test_prison_lasts_until_another_number(imprisoned, pocket, balance, fate):
+def test_prison_lasts_until_another_number(imprisoned, pocket, balance, held_stake_outcome):
     table = imprisoned
     play(table, "0")
     table.spin("1", "short_spin")
@@ -67,7 +68,7 @@ def test_prison_lasts_until_another_number(imprisoned, pocket, balance, fate):
     play(table, "0")
     assert holdings(table) == (98_899, 0, 1001)
     play(table, pocket)
-    assert (holdings(table), paid(table, "red-1")) == ((balance, 0, 0), fate)
+    assert (holdings(table), paid(table, "red-1")) == ((balance, 0, 0), held_stake_outcome)
 
 
 def test_a_new_bet_beside_a_prison_stake_has_its_own_choice(imprisoned):

@@ -9,4 +9,4 @@ ARCHIVED_ROUNDS ?= 30000
 # In build/, because /tmp may be in memory.
 bench-archiving: $(DEV)/.installed
 	mkdir -p build
-	$(DEV)/bin/python -m benchmarks.archiving build $(ARCHIVED_ROUNDS)
+	$(DEV)/bin/python -m tests.benchmarks.archiving build $(ARCHIVED_ROUNDS)

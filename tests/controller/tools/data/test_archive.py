@@ -13,10 +13,10 @@ from pathlib import Path
 import apsw
 import pytest
 
-from controller.core.money_commands import BuyIn, CashOut, ChangeBets, PlaceBets, Withdraw
-from controller.core.staff_commands import Correct, PreviewCorrection
+from controller.core.commands.money import BuyIn, CashOut, ChangeBets, PlaceBets, Withdraw
+from controller.core.commands.staff import Correct, PreviewCorrection
 from controller.journal.archive.errors import ArchiveNeeded
-from controller.journal.lock import holding, keeping_journal
+from controller.journal.lock import lock_journal, lock_state_dir
 from controller.journal.reader import reading
 from controller.journal.records import JournalError
 from controller.journal.verify import verify_journal
@@ -28,9 +28,9 @@ from simulators.live import LiveTable
 from simulators.virtual import PLATFORM
 from tests.controller.journal.test_caches import append_raw
 from tests.support.archives import Past, play_rounds
-from tests.support.commands import BIN, tableside
 from tests.support.play import holdings, paid, play, refused
 from tests.support.sql import sql
+from tests.support.system.commands import BIN, tableside
 
 
 @pytest.fixture(scope="module")
@@ -91,7 +91,7 @@ def test_a_debt_stands_and_an_archived_round_is_not_corrected(virtual, tmp_path)
     table.do(CashOut, PLATFORM, player="b")
     table.do(Correct, round=1, result={"pocket": "2"}, reason="video")
     overtaken = Correct(id="overtaken", round=2, result=None, reason="video")
-    overtaken.work_ahead(table.engine.journal)
+    overtaken.prepare(table.engine.journal)
     file = archive_rounds(table.config, 3, tmp_path / "archives").file
     with refused("archived"):
         overtaken.run(table.engine.table, None)
@@ -204,10 +204,10 @@ def test_refusals_change_nothing(past, tmp_path):
     refuses("is no folder", into=tmp_path / "table.toml")
     crowded = config.table.model_copy(update={"min_free_mb": 10**9})
     refuses("less than table.min_free_mb", config=config.model_copy(update={"table": crowded}))
-    with keeping_journal(config.table.state_dir):
+    with lock_journal(config.table.state_dir):
         refuses("is being archived or restored")
     sql(config.journal_path, "DROP TABLE acts")
-    with holding(config.table.state_dir):
+    with lock_state_dir(config.table.state_dir):
         refuses("running another release")
     assert past.check_whole(config, folder) == 3
     sql(
@@ -219,7 +219,7 @@ def test_refusals_change_nothing(past, tmp_path):
 
 def test_a_released_journal_shrinks_once_its_table_is_stopped(tmp_path):
     config, folder = Past(tmp_path / "past", released=True).copy_to(tmp_path / "copy")
-    with holding(config.table.state_dir):
+    with lock_state_dir(config.table.state_dir):
         assert not archive_rounds(config, 14, folder).shrunk
     again = archive_rounds(config, 14, folder)
     assert (again.file, again.shrunk, again.first_round) == (None, True, 13)

@@ -7,16 +7,16 @@ from random import Random
 import msgspec
 import pytest
 
-from controller.adapters.wheel_health import read_on
+from controller.adapters.wheel_health import read_more
+from controller.core.money.statements import Statement
 from controller.core.refusal import Refusal
-from controller.core.statements import Statement
 from controller.games import GAMES
 from controller.games.roulette.bias.history import FOLLOWED, WheelHistory
-from controller.journal.acts import Wanted, all_acts
+from controller.journal.acts import ActFilter, all_acts
 from controller.journal.archiving import sealing
 from controller.journal.database import connect
 from controller.journal.feed import Feed
-from controller.journal.reader import open_reader, quietly, reading
+from controller.journal.reader import no_progress, open_reader, reading
 from controller.journal.transfers import TransferFeed
 from controller.journal.verify import verify_journal
 from controller.journal.writer import Journal
@@ -37,8 +37,10 @@ def needing_no_file(config):
             "rounds": list(journal.rounds_from(1)),
             "rules": [journal.stored_rules_of(number) for number in numbers],
             "choices": [journal.choices_in(number).choices for number in numbers],
-            "eras": list(journal.eras_backwards()),
-            "acts": [(kind, event.seq, event.tag(), event.at) for kind, event in all_acts(journal, Wanted())],
+            "eras": list(journal.restore_generations()),
+            "acts": [
+                (kind, event.seq, event.tag(), event.at) for kind, event in all_acts(journal, ActFilter())
+            ],
             "tokens": journal.db.execute("SELECT * FROM tokens").fetchall(),
         }
     if config.wheel:
@@ -46,7 +48,7 @@ def needing_no_file(config):
             WheelHistory.of(config.game_settings),
             Feed(path, found["head"][0]).follow(0, FOLLOWED),
         )
-        while read_on(history, tail):
+        while read_more(history, tail):
             pass
         found["wheel"] = repr(history.health)
     return found
@@ -72,8 +74,8 @@ def needing_the_files(config, folders):
             ],
             "a player's": [record.seq for record in journal.records_concerning("ann", 3, head, 150)],
             "transfers": pages,
-            "exported rounds": list(rows.rounds(journal, span, quietly)),
-            "exported events": list(rows.events(journal, span, True, quietly)),
+            "exported rounds": list(rows.rounds(journal, span, no_progress)),
+            "exported events": list(rows.events(journal, span, True, no_progress)),
         }
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from controller.cli.backup import backup as backup_command
+from controller.cli.data.backup import backup as backup_command
 from controller.journal.records import JournalError
 from controller.journal.verify import verify_journal
 from controller.journal.writer import Journal

@@ -6,9 +6,9 @@ import json
 
 import pytest
 
-from controller.cli.export import Format, Subject, export
-from controller.core.money_commands import RecordToken, Withdraw
-from controller.core.staff_commands import Correct
+from controller.cli.data.export import Format, Subject, export
+from controller.core.commands.money import RecordToken, Withdraw
+from controller.core.commands.staff import Correct
 from controller.games.roulette.bias.results_file import read_results
 from controller.tools.data.formats import MAX_CELL_CHARS, cell, flat_events
 from drivers.errors import UserError
@@ -85,7 +85,7 @@ def test_rounds_as_csv_which_the_bias_command_reads(table, tmp_path):
 
 def test_events_are_whole_and_hold_no_secret(table, tmp_path):
     events = exported(table, tmp_path / "events.jsonl", "events")
-    assert [event["seq"] for event in events] == list(range(1, table.engine.told + 1))
+    assert [event["seq"] for event in events] == list(range(1, table.engine.published_seq + 1))
     assert not any(word in json.dumps(events) for word in (TOKEN_HASH, "token_sha256", "digest", "pulses"))
     assert next(event for event in events if event["type"] == "bought_in")["request_id"] == "request-1"
     with_evidence = json.dumps(exported(table, tmp_path / "all.jsonl", "events", evidence=True))

@@ -5,14 +5,14 @@ import time
 
 import pytest
 
-from controller.adapters.metrics.upkeep import LastReload, Upkeep
-from controller.cli.backup import backup, restore
-from controller.cli.verify import verify
-from controller.core.money_commands import BuyIn
+from controller.adapters.metrics.maintenance import LastReload, MaintenanceMetrics
+from controller.cli.data.backup import backup, restore
+from controller.cli.data.verify import verify
+from controller.core.commands.money import BuyIn
 from controller.journal.records import JournalError
-from controller.runtime.notes import Notes
 from controller.runtime.software import Software
 from controller.runtime.software_watch import SoftwareWatch
+from controller.runtime.status_files import StatusFiles
 from drivers.errors import UserError
 from simulators.virtual import PLATFORM, VirtualTable
 from tests.controller.tools.data.test_backup import forge
@@ -27,8 +27,10 @@ def config(tmp_path):
 
 
 def metric(config, name):
-    upkeep = Upkeep(LastReload, bool, SoftwareWatch(None, Software("", {})), Notes(config.parent / "state"))
-    return next(each.samples[0].value for each in upkeep.collect() if each.name == f"tableside_{name}")
+    maintenance = MaintenanceMetrics(
+        LastReload, bool, SoftwareWatch(None, Software("", {})), StatusFiles(config.parent / "state")
+    )
+    return next(each.samples[0].value for each in maintenance.collect() if each.name == f"tableside_{name}")
 
 
 def fill(folder, *names):

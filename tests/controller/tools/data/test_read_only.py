@@ -8,14 +8,14 @@ from contextlib import closing
 
 import pytest
 
-from bridge.books import open_books
+from controller.bridge.money.store import open_store
 from controller.journal.verify import verify_journal
 from simulators.virtual import VirtualTable
 from tests.bridge.test_setup import CONFIG as BRIDGE_CONFIG
 from tests.support.archives import play_rounds
-from tests.support.commands import BIN, tableside
-from tests.support.mounts import after_mounting, need_mounts, on_a_read_only_disk, on_a_small_disk
 from tests.support.sql import sql
+from tests.support.system.commands import BIN, tableside
+from tests.support.system.mounts import after_mounting, need_mounts, on_a_read_only_disk, on_a_small_disk
 
 # How the table stopped, and the files that it left. Whoever copies a folder may well leave out the -shm.
 STOPS = {"clean": None, "killed": ("", "-wal", "-shm"), "killed, with no -shm": ("", "-wal")}
@@ -97,7 +97,7 @@ def test_the_bridge_lists_what_waits(tmp_path):
     need_mounts(tmp_path)
     (tmp_path / "bridge.toml").write_text(BRIDGE_CONFIG)
     (tmp_path / "state").mkdir()
-    with closing(open_books(tmp_path / "state/bridge.db", create=True)) as db:
+    with closing(open_store(tmp_path / "state/bridge.db", create=True)) as db:
         db.execute(
             "INSERT INTO payments VALUES (1, 'p', 'credit', 'payout', 'ann', NULL, 500, 'r', 'b', NULL, 0,"
             " '2027-01-15T08:00:00.000Z', 'waiting', 0, 'player_blocked', NULL)"

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.fake_host import FakeHost
+from tests.support.system.fake_host import FakeHost
 
 
 @pytest.fixture

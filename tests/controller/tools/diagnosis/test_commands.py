@@ -14,7 +14,7 @@ import pytest
 from controller.cli.main import main
 from controller.config.load import load_config
 from controller.tools.diagnosis.health import ask_health
-from tests.support.fake_host import BY_ID, WHEEL
+from tests.support.system.fake_host import BY_ID, WHEEL
 
 HEALTHY = {
     "id": "one",

@@ -6,10 +6,10 @@ from contextlib import closing
 
 import pytest
 
-from controller.cli.setup import check
+from controller.cli.setup.configure import check
 from controller.journal.schema import copy_whole, open_for_reading
 from drivers.errors import ConfigError
-from tests.support.fake_host import BY_ID, BY_PATH, SHOE, WHEEL
+from tests.support.system.fake_host import BY_ID, BY_PATH, SHOE, WHEEL
 
 
 def sole(host, level, check):

@@ -2,7 +2,7 @@ import tomllib
 
 from controller.config.load import load_config
 from controller.tools.diagnosis.inventory import candidates
-from tests.support.fake_host import BY_ID, BY_PATH, FakeHost
+from tests.support.system.fake_host import BY_ID, BY_PATH, FakeHost
 
 
 def test_what_is_printed_is_a_configuration(host):

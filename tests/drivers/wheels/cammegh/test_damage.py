@@ -5,7 +5,7 @@ import random
 import pytest
 
 from drivers.readings import DeviceFault, Landed, Launched, Lost
-from tests.support.cammegh import Bench, flight, frames, game
+from tests.support.devices.cammegh import Bench, flight, frames, game
 
 # One changed byte can turn each of these numbers into its neighbour in the stream.
 GAMES = {

@@ -6,11 +6,11 @@ import pytest
 
 from controller.games.roulette.spin import SpinJudge
 from controller.games.roulette.wheels import POCKETS
-from drivers.decoder import Cue
+from drivers.decoder import DeviceAction
 from drivers.readings import DeviceFault, Heard, Launched, Notice
 from drivers.wheels.cammegh import CammeghSettings
 from simulators.wheels.cammegh import CammeghWheel
-from tests.support.cammegh import Bench, flight, frames, game
+from tests.support.devices.cammegh import Bench, flight, frames, game
 
 
 @pytest.mark.parametrize("kind", POCKETS)
@@ -156,7 +156,7 @@ def test_each_self_test_code_has_its_own_message_and_remedy():
 
 def test_it_only_listens_by_default():
     wheel, bench = CammeghWheel(commanded=True), Bench()
-    for cue in Cue:
+    for cue in DeviceAction:
         bench.run(wheel, 20, cue)
     assert not wheel.commands
 

@@ -10,7 +10,7 @@ import sys
 from concurrent.futures import ProcessPoolExecutor
 from statistics import median, quantiles
 
-from tests.support.table_trials import TROUBLES, Outcome, Trials, play
+from tests.support.devices.table_trials import TROUBLES, Outcome, Trials, play
 
 # The title, the share of the spins, the noise and the troubles.
 ROWS = (

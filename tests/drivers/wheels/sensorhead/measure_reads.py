@@ -6,7 +6,7 @@ from unittest.mock import patch
 
 from drivers.wheels.sensorhead import decoder
 from drivers.wheels.sensorhead.first_reader import FirstReader
-from tests.support.sensorhead import measure, rough_spins, simulated_spins
+from tests.support.devices.sensorhead import measure, rough_spins, simulated_spins
 
 
 class LiveFirstReader(FirstReader):

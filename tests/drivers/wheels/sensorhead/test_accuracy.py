@@ -11,7 +11,7 @@ from drivers.wheels.sensorhead.pocket import find_rest, sight
 from drivers.wheels.sensorhead.rotor import Rotor
 from drivers.wheels.sensorhead.track import ROTOR, follow
 from simulators.wheels.sensorhead import SensorheadWheel
-from tests.support.sensorhead import WHEEL, Bench, measure, rim, rough_spins, simulated_spins, spin
+from tests.support.devices.sensorhead import WHEEL, Bench, measure, rim, rough_spins, simulated_spins, spin
 
 MODELS = [simulated_spins, rough_spins]
 TARGETS = [(0.0, 1.0), (0.02, 0.99), (0.05, 0.95)]
@@ -59,9 +59,9 @@ def test_a_bouncing_ball_almost_never_passes_for_one_at_rest(strays):
             seen = sight(
                 list(zip(times[n].tolist(), stations[n].tolist(), strict=True)), Rotor(zero, level), level, 37
             )
-            so_far = [seen[:count] for count in range(3, strays + 1)]
-            by_three += any(find_rest(each, ring_is_quiet=True) for each in so_far)
-            by_our_rule += any(find_rest(each, ring_is_quiet=False) for each in so_far)
+            known_outcome = [seen[:count] for count in range(3, strays + 1)]
+            by_three += any(find_rest(each, ring_is_quiet=True) for each in known_outcome)
+            by_our_rule += any(find_rest(each, ring_is_quiet=False) for each in known_outcome)
     print(f"\n{strays} strays, {size * batches:,} balls: {by_three} agree thrice, {by_our_rule} rest")
     assert by_our_rule <= 2 < by_three
 

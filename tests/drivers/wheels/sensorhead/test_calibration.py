@@ -12,7 +12,7 @@ from drivers.wheels.sensorhead import SensorheadSettings
 from drivers.wheels.sensorhead.calibration import CalibrationError, calibrate
 from drivers.wheels.sensorhead.wire import PULSES, Wire
 from simulators.wheels.sensorhead import SENSORS, SensorheadWheel
-from tests.support.sensorhead import WHEEL, Bench
+from tests.support.devices.sensorhead import WHEEL, Bench
 
 
 def pulses_of(data):

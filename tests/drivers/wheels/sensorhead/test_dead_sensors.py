@@ -4,7 +4,7 @@ import pytest
 
 from drivers.readings import Dropped, Flight, Landed, LikelyPocket
 from simulators.wheels.sensorhead import SENSORS, SensorheadWheel
-from tests.support.sensorhead import Bench, carried, riding, rim, spin
+from tests.support.devices.sensorhead import Bench, carried, riding, rim, spin
 
 
 def readings(bench, kind):

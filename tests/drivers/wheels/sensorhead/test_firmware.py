@@ -10,8 +10,8 @@ import pytest
 
 import drivers.wheels
 from drivers.wheels.sensorhead.wire import Wire
-from tests.support import sensorhead
-from tests.support.sensorhead import Bench, rim, spin
+from tests.support.devices import sensorhead
+from tests.support.devices.sensorhead import Bench, rim, spin
 
 MICROPYTHON = os.environ.get("MICROPYTHON") or shutil.which("micropython")
 FIRMWARE = Path(drivers.wheels.__file__).parent / "firmware" / "main.py"

@@ -8,7 +8,7 @@ import pytest
 from controller.games.roulette.spin import SpinJudge, ValidSpin
 from drivers.readings import Landed, Lost
 from drivers.wheels.sensorhead import SensorheadSettings
-from tests.support.sensorhead import WHEEL
+from tests.support.devices.sensorhead import WHEEL
 
 RECORDS, SECOND_RECORDS = (
     [json.loads(line) for line in (Path(__file__).parent / f"reader-{n}.jsonl").read_text().splitlines()]

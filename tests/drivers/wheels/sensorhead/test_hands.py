@@ -9,8 +9,8 @@ import pytest
 from drivers.readings import Landed, LikelyPocket, Lost, Notice
 from drivers.wheels.sensorhead import SensorheadSettings
 from simulators.wheels.sensorhead import SensorheadWheel
-from tests.support.hands import passing, rough_hands, simulated_hands, tally
-from tests.support.sensorhead import WHEEL, Bench, carried, lines, riding, rim
+from tests.support.devices.hands import passing, rough_hands, simulated_hands, tally
+from tests.support.devices.sensorhead import WHEEL, Bench, carried, lines, riding, rim
 
 MODELS = [simulated_hands, rough_hands]
 RUN = rim(19)  # its last pass is at 11 s

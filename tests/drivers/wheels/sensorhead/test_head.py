@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from drivers.readings import Heard, Notice
-from tests.support.sensorhead import Bench, carried, line, lines, riding, rim, rough_spins, spin
+from tests.support.devices.sensorhead import Bench, carried, line, lines, riding, rim, rough_spins, spin
 
 GOOD = spin(rim(13))
 

@@ -3,7 +3,7 @@
 import pytest
 
 from drivers.readings import Dropped, Flight, Heard, Landed, Lap, Launched, LikelyPocket, Lost
-from tests.support.sensorhead import WHEEL, Bench, carried, lines, riding, rim, spin
+from tests.support.devices.sensorhead import WHEEL, Bench, carried, lines, riding, rim, spin
 
 
 def outcomes(events, until=60):

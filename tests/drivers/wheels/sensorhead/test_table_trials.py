@@ -7,8 +7,8 @@ import pytest
 from controller.games.roulette.spin import SpinJudge
 from controller.games.roulette.state import RouletteState
 from tests.drivers.wheels.sensorhead.measure_hands import delays, wrong
-from tests.support import table_trials
-from tests.support.table_trials import TROUBLES, play
+from tests.support.devices import table_trials
+from tests.support.devices.table_trials import TROUBLES, play
 
 
 @pytest.mark.parametrize("trouble", ["ball moved", "head misaligned"])

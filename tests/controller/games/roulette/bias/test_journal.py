@@ -8,10 +8,10 @@ import pytest
 from msgspec.structs import replace
 from prometheus_client import CollectorRegistry
 
-from controller.adapters.wheel_health import WheelMonitor, read_on
-from controller.cli.bias import bias
+from controller.adapters.wheel_health import WheelMonitor, read_more
+from controller.cli.data.bias import bias
+from controller.core.commands.staff import Correct, SignIn
 from controller.core.events import CroupierChanged, RoundOpened, RoundSettled
-from controller.core.staff_commands import Correct, SignIn
 from controller.games.roulette.bias import checkpoint
 from controller.games.roulette.bias.health import WheelHealth
 from controller.games.roulette.bias.history import FOLLOWED, WheelHistory, last_pass
@@ -51,7 +51,7 @@ class Port:
 
 def catch_up(history, path):
     tail = Port(path).follow(history.seq, FOLLOWED)
-    while read_on(history, tail):
+    while read_more(history, tail):
         pass
     return report(history.health, "round")
 

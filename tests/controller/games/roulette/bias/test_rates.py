@@ -6,7 +6,7 @@ import pytest
 from controller.games.roulette.bias import designs
 from controller.games.roulette.bias.health import WheelHealth
 from controller.games.roulette.wheels import POCKETS
-from tests.support.wheel_trials import NEVER, first_alarms, spin_wheels, steps_of
+from tests.support.devices.wheel_trials import NEVER, first_alarms, spin_wheels, steps_of
 
 A_YEAR = 500_000  # spins, at one a minute
 

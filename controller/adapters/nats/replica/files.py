@@ -1,0 +1,61 @@
+"""What a state folder keeps about its replica, beside the journal. This needs no nats-py."""
+
+import os
+import re
+import secrets
+import socket
+from collections.abc import Iterable
+from pathlib import Path
+
+from controller.adapters.nats.bookmark import Bookmark
+from controller.journal.records import Record
+
+
+class ReplicaFiles:
+    def __init__(self, state_dir: Path) -> None:
+        self.owner_path = state_dir / "replica-owner"
+        self.bookmark_path = state_dir / "replica-bookmark.json"
+        self.copy_path = state_dir / "spare.db"  # a spare's journal, until it takes over
+        self.unreplicated_path = state_dir / "unreplicated.jsonl"
+
+    def is_a_spares(self, journal_path: Path) -> bool:
+        """False also if this account may not look."""
+        return os.path.lexists(self.copy_path) and not os.path.lexists(journal_path)
+
+    def owner(self) -> str:
+        """The name by which the replica knows this folder. A new disk gets a new one."""
+        if not self.owner_path.exists():
+            _write_for_good(self.owner_path, [f"{machine_name()}/{secrets.token_hex(6)}\n".encode()])
+        return self.owner_path.read_text(errors="replace").strip()
+
+    def bookmark(self) -> Bookmark:
+        """A record that the replica is known to hold. It may be a little old."""
+        return Bookmark.load(self.bookmark_path)
+
+    @property
+    def taken_over(self) -> bool:
+        """It is remembered, so that the old machine stays shut out even when it cannot reach the broker."""
+        return self.unreplicated_path.exists()
+
+    def note_takeover(self, unreplicated: Iterable[Record]) -> None:
+        lines = (b'{"hash":"%s","event":%s}\n' % (each.hash.encode(), each.body) for each in unreplicated)
+        _write_for_good(self.unreplicated_path, lines)
+
+
+def machine_name() -> str:
+    return re.sub(r"[^\w.-]", "_", socket.gethostname(), flags=re.ASCII)[:64]
+
+
+def _write_for_good(path: Path, lines: Iterable[bytes]) -> None:
+    draft = path.with_suffix(".new")
+    with draft.open("wb") as file:
+        draft.chmod(0o640)
+        file.writelines(lines)
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)
+    folder = os.open(path.parent, os.O_RDONLY)
+    try:
+        os.fsync(folder)
+    finally:
+        os.close(folder)

@@ -1,0 +1,1 @@
+"""How the bridge records, places and pays each stake."""

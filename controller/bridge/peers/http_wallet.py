@@ -1,0 +1,151 @@
+"""The wallet behind the signed HTTP protocol of docs/wallet-protocol.md."""
+
+import asyncio
+import hmac
+import json
+import time
+import uuid
+from collections.abc import AsyncIterator, Callable
+from datetime import UTC, datetime
+from typing import Any, NamedTuple, TypeVar
+
+import aiohttp
+import msgspec
+from msgspec.structs import asdict, replace
+
+from controller.bridge.peers.client import exchange
+from controller.bridge.peers.retry import NoAnswer
+from controller.bridge.peers.wallet import Entry, Transaction, WalletRefusal
+from controller.bridge.settings import WalletSection
+
+MAX_MESSAGE = 200
+MAX_REASON = 64
+STATEMENT_SECONDS = 60
+
+Observer = Callable[[str, NoAnswer | WalletRefusal | None], None]  # told of each call, and of what went wrong
+Fields = TypeVar("Fields")
+
+
+class TableFacts(NamedTuple):
+    table: str
+    currency: str
+    currency_digits: int
+
+
+class _Balance(msgspec.Struct):
+    balance: int
+
+
+class _Statement(msgspec.Struct):
+    transactions: list[Any]
+    next: str | None = None
+
+
+def signature(secret: bytes, timestamp: str, call: str, body: bytes) -> str:
+    """It covers the call's name, so that a debit cannot be played again as a credit."""
+    return hmac.new(secret, f"{timestamp}.{call}.".encode() + body, "sha256").hexdigest()
+
+
+class HttpWallet:
+    def __init__(
+        self,
+        http: aiohttp.ClientSession,
+        section: WalletSection,
+        facts: TableFacts,
+        observe: Observer = lambda call, trouble: None,
+    ) -> None:
+        self._http, self._section, self._facts, self._observe = http, section, facts._asdict(), observe
+        self._secret = section.secret().encode()
+        self._turns = asyncio.Semaphore(section.calls_at_once)  # a call's time starts with its turn
+
+    async def balance(self, player: str, session: str | None) -> int:
+        reply = await self._call("balance", {"id": str(uuid.uuid4()), "player": player, "session": session})
+        return _fields(reply, _Balance).balance
+
+    async def debit(self, transaction: Transaction) -> None:
+        await self._call("debit", asdict(transaction))
+
+    async def credit(self, transaction: Transaction) -> None:
+        await self._call("credit", asdict(transaction))
+
+    async def rollback(self, transaction: Transaction) -> None:
+        await self._call("rollback", asdict(transaction))
+
+    async def entries(self, start: str, end: str) -> AsyncIterator[Entry]:
+        pages: list[str | None] = [None]
+        while True:
+            fields = {"id": str(uuid.uuid4()), "from": start, "to": end, "after": pages[-1]}
+            reply = _fields(await self._call("statement", fields, STATEMENT_SECONDS), _Statement)
+            if reply.next and reply.next in pages:
+                raise NoAnswer("its reply has a `next` that it has given before")
+            for row in reply.transactions:
+                yield _read_entry(row)
+            if not reply.next:
+                return
+            pages.append(reply.next)
+
+    async def _call(self, call: str, fields: dict[str, Any], seconds: float | None = None) -> dict[str, Any]:
+        try:
+            async with self._turns:
+                status, body = await self._send(call, msgspec.json.encode(fields | self._facts), seconds)
+            reply = _read_reply(status, body, fields["id"])
+        except (NoAnswer, WalletRefusal) as trouble:
+            self._observe(call, trouble)
+            raise
+        self._observe(call, None)
+        return reply
+
+    async def _send(self, call: str, body: bytes, seconds: float | None) -> tuple[int, bytes]:
+        now, section = str(int(time.time())), self._section
+        headers = {
+            "Content-Type": "application/json",
+            "Tableside-Timestamp": now,
+            "Tableside-Signature": signature(self._secret, now, call, body),
+        }
+        address, seconds = f"{section.url}/{call}", seconds or section.timeout_seconds
+        return await exchange(self._http, "POST", address, seconds, data=body, headers=headers)
+
+
+def _read_reply(status: int, body: bytes, asked: str) -> dict[str, Any]:
+    """Only a reply that names this very call counts. A proxy's error page says nothing of the money."""
+    if status == 401:
+        raise NoAnswer("it refuses the signature: compare wallet.secret_file and the two clocks")
+    if status != 200:
+        raise NoAnswer(f"it answered with the status {status}")
+    try:
+        # Unlike msgspec, this parser gets past a NaN or a broken character in a field that we do not need.
+        reply = json.loads(body.decode("utf-8-sig", errors="replace"))
+    except (ValueError, RecursionError) as error:
+        raise NoAnswer(f"its reply is not of the protocol: {error}") from None
+    if not isinstance(reply, dict) or reply.get("id") != asked:
+        raise NoAnswer("its reply does not repeat the call's `id`")
+    if reply.get("status") == "refused":
+        reason, message = _text(reply.get("reason"), MAX_REASON), _text(reply.get("message"), MAX_MESSAGE)
+        raise WalletRefusal(reason or "refused", message)
+    if reply.get("status") != "ok":
+        raise NoAnswer("its reply's `status` is neither `ok` nor `refused`")
+    return reply
+
+
+def _text(value: object, most: int) -> str:
+    """Text that can be stored, or none. A refusal counts however it is worded."""
+    return value[:most].encode(errors="replace").decode() if isinstance(value, str) else ""
+
+
+def _fields(reply: dict[str, Any], needed: type[Fields]) -> Fields:
+    try:
+        return msgspec.convert(reply, needed)
+    except ValueError as error:
+        raise NoAnswer(f"its reply is not of the protocol: {error}") from None
+
+
+def _read_entry(row: object) -> Entry:
+    """A row of a statement, with its time spelt as the table spells times, so that the two compare."""
+    try:
+        entry = msgspec.convert(row, Entry)
+        at = datetime.fromisoformat(entry.at)
+        if at.tzinfo is None:
+            raise ValueError(f"the time {entry.at!r} has no zone, such as Z or +01:00")
+        return replace(entry, at=at.astimezone(UTC).isoformat("T", "milliseconds").replace("+00:00", "Z"))
+    except (ValueError, OverflowError) as error:
+        raise NoAnswer(f"a row of its statement cannot be read: {error}. The row is {row!r:.400}") from None

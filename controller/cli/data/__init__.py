@@ -1,0 +1,1 @@
+"""Commands that read and keep a table's records."""

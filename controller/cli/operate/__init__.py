@@ -1,0 +1,1 @@
+"""Commands that run and watch a table."""

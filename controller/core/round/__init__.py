@@ -1,0 +1,1 @@
+"""The round that every game shares: its state machine, its state, its table and its views."""

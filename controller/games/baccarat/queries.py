@@ -1,0 +1,31 @@
+"""What anyone may ask of a baccarat table."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from controller.core.actors import Actor
+from controller.core.commands.queries import CachedQuery
+from controller.core.events import Result, RoundCorrected
+from controller.core.refusal import Refusal
+from controller.core.round.table import AnyTable
+from controller.games.baccarat.roads import Roads, draw
+from controller.games.baccarat.state import BaccaratState
+from controller.games.cards.events import Shuffled
+
+
+class ShoeRoads(Roads):
+    version: Annotated[int, Field(description="As `roads_version` in `GET /v1/table`.")]
+
+
+class ReadRoads(CachedQuery):
+    """Baccarat: this shoe's five roads and its counts, without void hands and after corrections."""
+
+    path = "roads"
+    changed_by = (Result, RoundCorrected, Shuffled)
+
+    def run(self, table: AnyTable, by: Actor) -> ShoeRoads:
+        state = table.state
+        if not isinstance(state, BaccaratState):
+            raise Refusal("wrong_game", "Only a baccarat table has roads.", 404)
+        return {"version": state.roads_version, **draw(state.shoe_hands)}

@@ -1,0 +1,209 @@
+"""Carries a table's port to a second process, over a pipe.
+
+That process has its own interpreter, memory and file descriptors, so no crowd that it serves can take any
+from the journal or the device.
+"""
+
+import asyncio
+import itertools
+import logging
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future
+from contextlib import suppress
+from functools import partial
+from multiprocessing.connection import Connection
+from typing import NamedTuple
+
+import msgspec
+
+from controller.core.actors import Actor
+from controller.core.commands.base import Command, Reply
+from controller.core.refusal import Refusal
+from controller.core.round.views import TableView
+from controller.journal.feed import Feed
+from controller.journal.records import JournalError, Record, read_record
+from controller.runtime.inbox import stopping
+from controller.runtime.port import TablePort
+from controller.runtime.settings import TableConfig
+from drivers.errors import UserError
+
+log = logging.getLogger(__name__)
+
+START_SECONDS = 300  # several tables that start together on one slow core can need minutes
+HEARTBEAT_SECONDS = 1
+
+Asked = tuple[Command, Actor] | str  # a command, or the name of a report
+
+
+class TableUpdate(NamedTuple):
+    """Records come no later than the view and the answers that depend on them."""
+
+    records: list[tuple[int, bytes, str]]
+    view: TableView | None
+    answers: list[tuple[int, bytes | Refusal]]  # a reply as JSON, since most are only passed on
+    last: bool = False  # the table has stopped
+
+
+class PortServer:
+    """The table's end. `reports` are answered at once, without the table's thread."""
+
+    def __init__(
+        self, pipe: Connection, table: TablePort, reports: Mapping[str, Callable[[], Reply]]
+    ) -> None:
+        self._pipe, self._table, self._reports = pipe, table, reports
+        self._cursor = table.follow()
+        self._answers: deque[tuple[int, Reply | Refusal]] = deque()
+        self._news = threading.Event()
+        self._stopping = False
+        self.silent_seconds = 0  # its supervisor counts them, and any message sets them back
+        self._sender = threading.Thread(target=self._send_news, name="port sender", daemon=True)
+        self._receiver = threading.Thread(target=self._take_requests, name="port receiver", daemon=True)
+        table.watch(self._news.set)
+
+    def start(self) -> None:
+        """Returns once the other process is ready. Raises UserError if it cannot be."""
+        try:
+            self._pipe.send((self._cursor.seq, self._table.view()))
+            problem = (
+                self._pipe.recv() if self._pipe.poll(START_SECONDS) else "the API did not start in time."
+            )
+        except (EOFError, OSError):
+            problem = "the API's process ended while it was starting."
+        if problem:
+            raise UserError(problem)
+        self._sender.start()
+        self._receiver.start()
+
+    @property
+    def alive(self) -> bool:
+        return self._sender.is_alive() and self._receiver.is_alive()
+
+    def stop(self) -> None:
+        self._stopping = True
+        self._news.set()
+        self._receiver.join(timeout=5)  # it ends when the other process does
+
+    def _take_requests(self) -> None:
+        with suppress(EOFError, OSError):
+            while True:
+                requests, self.silent_seconds = self._pipe.recv(), 0
+                for number, asked in requests:
+                    if isinstance(asked, str):
+                        self._answer(number, self._report(asked))
+                    else:
+                        self._table.submit(*asked).add_done_callback(partial(self._answered, number))
+
+    def _report(self, name: str) -> Reply | Refusal:
+        if name not in self._reports:
+            return Refusal("wrong_game", f"This table has no {name}.", 404)
+        return self._reports[name]()
+
+    def _answered(self, number: int, answer: Future[Reply]) -> None:
+        refusal = answer.exception()
+        self._answer(number, refusal if isinstance(refusal, Refusal) else answer.result())
+
+    def _answer(self, number: int, answer: Reply | Refusal) -> None:
+        self._answers.append((number, answer))
+        if not self._news.is_set():
+            self._news.set()
+
+    def _send_news(self) -> None:
+        shown = None
+        with suppress(OSError):
+            while True:
+                self._news.wait()
+                self._news.clear()
+                last, view = self._stopping, self._table.view()
+                answers = [
+                    (number, answer if isinstance(answer, Refusal) else msgspec.json.encode(answer))
+                    for number, answer in (self._answers.popleft() for _ in range(len(self._answers)))
+                ]
+                records = self._records()
+                self._pipe.send(TableUpdate(records, None if view is shown else view, answers, last))
+                shown = view
+
+    def _records(self) -> list[tuple[int, bytes, str]]:
+        """Sends all but the last few that are on disk now, and returns those."""
+        until = self._cursor.seq + self._cursor.lag
+        while True:
+            try:
+                records = [(record.seq, record.body, record.hash) for record in self._cursor.read(1024)]
+            except JournalError as error:
+                log.error("The API has fallen behind, and cannot catch up yet: %s", error)
+                return []
+            if self._cursor.seq >= until:
+                return records
+            self._pipe.send(TableUpdate(records, None, []))
+
+
+class RemoteTable:
+    """The other end, for one asyncio loop. `watchers` are told of each change of `feed` or `view`."""
+
+    def __init__(self, pipe: Connection, config: TableConfig) -> None:
+        self._pipe, self._game, self.config = pipe, config.game, config
+        head, view = pipe.recv()
+        self.feed = Feed(config.journal_path, head, config.archive_dirs())
+        self.view: TableView = view
+        self.watchers: list[Callable[[list[Record]], None]] = []
+        self.stopped = asyncio.Event()
+        self.killed = False  # and so had no time to say that it was stopping
+        self._numbers = itertools.count()
+        self._waiting: dict[int, asyncio.Future[bytes]] = {}
+        self._unsent: list[tuple[int, Asked]] = []
+        self._started = False
+
+    def start(self, problem: str | None = None) -> None:
+        """Tells the table that this process is ready, or why it cannot be. Requests wait until then."""
+        with suppress(OSError):  # the table has ended meanwhile, and `_receive` learns of it too
+            self._pipe.send(problem)
+        asyncio.get_running_loop().add_reader(self._pipe.fileno(), self._receive)
+        os.set_blocking(self._pipe.fileno(), True)  # the loop has just changed that, and messages go whole
+        self._started = True
+        self._beat()
+
+    def ask(self, asked: Asked) -> asyncio.Future[bytes]:
+        """The answer is JSON or a Refusal."""
+        if self.stopped.is_set():
+            raise stopping()
+        loop, number = asyncio.get_running_loop(), next(self._numbers)
+        if self._started and not self._unsent:
+            loop.call_soon(self._send)  # with all others that are asked in this turn of the loop
+        self._unsent.append((number, asked))
+        answer = self._waiting[number] = loop.create_future()
+        return answer
+
+    def _beat(self) -> None:
+        """Sends what waits, even if that is nothing, to show the table that this loop still turns."""
+        self._send()
+        asyncio.get_running_loop().call_later(HEARTBEAT_SECONDS, self._beat)
+
+    def _send(self) -> None:
+        unsent, self._unsent = self._unsent, []
+        with suppress(OSError):  # `_receive` learns of it too
+            self._pipe.send(unsent)
+
+    def _receive(self) -> None:
+        try:
+            news: TableUpdate = self._pipe.recv()
+        except (EOFError, OSError):
+            asyncio.get_running_loop().remove_reader(self._pipe.fileno())
+            self.killed = True
+            self.stopped.set()
+            return
+        if records := [read_record(self._game, *record) for record in news.records]:
+            self.feed.publish(records)
+        self.view = news.view or self.view
+        if news.last:
+            self.stopped.set()
+        if news.records or news.view or news.last:
+            for watcher in self.watchers:
+                watcher(records)
+        for number, answer in news.answers:
+            if (waiting := self._waiting.pop(number, None)) and not waiting.done():
+                if isinstance(answer, Refusal):
+                    waiting.set_exception(answer)
+                else:
+                    waiting.set_result(answer)
