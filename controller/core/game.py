@@ -6,10 +6,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
-from controller.core.commands.base import Command
 from controller.core.events import COMMON_EVENTS, Event, Outcome, StoredRules
 from controller.core.money.rules import AnyRules
-from controller.core.round.machine import Step
+from controller.core.round.machine import Procedure
 from controller.core.round.state import AnyState
 from controller.core.round.table import AnyTable
 from controller.core.settings import GameSettings, HouseRules
@@ -23,12 +22,10 @@ class Game:
     settings: type[GameSettings]
     template: str  # what `tableside init` writes for it
     rules: type[AnyRules]
-    steps: tuple[Step, ...]
-    events: tuple[type[Event], ...]  # one with a common event's tag takes that one's place
-    commands: tuple[type[Command], ...]
+    procedure: Procedure
     state: type[AnyState]
     table: type[AnyTable]
-    audit: Callable[[Any, Event], None]  # given the state before a record; raises Objection
+    audit: Callable[[Any, Event], None]  # given the state before a record; raises AuditError
     # Whether a record that was right by the reader of its day would be refused by today's.
     is_doubtful: Callable[[Any, Event], bool] = lambda state, event: False
     # What the journal keeps of an archived record's evidence.
@@ -43,11 +40,12 @@ class Game:
 
     @cached_property
     def all_events(self) -> dict[str, type[Event]]:
-        return {kind.tag(): kind for kind in (*COMMON_EVENTS, *self.events)}
+        """By tag. A game's event replaces a common one that has the same tag."""
+        return {kind.tag(): kind for kind in (*COMMON_EVENTS, *self.procedure.events)}
 
     def read_rules(self, stored: StoredRules) -> AnyRules:
         settings = self.settings.model_validate(self.settings.FORMER_DEFAULTS | stored[self.name])
         return self.rules(settings, HouseRules.read(stored).limits)
 
     def new_state(self, stored: StoredRules, phase: str = "closed") -> AnyState:
-        return self.state(self.read_rules, self.steps, stored, phase)
+        return self.state(self.read_rules, self.procedure, stored, phase)

@@ -41,7 +41,7 @@ class Accounts(TableState[Any]):
     SNAPSHOT_FIELDS = daily_snapshots.SNAPSHOT_FIELDS
 
     def __init__(self, game: Game, rules: StoredRules, phase: Any = "closed") -> None:
-        super().__init__(game.read_rules, game.steps, rules, phase)
+        super().__init__(game.read_rules, game.procedure, rules, phase)
         self.stage: Stage = phase if phase in ("closed", "fault", "betting") else "between_rounds"
 
     def apply(self, event: Event) -> None:

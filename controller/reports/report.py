@@ -13,7 +13,7 @@ from controller.core.events import Event, timestamp
 from controller.core.game import Game
 from controller.core.money.odds import house_edge
 from controller.core.money.rules import Wager
-from controller.core.round.table import CLOSED_BETS_SECONDS
+from controller.core.procedure import DEVICE_SECONDS
 from controller.core.settings import GameSettings, Limits
 from controller.journal.reader import JournalReader, Progress, no_progress
 from controller.journal.records import JournalError
@@ -225,7 +225,7 @@ def _seconds_allowed(accounts: Accounts) -> float:
         return math.inf
     if accounts.stage == "betting":
         return house.betting_time
-    return max(CLOSED_BETS_SECONDS, house.decision_seconds)
+    return max(DEVICE_SECONDS, house.decision_seconds)
 
 
 def _milliseconds(since: float, until: float) -> int:

@@ -2,10 +2,8 @@
 
 from pathlib import Path
 
-from controller.core.commands.base import table_as
 from controller.core.events import BetSlip
 from controller.core.round import betting
-from controller.games.cards.table import CardTable
 from drivers.readings import Scanned
 from simulators.virtual import CROUPIER, PLATFORM, VirtualTable
 
@@ -19,7 +17,7 @@ def build(folder: Path, rounds: int) -> None:
         virtual.engine.on_commit = lambda records: None
         virtual.open()
         virtual.buy_in("player", 10**6)
-        table = table_as(CardTable, virtual.engine.table)
+        table = virtual.engine.table
         while table.state.round <= rounds:
             for _ in range(ROUNDS_A_COMMIT):
                 number = table.state.round

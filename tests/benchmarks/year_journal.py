@@ -5,7 +5,6 @@ from contextlib import closing
 from pathlib import Path
 
 from controller.core import events
-from controller.core.commands.base import table_as
 from controller.core.events import BetSlip
 from controller.core.round import betting
 from controller.games.cards.deck import RANKS
@@ -31,7 +30,7 @@ def build(folder: Path, rounds: int) -> None:
                 return
     with VirtualTable(folder, "red_dog", table=SETTINGS) as virtual:
         virtual.engine.on_commit = lambda records: None
-        table = table_as(RedDogTable, virtual.engine.table)
+        table = virtual.engine.table
         virtual.clock.now = table.state.round * SECONDS_A_ROUND
         virtual.step()
         if table.state.round == 0:

@@ -55,7 +55,7 @@ def failure_of(capsys, **options):
 
 
 def test_a_failure_prints_the_seed_that_replays_it(monkeypatch, capsys):
-    monkeypatch.setattr(Table, "_next_round", lambda table: None)
+    monkeypatch.setattr(Table, "_open_round", lambda table: None)
     printed = failure_of(capsys, seed=7, rounds=5, seeds=2, game=[Game.baccarat])
     assert "VIOLATION: play did not resume" in printed
     assert "Replay it: tableside-sim soak --seed 8 --rounds 5 --game baccarat\n" in printed

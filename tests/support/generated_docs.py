@@ -20,9 +20,9 @@ READERS = {
 def diagram(game):
     arrows = [
         f"    {source} --> {step.target}: {step.event.tag()}"
-        for step in GAMES[game].steps
-        for source in step.sources.split()
-        if step.target
+        for source, steps in GAMES[game].procedure.steps.items()
+        for step in steps.values()
+        if step.target not in (None, source)
     ]
     return "\n".join(["```mermaid", "stateDiagram-v2", "    [*] --> closed", *arrows, "```"])
 
@@ -30,7 +30,8 @@ def diagram(game):
 def first_used_by(game):
     """Card games share most of their events, and the manual lists each once."""
     earlier = list(GAMES.values())[: list(GAMES).index(game)]
-    return [kind for kind in GAMES[game].events if not any(kind in other.events for other in earlier)]
+    listed = {*COMMON_EVENTS, *(kind for other in earlier for kind in other.procedure.events)}
+    return [kind for kind in GAMES[game].procedure.events if kind not in listed]
 
 
 def events(game):

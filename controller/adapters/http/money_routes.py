@@ -10,7 +10,7 @@ from typing_extensions import TypedDict
 from controller.adapters.http.api import STAFF_AND_PLAYERS, Api, Json, checked, reply_of, sender
 from controller.core.actors import PLATFORM, PLAYER, STAFF, SUPERVISOR, Actor, token_digest
 from controller.core.commands.base import Id, Player
-from controller.core.commands.money import MONEY_COMMANDS, RecordToken, TokenRecorded, Withdraw
+from controller.core.commands.money import RecordToken, TokenRecorded, Withdraw
 from controller.core.commands.queries import ListPlayers, ReadPlayer
 from controller.core.money.statements import BetStatement, Statement
 from controller.core.round.betting import unknown_bet
@@ -42,9 +42,6 @@ class BlockedBet(TypedDict):
 
 
 def add_routes(api: Api) -> None:
-    for kind in MONEY_COMMANDS:
-        api.add_command(kind)
-
     @api.route("POST", "player-tokens", [PLATFORM], PlayerToken, TokenRequest)
     async def issue_token(request: Request) -> Json:
         """A token that bets, decides and reads for one player, until it expires or the player leaves."""

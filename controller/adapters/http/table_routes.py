@@ -18,7 +18,6 @@ from controller.adapters.http.stream import EventStream
 from controller.core.actors import ALL_ROLES, PLAYER, STAFF
 from controller.core.commands.base import MAX_INTEGER
 from controller.core.commands.queries import CachedQuery, ListWagers, ReadStakes, ReadTable
-from controller.core.commands.staff import STAFF_COMMANDS
 from controller.core.refusal import Refusal
 from controller.core.round.views import TableView, table_for
 from controller.games import GAMES
@@ -69,7 +68,9 @@ def add_routes(api: Api) -> None:
     games = GAMES.values()
     add_bulletin(api, ListWagers)
     add_bulletin(api, ReadStakes)
-    for kind in dict.fromkeys([*STAFF_COMMANDS, *(kind for game in games for kind in game.commands)]):
+    for kind in dict.fromkeys(
+        kind for game in games for kind in game.procedure.commands if "{" not in kind.path
+    ):
         if issubclass(kind, CachedQuery):
             add_bulletin(api, kind)
         else:

@@ -9,7 +9,6 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 
 from controller.adapters.metrics.codes import fault_codes
 from controller.core.commands.base import Reply
-from controller.core.round.machine import phases_in
 from controller.runtime.device_counts import DeviceCounts
 from controller.runtime.port import Status, TablePort
 from controller.runtime.settings import TableConfig
@@ -51,7 +50,9 @@ class ServiceGauges:
     def _table(self, view: Reply) -> Iterator[Metric]:
         game, fault = self._config.game, view["fault"] or {}
         waiting = (view["waiting_for"] or {}).get("code")
-        yield _one_of("phase", "1 for the present phase.", "phase", phases_in(game.steps), view["phase"])
+        yield _one_of(
+            "phase", "1 for the present phase.", "phase", map(str, game.procedure.phases), view["phase"]
+        )
         yield _gauge("round", "The present round's number.", view["round"])
         yield _one_of(
             "fault_active",

@@ -24,8 +24,6 @@ Amount = Annotated[int, Field(ge=1, le=MAX_INTEGER)]
 RoundNumber = Annotated[int, Field(ge=0, le=MAX_INTEGER)]
 Reason = Annotated[str, Field(min_length=1, max_length=1000, pattern=r"\S")]
 
-GameTable = TypeVar("GameTable", bound=AnyTable)
-
 
 class Command(BaseModel):
     """Its docstring and the annotation of its reply go into the OpenAPI document."""
@@ -82,13 +80,23 @@ class IdempotentCommand(Command):
     def check_sender(self, by: Actor) -> None:
         by.check_id(self.id or "")
 
+    def check_current(self, table: Any) -> None:
+        """Raises Refusal if the command was meant for a round, a ball or a card that has passed."""
+
     @abstractmethod
-    def perform(self, table: AnyTable, by: Actor) -> Reply:
+    def perform(self, table: Any, by: Actor) -> Reply:
         """The first event that it emits carries the id into the journal. With none, the id stays unused."""
+
+    def _check_and_perform(self, table: AnyTable, by: Actor) -> Reply:
+        state = table.state
+        state.procedure.check_game(type(self), state.house.game)
+        self.check_current(table)
+        state.procedure.check_phase(type(self), state.phase, table)
+        return self.perform(table, by)
 
     def run(self, table: AnyTable, by: Actor) -> Reply:
         if not self.id:  # a few commands may come without one
-            return self.perform(table, by)
+            return self._check_and_perform(table, by)
         route = self.path.rpartition("/")[2]
         # Journals hold this digest, so a command's fields keep their order, and a new one defaults to None.
         digest = hashlib.sha256(self.model_dump_json(exclude_none=True).encode()).hexdigest()[:32]
@@ -97,7 +105,7 @@ class IdempotentCommand(Command):
                 raise Refusal("id_conflict", f"The id {self.id!r} was already used for a different request.")
             return earlier["reply"]
         first = len(table.pending)
-        reply = dict(self.perform(table, by))
+        reply = dict(self._check_and_perform(table, by))
         if len(table.pending) > first:
             answered = StoredReply(route=route, id=self.id, digest=digest, reply=reply)
             table.pending[first] = replace(table.pending[first], request=answered)
@@ -115,19 +123,15 @@ class RoundCommand(IdempotentCommand):
     round: RoundNumber
     reason: Reason | None = None
 
-    def perform(self, table: AnyTable, by: Actor) -> CommandReply:
+    def check_current(self, table: Any) -> None:
         if self.round != table.state.round:
             message = f"That was for round {self.round}, and it is now round {table.state.round}. Look again."
             raise Refusal("wrong_round", message)
+
+    def perform(self, table: Any, by: Actor) -> CommandReply:
         self.act(table, by)
         return {"id": self.id, **round_phase(table)}
 
     @abstractmethod
-    def act(self, table: AnyTable, by: Actor) -> None: ...
-
-
-def table_as(kind: type[GameTable], table: AnyTable) -> GameTable:
-    """For a game's own commands, which any table may be sent."""
-    if not isinstance(table, kind):
-        raise Refusal("wrong_game", f"That is not part of {table.state.house.game}.")
-    return table
+    def act(self, table: Any, by: Actor) -> None:
+        """`table` is of the command's own game, and in a phase that allows the command."""

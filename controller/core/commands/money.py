@@ -315,6 +315,3 @@ class EndTokens(IdempotentCommand):
     def perform(self, table: AnyTable, by: Actor) -> Ended:
         table.emit(events.TokensEnded(player=self.player, by=by.name, reason=self.reason))
         return {"id": self.id, "player": self.player}
-
-
-MONEY_COMMANDS = (BuyIn, CashOut, PlaceBets, ChangeBets, Decide, PlayerRequest, EndTokens)

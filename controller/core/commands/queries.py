@@ -22,6 +22,9 @@ class CachedQuery(Query):
     roles: ClassVar[tuple[str, ...]] = ALL_ROLES
     changed_by: ClassVar[tuple[type[Event], ...]]
 
+    def check_game(self, table: AnyTable) -> None:
+        table.state.procedure.check_game(type(self), table.state.house.game, 404)
+
 
 class ReadTable(Query):
     def run(self, table: AnyTable, by: Actor) -> views.TableView:

@@ -23,6 +23,7 @@ from controller.core.commands.base import (
 from controller.core.money import corrections
 from controller.core.money.history import History
 from controller.core.refusal import Refusal
+from controller.core.round.machine import Phase
 from controller.core.round.table import AnyTable
 from controller.core.round.views import CorrectionView, RoundPhase, correction_view, round_phase
 
@@ -64,11 +65,9 @@ class Open(StartStopCommand):
     path = "table/open"
 
     def act(self, table: AnyTable, by: Actor) -> None:
-        if table.state.phase == "fault":
-            raise Refusal("wrong_phase", "The table has a fault: resume it instead.")
         if table.state.closing:
             table.emit(events.CloseCancelled(by=by.name, reason=self.reason))
-        elif table.state.phase == "closed":
+        elif table.state.phase == Phase.CLOSED:
             _need_no_obstacle(table)
             table.emit(events.TableOpened(by=by.name, reason=self.reason))
             table.tick()
@@ -84,7 +83,7 @@ class Close(StartStopCommand):
         if state.in_round and not state.closing:
             table.emit(events.CloseRequested(by=by.name, reason=self.reason))
             table.close_if_idle()
-        elif not state.in_round and state.phase != "closed":
+        elif not state.in_round and state.phase != Phase.CLOSED:
             table.close(by.name, self.reason)
 
 
@@ -95,8 +94,6 @@ class Resume(StartStopCommand):
     fault: Annotated[Id | None, Field(description="The `at` of the fault that is meant.")] = None
 
     def act(self, table: AnyTable, by: Actor) -> None:
-        if table.state.fault is None:
-            raise Refusal("wrong_phase", "The table has no fault to resume from.")
         if self.fault not in (None, table.state.fault["at"]):
             raise Refusal("stale_fault", "The table now has another fault than that. Look at it first.")
         _need_no_obstacle(table)
@@ -111,8 +108,6 @@ class PlayOn(IdempotentCommand):
     reason: Reason
 
     def perform(self, table: AnyTable, by: Actor) -> CommandReply:
-        if not table.waits_for_replica:
-            raise Refusal("wrong_phase", "The table is not waiting for its replica.")
         table.emit(events.PlayedOn(by=by.name, reason=self.reason))
         return {"id": self.id, **round_phase(table)}
 
@@ -123,11 +118,12 @@ class Void(RoundCommand):
     path, roles = "table/void", (SUPERVISOR,)
     reason: Reason
 
-    def act(self, table: AnyTable, by: Actor) -> None:
+    def check_current(self, table: AnyTable) -> None:
+        super().check_current(table)
         if table.state.result:
             raise Refusal("has_result", "The round has a result, which only a correction can change.")
-        if not table.state.in_round:
-            raise Refusal("wrong_phase", "No round is being played, so there is none to void.")
+
+    def act(self, table: AnyTable, by: Actor) -> None:
         table.void(self.reason, by.name)
 
 
@@ -253,9 +249,4 @@ class NoMoreBets(RoundCommand):
     path = "table/no-more-bets"
 
     def act(self, table: AnyTable, by: Actor) -> None:
-        if table.state.phase != "betting":
-            raise Refusal("wrong_phase", "Betting has already closed.")
         table.emit(events.BetsClosed(cause="croupier", by=by.name))
-
-
-STAFF_COMMANDS: tuple[type[Command], ...] = (Open, Close, Resume, PlayOn, Void, SignIn, SignOut, NoMoreBets)

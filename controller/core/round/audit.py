@@ -33,7 +33,6 @@ def audit_money(state: AnyState, event: Event, history: History) -> None:
         expect("round", event.round, state.round + isinstance(event, events.RoundOpened))
     match event:
         case events.Configured():
-            require(not state.in_round, "changes the rules in mid-round")
             expect("game", event.rules["game"], state.house.game)
             expect("currency", event.rules["currency"], state.house.currency)
             if state.house.currency_digits is not None:
@@ -46,7 +45,6 @@ def audit_money(state: AnyState, event: Event, history: History) -> None:
         case events.CashedOut():
             expect("amount", event.amount, max(0, state.ledger.balance("free", event.player)))
         case events.RoundHandedOver():
-            require(state.phase in ("betting", "no_more_bets"), "hands over a round that was spun or dealt")
             expect("croupier", event.croupier, state.croupier)
         case events.BetsAccepted():
             batch = Batch(state)

@@ -205,7 +205,7 @@ def decide(table: AnyTable, by: Actor, bet_id: str, choice: str) -> events.Decid
     if bet is None or bet.player is None:
         raise unknown_bet(bet_id)
     _check_owner(by, bet)
-    if state.phase != "deciding" or bet.round != state.round:
+    if not state.machine.allows(events.Decided) or bet.round != state.round:
         raise Refusal("too_late", "No choice is open on that bet now.")
     if table.device.has_unread_input:
         reason = f"{table.device.name}_not_heard"
@@ -254,7 +254,7 @@ def _check_owner(by: Actor, bet: KnownBet) -> None:
 
 
 def _why_closed(table: AnyTable, number: int) -> str | None:
-    if table.state.phase != "betting":
+    if not table.state.machine.allows(events.BetsAccepted):
         return "betting_closed"
     if number != table.state.round:
         return "wrong_round"

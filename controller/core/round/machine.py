@@ -1,75 +1,153 @@
-"""The phases of a round and the ways between them. Each way is an event, and a game adds its own."""
+"""The state machine that runs a game's procedure. It is the one place that refuses what is out of phase.
 
-from collections.abc import Callable, Sequence
+Each game declares its procedure in its own `procedure.py`, with the classes here.
+"""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import cached_property
 from typing import Any, NamedTuple
 
-from transitions import Machine, MachineError
+from transitions import Machine
 
-from controller.core import events
 from controller.core.events import Event
+from controller.core.refusal import Refusal
 from controller.core.settings import GameSettings
+from drivers.decoder import DeviceAction
+
+
+class Phase(StrEnum):
+    """The phases that core code knows. A game adds its own in another enum."""
+
+    CLOSED = "closed"
+    WAITING = "waiting"
+    BETTING = "betting"
+    NO_MORE_BETS = "no_more_bets"
+    DECIDING = "deciding"
+    SETTLING = "settling"
+    RESULT = "result"
+    FAULT = "fault"
+
+
+BETWEEN_ROUNDS = frozenset({Phase.CLOSED, Phase.WAITING, Phase.RESULT, Phase.FAULT})
 
 
 class Step(NamedTuple):
+    """An allowed event. With a `target`, even the present phase, it starts that phase's timeout afresh."""
+
     event: type[Event]
-    sources: str  # phases, separated by spaces
-    target: str | None  # None: allowed there, and the phase stays
-    guard: Callable[[Any, Any], bool] | None = None  # given the event and the game's settings
+    target: StrEnum | None = None
+    guard: Callable[[Any, Any], bool] | None = None  # called with the event and the game's settings
 
 
-BETWEEN_ROUNDS = frozenset({"closed", "waiting", "result", "fault"})
+class Allow(NamedTuple):
+    """An allowed command. If its guard is false, it is refused with the words `otherwise`."""
 
-COMMON_STEPS = (
-    Step(events.TableOpened, "closed", "waiting"),
-    Step(events.RoundOpened, "waiting result", "betting"),
-    Step(events.BetsAccepted, "betting", None),
-    Step(events.BetWithdrawn, "betting", None),
-    Step(events.BetsClosed, "betting", "no_more_bets"),
-    Step(events.Decided, "deciding", None),
-    Step(events.RoundSettled, "settling", "result"),
-    Step(events.FaultRaised, "closed waiting result fault", "fault"),
-    Step(events.Resumed, "fault", "waiting"),
-    Step(events.TableClosed, "waiting result fault", "closed"),
-)
+    command: type[Any]
+    guard: Callable[[Any], object] | None = None  # called with the table
+    otherwise: str = ""
 
 
-def phases_in(steps: Sequence[Step]) -> list[str]:
-    return list(dict.fromkeys(phase for step in steps for phase in step.sources.split()))
+def steps(*events: type[Event]) -> list[Step]:
+    return [Step(event) for event in events]
+
+
+def allow(*commands: type[Any]) -> list[Allow]:
+    return [Allow(command) for command in commands]
+
+
+class Timeout(NamedTuple):
+    seconds: Callable[[Any], float]  # called with the table's state
+    action: Callable[[Any], None]  # called with the table, at every tick until the phase or deadline changes
+
+
+NO_TIMEOUT = Timeout(lambda state: math.inf, lambda table: None)
+
+
+@dataclass(frozen=True)
+class PhaseRules:
+    explanation: str  # for somebody whose command is refused in this phase
+    allows: list[Step | Allow]
+    timeout: Timeout = NO_TIMEOUT
+    device: DeviceAction = DeviceAction.HOLD  # what an automatic wheel is told to do
+
+    def plus(self, *more: Step | Allow) -> "PhaseRules":
+        return replace(self, allows=[*self.allows, *more])
+
+
+@dataclass(frozen=True)
+class Procedure:
+    phases: Mapping[str, PhaseRules]
+    always: list[Step | Allow]  # in every phase, unless that phase has its own entry
+
+    @cached_property
+    def steps(self) -> dict[str, dict[type[Event], Step]]:
+        return {
+            phase: {each.event: each for each in (*self.always, *rules.allows) if isinstance(each, Step)}
+            for phase, rules in self.phases.items()
+        }
+
+    @cached_property
+    def _allowed(self) -> dict[str, dict[type[Any], Allow]]:
+        return {
+            phase: {each.command: each for each in (*self.always, *rules.allows) if isinstance(each, Allow)}
+            for phase, rules in self.phases.items()
+        }
+
+    @cached_property
+    def events(self) -> list[type[Event]]:
+        return list(dict.fromkeys(event for allowed in self.steps.values() for event in allowed))
+
+    @cached_property
+    def commands(self) -> list[type[Any]]:
+        return list(dict.fromkeys(command for allowed in self._allowed.values() for command in allowed))
+
+    def check_game(self, command: type[Any], game: str, status: int = 409) -> None:
+        if command not in self.commands:
+            raise Refusal("wrong_game", f"That is not part of {game}.", status)
+
+    def check_phase(self, command: type[Any], phase: str, table: object) -> None:
+        allowed = self._allowed[phase].get(command)
+        if allowed is None:
+            raise self._wrong_phase(phase)
+        if allowed.guard and not allowed.guard(table):
+            raise self._wrong_phase(phase, allowed.otherwise)
+
+    def check_event(self, event: type[Event], phase: str) -> None:
+        """For a command whose event depends on its content."""
+        if event not in self.steps[phase]:
+            raise self._wrong_phase(phase)
+
+    def _wrong_phase(self, phase: str, why: str = "") -> Refusal:
+        return Refusal("wrong_phase", f"That is not possible now. {why or self.phases[phase].explanation}")
 
 
 class OutOfPhase(Exception):
-    """An event that the machine does not allow now."""
+    """An event that the procedure does not allow now."""
 
 
 class RoundMachine:
-    """The `transitions` machine, behind one typed method."""
+    """One table's place in its procedure."""
 
+    # `transitions` sets these two.
     phase: str
+    trigger: Callable[..., bool]
 
-    def __init__(self, steps: Sequence[Step], phase: str = "closed") -> None:
-        self._machine = Machine(
-            self, phases_in(steps), initial=phase, auto_transitions=False, model_attribute="phase"
-        )
-        # Bets come by the thousand and move nothing, so they do not go through the machine's callbacks.
-        self._stays = {
-            (step.event, source)
-            for step in steps
-            for source in step.sources.split()
-            if step.target is None and step.guard is None
-        }
-        for step in steps:
-            self._machine.add_transition(
-                step.event.tag(), [*step.sources.split()], step.target, conditions=step.guard
-            )
+    def __init__(self, procedure: Procedure, phase: str) -> None:
+        self._steps = procedure.steps
+        phases = [*map(str, procedure.phases)]
+        machine = Machine(self, phases, initial=str(phase), auto_transitions=False, model_attribute="phase")
+        for source, allowed in self._steps.items():
+            for event, target, guard in allowed.values():
+                if target or guard:
+                    machine.add_transition(event.tag(), str(source), target and str(target), conditions=guard)
+
+    def allows(self, event: type[Event]) -> bool:
+        return event in self._steps[self.phase]
 
     def fire(self, event: Event, settings: GameSettings) -> None:
-        """Moves on by this event. One that no step names is allowed in every phase."""
-        if (type(event), self.phase) in self._stays:
-            return
-        trigger = self._machine.events.get(event.tag())
-        try:
-            allowed = trigger is None or trigger.trigger(self, event, settings)
-        except MachineError:
-            allowed = False
-        if not allowed:
+        step = self._steps[self.phase].get(type(event))
+        if step is None or ((step.target or step.guard) and not self.trigger(event.tag(), event, settings)):
             raise OutOfPhase(f"this {event.tag()} is not allowed in the phase {self.phase}")

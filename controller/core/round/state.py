@@ -1,6 +1,6 @@
 """What the journal says of a table. It changes only by `apply`: live, in recovery and in `verify`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cache
 from typing import Any, ClassVar, Generic
 
@@ -13,7 +13,7 @@ from controller.core.money.book import Book
 from controller.core.money.ledger import Account, Ledger
 from controller.core.money.rules import Rules, Settings
 from controller.core.money.settlement import by_player
-from controller.core.round.machine import BETWEEN_ROUNDS, RoundMachine, Step
+from controller.core.round.machine import BETWEEN_ROUNDS, Phase, Procedure, RoundMachine
 from controller.core.settings import HouseRules
 
 RECENT_RESULTS = 20
@@ -41,13 +41,14 @@ class TableState(Generic[Settings]):
     def __init__(
         self,
         read_rules: Callable[[StoredRules], Rules[Settings]],
-        steps: Sequence[Step],
+        procedure: Procedure,
         stored: StoredRules,
         phase: str,
     ) -> None:
         self._read_rules = read_rules
         self._use_rules(stored)
-        self.machine = RoundMachine(steps, phase)
+        self.procedure = procedure
+        self.machine = RoundMachine(procedure, phase)
         self.journal_id = ""
         self.table_id = ""
         self.round = 0
@@ -108,7 +109,7 @@ class TableState(Generic[Settings]):
 
     @property
     def fits_a_snapshot(self) -> bool:
-        return not self.in_round or (self.phase == "betting" and not self.book.taken)
+        return not self.in_round or (self.phase == Phase.BETTING and not self.book.taken)
 
     def snapshot(self) -> dict[str, Any]:
         lasting = {name: getattr(self, name) for name in self.SNAPSHOT_FIELDS}

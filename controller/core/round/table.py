@@ -1,4 +1,4 @@
-"""The procedure that every game shares: rounds, timers, settling, voiding, faults and restarts.
+"""The actions that every game shares: opening, settling and voiding rounds, faults and restarts.
 
 A table decides what happens and says so with `emit`. Its state changes only by applying that event.
 """
@@ -6,7 +6,7 @@ A table decides what happens and says so with `emit`. Its state changes only by 
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from msgspec import UNSET
 from msgspec.structs import replace
@@ -18,22 +18,18 @@ from controller.core.money.rules import HALF_BACK
 from controller.core.money.settlement import by_player, round_settled
 from controller.core.round.changes import PendingRules, PendingUsers, rules_changed, users_changed
 from controller.core.round.device import Device
+from controller.core.round.machine import Phase, PhaseRules
 from controller.core.round.state import AnyState
 from drivers.decoder import DeviceAction
 from drivers.readings import DeviceFault, Notice, Reading
 
-CLOSED_BETS_SECONDS = 120
 SHUTDOWN_SECONDS = 60
-AUTO_RESUME_SECONDS = 1  # so that a flickering cause cannot flood the journal
 NOTICE_SECONDS = 60  # between two notices with the same code
 
 State = TypeVar("State", bound=AnyState)
 
 
 class Table(ABC, Generic[State]):
-    # The game's own phases that keep their deadline on an untimed table. The others wait for the croupier.
-    ALWAYS_TIMED: ClassVar[tuple[str, ...]] = ()
-
     def __init__(self, state: State, device: Device, history: History, has_room: Callable[[], bool]) -> None:
         self.state = state
         self.device = device
@@ -57,10 +53,6 @@ class Table(ABC, Generic[State]):
         """Acts on a reading that belongs to this game."""
 
     @abstractmethod
-    def overdue(self) -> None:
-        """Acts on the deadline of one of this game's own phases."""
-
-    @abstractmethod
     def view(self) -> Mapping[str, Any]:
         """What this game adds to `GET /v1/table`. Its annotation goes into the OpenAPI document."""
 
@@ -68,36 +60,30 @@ class Table(ABC, Generic[State]):
         """An event belongs to the present round unless it names another."""
         event = replace(event, round=event.round or self.state.round, at=timestamp(self.wall))
         self.pending.append(event)
-        before = self.state.phase
+        step = self.state.procedure.steps[self.state.phase].get(type(event))
         self.state.apply(event)
-        if self.state.phase != before:
-            self.start_timer(self.seconds_allowed())
+        if step and step.target:
+            self.start_timer(self._phase_rules.timeout.seconds(self.state))
         self._hand_round_over()
+
+    @property
+    def _phase_rules(self) -> PhaseRules:
+        return self.state.procedure.phases[self.state.phase]
 
     def _hand_round_over(self) -> None:
         """A round belongs to whoever spins or deals it, so until then it follows the croupier on duty."""
         state = self.state
-        if state.croupier != self._round_croupier and state.phase in ("betting", "no_more_bets"):
+        if state.croupier != self._round_croupier and state.machine.allows(events.RoundHandedOver):
             self._round_croupier = state.croupier
             self.emit(events.RoundHandedOver(croupier=state.croupier))
 
     def start_timer(self, seconds: float) -> None:
         self.deadline = self.now + seconds
-        players_wait = self.state.phase in ("betting", "deciding")
+        players_wait = self.state.phase in (Phase.BETTING, Phase.DECIDING)
         self.closes_at = self._time_in(seconds) if players_wait else None
 
     def _time_in(self, seconds: float) -> str | None:
         return timestamp(self.wall + seconds) if seconds < math.inf else None
-
-    def seconds_allowed(self) -> float:
-        house = self.state.house
-        return {
-            "betting": house.betting_time,
-            "deciding": house.decision_seconds,
-            "result": house.result_seconds,
-            "waiting": 0,
-            "fault": AUTO_RESUME_SECONDS,
-        }.get(self.state.phase, CLOSED_BETS_SECONDS)
 
     # Input
 
@@ -117,32 +103,15 @@ class Table(ABC, Generic[State]):
             self.emit(events.ReplicaRejoined())
         self.close_if_idle()
         self._apply_pending_rules()
-        if self.now < self.deadline:
-            return
-        match state.phase:
-            case "closed":
-                pass
-            case "betting":
-                self.close_bets("timer")
-            case "deciding":
-                self.close_decisions("timer")
-            case "waiting" | "result":
-                self._next_round()
-            case "fault":
-                if self._may_resume_itself():
-                    self.emit(events.Resumed(reason="the cause has gone"))
-            case phase if phase in self.ALWAYS_TIMED or not state.house.untimed:
-                self.overdue()
+        if self.now >= self.deadline:
+            self._phase_rules.timeout.action(self)
 
     @property
     def cue(self) -> DeviceAction:
-        phase = self.state.phase
-        if phase == "closed":
-            return DeviceAction.STOP
-        if phase in ("no_more_bets", "spinning"):
-            return DeviceAction.SPIN
-        voided = phase == "waiting" and self.state.void_reason and self.now < self.deadline
-        return DeviceAction.RESET if voided or phase == "fault" else DeviceAction.HOLD
+        just_voided = (
+            self.state.phase == Phase.WAITING and self.state.void_reason and self.now < self.deadline
+        )
+        return DeviceAction.RESET if just_voided else self._phase_rules.device
 
     # Rounds
 
@@ -164,7 +133,7 @@ class Table(ABC, Generic[State]):
         """A fault that has waited for the round to end."""
         return None
 
-    def _next_round(self) -> None:
+    def next_round(self) -> None:
         if cause := self.postponed_fault():
             self.fault(cause, needs_supervisor=True)
         elif self.state.closing:
@@ -215,7 +184,7 @@ class Table(ABC, Generic[State]):
     def close_if_idle(self) -> None:
         """A close does not wait for a round that no timer will end, unless somebody's stake is in it."""
         state = self.state
-        if state.closing and state.house.untimed and state.phase == "betting" and not state.has_stakes:
+        if state.closing and state.house.untimed and state.phase == Phase.BETTING and not state.has_stakes:
             self.void("table_closed")
             self.close()
 
@@ -223,7 +192,7 @@ class Table(ABC, Generic[State]):
 
     def fault(self, cause: DeviceFault, needs_supervisor: bool = False) -> None:
         """The first fault is kept, and a closed table stays closed."""
-        if self.state.phase in ("closed", "fault"):
+        if self.state.phase in (Phase.CLOSED, Phase.FAULT):
             self.notice(cause.code, cause.message)
         else:
             self._lock(cause, needs_supervisor)
@@ -235,7 +204,7 @@ class Table(ABC, Generic[State]):
             self.close_decisions("fault")
         elif state.in_round:
             # Pulling a cable must not be a quiet way out of a losing round.
-            needs_supervisor |= state.has_stakes and state.phase != "betting"
+            needs_supervisor |= state.has_stakes and state.phase != Phase.BETTING
             self.void(cause.code)
         self.emit(
             events.FaultRaised(
@@ -248,10 +217,11 @@ class Table(ABC, Generic[State]):
             self._noticed[code] = self.now
             self.emit(events.NoticeGiven(code=code, message=message))
 
-    def _may_resume_itself(self) -> bool:
+    def resume_if_automatic(self) -> None:
         fault = self.state.fault
         allowed = self.state.house.resume == "auto" and fault is not None and not fault["needs_supervisor"]
-        return allowed and self._stop_by is None and not self.obstacle()
+        if allowed and self._stop_by is None and not self.obstacle():
+            self.emit(events.Resumed(reason="the cause has gone"))
 
     # The configuration
 
@@ -298,7 +268,7 @@ class Table(ABC, Generic[State]):
         if self._stop_by is None:
             self._stop_by = self.now + SHUTDOWN_SECONDS
             state = self.state
-            if state.phase == "betting" or (state.in_round and not state.has_stakes):
+            if state.phase == Phase.BETTING or (state.in_round and not state.has_stakes):
                 self.void("shutdown")
 
 

@@ -13,6 +13,7 @@ from controller.core.currencies import Currency
 from controller.core.events import HeldStake, Outcome, RoundCorrected, timestamp
 from controller.core.money.ledger import Ledger
 from controller.core.money.settlement import by_player
+from controller.core.round.machine import Phase
 from controller.core.round.state import AnyState, Fault, Obstacle
 from controller.core.round.table import AnyTable
 from controller.core.settings import GameSettings, HouseRules, Limits
@@ -64,7 +65,7 @@ def round_phase(table: AnyTable) -> RoundPhase:
 def table_view(table: AnyTable) -> TableView:
     state: AnyState = table.state
     device = table.device
-    between_rounds = state.phase in ("closed", "fault") or (
+    between_rounds = state.phase in (Phase.CLOSED, Phase.FAULT) or (
         not state.in_round and table.now >= table.deadline
     )
     waiting_for = table.waiting_for() if between_rounds else None
@@ -77,7 +78,7 @@ def table_view(table: AnyTable) -> TableView:
         "waiting_for": _obstacle(waiting_for) if waiting_for else None,
         "closes_at": table.closes_at,
         "seconds_left": round(max(0, table.deadline - table.now), 2) if table.closes_at else None,
-        "bets_paused": state.phase == "betting" and not device.is_steady(table.now),
+        "bets_paused": state.phase == Phase.BETTING and not device.is_steady(table.now),
         "closing": state.closing,
         "croupier": state.croupier,
         "result": state.result,
@@ -175,7 +176,7 @@ def player_view(state: AnyState, player: str) -> PlayerView:
     bets = state.book.bets_of(player) if state.in_round else []
     decisions: dict[str, Choice] = {}
     for bet in bets:
-        offered = state.rules.choices(bet.on, state.known_outcome) if state.phase == "deciding" else ()
+        offered = state.rules.choices(bet.on, state.known_outcome) if state.phase == Phase.DECIDING else ()
         chosen = state.book.choices.get(bet.on, {}).get(player)
         if offered or chosen:
             total = state.book.total(bet.on, player)

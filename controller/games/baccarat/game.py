@@ -3,16 +3,12 @@
 from pathlib import Path
 
 from controller.core.game import Game
-from controller.games.baccarat import hand, rules, settings
-from controller.games.baccarat.angel_eye import events as angel_eye_events
+from controller.games.baccarat import hand, procedure, rules, settings
 from controller.games.baccarat.angel_eye import faults as angel_eye_faults
 from controller.games.baccarat.angel_eye.audit import audit_hand
-from controller.games.baccarat.angel_eye.state import ANNOUNCED_STEPS
-from controller.games.baccarat.queries import ReadRoads
 from controller.games.baccarat.state import BaccaratState
 from controller.games.baccarat.table import BaccaratTable
-from controller.games.cards import SCREENS, commands, events, faults
-from controller.games.cards.state import card_steps
+from controller.games.cards import SCREENS, faults
 
 BACCARAT = Game(
     name="baccarat",
@@ -21,9 +17,7 @@ BACCARAT = Game(
     settings=settings.BaccaratSettings,
     template=settings.TEMPLATE,
     rules=rules.Baccarat,
-    steps=(*card_steps(with_choices=False), *ANNOUNCED_STEPS),
-    events=(*events.CARD_EVENTS, *angel_eye_events.EVENTS),
-    commands=(*commands.CARD_COMMANDS, ReadRoads),
+    procedure=procedure.PROCEDURE,
     state=BaccaratState,
     table=BaccaratTable,
     audit=audit_hand,

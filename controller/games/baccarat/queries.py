@@ -7,10 +7,8 @@ from pydantic import Field
 from controller.core.actors import Actor
 from controller.core.commands.queries import CachedQuery
 from controller.core.events import Result, RoundCorrected
-from controller.core.refusal import Refusal
 from controller.core.round.table import AnyTable
 from controller.games.baccarat.roads import Roads, draw
-from controller.games.baccarat.state import BaccaratState
 from controller.games.cards.events import Shuffled
 
 
@@ -25,7 +23,6 @@ class ReadRoads(CachedQuery):
     changed_by = (Result, RoundCorrected, Shuffled)
 
     def run(self, table: AnyTable, by: Actor) -> ShoeRoads:
+        self.check_game(table)
         state = table.state
-        if not isinstance(state, BaccaratState):
-            raise Refusal("wrong_game", "Only a baccarat table has roads.", 404)
         return {"version": state.roads_version, **draw(state.shoe_hands)}

@@ -1,4 +1,4 @@
-"""Baccarat's procedure. Nobody chooses anything, so the table only says where each card belongs."""
+"""What baccarat adds to a card table: a choice of dealer, and the side to which each card belongs."""
 
 from typing import Annotated
 
@@ -51,5 +51,5 @@ class BaccaratTable(CardTable[BaccaratState]):
             },
             "next_card": state.next_card,
             "roads_version": state.roads_version,
-            "announced": self.dealer.view() if isinstance(self.dealer, AngelEyeDealer) else None,
+            "announced": self.dealer.view(),
         }

@@ -6,7 +6,7 @@ from controller.core.events import Event, Result, RoundOpened
 from controller.core.round.audit import expect, require
 from controller.games.cards import events
 from controller.games.cards.deck import parse_card
-from controller.games.cards.state import CardState
+from controller.games.cards.state import CardState, HandPhase
 
 
 def audit_cards(state: CardState[Any], event: Event) -> None:
@@ -30,7 +30,7 @@ def audit_cards(state: CardState[Any], event: Event) -> None:
         case RoundOpened():
             require(not state.clear_due, "opens a round while a void hand's cards are out")
         case Result():
-            vouched_for = state.phase == "confirmed" or state.settings.confirm == "auto"
+            vouched_for = state.phase == HandPhase.CONFIRMED or state.settings.confirm == "auto"
             require(vouched_for, "pays a hand that nobody confirmed")
             require(state.hand_is_complete, "ends a hand that is not complete")
             expect("result", event.result, state.outcome)

@@ -1,16 +1,15 @@
 """What people say at a shoe."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
 from controller.core.actors import SUPERVISOR, Actor
-from controller.core.commands.base import MAX_INTEGER, CommandReply, Reason, RoundCommand, table_as
+from controller.core.commands.base import MAX_INTEGER, CommandReply, Reason, RoundCommand
 from controller.core.commands.staff import MAX_CARDS_STATED, Cards
 from controller.core.refusal import Refusal
-from controller.core.round.table import AnyTable
 from controller.games.cards.deck import parse_card
-from controller.games.cards.table import CardTable
+from controller.games.cards.table import AnyCardTable
 
 Card = Annotated[str, Field(max_length=8), AfterValidator(parse_card)]
 Draw = Annotated[
@@ -18,12 +17,13 @@ Draw = Annotated[
 ]
 
 
-def _at_shoe(table: AnyTable, draw: int | None = None) -> CardTable[Any]:
-    """A call that names its draw cannot reach the next card."""
-    shoe = table_as(CardTable, table)
-    if draw not in (None, shoe.state.draw):
-        raise Refusal("stale_card", "The shoe has moved on since then. Look at the cards again.")
-    return shoe
+class DrawCommand(RoundCommand):
+    """A call about one card. If it names its draw, a late copy cannot reach the next card."""
+
+    def check_current(self, table: AnyCardTable) -> None:
+        super().check_current(table)
+        if getattr(self, "draw", None) not in (None, table.state.draw):
+            raise Refusal("stale_card", "The shoe has moved on since then. Look at the cards again.")
 
 
 class HandCompared(CommandReply):
@@ -36,10 +36,10 @@ class ConfirmHand(RoundCommand):
     path = "table/confirm"
     cards: Annotated[list[Card], Field(max_length=MAX_CARDS_STATED)]
 
-    def act(self, table: AnyTable, by: Actor) -> None:
-        _at_shoe(table).confirm_hand(by, self.cards, self.reason)
+    def act(self, table: AnyCardTable, by: Actor) -> None:
+        table.confirm_hand(by, self.cards, self.reason)
 
-    def perform(self, table: AnyTable, by: Actor) -> HandCompared:
+    def perform(self, table: AnyCardTable, by: Actor) -> HandCompared:
         done = super().perform(table, by)
         return {**done, "status": "confirmed" if table.state.result else "disputed"}
 
@@ -49,8 +49,8 @@ class CardsDiffer(RoundCommand):
 
     path = "table/cards-differ"
 
-    def act(self, table: AnyTable, by: Actor) -> None:
-        _at_shoe(table).dispute("cards_differ", by, self.reason)
+    def act(self, table: AnyCardTable, by: Actor) -> None:
+        table.dispute("cards_differ", by, self.reason)
 
 
 class EnterHand(RoundCommand):
@@ -60,8 +60,8 @@ class EnterHand(RoundCommand):
     cards: Cards
     reason: Reason
 
-    def act(self, table: AnyTable, by: Actor) -> None:
-        _at_shoe(table).enter_hand(by, self.cards, self.reason)
+    def act(self, table: AnyCardTable, by: Actor) -> None:
+        table.enter_hand(by, self.cards, self.reason)
 
 
 class ClearCards(RoundCommand):
@@ -69,11 +69,11 @@ class ClearCards(RoundCommand):
 
     path = "table/clear"
 
-    def act(self, table: AnyTable, by: Actor) -> None:
-        _at_shoe(table).clear_cards(by)
+    def act(self, table: AnyCardTable, by: Actor) -> None:
+        table.clear_cards(by)
 
 
-class EnterCard(RoundCommand):
+class EnterCard(DrawCommand):
     """Cards: enters a card that the shoe cannot read."""
 
     path, roles = "table/card", (SUPERVISOR,)
@@ -81,39 +81,39 @@ class EnterCard(RoundCommand):
     reason: Reason
     draw: Draw | None = None
 
-    def act(self, table: AnyTable, by: Actor) -> None:
-        _at_shoe(table, self.draw).dealer.enter_card(by, self.card, self.reason)
+    def act(self, table: AnyCardTable, by: Actor) -> None:
+        table.dealer.enter_card(by, self.card, self.reason)
 
 
-class CallUnreadCard(RoundCommand):
+class CallUnreadCard(DrawCommand):
     """Cards: a card came out and the scanner missed it. The hand holds, as for a misread."""
 
     path = "table/unread-card"
     draw: Draw | None = None
 
-    def act(self, table: AnyTable, by: Actor) -> None:
-        _at_shoe(table, self.draw).dealer.call_unread(by, self.reason)
+    def act(self, table: AnyCardTable, by: Actor) -> None:
+        table.dealer.call_unread(by, self.reason)
 
 
-class RepeatOrTwin(RoundCommand):
+class RepeatOrTwin(DrawCommand):
     """Cards: says whether the last scan was the same card again or its twin from another deck."""
 
     path = "table/repeat-or-twin"
     answer: Literal["repeat", "twin"]
     draw: Draw | None = None
 
-    def act(self, table: AnyTable, by: Actor) -> None:
-        _at_shoe(table, self.draw).dealer.answer_query(by, self.answer)
+    def act(self, table: AnyCardTable, by: Actor) -> None:
+        table.dealer.answer_query(by, self.answer)
 
 
-class CallExposedCard(RoundCommand):
+class CallExposedCard(DrawCommand):
     """Cards: a card was seen before its turn. The next scan burns it."""
 
     path = "table/exposed-card"
     draw: Draw | None = None
 
-    def act(self, table: AnyTable, by: Actor) -> None:
-        _at_shoe(table, self.draw).dealer.call_exposed(by, self.reason)
+    def act(self, table: AnyCardTable, by: Actor) -> None:
+        table.dealer.call_exposed(by, self.reason)
 
 
 class CallCutCard(RoundCommand):
@@ -121,21 +121,15 @@ class CallCutCard(RoundCommand):
 
     path = "table/cut-card"
 
-    def act(self, table: AnyTable, by: Actor) -> None:
-        _at_shoe(table).call_cut_card(by)
+    def act(self, table: AnyCardTable, by: Actor) -> None:
+        table.call_cut_card(by)
 
 
-class ConfirmShuffle(RoundCommand):
+class ConfirmShuffle(DrawCommand):
     """Cards: the whole shoe has been shuffled."""
 
     path = "table/shuffle"
     draw: Draw | None = None
 
-    def act(self, table: AnyTable, by: Actor) -> None:
-        _at_shoe(table, self.draw).confirm_shuffle(by)
-
-
-CARD_COMMANDS = (
-    *(ConfirmHand, CardsDiffer, EnterHand, ClearCards),
-    *(EnterCard, CallUnreadCard, RepeatOrTwin, CallExposedCard, CallCutCard, ConfirmShuffle),
-)
+    def act(self, table: AnyCardTable, by: Actor) -> None:
+        table.confirm_shuffle(by)

@@ -17,7 +17,6 @@ class DealtTable(Protocol):
     stalled_since: float | None
 
     def emit(self, event: Event) -> None: ...
-    def advance(self, event: Event) -> None: ...
     def end_play(self, cause: str) -> None: ...
     def hand_goes_on(self) -> None: ...
     def finish_hand(self) -> None: ...
@@ -47,6 +46,10 @@ class Dealer(ABC):
         """What the shoe itself needs before another round can open."""
         return None
 
+    def view(self) -> Any:
+        """What this kind of shoe adds to the table's view."""
+        return None
+
     def round_opened(self) -> None:
         return
 
@@ -67,5 +70,6 @@ class Dealer(ABC):
     @abstractmethod
     def enter_card(self, by: Actor, card: str, reason: str) -> None: ...
 
-    @abstractmethod
-    def answer_query(self, by: Actor, answer: str) -> None: ...
+    def answer_query(self, by: Actor, answer: str) -> None:
+        """Only for a dealer that asks whether a scan was a repeat or a twin."""
+        raise NotImplementedError

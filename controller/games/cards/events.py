@@ -171,10 +171,3 @@ class Shuffled(Event, tag="shuffled", frozen=True, kw_only=True):
 
     def counts(self) -> Iterator[Count]:
         yield Count("shuffles")
-
-
-CARD_EVENTS = (
-    *(CardDealt, CardBurnt, CardDiscarded, CardRefused, DoubleScan, TwinQueried, TwinAnswered),
-    *(CardMisread, MisreadCleared, CardExposed, ShuffleDue, Shuffled),
-    *(HandRead, HandConfirmed, HandHeld, HandEntered, CardsCleared),
-)

@@ -7,6 +7,7 @@ from typing_extensions import TypedDict
 
 from controller.core.actors import Actor
 from controller.core.refusal import Refusal
+from controller.core.round.machine import Phase
 from controller.games.cards import events
 from controller.games.cards.dealer import Dealer
 from drivers.readings import Misread, Reading, Scanned
@@ -74,7 +75,7 @@ class ScannerDealer(Dealer):
             table.notice("misread_between_hands", "The shoe misread something between hands.")
         elif not self.state.misread:
             table.end_play("misread")
-            table.advance(events.CardMisread(evidence={"text": scan.text}))
+            table.emit(events.CardMisread(evidence={"text": scan.text}))
 
     def _same_card_again(self, scan: Scanned, when: _When) -> None:
         state, last = self.state, self._last
@@ -93,12 +94,12 @@ class ScannerDealer(Dealer):
 
     def _query(self, card: str) -> None:
         self.table.end_play("card")
-        self.table.advance(events.TwinQueried(evidence={"card": card}))
+        self.table.emit(events.TwinQueried(evidence={"card": card}))
 
     def _clear_misread(self) -> None:
         """Asked to rescan, the croupier showed a card that is already counted: the misread was a stray."""
         if self.state.misread:
-            self.table.advance(events.MisreadCleared())
+            self.table.emit(events.MisreadCleared())
 
     def _take(self, card: str, when: _When, by_hand: _ByHand | None = None) -> None:
         """Burns, deals or discards a card that is known to be a new one."""
@@ -117,9 +118,9 @@ class ScannerDealer(Dealer):
 
     def _deal(self, card: str, by_hand: _ByHand) -> None:
         table = self.table
-        out_of_turn = self.state.phase in ("betting", "deciding")
+        out_of_turn = self.state.phase in (Phase.BETTING, Phase.DECIDING)
         table.end_play("card")
-        table.advance(events.CardDealt(card=card, out_of_turn=out_of_turn, **by_hand))
+        table.emit(events.CardDealt(card=card, out_of_turn=out_of_turn, **by_hand))
         table.watch_the_shoe()
         if self.state.hand_is_complete:
             table.finish_hand()
@@ -142,17 +143,14 @@ class ScannerDealer(Dealer):
 
     def enter_card(self, by: Actor, card: str, reason: str) -> None:
         state = self.state
-        if state.phase not in ("no_more_bets", "dealing", "drawing") or state.queried:
-            raise Refusal("wrong_phase", "The hand is not waiting for a card now, so none was entered.")
         if not state.shoe_holds(card):
             raise Refusal("too_many_copies", "Every copy of that card has come out. Look at it again.")
         self._take(card, _When(), _ByHand(manual=True, by=by.name, reason=reason))
 
     def answer_query(self, by: Actor, answer: str) -> None:
         card = self.state.queried
-        if card is None:
-            raise Refusal("wrong_phase", "No scan is waiting to be called a repeat or a twin.")
-        self.table.advance(events.TwinAnswered(answer=answer, by=by.name))
+        assert card is not None  # the procedure's guard
+        self.table.emit(events.TwinAnswered(answer=answer, by=by.name))
         if answer == "twin":
             self._take(card, self._last.when)
         else:
@@ -160,21 +158,12 @@ class ScannerDealer(Dealer):
         self._read_held_back()
 
     def call_unread(self, by: Actor, reason: str | None) -> None:
-        self._need_hand_going_on()
-        if self.state.misread:
+        if self.state.misread or self.state.doubt:
             raise Refusal("already_held", "The hand is already held: scan that card, or call the supervisor.")
         self.table.end_play("misread")
-        self.table.advance(events.CardMisread(by=by.name, reason=reason))
+        self.table.emit(events.CardMisread(by=by.name, reason=reason))
 
     def call_exposed(self, by: Actor, reason: str | None) -> None:
-        self._need_hand_going_on()
         if self.state.exposed:
             raise Refusal("already_exposed", "Scan the exposed card first; it will be burnt.")
         self.table.emit(events.CardExposed(by=by.name, reason=reason))
-
-    def _need_hand_going_on(self) -> None:
-        state = self.state
-        if not state.takes_cards:
-            raise Refusal("wrong_phase", "No card is due now. If the hand is wrong, call the supervisor.")
-        if state.queried:
-            raise Refusal("wrong_phase", "First say whether the last scan was a repeat or a twin.")

@@ -1,12 +1,13 @@
-"""The steps of a hand, and what a shoe adds to the table's state."""
+"""What a shoe adds to the table's state."""
 
 from abc import ABC, abstractmethod
 from collections import Counter
+from enum import StrEnum
 from typing import Any, TypeVar
 
 from controller.core import events as common
 from controller.core.events import Event, Outcome
-from controller.core.round.machine import COMMON_STEPS, Step
+from controller.core.round.machine import Phase
 from controller.core.round.state import TableState
 from controller.games.cards import events
 from controller.games.cards.deck import RANKS, rank
@@ -24,34 +25,11 @@ _PUTS_A_CARD_OUT = (
 )
 
 
-def pays_unconfirmed(event: Event, settings: CardSettings) -> bool:
-    return settings.confirm == "auto"
-
-
-def card_steps(with_choices: bool) -> tuple[Step, ...]:
-    """Where players choose in mid-hand, the cards after that come in the phase `drawing`."""
-    dealing = "dealing drawing" if with_choices else "dealing"
-    choosing = (
-        Step(common.DecisionsOpened, "dealing", "deciding"),
-        Step(common.DecisionsClosed, "dealing deciding", "drawing"),
-        Step(common.RoundVoid, "deciding", "waiting"),
-    )
-    return (
-        *COMMON_STEPS,
-        Step(events.CardDealt, "no_more_bets", "dealing"),
-        Step(events.CardDealt, dealing, None),
-        Step(events.CardMisread, f"no_more_bets {dealing}", None),
-        Step(events.TwinQueried, f"no_more_bets {dealing}", None),
-        *(choosing if with_choices else ()),
-        Step(events.HandRead, dealing, "confirming"),
-        Step(events.HandHeld, f"no_more_bets {dealing} confirming", "confirming"),
-        Step(events.HandConfirmed, "confirming", "confirmed"),
-        Step(events.HandEntered, "confirming", "confirmed"),
-        Step(common.Result, "confirmed", "settling"),
-        Step(common.Result, dealing, "settling", pays_unconfirmed),
-        Step(common.RoundVoid, f"betting no_more_bets {dealing} confirming", "waiting"),
-        Step(events.CardsCleared, "waiting fault closed", None),
-    )
+class HandPhase(StrEnum):
+    DEALING = "dealing"
+    DRAWING = "drawing"  # the cards that follow the players' choices
+    CONFIRMING = "confirming"
+    CONFIRMED = "confirmed"
 
 
 class CardState(TableState[Settings], ABC):
@@ -97,11 +75,11 @@ class CardState(TableState[Settings], ABC):
 
     @property
     def takes_cards(self) -> bool:
-        return self.in_round and self.phase != "confirming"
+        return self.in_round and self.phase != HandPhase.CONFIRMING
 
     @property
     def disputed(self) -> bool:
-        return self.phase == "confirming" and self.doubt is not None
+        return self.phase == HandPhase.CONFIRMING and self.doubt is not None
 
     @property
     def clear_due(self) -> bool:
@@ -159,7 +137,7 @@ class CardState(TableState[Settings], ABC):
             case events.HandEntered():
                 self.drawn, self.cards, self.extra_cards = self.copies_with(event.cards), event.cards, 0
             case events.CardDiscarded():
-                self.extra_cards += self.phase in ("confirming", "result")
+                self.extra_cards += self.phase in (HandPhase.CONFIRMING, Phase.RESULT)
                 self.discarded = event.evidence["card"]
             case events.ShuffleDue():
                 self.shuffle_due = True

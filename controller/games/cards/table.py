@@ -8,9 +8,10 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from controller.core.actors import Actor
-from controller.core.events import Event, Maybe, Result
+from controller.core.events import Maybe, Result
 from controller.core.refusal import Refusal
-from controller.core.round.table import CLOSED_BETS_SECONDS, Table
+from controller.core.round.machine import Phase
+from controller.core.round.table import Table
 from controller.games.cards import events, faults
 from controller.games.cards.dealer import Dealer
 from controller.games.cards.scanner import ScannerDealer
@@ -53,15 +54,10 @@ class CardTable(Table[State]):
 
     def end_play(self, cause: str) -> None:
         """Nobody bets or raises on a card that lies face up."""
-        if self.state.phase == "betting":
+        if self.state.phase == Phase.BETTING:
             self.close_bets(cause)
-        elif self.state.phase == "deciding":
+        elif self.state.phase == Phase.DECIDING:
             self.close_decisions(cause)
-
-    def advance(self, event: Event) -> None:
-        """Emits an event that moves the hand on, and starts the wait for the next one afresh."""
-        self.emit(event)
-        self.start_timer(CLOSED_BETS_SECONDS)
 
     def hand_goes_on(self) -> None:
         """After a card that does not end the hand. Here a game may offer its players a choice."""
@@ -75,7 +71,7 @@ class CardTable(Table[State]):
     def hold(self, cause: str, **said: Any) -> None:
         """Leaves the hand to a supervisor. `said` are the event's fields for what a croupier said."""
         self.end_play(cause)
-        self.advance(events.HandHeld(cause=cause, **said))
+        self.emit(events.HandHeld(cause=cause, **said))
         self.notice("hand_held", f"{self.dealer.DOUBTS[cause]} A supervisor must enter the hand or void it.")
         self.dealer.hand_held()
 
@@ -102,16 +98,9 @@ class CardTable(Table[State]):
 
     # Waiting
 
-    def overdue(self) -> None:
-        """Once a card is out, waiting never voids the hand: that would be a way out of a losing one."""
-        state = self.state
-        if state.phase == "confirming" or state.misread or state.queried:
-            self.notice("hand_waiting", "The hand has waited two minutes for the croupier or a supervisor.")
-            self.start_timer(math.inf)
-        elif state.phase == "no_more_bets":
-            self.fault(faults.NO_CARD)
-        else:
-            self.hold("timed_out")
+    def remind_staff(self) -> None:
+        self.notice("hand_waiting", "The hand has waited two minutes for the croupier or a supervisor.")
+        self.start_timer(math.inf)
 
     def waiting_for(self) -> DeviceFault | None:
         shoe = self.dealer.waiting_for()
@@ -127,29 +116,22 @@ class CardTable(Table[State]):
 
     def confirm_hand(self, by: Actor, cards: list[str], reason: str | None) -> None:
         state = self.state
-        if not state.in_round or state.phase == "betting":
-            raise Refusal("wrong_phase", "No hand is waiting. If a result is wrong, call the supervisor.")
         if state.doubt:
             raise Refusal("needs_supervisor", "Leave the cards and call the supervisor, who now decides.")
         if cards != state.cards:
             self.hold("cards_differ", by=by.name, reason=reason, cards=cards)
-        elif state.phase == "confirming":
+        else:
+            state.procedure.check_event(events.HandConfirmed, state.phase)
             self.emit(events.HandConfirmed(cards=cards, by=by.name))
             self._pay()
-        else:
-            raise Refusal("wrong_phase", "The hand is not over yet. If it should be, say the cards differ.")
 
     def dispute(self, cause: str, by: Actor, reason: str | None) -> None:
-        if not self.state.in_round:
-            raise Refusal("wrong_phase", "No hand is being dealt. If the last is wrong, call the supervisor.")
         if self.state.doubt:
             raise Refusal("already_held", "The hand is already held: call the supervisor.")
         self.hold(cause, by=by.name, reason=reason)
 
     def enter_hand(self, by: Actor, cards: list[str], reason: str) -> None:
         state = self.state
-        if not state.disputed:
-            raise Refusal("wrong_phase", "A hand can be entered only while it waits for a supervisor.")
         try:
             cards = state.rules.outcome({"cards": cards})["cards"]
         except ValueError as error:
@@ -164,8 +146,6 @@ class CardTable(Table[State]):
         self._pay()
 
     def clear_cards(self, by: Actor) -> None:
-        if not self.state.clear_due:
-            raise Refusal("wrong_phase", "No void hand is waiting to be cleared away.")
         if shoe := self.dealer.waiting_for():
             raise Refusal(shoe.code, f"{shoe.message} {shoe.remedy}")
         self.emit(events.CardsCleared(by=by.name))
@@ -179,8 +159,6 @@ class CardTable(Table[State]):
 
     def confirm_shuffle(self, by: Actor) -> None:
         self._need_cut_card_game()
-        if self.state.in_round:
-            raise Refusal("wrong_phase", "Shuffle between hands. To ask for one, call the cut card.")
         self.emit(events.Shuffled(by=by.name))
         self.dealer.shuffled()
 
@@ -204,3 +182,6 @@ class CardTable(Table[State]):
             "exposed": state.exposed and state.takes_cards,
             "draw": state.draw,
         }
+
+
+AnyCardTable = CardTable[Any]

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from controller.core.game import Game
-from controller.games.cards import SCREENS, audit, commands, deck, events, faults, state
-from controller.games.red_dog import rules, settings, table
+from controller.games.cards import SCREENS, audit, deck, faults
+from controller.games.red_dog import procedure, rules, settings, table
 
 RED_DOG = Game(
     name="red_dog",
@@ -13,9 +13,7 @@ RED_DOG = Game(
     settings=settings.RedDogSettings,
     template=settings.TEMPLATE,
     rules=rules.RedDog,
-    steps=state.card_steps(with_choices=True),
-    events=events.CARD_EVENTS,
-    commands=commands.CARD_COMMANDS,
+    procedure=procedure.PROCEDURE,
     state=table.RedDogState,
     table=table.RedDogTable,
     audit=audit.audit_cards,

@@ -1,4 +1,4 @@
-"""Red Dog's procedure: two cards, the players' choice, and a third."""
+"""What Red Dog adds to a card table: the spread, and the players' choice after two cards."""
 
 from controller.core.events import DecisionsClosed, Event, Outcome, RoundOpened
 from controller.core.money.rules import RAISE

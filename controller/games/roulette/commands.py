@@ -5,9 +5,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from controller.core.actors import WITNESS, Actor
-from controller.core.commands.base import MAX_INTEGER, CommandReply, Reason, RoundCommand, table_as
+from controller.core.commands.base import MAX_INTEGER, CommandReply, Reason, RoundCommand
 from controller.core.refusal import Refusal
-from controller.core.round.table import AnyTable
 from controller.games.roulette.table import RouletteTable
 
 Pocket = Annotated[str, Field(max_length=8)]
@@ -17,29 +16,32 @@ Spin = Annotated[
 SettlesDispute = Annotated[bool | None, Field(description="True if it is meant to settle a dispute.")]
 
 
-def _at_wheel(table: AnyTable, spin: int | None) -> RouletteTable:
-    """A call that names its spin cannot reach the next ball."""
-    wheel = table_as(RouletteTable, table)
-    if spin not in (None, wheel.state.spin):
-        raise Refusal("stale_spin", "That ball has been called a no spin meanwhile. Look at the table again.")
-    return wheel
+class SpinCommand(RoundCommand):
+    """A call about one ball. If it names its spin, a late copy cannot reach the next ball."""
+
+    def check_current(self, table: RouletteTable) -> None:
+        super().check_current(table)
+        if getattr(self, "spin", None) not in (None, table.state.spin):
+            raise Refusal(
+                "stale_spin", "That ball has been called a no spin meanwhile. Look at the table again."
+            )
 
 
 class NoSpinReply(CommandReply):
     status: Literal["no_spin", "disputed"]
 
 
-class CallNoSpin(RoundCommand):
+class CallNoSpin(SpinCommand):
     """Roulette: this ball does not count. Once it has left the track, the call opens a dispute instead."""
 
     path = "table/no-spin"
     spin: Spin | None = None
     disputed: SettlesDispute = None
 
-    def act(self, table: AnyTable, by: Actor) -> None:
-        _at_wheel(table, self.spin).call_no_spin(by, self.reason, self.disputed)
+    def act(self, table: RouletteTable, by: Actor) -> None:
+        table.call_no_spin(by, self.reason, self.disputed)
 
-    def perform(self, table: AnyTable, by: Actor) -> NoSpinReply:
+    def perform(self, table: RouletteTable, by: Actor) -> NoSpinReply:
         done = super().perform(table, by)
         return {**done, "status": "disputed" if table.state.disputed else "no_spin"}
 
@@ -51,8 +53,8 @@ class ExplainNoSpin(RoundCommand):
     reason: Reason
     spin: Spin
 
-    def act(self, table: AnyTable, by: Actor) -> None:
-        table_as(RouletteTable, table).explain_no_spin(by, self.spin, self.reason)
+    def act(self, table: RouletteTable, by: Actor) -> None:
+        table.explain_no_spin(by, self.spin, self.reason)
 
 
 class DollyReply(CommandReply):
@@ -62,7 +64,7 @@ class DollyReply(CommandReply):
     ]
 
 
-class PlaceDolly(RoundCommand):
+class PlaceDolly(SpinCommand):
     """Roulette: the pocket in which the croupier sees the ball. In a dispute, a supervisor's ruling."""
 
     path = "table/dolly"
@@ -70,10 +72,10 @@ class PlaceDolly(RoundCommand):
     spin: Spin | None = None
     disputed: SettlesDispute = None
 
-    def act(self, table: AnyTable, by: Actor) -> None:
-        _at_wheel(table, self.spin).place_dolly(by, self.pocket, self.reason, self.disputed)
+    def act(self, table: RouletteTable, by: Actor) -> None:
+        table.place_dolly(by, self.pocket, self.reason, self.disputed)
 
-    def perform(self, table: AnyTable, by: Actor) -> DollyReply:
+    def perform(self, table: RouletteTable, by: Actor) -> DollyReply:
         done = super().perform(table, by)
         state = table.state
         return {
@@ -82,15 +84,17 @@ class PlaceDolly(RoundCommand):
         }
 
 
-class WitnessPocket(RoundCommand):
+class WitnessPocket(SpinCommand):
     """Roulette: the pocket in which a second reader saw the ball. It has one word for each ball."""
 
     path, roles = "table/witness", (WITNESS,)
     pocket: Pocket
     spin: Spin | None = None
 
-    def act(self, table: AnyTable, by: Actor) -> None:
-        _at_wheel(table, self.spin).witness(by, self.pocket)
+    def check_current(self, table: RouletteTable) -> None:
+        super().check_current(table)
+        if table.state.settings.dolly != "witness":
+            raise Refusal("no_witness", 'This table asks for no witness: its dolly is not "witness".')
 
-
-COMMANDS = (CallNoSpin, ExplainNoSpin, PlaceDolly, WitnessPocket)
+    def act(self, table: RouletteTable, by: Actor) -> None:
+        table.witness(by, self.pocket)

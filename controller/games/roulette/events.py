@@ -113,9 +113,3 @@ class SpinResult(Result, tag="result", frozen=True, kw_only=True):
     def counts(self) -> Iterator[Count]:
         if self.manual:
             yield Count("manual_entries")
-
-
-EVENTS = (
-    *(BallLaunched, BallDropped, BallRested, NoSpinCalled, NoSpinExplained),
-    *(DollyPlaced, Witnessed, PocketRead, PocketUnread, DollyDisputed, SpinResult),
-)

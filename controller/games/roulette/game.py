@@ -3,10 +3,9 @@
 from pathlib import Path
 
 from controller.core.game import Game
-from controller.games.roulette import audit, commands, events, rules, settings, state, table
+from controller.games.roulette import audit, procedure, rules, settings, state, table
 from controller.games.roulette.bias.history import thin_evidence
 from controller.games.roulette.bias.report import LiveReport
-from controller.games.roulette.hot_and_cold import ReadHotAndCold
 
 ROULETTE = Game(
     name="roulette",
@@ -15,9 +14,7 @@ ROULETTE = Game(
     settings=settings.RouletteSettings,
     template=settings.TEMPLATE,
     rules=rules.Roulette,
-    steps=state.STEPS,
-    events=events.EVENTS,
-    commands=(*commands.COMMANDS, ReadHotAndCold),
+    procedure=procedure.PROCEDURE,
     state=state.RouletteState,
     table=table.RouletteTable,
     audit=audit.audit,

@@ -11,9 +11,7 @@ from typing_extensions import TypedDict
 from controller.core.actors import Actor
 from controller.core.commands.queries import CachedQuery
 from controller.core.events import RoundCorrected, RoundSettled, RoundVoid
-from controller.core.refusal import Refusal
 from controller.core.round.table import AnyTable
-from controller.games.roulette.table import RouletteTable
 
 ROUNDS = 200
 SHOWN = 4
@@ -45,8 +43,7 @@ class ReadHotAndCold(CachedQuery):
     changed_by = (RoundSettled, RoundVoid, RoundCorrected)
 
     def run(self, table: AnyTable, by: Actor) -> HotAndCold:
-        if not isinstance(table, RouletteTable):
-            raise Refusal("wrong_game", "Only a roulette table has hot and cold numbers.", 404)
+        self.check_game(table)
         rounds = table.history.rounds_from(table.state.round, backwards=True)
         ended = islice((past for past in rounds if past.status != "open"), ROUNDS)
         results = [past.result["pocket"] for past in ended if past.status == "settled" and past.result]

@@ -1,10 +1,10 @@
-"""The steps of a spin, and what roulette adds to the table's state."""
+"""What roulette adds to the table's state."""
 
+from enum import StrEnum
 from typing import Any
 
 from controller.core import events as common
 from controller.core.events import Event
-from controller.core.round.machine import COMMON_STEPS, Step
 from controller.core.round.state import TableState
 from controller.games.roulette import events
 from controller.games.roulette.settings import RouletteSettings
@@ -15,26 +15,9 @@ UNREAD_SPINS_TO_FAULT = 3
 SAME_OFFSETS_TO_FAULT, OFFSETS_KEPT = 3, 20
 
 
-def enough_rotations(event: events.GoodFlight | events.SpinResult, settings: RouletteSettings) -> bool:
-    return event.rotations is None or event.rotations >= settings.min_rotations
-
-
-STEPS = (
-    *COMMON_STEPS,
-    Step(events.BallLaunched, "no_more_bets", "spinning"),
-    Step(events.NoSpinCalled, "no_more_bets spinning confirming", "no_more_bets"),
-    Step(events.SpinResult, "spinning confirming", "settling", enough_rotations),
-    Step(events.BallDropped, "spinning confirming", None),
-    Step(events.BallRested, "spinning", "confirming"),
-    Step(events.PocketRead, "spinning confirming", "confirming", enough_rotations),
-    Step(events.PocketUnread, "spinning confirming", "confirming", enough_rotations),
-    Step(events.DollyPlaced, "spinning confirming", None),
-    Step(events.Witnessed, "spinning confirming", None),
-    Step(events.DollyDisputed, "spinning confirming", "confirming"),
-    Step(common.DecisionsOpened, "settling", "deciding"),
-    Step(common.DecisionsClosed, "deciding", "settling"),
-    Step(common.RoundVoid, "betting no_more_bets spinning confirming", "waiting"),
-)
+class SpinPhase(StrEnum):
+    SPINNING = "spinning"
+    CONFIRMING = "confirming"
 
 
 class RouletteState(TableState[RouletteSettings]):

@@ -1,4 +1,4 @@
-"""Roulette's procedure: the spin, no spins and the dolly."""
+"""What a roulette table does with the wheel's readings and people's calls. `procedure.py` says when."""
 
 import math
 from collections import Counter
@@ -9,9 +9,10 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from controller.core.actors import SUPERVISOR, Actor
-from controller.core.events import HeldStake, Maybe
+from controller.core.events import BetsClosed, HeldStake, Maybe
 from controller.core.refusal import Refusal
-from controller.core.round.table import CLOSED_BETS_SECONDS, Table
+from controller.core.round.machine import Phase
+from controller.core.round.table import Table
 from controller.games.roulette import events, faults
 from controller.games.roulette.spin import NoSpin, SpinJudge, ValidSpin, Verdict
 from controller.games.roulette.state import (
@@ -19,14 +20,11 @@ from controller.games.roulette.state import (
     SAME_OFFSETS_TO_FAULT,
     UNREAD_SPINS_TO_FAULT,
     RouletteState,
+    SpinPhase,
 )
 from drivers.readings import DeviceFault, Dropped, Evidence, Flight, Lap, Launched, Reading
 
-DOLLY_SECONDS = 60
-WITNESS_SECONDS = 10
 BALL_IN_FLIGHT = DeviceFault("ball_in_flight", "A ball is still in flight.", "Wait until it has landed.")
-TOO_LATE = "The round has its result. If that is wrong, a supervisor corrects it."
-NO_BALL = "No ball is in play, so there is no spin to call off."
 
 
 class NoSpinView(TypedDict):
@@ -71,8 +69,6 @@ def _facts(spin: Verdict) -> _FlightFacts:
 
 
 class RouletteTable(Table[RouletteState]):
-    ALWAYS_TIMED = ("spinning", "confirming")
-
     _judge: SpinJudge | None = None  # of this round's ball, until its verdict
     # The sensors' number stays off the record until the second source has spoken, so nobody can copy it.
     _sealed: ValidSpin | None = None
@@ -101,12 +97,12 @@ class RouletteTable(Table[RouletteState]):
 
     @property
     def _ball_in_play(self) -> bool:
-        return self.state.phase in ("spinning", "confirming")
+        return self.state.phase in (SpinPhase.SPINNING, SpinPhase.CONFIRMING)
 
     def _launched(self) -> None:
-        if self.state.phase == "betting":
+        if self.state.machine.allows(BetsClosed):
             self.close_bets("launch")
-        if self.state.phase == "no_more_bets":
+        if self.state.machine.allows(events.BallLaunched):
             self._judge, self._rotations = SpinJudge(self.state.settings.min_rotations), None
             self.emit(events.BallLaunched())
 
@@ -121,14 +117,12 @@ class RouletteTable(Table[RouletteState]):
         else:
             self._sealed = spin
             self.emit(events.BallRested())
-            self.start_timer(WITNESS_SECONDS if self._has_witness else DOLLY_SECONDS)
 
     def _not_landed(self, spin: NoSpin) -> None:
         likely = self._judge.likely.pocket if self._judge and self._judge.likely else UNSET
         self._judge, reason, suspects = None, spin.reason, list(spin.suspects)
         if spin.flew_well and self.state.settings.unread == "supervisor":
             self.emit(events.PocketUnread(reason=reason, suspects=suspects, likely=likely, **_facts(spin)))
-            self.start_timer(math.inf)
         else:
             self._no_spin(
                 events.NoSpinCalled(
@@ -182,7 +176,6 @@ class RouletteTable(Table[RouletteState]):
 
     def _no_spin(self, no_spin: events.NoSpinCalled) -> None:
         self.emit(no_spin)
-        self.start_timer(CLOSED_BETS_SECONDS)
         if self.state.no_spins >= NO_SPINS_TO_VOID:
             self.void("three_no_spins")
         if cause := self.postponed_fault():
@@ -191,7 +184,6 @@ class RouletteTable(Table[RouletteState]):
     def _dispute(self, dispute: events.DollyDisputed) -> None:
         self._unseal()
         self.emit(dispute)
-        self.start_timer(math.inf)
 
     def void(self, reason: str, by: Maybe[str] = UNSET) -> None:
         self._unseal()  # an auditor will ask which number was thrown away
@@ -201,11 +193,8 @@ class RouletteTable(Table[RouletteState]):
     def _has_witness(self) -> bool:
         return self.state.settings.dolly == "witness"
 
-    def overdue(self) -> None:
-        if self.state.phase == "confirming":
-            self._dispute(events.DollyDisputed(cause="witness_silent" if self._has_witness else "timer"))
-        else:
-            self.fault(faults.ENDLESS_SPIN if self.state.phase == "spinning" else faults.NO_LAUNCH)
+    def dispute_silence(self) -> None:
+        self._dispute(events.DollyDisputed(cause="witness_silent" if self._has_witness else "timer"))
 
     def postponed_fault(self) -> DeviceFault | None:
         for offset, times in Counter(filter(None, self.state.offsets)).items():
@@ -224,8 +213,6 @@ class RouletteTable(Table[RouletteState]):
 
     def call_no_spin(self, by: Actor, note: str | None, disputed: bool | None = None) -> None:
         state = self.state
-        if not self._ball_in_play and state.phase != "no_more_bets":
-            raise Refusal("wrong_phase", TOO_LATE if state.result else NO_BALL)
         if state.no_spin:
             raise Refusal("already_no_spin", "That ball is already a no spin: spin again.")
         self._check_dispute(by, disputed)
@@ -245,18 +232,11 @@ class RouletteTable(Table[RouletteState]):
 
     def witness(self, by: Actor, pocket: str) -> None:
         self._check_pocket(pocket)
-        if not self._has_witness:
-            raise Refusal("no_witness", 'This table asks for no witness: its dolly is not "witness".')
-        if not self._ball_in_play:
-            raise Refusal("wrong_phase", "No ball is waiting for a witness now.")
         self._take_word(events.Witnessed(pocket=pocket, by=by.name))
 
     def place_dolly(self, by: Actor, pocket: str, reason: str | None, disputed: bool | None = None) -> None:
         state = self.state
         self._check_pocket(pocket)
-        if not self._ball_in_play or (state.settings.dolly == "auto" and not state.disputed):
-            message = "No ball is waiting for the dolly. If a result is wrong, a supervisor corrects it."
-            raise Refusal("wrong_phase", message)
         self._check_dispute(by, disputed)
         if state.disputed:
             self._rule_on_pocket(by, pocket, reason)
@@ -296,14 +276,16 @@ class RouletteTable(Table[RouletteState]):
 
     def view(self) -> WheelView:
         state = self.state
-        confirming = state.phase == "confirming"
-        no_spin = state.no_spin if state.phase == "no_more_bets" else None
+        confirming = state.phase == SpinPhase.CONFIRMING
+        no_spin = state.no_spin if state.phase == Phase.NO_MORE_BETS else None
         disputed, dropped = confirming and state.disputed, self._ball_in_play and state.dropped
         rotations = state.flight.rotations if state.flight else self._rotations
         croupiers_turn = dropped and not disputed and state.settings.dolly == "croupier"
         return {
             # While bets are open, the ball's pace would help to predict it.
-            "rotations": rotations if state.phase in ("spinning", "confirming", "result") else None,
+            "rotations": rotations
+            if state.phase in (SpinPhase.SPINNING, SpinPhase.CONFIRMING, Phase.RESULT)
+            else None,
             "no_spin": {"reason": no_spin.reason, "rotations": no_spin.rotations} if no_spin else None,
             "no_spins": state.no_spins,
             "dropped": dropped,

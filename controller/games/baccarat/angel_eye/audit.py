@@ -2,14 +2,14 @@
 
 from controller.core.events import BetsAccepted, Event, Result
 from controller.core.round.audit import expect, require
-from controller.games.baccarat.angel_eye import events
+from controller.games.baccarat import events
 from controller.games.baccarat.angel_eye.opinion import doubt_about
-from controller.games.baccarat.angel_eye.state import AngelEyeState
+from controller.games.baccarat.state import BaccaratState
 from controller.games.cards.audit import audit_cards
 from controller.games.cards.events import CardDealt
 
 
-def audit_hand(state: AngelEyeState, event: Event) -> None:
+def audit_hand(state: BaccaratState, event: Event) -> None:
     audit_cards(state, event)
     match event:
         case BetsAccepted():

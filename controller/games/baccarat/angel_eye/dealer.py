@@ -9,12 +9,15 @@ from typing_extensions import TypedDict
 from controller.core.actors import Actor
 from controller.core.refusal import Refusal
 from controller.core.round.device import Device
-from controller.games.baccarat.angel_eye import events, faults
+from controller.core.round.machine import Phase
+from controller.games.baccarat import events
+from controller.games.baccarat.angel_eye import faults
 from controller.games.baccarat.angel_eye.opinion import DOUBTS, doubt_about
-from controller.games.baccarat.angel_eye.state import AngelEyeState
 from controller.games.baccarat.hand import Side, Winner, deal
+from controller.games.baccarat.state import BaccaratState
 from controller.games.cards.dealer import Dealer, DealtTable
 from controller.games.cards.events import CardBurnt, CardDealt, CardDiscarded, Shuffled
+from controller.games.cards.state import HandPhase
 from drivers import readings
 from drivers.decoder import HandDecoder
 from drivers.readings import DeviceFault, Drawn, Reading, Shown
@@ -41,9 +44,9 @@ class AngelEyeView(TypedDict):
 class AngelEyeDealer(Dealer):
     DOUBTS = DOUBTS
     CLEAR_CARDS = faults.CLEAR_CARDS
-    state: AngelEyeState
+    state: BaccaratState
 
-    def __init__(self, table: DealtTable, state: AngelEyeState, device: Device) -> None:
+    def __init__(self, table: DealtTable, state: BaccaratState, device: Device) -> None:
         super().__init__(table, state)
         self._device = device
         # A hand that can take no bets may begin before its round has opened. It waits here for that.
@@ -88,7 +91,7 @@ class AngelEyeDealer(Dealer):
                     "burn_missed", "The shoe began a hand before the burn was done. Check its settings."
                 )
                 self._waive_burns()
-            self.table.advance(events.CardDrawn(side=reading.side, carried=reading.carried))
+            self.table.emit(events.CardDrawn(side=reading.side, carried=reading.carried))
 
     def _shown(self, shown: Shown) -> None:
         if shown.side != deal(self.state.cards).next_card:
@@ -107,7 +110,7 @@ class AngelEyeDealer(Dealer):
                 self.table.fault(end.cause)
             else:
                 self.table.notice(end.cause.code, end.cause.message)
-        elif state.phase == "confirming":
+        elif state.phase == HandPhase.CONFIRMING:
             pass  # only a person ends this wait
         elif not state.takes_cards:
             self.table.notice(
@@ -156,7 +159,7 @@ class AngelEyeDealer(Dealer):
 
     def _burnt(self, burnt: readings.Burnt) -> None:
         state = self.state
-        hand_is_out = state.in_round and state.phase not in ("betting", "no_more_bets")
+        hand_is_out = state.in_round and state.phase not in (Phase.BETTING, Phase.NO_MORE_BETS)
         if burnt.first and state.settings.shuffle == "cut_card" and (state.drawn or state.shuffle_due):
             if hand_is_out:
                 self.table.call_for_shuffle("burn")
@@ -202,10 +205,7 @@ class AngelEyeDealer(Dealer):
         raise Refusal("wrong_device", "This shoe deals every card that is drawn. A supervisor can void.")
 
     def enter_card(self, by: Actor, card: str, reason: str) -> None:
-        raise Refusal("wrong_device", "This shoe takes no single card. Hold the hand, and enter it whole.")
-
-    def answer_query(self, by: Actor, answer: str) -> None:
-        raise Refusal("wrong_phase", "This shoe never asks whether a card is a repeat or a twin.")
+        raise Refusal("wrong_device", "This shoe takes no single card. Say that the cards differ.")
 
     def view(self) -> AngelEyeView:
         shoe, state = self._shoe, self.state

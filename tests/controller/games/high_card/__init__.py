@@ -5,9 +5,11 @@ from itertools import product
 
 from controller.core.game import Game
 from controller.core.money.rules import LOSES, PayoutRule, Rules, Wager
-from controller.games.cards import audit, commands, deck, events, faults
+from controller.core.round.machine import Procedure
+from controller.games.cards import audit, deck, faults
+from controller.games.cards.procedure import ALWAYS_AT_A_SHOE, CARD_PHASES
 from controller.games.cards.settings import CardSettings
-from controller.games.cards.state import CardState, card_steps
+from controller.games.cards.state import CardState
 from controller.games.cards.table import CardTable
 
 
@@ -51,9 +53,7 @@ HIGH_CARD = Game(
     settings=Settings,
     template="\n[high_card]\n",
     rules=HighCard,
-    steps=card_steps(with_choices=False),
-    events=events.CARD_EVENTS,
-    commands=commands.CARD_COMMANDS,
+    procedure=Procedure(CARD_PHASES, always=ALWAYS_AT_A_SHOE),
     state=State,
     table=CardTable,
     audit=audit.audit_cards,

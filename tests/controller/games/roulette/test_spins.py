@@ -4,8 +4,8 @@ from controller.core.commands.staff import NoMoreBets, SignIn, Void
 from controller.core.round.machine import OutOfPhase, RoundMachine
 from controller.games.roulette.commands import CallNoSpin, PlaceDolly
 from controller.games.roulette.events import SpinResult
+from controller.games.roulette.procedure import PROCEDURE
 from controller.games.roulette.settings import RouletteSettings
-from controller.games.roulette.state import STEPS
 from simulators.virtual import CROUPIER
 from tests.support.play import holdings, paid, refused
 
@@ -77,7 +77,7 @@ def test_min_rotations_is_a_setting(virtual, needed, stands):
 
 def test_the_machine_itself_refuses_a_result_from_too_few_rotations():
     machine, facts = (
-        RoundMachine(STEPS, "spinning"),
+        RoundMachine(PROCEDURE, "spinning"),
         {"result": {"pocket": "1"}, "rotations_source": "counted"},
     )
     with pytest.raises(OutOfPhase):

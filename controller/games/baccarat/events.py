@@ -1,4 +1,4 @@
-"""The facts of a hand that the shoe announces."""
+"""The events that only an Angel Eye shoe gives."""
 
 from msgspec import UNSET
 
@@ -42,6 +42,3 @@ class BurnWaived(Event, tag="burn_waived", frozen=True, kw_only=True):
 
     in_recall = True
     burns: int
-
-
-EVENTS = (CardDrawn, ShoeVerdict, FirstCardExposed, OverdrawWithdrawn, BurnWaived)
