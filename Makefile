@@ -11,16 +11,38 @@ WALLET ?= table
 # The tests start hundreds of processes, and each would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-integration test-slow lint docs diagrams lock clean
+.PHONY: demo test test-integration test-week test-planted-bugs test-takeover test-outages test-slow lint docs lock clean
 
 demo: $(RUN)/.installed
 	exec $(RUN)/bin/tableside-sim demo $(GAME) --wallet $(WALLET)
 
+# These wait for timers, kills and restarts. They have their own targets, so that `make test` stays quick.
+WEEK := tests/soak/test_week.py
+PLANTED_BUGS := tests/soak/test_planted_bugs.py
+TAKEOVER := tests/failover
+OUTAGES := $(addprefix tests/end_to_end/test_,api_process.py device_server.py demo.py) \
+	$(addprefix tests/soak/test_,kills.py full_disk.py archive_faults.py) \
+	$(addprefix tests/bridge/test_,kills.py full_disk.py) \
+	tests/controller/tools/data/test_read_only.py tests/monkey
+THE_REST := $(addprefix --ignore ,$(WEEK) $(PLANTED_BUGS) $(TAKEOVER) $(OUTAGES))
+
 test: $(DEV)/.installed
-	$(PARALLEL_TESTS) -m 'not slow and not integration'
+	$(PARALLEL_TESTS) -m 'not slow and not integration' $(THE_REST)
 
 test-integration: $(DEV)/.installed
-	$(PARALLEL_TESTS) -m 'not slow and integration'
+	$(PARALLEL_TESTS) -m 'not slow and integration' $(THE_REST)
+
+test-week: $(DEV)/.installed
+	$(PARALLEL_TESTS) $(WEEK)
+
+test-planted-bugs: $(DEV)/.installed
+	$(PARALLEL_TESTS) $(PLANTED_BUGS)
+
+test-takeover: $(DEV)/.installed
+	$(PARALLEL_TESTS) $(TAKEOVER)
+
+test-outages: $(DEV)/.installed
+	$(PARALLEL_TESTS) $(OUTAGES)
 
 test-slow: $(DEV)/.installed
 	$(DEV)/bin/pytest -q -m slow --timeout 3600 -s
@@ -32,7 +54,7 @@ lint: $(DEV)/.installed
 	$(DEV)/bin/lint-imports
 
 # Redraws the parts of the manual that come from the code's own declarations.
-docs diagrams: $(DEV)/.installed
+docs: $(DEV)/.installed
 	$(DEV)/bin/python -m tests.support.generated_docs
 
 define install

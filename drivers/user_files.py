@@ -1,15 +1,16 @@
 """Reads the files that people save, as text or as rows, within a limit and with plain errors."""
 
 import csv
-import json
 import re
 import unicodedata
 from pathlib import Path
 from typing import NamedTuple
 
-from bs4 import UnicodeDammit
+import chardet
 
 from drivers.errors import UserError
+
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
 def read_text(path: Path, max_bytes: int) -> str:
@@ -21,9 +22,8 @@ def read_text(path: Path, max_bytes: int) -> str:
         raise UserError(f"{path}: cannot be read: {error.strerror}.") from None
     if len(raw) > max_bytes:
         raise UserError(f"{path}: is larger than the limit of {max_bytes:,} bytes. Is it the right file?")
-    # In a fixed order: statistical detectors take some short UTF-8 files for Windows-1252.
-    text = UnicodeDammit(raw, [json.detect_encoding(raw), "cp1252"]).unicode_markup if raw else ""
-    if text is None or "\0" in text:
+    encoding = chardet.detect(raw, max_bytes=max_bytes, include_encodings=ENCODINGS)["encoding"]
+    if encoding is None or "\0" in (text := raw.decode(encoding, "replace")):
         raise UserError(f"{path}: is not a text file. Save it as plain text (UTF-8).")
     return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 

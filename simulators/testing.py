@@ -105,11 +105,7 @@ class SimulatedTable:
         before = self._round_for("wheel", TAKES_A_BALL)
         self._live.spin(mishap="short_spin")
         self._wait_for_change(before, "round", "no_spins")
-        played = self._after(before["round"], "no_more_bets")
-        # A Cammegh wheel reports a feeble throw as it does a dead sensor, so three running stop the table.
-        if (self.state["fault"] or {}).get("code") == "unread_spins":
-            self.resume()
-        return played
+        return self._after(before["round"], "no_more_bets")
 
     def deal(self, *cards: str) -> Json:
         """Scans these cards in turn, such as "2S" and "TH". Returns the round that took the last.

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, Self
 
+import msgspec
 from msgspec import UNSET
 
 from controller.config.model import Config
@@ -52,6 +53,11 @@ class VirtualClock:
         return self.epoch + self.now
 
 
+def make_command(kind: type[Command], fields: Json) -> Command:
+    """Checks the fields as the API would."""
+    return msgspec.convert(fields, kind)
+
+
 class VirtualController:
     """The real engine and its journal, at one end of a cable. The soak drives this part alone."""
 
@@ -90,7 +96,7 @@ class VirtualController:
     def filled_in(self, kind: type[Command], round_now: int, fields: Json) -> Json:
         """A command's fields, with a fresh id and the present round if it takes them."""
         defaults = {"id": f"request-{next(self._ids)}", "round": round_now}
-        return {key: defaults[key] for key in defaults if key in kind.model_fields} | fields
+        return {key: defaults[key] for key in defaults if key in kind.__struct_fields__} | fields
 
 
 class VirtualTable(VirtualController):
@@ -234,7 +240,7 @@ class VirtualTable(VirtualController):
 
     def do(self, kind: type[Command], by: Actor = SUPERVISOR, **fields: Any) -> Reply:
         """Sends a command, filling in a fresh id and the present round. Raises Refusal."""
-        request = Request(kind(**self.filled_in(kind, self.view["round"], fields)), by)
+        request = Request(make_command(kind, self.filled_in(kind, self.view["round"], fields)), by)
         self.step(request)
         return request.answer.result()
 

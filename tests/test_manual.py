@@ -4,13 +4,11 @@ import os
 import re
 import subprocess
 from pathlib import Path
-from unittest.mock import Mock
 
 import pytest
 from pydantic import BaseModel
 
-from controller.adapters.http.api import Api
-from controller.adapters.http.server import add_routes
+from controller.adapters.http.routes import TABLE_ROUTES
 from controller.adapters.http.settings import User
 from controller.adapters.nats.settings import NatsSection
 from controller.cli.main import COMMANDS
@@ -57,8 +55,7 @@ def test_every_key_is_listed():
 
 
 def test_every_route_and_refusal_is_listed():
-    add_routes(api := Api(Mock(), Mock(), 0))
-    routes = [route.split()[1].removeprefix("/v1") for route in api.shapes]
+    routes = [route.name.split()[1].removeprefix("/v1") for route in TABLE_ROUTES]
     assert len(routes) > 30
     assert missing([*routes, *REASONS], page("api.md")) == []
 

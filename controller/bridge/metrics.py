@@ -1,24 +1,27 @@
 """The bridge's /metrics."""
 
+import asyncio
+import socket
 import time
 from collections.abc import Callable
 
-from aiohttp import web
 from prometheus_client import CollectorRegistry, Counter, Gauge
-from prometheus_client.exposition import choose_encoder
 
+from controller.adapters.metrics.server import MetricsServer
 from controller.bridge.money.store import BridgeStore
 from controller.bridge.peers.client import PeerStatus
 from controller.bridge.peers.retry import NoAnswer
 from controller.bridge.peers.wallet import WalletRefusal
 
 PREFIX = "tableside_bridge"
+SCRAPE_SECONDS = 10
 CALLS = ("balance", "debit", "credit", "rollback")
 
 
 class Metrics:
     def __init__(self, store: BridgeStore) -> None:
         self._registry = CollectorRegistry()
+        self._gauges: list[tuple[Gauge, Callable[[], float]]] = []
         self._wallet = PeerStatus("The wallet")
         self._calls = Counter(
             f"{PREFIX}_wallet_calls", "Calls to the wallet.", ["call", "answer"], registry=self._registry
@@ -40,7 +43,7 @@ class Metrics:
         self.gauge("oldest_due_seconds", "The age of the oldest of those.", oldest_due)
 
     def gauge(self, name: str, meaning: str, read: Callable[[], float]) -> None:
-        Gauge(f"{PREFIX}_{name}", meaning, registry=self._registry).set_function(read)
+        self._gauges.append((Gauge(f"{PREFIX}_{name}", meaning, registry=self._registry), read))
 
     def count_call(self, call: str, trouble: NoAnswer | WalletRefusal | None) -> None:
         if isinstance(trouble, NoAnswer):
@@ -50,11 +53,14 @@ class Metrics:
         answer = "ok" if trouble is None else "refused" if isinstance(trouble, WalletRefusal) else "none"
         self._calls.labels(call, answer).inc()
 
-    def app(self) -> web.Application:
-        async def scrape(request: web.Request) -> web.Response:
-            encode, content_type = choose_encoder(request.headers.get("Accept", ""))
-            return web.Response(body=encode(self._registry), headers={"Content-Type": content_type})
+    def server(self, listening: socket.socket) -> MetricsServer:
+        loop = asyncio.get_running_loop()
 
-        app = web.Application()
-        app.router.add_get("/metrics", scrape)
-        return app
+        async def read_gauges() -> None:  # on the loop, which owns the store
+            for gauge, read in self._gauges:
+                gauge.set(read())
+
+        def before_scrape() -> None:
+            asyncio.run_coroutine_threadsafe(read_gauges(), loop).result(SCRAPE_SECONDS)
+
+        return MetricsServer(listening, self._registry, None, before_scrape)

@@ -11,8 +11,9 @@ from pathlib import Path
 import apsw
 import uvloop
 
+from controller.adapters.http.listener import Listener
+from controller.adapters.http.settings import tls_context
 from controller.adapters.log import logging_to_stderr
-from controller.bridge.listener import Listener, listen, serving
 from controller.bridge.metrics import Metrics
 from controller.bridge.money.follower import TransferFollower, check_same_table
 from controller.bridge.money.orders import Orders
@@ -23,7 +24,7 @@ from controller.bridge.peers.client import connect
 from controller.bridge.peers.http_wallet import HttpWallet, TableFacts
 from controller.bridge.peers.retry import NoAnswer, Retry
 from controller.bridge.peers.table import Table
-from controller.bridge.routes import Routes, full_disk_app
+from controller.bridge.routes import BridgeRoutes, full_disk_app
 from controller.bridge.settings import BridgeConfig
 from controller.journal.lock import lock_state_dir
 from controller.runtime.notify import notify
@@ -32,6 +33,7 @@ from drivers.errors import ConfigError, UserError
 log = logging.getLogger(__name__)
 
 STOP_SECONDS = 5  # for bets that are under way. The next start sees to any that are left
+CLOSE_SECONDS = 0.1  # for requests that are open after that
 WATCHDOG_SECONDS = 2
 ROOM_BYTES = 2 * 2**20  # that must be free before the bridge goes on after a full disk
 ROOM_CHECK_SECONDS = 0.5
@@ -53,7 +55,7 @@ def run_bridge(config: BridgeConfig) -> None:
             ) from None
         except UserError:
             raise UserError(f"{state_dir}: a bridge or a table is already running on this folder.") from None
-        uvloop.run(_run(config, parts.enter_context(closing(Listener(config.api)))))
+        uvloop.run(_run(config, Listener(config.api)))
         log.info("Stopped.")
 
 
@@ -61,7 +63,7 @@ async def _run(config: BridgeConfig, listener: Listener) -> None:
     loop, stopping = asyncio.get_running_loop(), asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         loop.add_signal_handler(number, stopping.set)
-    loop.add_signal_handler(signal.SIGHUP, listener.reload_certificate)
+    loop.add_signal_handler(signal.SIGHUP, _reload_certificate, config, listener)
     watchdog = asyncio.create_task(_feed_watchdog())
     while not stopping.is_set():
         try:
@@ -80,8 +82,18 @@ async def _run(config: BridgeConfig, listener: Listener) -> None:
     watchdog.cancel()
 
 
+def _reload_certificate(config: BridgeConfig, listener: Listener) -> None:
+    try:
+        listener.tls = tls_context(config.api)
+    except ConfigError as error:
+        log.error("%s The old certificate stays.", error)
+    else:
+        done = "Read the certificate again" if listener.tls else "There is no certificate to read again"
+        log.info("%s. Other changes need a restart.", done)
+
+
 async def _wait_for_room(config: BridgeConfig, listener: Listener, stopping: asyncio.Event) -> None:
-    async with serving(full_disk_app(config.api), listener.api_socket, listener.tls):
+    async with listener.serving(full_disk_app(config.api), CLOSE_SECONDS):
         notify("READY=1")
         while True:
             await asyncio.sleep(ROOM_CHECK_SECONDS)
@@ -105,8 +117,9 @@ async def _work(
     async with AsyncExitStack() as parts, asyncio.TaskGroup() as tasks:
         table = Table(await parts.enter_async_context(connect(config.table, 0)), config.table)
         metrics = Metrics(store)
-        metrics_socket = parts.enter_context(listen("metrics.listen", config.metrics.listen))
-        await parts.enter_async_context(serving(metrics.app(), metrics_socket))
+        metrics_server = parts.enter_context(metrics.server(config.metrics.listen.listen("metrics.listen")))
+        metrics_server.start()
+        parts.callback(metrics_server.shutdown)
         tasks.create_task(store.keep_committing())
         starting = tasks.create_task(_start(config, store, table, metrics, listener, parts, tasks))
         await stopping.wait()
@@ -158,8 +171,8 @@ async def _start(
     placing.recover()
     for work in (payments.keep_looking(), follower.keep_following(), table.listen(on_event)):
         tasks.create_task(work)
-    routes = Routes(config.api, store, table, for_balances, follower, payments, orders)
-    await parts.enter_async_context(serving(routes.app(), listener.api_socket, listener.tls))
+    routes = BridgeRoutes(config.api, store, table, for_balances, follower, payments, orders)
+    await parts.enter_async_context(listener.serving(routes.app(), CLOSE_SECONDS))
     log.info("The bridge of %s is running: players use %s", facts.table, config.api.url)
     notify("READY=1")
     return placing

@@ -9,7 +9,7 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, Field, model_validator
 from yarl import URL
 
-from controller.adapters.http.settings import ApiSection, check_tls
+from controller.adapters.http.settings import ApiSection, tls_context
 from controller.config.load import parse_toml, read_config_text, validate
 from controller.runtime.settings import Address, Listen
 from drivers.errors import ConfigError, UserError
@@ -112,7 +112,7 @@ class BridgeConfig(Section):
         self.wallet.secret()
         self.table.tls()
         self.wallet.tls()
-        check_tls(self.api)
+        tls_context(self.api)
 
 
 def load_bridge_config(path: Path) -> BridgeConfig:

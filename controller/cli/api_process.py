@@ -9,11 +9,11 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from multiprocessing.context import ForkContext, SpawnContext
 
-from controller.adapters.http.settings import Access, check_tls
+from controller.adapters.http.settings import Access
 from controller.adapters.log import logging_to_stderr
 from controller.config.model import Config
 from controller.core.commands.base import Reply
-from controller.runtime.channel import HEARTBEAT_SECONDS, PortServer
+from controller.runtime.channel import HEARTBEAT_SECONDS, Outcome, PortServer
 from controller.runtime.port import HUNG_SECONDS, ApiStatus, TablePort
 from drivers.errors import UserError
 
@@ -50,15 +50,8 @@ class ApiProcess:
 
     def reload(self, config: Config, only_users: bool = False) -> None:
         """Returns once the API has the new users and certificate. Raises UserError if it has not."""
-        access = Access(config.users, config.api, None if only_users else check_tls(config.api))
         with self._changing:
-            try:
-                self._reloads.send(access)
-                problem = self._reloads.recv()
-            except (EOFError, OSError):
-                problem = "the API is being started again. Reload in a moment."
-            if problem:
-                raise UserError(problem)
+            self._port.reload(Access(config.users, None if only_users else config.api))
             self._config = config
 
     def stop(self) -> None:
@@ -75,9 +68,9 @@ class ApiProcess:
         self._process.join()
 
     def _launch(self, context: ForkContext | SpawnContext) -> None:
-        (self._pipe, pipe), (self._reloads, reloads) = context.Pipe(), context.Pipe()
-        with pipe, reloads:
-            process = context.Process(target=_serve, args=(self._config, pipe, reloads, self._pipe))
+        self._pipe, pipe = context.Pipe()
+        with pipe:
+            process = context.Process(target=_serve, args=(self._config, pipe, self._pipe))
             process.start()
         self._process = process
 
@@ -106,12 +99,11 @@ class ApiProcess:
         self._port.stop()
         self._restarts += 1
         with self._changing:
-            check_tls(self._config.api)
             self._launch(multiprocessing.get_context("spawn"))  # a fork would copy the journal and its locks
             self._connect()
 
 
-def _serve(config: Config, pipe: Connection, reloads: Connection, tables_end: Connection) -> None:
+def _serve(config: Config, pipe: Connection, tables_end: Connection) -> None:
     """The API's process. It ends when the table says so, or when the table's end of the pipe closes."""
     tables_end.close()
     for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
@@ -122,6 +114,6 @@ def _serve(config: Config, pipe: Connection, reloads: Connection, tables_end: Co
     is_synchronous = config.nats is not None and config.nats.replica == "sync"
     with logging_to_stderr(), suppress(EOFError, ConnectionError):
         try:
-            serve(pipe, reloads, config, config.api, config.users, screen_routes(config.game), is_synchronous)
+            serve(pipe, config, config.api, config.users, screen_routes(config.game), is_synchronous)
         except UserError as error:
-            pipe.send(str(error))  # in place of the message that it is ready
+            pipe.send(Outcome(str(error)))

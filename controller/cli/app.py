@@ -21,6 +21,12 @@ OptionalConfigFile = Annotated[
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON for a program to read.")]
 
+HELP_GROUPS = {
+    "controller.cli.setup": "Set up a table",
+    "controller.cli.operate": "Run and watch it",
+    "controller.cli.data": "Read and keep its records",
+}
+
 
 def _print_version(asked: bool) -> None:
     if asked:
@@ -65,7 +71,10 @@ def run_command(name: str, summary: str, commands: Mapping[str, str]) -> None:
     with loading_code():
         for command in asked or commands:
             module = importlib.import_module(commands[command])
-            app.command(command, cls=_StrictCommand)(getattr(module, command.replace("-", "_")))
+            group = HELP_GROUPS.get(module.__package__ or "")
+            app.command(command, cls=_StrictCommand, rich_help_panel=group)(
+                getattr(module, command.replace("-", "_"))
+            )
     try:
         app(prog_name=name)
     except UserError as error:

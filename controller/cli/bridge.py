@@ -1,10 +1,8 @@
 """The `tableside-bridge` command."""
 
 import asyncio
-import getpass
 import json
 import logging
-import os
 import signal
 import time
 from collections.abc import Iterator
@@ -29,6 +27,7 @@ from controller.cli.app import AsJson, run_command
 from controller.core.refusal import Refusal
 from controller.journal.database import DATABASE_ERRORS
 from controller.reports.days import GamingDays, time_of_day, zone_named
+from controller.tools.terminal import login_name, printable
 from drivers.errors import UserError
 
 COMMANDS = dict.fromkeys(
@@ -62,7 +61,7 @@ def waiting(config: ConfigFile, as_json: AsJson = False) -> None:
     for each in payments:
         what = f"{each['kind']} of {each['amount']:+} for {each['player']!r}, bet {each['bet']!r}"
         print(f"{each['id']}  {what}, round {each['round']}")
-        print(_printable(f"    [{each['reason']}] since {each['since']}: {explain(each['reason'])}"))
+        print(printable(f"    [{each['reason']}] since {each['since']}: {explain(each['reason'])}"))
     return print(f"{len(payments)} waiting." if payments else "Nothing is waiting.")
 
 
@@ -83,7 +82,7 @@ def dismiss(
         raise typer.BadParameter(
             "say how it was settled, in one line of up to 1,000 characters", param_hint="--note"
         )
-    signed = f"{note} ({os.environ.get('SUDO_USER') or getpass.getuser()})"
+    signed = f"{note} ({login_name()})"
     print(f"{_resolve(config, ids, reason, 'dismissed', signed)} dismissed.")
 
 
@@ -131,21 +130,16 @@ async def _compare(config: BridgeConfig, db: apsw.Connection, start: float, end:
 
 def _tell(report: reconciling.Report, day: str) -> None:
     for each in report.differences:
-        print(_printable(f"{each.at}  {each.id}  {each.kind} for {each.player!r}, bet {each.bet!r}"))
+        print(printable(f"{each.at}  {each.id}  {each.kind} for {each.player!r}, bet {each.bet!r}"))
         amounts = f"table {each.at_table:+}, wallet {each.in_wallet:+}"
         print(f"    [{each.problem}] {reconciling.PROBLEMS[each.problem]}: {amounts}")
         if each.remark:
-            print(_printable(f"    {each.remark}"))
+            print(printable(f"    {each.remark}"))
     verdict = f"{len(report.differences)} DIFFERENT" if report.differences else "OK"
     print(
         f"{verdict}: on {day} the table has {report.transfers} transfers. In minor units towards players, "
         f"they come to {report.at_table:+} at the table and {report.in_wallet:+} in the wallet."
     )
-
-
-def _printable(line: str) -> str:
-    """What a wallet sends must not be able to move the cursor."""
-    return line if line.isprintable() else repr(line)[1:-1]
 
 
 def _resolve(config: Path, ids: list[str] | None, reason: str | None, state: str, note: str | None) -> int:

@@ -4,16 +4,15 @@ import gc
 import logging
 import os
 import signal
-import socket
 import sys
-import time
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
+from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Protocol, TypeVar
 
-from controller.adapters.http.settings import check_tls
+from controller.adapters.http.settings import tls_context
 from controller.adapters.log import log_event, logging_to_stderr
 from controller.adapters.metrics.maintenance import MaintenanceMetrics
 from controller.adapters.metrics.metrics import Metrics
@@ -37,11 +36,11 @@ from controller.journal.writer import Journal
 from controller.runtime.loop import TableLoop
 from controller.runtime.notify import notify
 from controller.runtime.port import RecordDispatcher
-from controller.runtime.settings import Address
 from controller.runtime.software import Software
 from controller.runtime.software_watch import SoftwareWatch
 from controller.runtime.status_files import RUNNING, StatusFiles
-from drivers.errors import ConfigError, UserError
+from controller.runtime.throttle import Throttle
+from drivers.errors import ConfigError
 
 log = logging.getLogger(__name__)
 
@@ -59,7 +58,7 @@ Part = TypeVar("Part", bound=_Part)
 
 def run_service(path: Path, hangups: SimpleQueue[int]) -> None:
     config, software = load_config(path), Software.installed()
-    check_tls(config.api)
+    tls_context(config.api)
     check_floor(config.nats)
     sys.setswitchinterval(0.001)  # the longest that another thread keeps the table loop waiting
     gc.set_threshold(10_000)  # or a batch of bets would be walked twice, and then grow old
@@ -74,9 +73,10 @@ def run_service(path: Path, hangups: SimpleQueue[int]) -> None:
         parts.enter_context(logging_to_stderr())
         parts.enter_context(lock_state_dir(config.table.state_dir))
         _check_not_a_spare(config)
-        _listen("api.listen", config.api.listen).close()  # the API's server would share a port that is taken
-        metrics_socket = parts.enter_context(_listen("metrics.listen", config.metrics.listen))
-        journal = parts.enter_context(closing(Journal(config.journal_path, _ProgressReport())))
+        config.api.listen.listen("api.listen").close()  # a port that is taken must not cost a journal record
+        metrics_socket = parts.enter_context(config.metrics.listen.listen("metrics.listen"))
+        progress = partial(_report_progress, Throttle(PROGRESS_SECONDS))
+        journal = parts.enter_context(closing(Journal(config.journal_path, progress)))
 
         journal.leave_checkpoints_to_others()
         started(Checkpointer(journal.path))
@@ -166,25 +166,9 @@ def _check_not_a_spare(config: Config) -> None:
         )
 
 
-class _ProgressReport:
+def _report_progress(throttle: Throttle, task: str, done: int, total: int) -> None:
     """Tells people and systemd that a long reading of the journal is going on."""
-
-    def __init__(self) -> None:
-        self._due = 0.0
-
-    def __call__(self, task: str, done: int, total: int) -> None:
-        if time.monotonic() >= self._due:
-            self._due = time.monotonic() + PROGRESS_SECONDS
-            status = f"{task}: record {done:,} of {total:,}"
-            log.info("%s", status)
-            notify(f"WATCHDOG=1\nEXTEND_TIMEOUT_USEC={60 * 10**6}\nSTATUS={status}")
-
-
-def _listen(key: str, address: Address) -> socket.socket:
-    try:
-        family = socket.AF_INET6 if ":" in address.host else socket.AF_INET
-        return socket.create_server(address, family=family, backlog=1024)
-    except OSError as error:
-        raise UserError(
-            f"{key}: cannot listen on {address}: {error.strerror}. Free it, or choose another."
-        ) from None
+    if throttle.is_due():
+        status = f"{task}: record {done:,} of {total:,}"
+        log.info("%s", status)
+        notify(f"WATCHDOG=1\nEXTEND_TIMEOUT_USEC={60 * 10**6}\nSTATUS={status}")

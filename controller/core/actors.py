@@ -1,6 +1,7 @@
 """Who asks things of a table."""
 
 import hashlib
+from collections.abc import Collection
 from functools import lru_cache
 from typing import Literal, NamedTuple, get_args
 
@@ -11,6 +12,7 @@ USER_ROLES: tuple[str, ...] = get_args(UserRole)
 VIEWER, AUDITOR, PLATFORM, CROUPIER, SUPERVISOR, WITNESS = USER_ROLES
 PLAYER = "player"
 STAFF = (AUDITOR, PLATFORM, CROUPIER, SUPERVISOR)  # only they read every player's money, and typed text
+STAFF_AND_PLAYERS = (*STAFF, PLAYER)
 ALL_ROLES = (*USER_ROLES, PLAYER)
 
 
@@ -36,6 +38,10 @@ class Actor(NamedTuple):
 
     def may_see(self, player: str | None) -> bool:
         return self.role in STAFF or (self.role == PLAYER and self.name == player)
+
+    def check_role(self, roles: Collection[str]) -> None:
+        if self.role not in roles:
+            raise Refusal("forbidden", f"That is for {' or '.join(roles)}, and you are {self.role}.", 403)
 
     def check_player(self, player: str | None) -> None:
         if player is not None and not self.may_see(player):

@@ -7,8 +7,7 @@ records since the leap count at the moment of its return.
 
 import math
 from datetime import datetime
-
-from typing_extensions import TypedDict
+from typing import TypedDict
 
 from controller.core import events
 

@@ -3,10 +3,9 @@
 The list is stated here, so that no upgrade of a library can rescale a table's money.
 """
 
-from typing import Annotated
+from typing import Annotated, TypedDict
 
-from pydantic import Field
-from typing_extensions import TypedDict
+from msgspec import Meta
 
 from drivers.errors import ConfigError
 
@@ -53,7 +52,7 @@ class Currency(TypedDict):
     currency: str
     currency_digits: Annotated[
         int | None,
-        Field(description="With 2, the amount 356 is 3.56. Null until an older journal's owner has said."),
+        Meta(description="With 2, the amount 356 is 3.56. Null until an older journal's owner has said."),
     ]
 
 

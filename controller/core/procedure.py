@@ -6,7 +6,7 @@ An event or a command is refused in any phase that does not list it.
 import math
 
 from controller.core import events
-from controller.core.commands import money, staff
+from controller.core.commands import money, queries, staff
 from controller.core.round.machine import Allow, Phase, PhaseRules, Step, Timeout, allow, steps
 from controller.core.round.state import AnyState
 from controller.core.round.table import Table
@@ -30,6 +30,7 @@ ALWAYS: list[Step | Allow] = [
     *allow(staff.Close, staff.SignIn, staff.SignOut, staff.Correct),
     Allow(staff.PlayOn, lambda table: table.waits_for_replica, "The table is not waiting for its replica."),
     *allow(money.BuyIn, money.CashOut, money.PlayerRequest, money.EndTokens),
+    *allow(queries.ListWagers, queries.ReadStakes),
     # A retry of these is answered in any phase. A new one needs a phase that allows its event.
     *allow(money.PlaceBets, money.ChangeBets, money.Decide),
 ]

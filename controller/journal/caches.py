@@ -53,10 +53,6 @@ ROWS_A_STATEMENT = 50  # so that a statement of every length stays in the statem
 
 
 def are_current_schema(db: apsw.Connection) -> bool:
-    # Release 0.1.0 keeps only the look-ups that it knows. Its records, unlike ours, begin with their number.
-    newest = db.execute("SELECT substr(body, 1, 7) FROM events ORDER BY seq DESC LIMIT 1").fetchone()
-    if newest == ('{"seq":',):
-        return False
     found = dict(db.execute("SELECT name, sql FROM main.sqlite_master WHERE type = 'table'"))
     return all(
         "".join(found.get(name, "").split()) == "".join(f"CREATE TABLE {name} {columns}".split())

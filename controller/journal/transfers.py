@@ -3,14 +3,13 @@
 import hashlib
 import re
 import threading
-from collections import OrderedDict
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
-from typing import Annotated, Generic, TypeVar
+from typing import Annotated, TypedDict
 
-from pydantic import Field
-from typing_extensions import TypedDict
+from cachetools import LRUCache
+from msgspec import Meta
 
 from controller.core.events import RoundCorrected
 from controller.core.money.history import KnownBet, PastRound
@@ -27,16 +26,14 @@ OLDEST = "oldest"  # as a cursor: the first transfer that is not archived
 _CURSOR = re.compile(r"([0-9]{1,16})-([0-9]{1,9})-([0-9a-f]{16})")
 _TAGS = encode([kind.tag() for kind in MOVES_MONEY])
 
-Value = TypeVar("Value")
-
 
 class Transfer(TypedDict):
-    id: Annotated[str, Field(description="It never changes, and no other transfer of any table has it.")]
+    id: Annotated[str, Meta(description="It never changes, and no other transfer of any table has it.")]
     bet: str
     player: str
-    round: Annotated[int, Field(description="The round in which the bet was placed.")]
+    round: Annotated[int, Meta(description="The round in which the bet was placed.")]
     kind: Kind
-    amount: Annotated[int, Field(description="Positive towards the player, and never 0.")]
+    amount: Annotated[int, Meta(description="Positive towards the player, and never 0.")]
     at: str
 
 
@@ -44,7 +41,7 @@ class TransferPage(TypedDict):
     transfers: list[Transfer]
     next: str
     paid_through: Annotated[
-        int, Field(description="Only a correction can move more for the bets of this round and earlier ones.")
+        int, Meta(description="Only a correction can move more for the bets of this round and earlier ones.")
     ]
 
 
@@ -52,28 +49,29 @@ class TransferFeed:
     """Any thread may ask it for a page. It remembers a little, so that a large round is worked out once."""
 
     def __init__(self) -> None:
-        self._moves: _Recent[list[Move]] = _Recent(4)
-        self._standing: _Recent[dict[str, list[KnownBet]]] = _Recent(4)
+        self._moves: LRUCache[str, list[Move]] = LRUCache(4)
+        self._standing: LRUCache[tuple[str, int], dict[str, list[KnownBet]]] = LRUCache(4)
+        self._one_at_a_time = threading.Lock()
 
     def page(
-        self, journal: JournalReader, journal_id: str, told: int, after: str | None, limit: int
+        self, journal: JournalReader, journal_id: str, published_seq: int, after: str | None, limit: int
     ) -> TransferPage:
-        """`journal` must stand still, as `reading` holds it. `told` is its last record that may be told."""
+        """`journal` must stand still, as `reading` holds it. `published_seq` is its last public record."""
         # A place in the feed is the last record that is wholly given, and how much of the next one is.
         done, given = _place_of(after, journal, journal_id)
         transfers: list[Transfer] = []
-        with closing(_records_that_move_money(journal, done, told)) as records:
+        with self._one_at_a_time, closing(_records_that_move_money(journal, done, published_seq)) as records:
             for record in records:
                 moves = self._moves.get(record.hash) or self._work_out(journal, journal_id, record)
                 some = moves[given : given + limit - len(transfers)]
                 transfers += (_transfer(record, place, move) for place, move in enumerate(some, given))
                 if given + len(some) < len(moves):
-                    self._moves.keep(record.hash, moves)
+                    self._moves[record.hash] = moves
                     done, given = record.seq - 1, given + len(some)
                     break
                 given = 0
             else:
-                done = max(done, told)
+                done = max(done, published_seq)
         return {
             "transfers": transfers,
             "next": f"{done}-{given}-{_seal(journal, journal_id, done, given)}",
@@ -82,8 +80,10 @@ class TransferFeed:
 
     def _work_out(self, journal: JournalReader, journal_id: str, record: Record) -> list[Move]:
         def standing(number: int) -> dict[str, list[KnownBet]]:
-            """It is asked only once that round's betting has closed, and then they never change."""
-            return self._standing.made((journal_id, number), lambda: _standing_bets(journal, number))
+            """Asked only after that round's betting has closed, when its bets can no longer change."""
+            if (journal_id, number) not in self._standing:
+                self._standing[journal_id, number] = _standing_bets(journal, number)
+            return self._standing[journal_id, number]
 
         try:
             return moves_of(record.event, _UpTo(journal, record.seq - 1), standing)
@@ -193,27 +193,3 @@ class _UpTo(JournalReader):
         query = "SELECT 1 FROM events WHERE seq > ? AND seq <= ? AND type = 'table_closed' LIMIT 1"
         closed = past.closed_after and self._events.execute(query, (ended_at, self._seq)).fetchone()
         return replace(past, closed_after=bool(closed))
-
-
-class _Recent(Generic[Value]):
-    """The last few values that were used."""
-
-    def __init__(self, most: int) -> None:
-        self._most = most
-        self._values: OrderedDict[Hashable, Value] = OrderedDict()
-        self._lock = threading.Lock()
-
-    def get(self, key: Hashable) -> Value | None:
-        with self._lock:
-            return self._values.get(key)
-
-    def keep(self, key: Hashable, value: Value) -> Value:
-        with self._lock:
-            self._values[key] = value
-            self._values.move_to_end(key)
-            if len(self._values) > self._most:
-                self._values.popitem(last=False)
-        return value
-
-    def made(self, key: Hashable, make: Callable[[], Value]) -> Value:
-        return self.keep(key, self.get(key) or make())

@@ -1,10 +1,9 @@
 """All that is on record about one round, for whoever has to judge a dispute."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any
+from typing import Annotated, Any, TypedDict
 
-from pydantic import Field
-from typing_extensions import TypedDict
+from msgspec import Meta
 
 from controller.core import events
 from controller.core.actors import SUPERVISOR
@@ -35,14 +34,14 @@ class Link(TypedDict):
     seq: int
     previous_hash: str
     hash: str
-    body: Annotated[str | None, Field(description="The record exactly as it was hashed.")]
+    body: Annotated[str | None, Meta(description="The record exactly as it was hashed.")]
 
 
 class DisputeFile(RoundSummary, Currency):
     table: str
     game: str
     made_at: str
-    software: Annotated[dict[str, Any] | None, Field(description="The last `started` event before it.")]
+    software: Annotated[dict[str, Any] | None, Meta(description="The last `started` event before it.")]
     rules: StoredRules
     bets: list[BetStatement]
     events: list[Shown]

@@ -1,10 +1,9 @@
 """The exceptions to normal play that a regulator asks for, each with who, when and why."""
 
 import json
-from typing import Annotated
+from typing import Annotated, TypedDict
 
-from pydantic import Field
-from typing_extensions import TypedDict
+from msgspec import Meta
 
 from controller.core import events
 from controller.core.acts import author_of
@@ -19,10 +18,10 @@ class ReportException(TypedDict):
     local_time: str
     seq: int
     round: int
-    by: Annotated[str | None, Field(description="Null if the controller did it, or a bare signal.")]
+    by: Annotated[str | None, Meta(description="Null if the controller did it, or a bare signal.")]
     reason: str | None
     detail: str
-    amount: Annotated[int | None, Field(description="What a void or a correction gave to players.")]
+    amount: Annotated[int | None, Meta(description="What a void or a correction gave to players.")]
 
 
 def describe(game: Game, event: Event) -> tuple[str, str] | None:

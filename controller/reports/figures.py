@@ -1,10 +1,9 @@
 """What a report holds, and the running sums behind it. Money is in the currency's smallest unit."""
 
 from collections import Counter
-from typing import Annotated, NamedTuple
+from typing import Annotated, NamedTuple, TypedDict
 
-from pydantic import Field
-from typing_extensions import TypedDict
+from msgspec import Meta
 
 from controller.core.currencies import Currency
 from controller.reports.accounts import Accounts
@@ -12,12 +11,12 @@ from controller.reports.exceptions import ReportException
 
 
 class Play(TypedDict):
-    rounds: Annotated[int, Field(description="Those that were settled.")]
+    rounds: Annotated[int, Meta(description="Those that were settled.")]
     void_rounds: int
-    handle: Annotated[int, Field(description="The stakes of settled rounds, raises included.")]
-    paid: Annotated[int, Field(description="Winnings and returned stakes, those from prison included.")]
-    corrections: Annotated[int, Field(description="What corrections gave to players, less what they took.")]
-    hold: Annotated[int, Field(description="Handle, less paid and corrections.")]
+    handle: Annotated[int, Meta(description="The stakes of settled rounds, raises included.")]
+    paid: Annotated[int, Meta(description="Winnings and returned stakes, those from prison included.")]
+    corrections: Annotated[int, Meta(description="What corrections gave to players, less what they took.")]
+    hold: Annotated[int, Meta(description="Handle, less paid and corrections.")]
     theoretical_hold: int
     no_spins: int
     misreads: int
@@ -26,26 +25,26 @@ class Play(TypedDict):
 
 
 class CroupiersPlay(Play):
-    croupier: Annotated[str | None, Field(description="Null while nobody was signed in.")]
+    croupier: Annotated[str | None, Meta(description="Null while nobody was signed in.")]
 
 
 class Dates(TypedDict):
     starts_at: str
     ends_at: str
-    closed: Annotated[bool, Field(description="It is over, and its figures will not change.")]
+    closed: Annotated[bool, Meta(description="It is over, and its figures will not change.")]
 
 
 class PlayersMoney(TypedDict):
     opening_balances: int
     money_in: int
     money_out: int
-    closing_balances: Annotated[int, Field(description="Opening and money in, less money out and hold.")]
-    in_prison: Annotated[int, Field(description="At its end. The hold counts it until it is freed.")]
-    debts: Annotated[int, Field(description="At its end. The balances are net of it.")]
+    closing_balances: Annotated[int, Meta(description="Opening and money in, less money out and hold.")]
+    in_prison: Annotated[int, Meta(description="At its end. The hold counts it until it is freed.")]
+    debts: Annotated[int, Meta(description="At its end. The balances are net of it.")]
 
 
 class Period(Play, Dates, PlayersMoney):
-    minutes_out_of_play: Annotated[float, Field(description="Those in a fault and those spent waiting.")]
+    minutes_out_of_play: Annotated[float, Meta(description="Those in a fault and those spent waiting.")]
     minutes_in_fault: float
     minutes_waiting: float
     minutes_closed: float
@@ -63,7 +62,7 @@ class Report(Period, Currency):
     day_starts: str
     first_day: str
     last_day: str
-    head: Annotated[str, Field(description="The last record that counts, as `verify --head` takes it.")]
+    head: Annotated[str, Meta(description="The last record that counts, as `verify --head` takes it.")]
     days: list[Day]
     croupiers: list[CroupiersPlay]
     exceptions: list[ReportException]

@@ -1,7 +1,8 @@
 """Carries a table's port to a second process, over a pipe.
 
 That process has its own interpreter, memory and file descriptors, so no crowd that it serves can take any
-from the journal or the device.
+from the journal or the device. The table sends `TableUpdate` and `Reload`. It receives `Outcome`, and
+lists of numbered requests.
 """
 
 import asyncio
@@ -15,7 +16,8 @@ from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
 from multiprocessing.connection import Connection
-from typing import NamedTuple
+from queue import SimpleQueue
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -47,6 +49,19 @@ class TableUpdate(NamedTuple):
     last: bool = False  # the table has stopped
 
 
+class Reload(NamedTuple):
+    settings: Any
+
+
+class Outcome(NamedTuple):
+    """The other process's answer to its start, and to each `Reload`."""
+
+    problem: str | None = None
+
+
+_GONE = Outcome("the API is being started again. Reload in a moment.")
+
+
 class PortServer:
     """The table's end. `reports` are answered at once, without the table's thread."""
 
@@ -56,24 +71,26 @@ class PortServer:
         self._pipe, self._table, self._reports = pipe, table, reports
         self._cursor = table.follow()
         self._answers: deque[tuple[int, Reply | Refusal]] = deque()
-        self._news = threading.Event()
+        self._changed = threading.Event()
         self._stopping = False
+        self._sending = threading.Lock()
+        self._outcomes: SimpleQueue[Outcome] = SimpleQueue()
         self.silent_seconds = 0  # its supervisor counts them, and any message sets them back
-        self._sender = threading.Thread(target=self._send_news, name="port sender", daemon=True)
+        self._sender = threading.Thread(target=self._send_updates, name="port sender", daemon=True)
         self._receiver = threading.Thread(target=self._take_requests, name="port receiver", daemon=True)
-        table.watch(self._news.set)
+        table.watch(self._changed.set)
 
     def start(self) -> None:
         """Returns once the other process is ready. Raises UserError if it cannot be."""
         try:
             self._pipe.send((self._cursor.seq, self._table.view()))
-            problem = (
-                self._pipe.recv() if self._pipe.poll(START_SECONDS) else "the API did not start in time."
+            outcome = (
+                self._pipe.recv() if self._pipe.poll(START_SECONDS) else Outcome("the API did not start.")
             )
         except (EOFError, OSError):
-            problem = "the API's process ended while it was starting."
-        if problem:
-            raise UserError(problem)
+            outcome = Outcome("the API's process ended while it was starting.")
+        if outcome.problem:
+            raise UserError(outcome.problem)
         self._sender.start()
         self._receiver.start()
 
@@ -83,18 +100,36 @@ class PortServer:
 
     def stop(self) -> None:
         self._stopping = True
-        self._news.set()
+        self._changed.set()
         self._receiver.join(timeout=5)  # it ends when the other process does
+
+    def reload(self, settings: object) -> None:
+        """Returns once the other process uses them. Raises UserError if it does not."""
+        try:
+            self._send(Reload(settings))
+            outcome = self._outcomes.get()
+        except OSError:
+            outcome = _GONE
+        if outcome.problem:
+            raise UserError(outcome.problem)
+
+    def _send(self, message: TableUpdate | Reload) -> None:
+        with self._sending:
+            self._pipe.send(message)
 
     def _take_requests(self) -> None:
         with suppress(EOFError, OSError):
             while True:
-                requests, self.silent_seconds = self._pipe.recv(), 0
-                for number, asked in requests:
+                message, self.silent_seconds = self._pipe.recv(), 0
+                if isinstance(message, Outcome):
+                    self._outcomes.put(message)
+                    continue
+                for number, asked in message:
                     if isinstance(asked, str):
                         self._answer(number, self._report(asked))
                     else:
                         self._table.submit(*asked).add_done_callback(partial(self._answered, number))
+        self._outcomes.put(_GONE)
 
     def _report(self, name: str) -> Reply | Refusal:
         if name not in self._reports:
@@ -107,22 +142,22 @@ class PortServer:
 
     def _answer(self, number: int, answer: Reply | Refusal) -> None:
         self._answers.append((number, answer))
-        if not self._news.is_set():
-            self._news.set()
+        if not self._changed.is_set():
+            self._changed.set()
 
-    def _send_news(self) -> None:
+    def _send_updates(self) -> None:
         shown = None
         with suppress(OSError):
             while True:
-                self._news.wait()
-                self._news.clear()
+                self._changed.wait()
+                self._changed.clear()
                 last, view = self._stopping, self._table.view()
                 answers = [
                     (number, answer if isinstance(answer, Refusal) else msgspec.json.encode(answer))
                     for number, answer in (self._answers.popleft() for _ in range(len(self._answers)))
                 ]
                 records = self._records()
-                self._pipe.send(TableUpdate(records, None if view is shown else view, answers, last))
+                self._send(TableUpdate(records, None if view is shown else view, answers, last))
                 shown = view
 
     def _records(self) -> list[tuple[int, bytes, str]]:
@@ -136,7 +171,7 @@ class PortServer:
                 return []
             if self._cursor.seq >= until:
                 return records
-            self._pipe.send(TableUpdate(records, None, []))
+            self._send(TableUpdate(records, None, []))
 
 
 class RemoteTable:
@@ -153,15 +188,14 @@ class RemoteTable:
         self._numbers = itertools.count()
         self._waiting: dict[int, asyncio.Future[bytes]] = {}
         self._unsent: list[tuple[int, Asked]] = []
-        self._started = False
 
-    def start(self, problem: str | None = None) -> None:
-        """Tells the table that this process is ready, or why it cannot be. Requests wait until then."""
+    def start(self, reload: Callable[[Any], None]) -> None:
+        """Tells the table that this process is ready. `reload` may raise UserError."""
+        self._reload = reload
         with suppress(OSError):  # the table has ended meanwhile, and `_receive` learns of it too
-            self._pipe.send(problem)
+            self._pipe.send(Outcome())
         asyncio.get_running_loop().add_reader(self._pipe.fileno(), self._receive)
         os.set_blocking(self._pipe.fileno(), True)  # the loop has just changed that, and messages go whole
-        self._started = True
         self._beat()
 
     def ask(self, asked: Asked) -> asyncio.Future[bytes]:
@@ -169,7 +203,7 @@ class RemoteTable:
         if self.stopped.is_set():
             raise stopping()
         loop, number = asyncio.get_running_loop(), next(self._numbers)
-        if self._started and not self._unsent:
+        if not self._unsent:
             loop.call_soon(self._send)  # with all others that are asked in this turn of the loop
         self._unsent.append((number, asked))
         answer = self._waiting[number] = loop.create_future()
@@ -187,21 +221,28 @@ class RemoteTable:
 
     def _receive(self) -> None:
         try:
-            news: TableUpdate = self._pipe.recv()
+            update: TableUpdate | Reload = self._pipe.recv()
         except (EOFError, OSError):
             asyncio.get_running_loop().remove_reader(self._pipe.fileno())
             self.killed = True
             self.stopped.set()
             return
-        if records := [read_record(self._game, *record) for record in news.records]:
+        if isinstance(update, Reload):
+            try:
+                self._reload(update.settings)
+                self._pipe.send(Outcome())
+            except UserError as error:
+                self._pipe.send(Outcome(str(error)))
+            return
+        if records := [read_record(self._game, *record) for record in update.records]:
             self.feed.publish(records)
-        self.view = news.view or self.view
-        if news.last:
+        self.view = update.view or self.view
+        if update.last:
             self.stopped.set()
-        if news.records or news.view or news.last:
+        if update.records or update.view or update.last:
             for watcher in self.watchers:
                 watcher(records)
-        for number, answer in news.answers:
+        for number, answer in update.answers:
             if (waiting := self._waiting.pop(number, None)) and not waiting.done():
                 if isinstance(answer, Refusal):
                     waiting.set_exception(answer)

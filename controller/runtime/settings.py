@@ -1,6 +1,8 @@
 """The part of the configuration that the table itself needs. Each adapter has a section of its own."""
 
 import ipaddress
+import os
+import socket
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, Self
@@ -13,6 +15,7 @@ from controller.core.game import Game
 from controller.core.settings import GameSettings, HouseRules, Limits, Wallet
 from controller.games import GAMES
 from controller.reports.days import GamingDays, time_of_day, zone_named
+from drivers.errors import UserError
 from drivers.registry import SHOES, WHEELS
 from drivers.settings import DeviceSettings, FilePath, Section, ShoeSettings, WheelSettings
 
@@ -32,6 +35,15 @@ class Address(NamedTuple):
     def from_this_host(self) -> "Address":
         """Where a client on this host connects, which differs if we listen on every interface."""
         return self._replace(host={"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host))
+
+    def listen(self, key: str) -> socket.socket:
+        """`key` is the setting that gave this address."""
+        try:
+            family = socket.AF_INET6 if ":" in self.host else socket.AF_INET
+            return socket.create_server(self, family=family, backlog=4096)
+        except OSError as error:
+            cause = os.strerror(error.errno or 0)
+            raise UserError(f"{key}: cannot listen on {self}: {cause}. Free it, or choose another.") from None
 
 
 def _parse_address(text: object) -> Address:

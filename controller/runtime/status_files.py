@@ -4,11 +4,13 @@ None of them is a record: any may be lost, and the table goes on.
 """
 
 import json
-import os
-import tempfile
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
+
+from drivers.safe_files import (
+    replace_file,
+)
 
 RUNNING = "running"  # the process, and where it listens, whatever the configuration has come to say
 RELOAD_ASKED = "reload-asked"  # by whom, and why
@@ -28,17 +30,8 @@ class StatusFiles:
         self._folder = state_dir
 
     def write(self, name: str, **fields: object) -> None:
-        """It belongs to the folder's owner, even if root leaves it. Raises OSError."""
-        descriptor, draft = tempfile.mkstemp(dir=self._folder, prefix=".note-")
-        try:
-            with os.fdopen(descriptor, "w", encoding="utf-8") as file:
-                json.dump(fields, file)
-                os.fchmod(descriptor, 0o640)
-                with suppress(PermissionError):
-                    os.fchown(descriptor, self._folder.stat().st_uid, self._folder.stat().st_gid)
-            Path(draft).replace(self._path(name))
-        finally:
-            Path(draft).unlink(missing_ok=True)
+        """Raises OSError."""
+        replace_file(self._path(name), json.dumps(fields).encode())
 
     def read(self, name: str) -> StatusFile | None:
         try:

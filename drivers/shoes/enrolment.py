@@ -1,8 +1,8 @@
 """Building a card map from a scan of each card in turn, with the work so far always on disk."""
 
-import os
 from pathlib import Path
 
+from drivers.safe_files import replace_file
 from drivers.shoes.card_file import MAX_FILE_BYTES, code_problem, confusable, format_card_map, parse_rows
 from drivers.shoes.cards import DECK, NO_READ, CardMap, card_name
 from drivers.user_files import read_text
@@ -55,12 +55,8 @@ class Enrolment:
     def finish(self) -> None:
         if self.path.exists():
             raise FileExistsError(0, f"has appeared meanwhile; the new map is in {self.draft}", self.path)
+        self.draft.chmod(0o644)  # the service must read it, whoever made it
         self.draft.rename(self.path)
 
     def _save(self) -> None:
-        scratch = self.draft.with_name(self.draft.name + ".new")
-        with scratch.open("w", encoding="ascii") as file:
-            file.write(format_card_map(self._cards))
-            file.flush()
-            os.fsync(file.fileno())
-        scratch.replace(self.draft)
+        replace_file(self.draft, format_card_map(self._cards).encode("ascii"))

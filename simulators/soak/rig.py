@@ -36,7 +36,7 @@ from simulators.soak.model.books import Rules
 from simulators.soak.model.referees import referee_for
 from simulators.soak.model.truth import Ask, Truth, require
 from simulators.soak.tally import Tally
-from simulators.virtual import CROUPIER, PLATFORM, SUPERVISOR, Json, VirtualController
+from simulators.virtual import CROUPIER, PLATFORM, SUPERVISOR, Json, VirtualController, make_command
 
 ACTORS = {actor.role: actor for actor in (CROUPIER, PLATFORM, SUPERVISOR, Actor("camera-1", "witness"))}
 COMMANDS: dict[str, type[Command]] = {
@@ -226,7 +226,7 @@ class Rig(VirtualController):
         self.answered.extend(but)
 
     def _request(self, ask: Ask) -> Request:
-        request = Request(COMMANDS[ask.route](**ask.body), ACTORS[ask.role])
+        request = Request(make_command(COMMANDS[ask.route], ask.body), ACTORS[ask.role])
         request.answer.add_done_callback(
             lambda done: self._to_judge.append(partial(self._judge_answer, ask, done))
         )

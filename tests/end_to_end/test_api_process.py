@@ -1,8 +1,6 @@
 """The API's process: how it starts, and what happens when it hangs or dies."""
 
-import asyncio
 import contextlib
-import multiprocessing
 import os
 import signal
 import socket
@@ -10,23 +8,8 @@ import socket
 import pytest
 
 from controller.core.actors import token_digest
-from controller.runtime.channel import RemoteTable
 from simulators.live import LiveTable, wait_until
 from tests.support.network.api_clients import LONG_ROUNDS, processes_of
-
-
-def test_a_request_that_comes_while_the_api_starts_waits_for_the_start_up_message(virtual):
-    ours, theirs = multiprocessing.Pipe()
-    ours.send((0, {}))
-
-    async def start(config):
-        remote = RemoteTable(theirs, config)
-        remote.ask("wheel")
-        await asyncio.sleep(0)
-        remote.start()
-
-    asyncio.run(start(virtual().config))
-    assert [ours.recv(), ours.recv()] == [None, [(0, "wheel")]]
 
 
 @pytest.fixture

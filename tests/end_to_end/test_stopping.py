@@ -92,7 +92,7 @@ def test_a_table_that_ends_while_its_api_starts_leaves_no_traceback(virtual):
 
     async def start():
         remote = RemoteTable(theirs, config)
-        remote.start()
+        remote.start(print)
         await remote.stopped.wait()
         return remote.killed
 

@@ -2,8 +2,8 @@
 # What those depend on is as new as they allow, which is what an installer would choose.
 LOWEST := .venv-lowest
 UV := .venv-uv/bin/uv
-# Older versions of starlette play a round well, and get these wrong.
-HTTP_CORNERS := line_break or bad_http or pipelined
+# An older server may play a round well, and get these wrong.
+HTTP_CORNERS := line_break or bad_http or pipelined or never_finish
 
 .PHONY: test-lowest
 test-lowest: $(UV)

@@ -284,7 +284,7 @@ class Scenario:
         expect(not left, f"left behind: {left}")
         expect(self.roulette.unit_says("MainPID") == "0", "the table still runs")
 
-    def up_from_the_last_release_and_back(self) -> None:
+    def up_from_the_last_release(self) -> None:
         """As docs/upgrading.md says. The last release must have begun the journal."""
         self.guest.run("/root/tableside/systemd/install.py --remove")
         self.guest.run(f"rm -r /etc/tableside/* /var/lib/tableside/*; {INSTALL_LAST_RELEASE}")
@@ -293,15 +293,14 @@ class Scenario:
         self.guest.run(f"systemctl enable --now {table.unit}")
         say(self._play_roulette("3"))
         table.tableside("backup", "/root/before-upgrade.db")
-        for install, version in ((INSTALL, PROJECT["version"]), (INSTALL_LAST_RELEASE, "0.1.0")):
-            player = table.buy_in(BUY_IN)
-            table.bet(player, "red", 500)
-            self.receipts.balances[player] = BUY_IN
-            self.guest.run(install)
-            expect(table.get("me")["version"] == version, f"the table does not run {version}")
-            table.tableside("verify")
-            self._expect_nothing_lost(f"on {version}")
-            say(self._play_roulette("4"))
+        player = table.buy_in(BUY_IN)
+        table.bet(player, "red", 500)
+        self.receipts.balances[player] = BUY_IN
+        self.guest.run(INSTALL)
+        expect(table.get("me")["version"] == PROJECT["version"], "the table does not run this version")
+        table.tableside("verify")
+        self._expect_nothing_lost("after the upgrade")
+        say(self._play_roulette("4"))
 
     def _give_certificate(self) -> str:
         make = (
@@ -393,7 +392,7 @@ STEPS = (
     Scenario.doctor_finds_a_getty_and_a_sandbox,
     Scenario.control_without_fsync,
     Scenario.remove,
-    Scenario.up_from_the_last_release_and_back,
+    Scenario.up_from_the_last_release,
 )
 
 

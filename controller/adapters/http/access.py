@@ -2,11 +2,11 @@
 
 import secrets
 import time
-from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from datetime import datetime
 
 import apsw
+from cachetools import TTLCache
 
 from controller.adapters.http import limits
 from controller.adapters.http.settings import User
@@ -18,12 +18,17 @@ from controller.journal.reader import JournalReader
 from controller.journal.records import Record
 
 
+def unauthorized() -> Refusal:
+    message = "Send a known token as `Authorization: Bearer TOKEN`."
+    return Refusal("unauthorized", message, 401, {"WWW-Authenticate": "Bearer"})
+
+
 def unreadable_journal() -> Refusal:
     return Refusal("journal_failed", "The journal cannot be read now.", 503)
 
 
 class Tokens:
-    """A token is known only by its digest."""
+    """Finds out who holds a token. Only digests are kept, never the tokens."""
 
     def __init__(self, users: Sequence[User], journal: JournalReader) -> None:
         self.on_new_users: Callable[[], None] = lambda: None
@@ -32,7 +37,7 @@ class Tokens:
         self._clock_offset = time.time() - time.monotonic()
         self._players: dict[str, tuple[Actor, float]] = {}  # who holds a token, and until when
         self._digests_of: dict[str, list[str]] = {}
-        self._tickets: OrderedDict[str, tuple[float, str]] = OrderedDict()  # until when, and for which token
+        self._tickets: TTLCache[str, str] = TTLCache(limits.MAX_TICKETS, limits.TICKET_SECONDS)  # to digests
 
     def take_users(self, users: Sequence[User]) -> None:
         self._users = {user.token_sha256: Actor(user.name, user.role) for user in users}
@@ -41,7 +46,7 @@ class Tokens:
     @staticmethod
     def digest_in(authorization: str) -> str:
         scheme, _, token = authorization.partition(" ")
-        return token_digest(token.strip()) if scheme.lower() == "bearer" else ""
+        return token_digest(token.strip()) if scheme.lower() == "bearer" and token.isascii() else ""
 
     def holder(self, digest: str) -> Actor | None:
         if user := self._users.get(digest):
@@ -66,7 +71,7 @@ class Tokens:
         return self._players[digest]
 
     def forget_ended(self, records: Sequence[Record]) -> None:
-        """Must be shown every new record, before anything else is."""
+        """Must be given every new record first, so that an ended token's stream is sent nothing more."""
         for record in records:
             if isinstance(record.event, PlayerLeft | TokensEnded):
                 for digest in self._digests_of.pop(record.event.player, ()):
@@ -75,15 +80,12 @@ class Tokens:
                 self._players, self._digests_of = {}, {}
                 self._clock_offset = time.time() - time.monotonic()
 
-    def issue_ticket(self, digest: str, now: float) -> str:
-        while self._tickets and next(iter(self._tickets.values()))[0] <= now:
-            self._tickets.popitem(last=False)
+    def issue_ticket(self, digest: str) -> str:
         if len(self._tickets) >= limits.MAX_TICKETS:
-            raise limits.try_later("busy", "Too many tickets are out. Send this again shortly.", 503)
+            raise limits.try_later("busy", "Too many tickets are out.", 503)
         ticket = secrets.token_urlsafe(24)
-        self._tickets[ticket] = now + limits.TICKET_SECONDS, digest
+        self._tickets[ticket] = digest
         return ticket
 
-    def digest_behind(self, ticket: str, now: float) -> str:
-        until, digest = self._tickets.get(ticket, (0, ""))
-        return digest if now < until else ""
+    def digest_behind(self, ticket: str) -> str:
+        return self._tickets.get(ticket, "")

@@ -1,45 +1,88 @@
-"""Reads a request's body as JSON that can mean only one thing."""
+"""Reads a request's body within its limits, as JSON that can mean only one thing."""
 
-from typing import Any
+import asyncio
+import codecs
+import json
+import re
+from collections import Counter
+from typing import TypeVar
 
-from pydantic_core import from_json, to_json
+import msgspec
+from aiohttp import StreamReader, web
 
 from controller.adapters.http import limits
-from controller.core.commands.money import MAX_BATCH
+from controller.core.actors import PLAYER
 from controller.core.refusal import Refusal
+from controller.runtime.inbox import stopping
 
-_SQUARE = bytes.maketrans(b"{}", b"[]")
-_NOT_MARKS = bytes(set(range(256)) - set(b'[]{},"'))
+Body = TypeVar("Body", bound=msgspec.Struct)
 
 
-def parse_json(raw: bytes) -> Any:
-    """The checks work on bytes, because a walk in Python would slow every batch of bets."""
-    marks = _without_escaped_quotes(raw).translate(None, _NOT_MARKS)
-    quotes = marks.count(b'"')
-    if quotes > 4 * limits.MAX_VALUES:
-        raise _too_many_values()
-    skeleton = b"".join(marks.replace(b'""', b"").split(b'"')[::2])  # those outside strings
-    if sum(map(skeleton.count, b",[{")) > limits.MAX_VALUES:
-        raise _too_many_values()
+class BodyReader:
+    """Each role has its own share of memory for bodies that are arriving, so none can shut out another."""
+
+    def __init__(self) -> None:
+        self._bytes_held: Counter[str] = Counter()
+        self._arriving: set[StreamReader] = set()
+
+    async def read(self, request: web.Request, role: str) -> bytes:
+        most = limits.MAX_PLAYER_BODY_BYTES if role == PLAYER else limits.MAX_BODY_BYTES
+        body, declared = bytearray(), request.content_length or 0
+        self._arriving.add(request.content)
+        try:
+            async with asyncio.timeout(limits.BODY_SECONDS):
+                while max(declared, len(body)) <= most and (chunk := await request.content.readany()):
+                    body += chunk
+                    self._bytes_held[role] += len(chunk)
+                    if (
+                        self._bytes_held[role] > limits.MAX_BODY_BYTES_A_ROLE
+                        and len(body) > limits.SMALL_BODY_BYTES
+                    ):
+                        raise limits.try_later("busy", "Too many large requests are open.", 503)
+        except TimeoutError:
+            message = f"A body must arrive whole within {limits.BODY_SECONDS:g} seconds."
+            raise Refusal("too_slow", message, 408, {"Connection": "close"}) from None
+        except (web.RequestPayloadError, ConnectionError):
+            raise Refusal("bad_json", "The body is cut short or wrongly encoded.", 422) from None
+        finally:
+            self._bytes_held[role] -= len(body)
+            self._arriving.remove(request.content)
+        if max(declared, len(body)) > most:
+            raise Refusal("too_large", f"A body may hold at most {most:,} bytes.", 413)
+        return bytes(body)
+
+    def refuse_arriving(self) -> None:
+        for content in self._arriving:
+            content.set_exception(stopping())
+
+
+def parse_body(raw: bytes, kind: type[Body]) -> Body:
+    """Whatever content type the client gave. An empty body or `null` counts as an empty object."""
+    raw = raw.removeprefix(codecs.BOM_UTF8).strip()
     try:
-        parsed = from_json(raw, allow_inf_nan=False, cache_strings="keys")
+        body = msgspec.json.decode(b"{}" if raw in (b"", b"null") else raw, type=kind)
+    except msgspec.ValidationError as error:
+        raise bad_request("body", error) from None
     except ValueError as error:
         raise Refusal("bad_json", f"The body is not JSON in UTF-8: {error}.", 422) from None
-    brackets = skeleton.translate(_SQUARE, b",")
-    for _ in range(limits.MAX_DEPTH):
-        brackets = brackets.replace(b"[]", b"")
-    if brackets:
-        raise Refusal("bad_json", f"The body is nested more than {limits.MAX_DEPTH} deep.", 422)
-    # The parser keeps only the last of two equal keys, and then a string has gone missing.
-    if _without_escaped_quotes(to_json(parsed)).count(b'"') != quotes:
+    if raw:
+        _REPEATED_KEY_CHECK.decode(raw.decode())
+    return body
+
+
+def _refuse_repeated_keys(pairs: list[tuple[str, object]]) -> None:
+    """msgspec keeps the last of two equal keys, where the client's own parser may have kept the first."""
+    if len(dict(pairs)) < len(pairs):
         raise Refusal("bad_json", "An object in the body has the same key twice.", 422)
-    return parsed
 
 
-def _without_escaped_quotes(raw: bytes) -> bytes:
-    return raw.replace(b"\\\\", b"").replace(b'\\"', b"") if b"\\" in raw else raw
+_REPEATED_KEY_CHECK = json.JSONDecoder(object_pairs_hook=_refuse_repeated_keys)
 
 
-def _too_many_values() -> Refusal:
-    message = f"A body may hold at most {limits.MAX_VALUES:,} values, and a batch {MAX_BATCH:,} bets."
-    return Refusal("bad_request", message, 422)
+def bad_request(place: str, error: msgspec.ValidationError) -> Refusal:
+    problem, _, path = str(error).partition(" - at `$")
+    if unknown := re.fullmatch("Object contains unknown field `(.*)`", problem, re.DOTALL):
+        problem, path = "There is no such field", f"{path.rstrip('`')}.{unknown[1]}"
+    if "matching regex" in problem:
+        problem = "It may not be blank, and an id or a name may not hold a control character"
+    return Refusal("bad_request", f"{place}{path.rstrip('`'):.200}: {problem:.200}", 422)

@@ -3,19 +3,15 @@
 from controller.core.refusal import Refusal
 
 # One request
-MAX_URL_BYTES = 4096
-MAX_HEAD_BYTES = 16_384  # the URL and the headers
-MAX_BUFFER_BYTES = 65_536  # the server itself refuses a longer head, without our words
+MAX_LINE_BYTES = 8190  # the URL, or one header
+MAX_HEADERS = 48
 MAX_BODY_BYTES = 2_000_000
 MAX_PLAYER_BODY_BYTES = 256_000
-MAX_DEPTH = 8
-MAX_VALUES = 10_000  # a full batch of bets has 5,002
-MAX_DISCARDED_BYTES = 256_000_000  # most clients read a refusal only once they have sent everything
 
 # Time
 BODY_SECONDS = 20.0  # to send a whole body
 IDLE_SECONDS = 60.0  # to send the next request's head
-UNREAD_SECONDS = 30.0  # for which a subscriber may take nothing of what is sent to it
+UNREAD_SECONDS = 30  # for which a client may take nothing of what is sent to it
 ANSWER_SECONDS = 30.0
 TICKET_SECONDS = 30
 
@@ -37,9 +33,8 @@ AT_ONCE = {
     "auditor": 64,
     "witness": 16,
 }
-PLAYERS_READS_AT_ONCE = 8  # of the routes that take the framework's full path, or read the journal
-PLAYERS_A_TURN = 128  # requests that are begun in one turn of the API's loop
-PLAYERS_QUEUE_SECONDS = 2.0
+PLAYERS_READS_AT_ONCE, OTHERS_READS_AT_ONCE = 4, 16  # of the journal, each on a thread
+REPORTS_AT_ONCE = 2
 MAX_TOKENS_REMEMBERED = 100_000
 
 # The stream's frames that are kept in memory, for each kind of reader. Older ones come from the journal.
@@ -54,4 +49,9 @@ MAX_COUNTED = 32_000  # addresses, and as many players
 
 
 def try_later(code: str, message: str, status: int, seconds: int = 1) -> Refusal:
-    return Refusal(code, message, status, {"Retry-After": str(seconds)})
+    return Refusal(code, f"{message} Send this again shortly.", status, {"Retry-After": str(seconds)})
+
+
+def no_answer() -> Refusal:
+    message = "The table did not answer in time. Send the same request again to learn what became of it."
+    return Refusal("no_answer", message, 503)

@@ -1,52 +1,95 @@
-"""Listens for the API's clients, and changes its certificate without dropping a stream."""
+"""Accepts connections for an aiohttp application, up to a limit, with a renewable certificate."""
 
 import asyncio
-from collections.abc import Callable
+import logging
+import resource
+import socket
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from functools import cached_property
 from typing import Any
 
-from granian.server.embed import Server
+from aiohttp import web
 
-from controller.adapters.http.certificate_trial import until_started
-from controller.adapters.http.settings import ApiSection, tls_digest
-from drivers.errors import ConfigError
+from controller.adapters.http import limits
+from controller.adapters.http.settings import ApiSection, tls_context
+
+log = logging.getLogger(__name__)
+
+ACCEPTS_A_TURN = 256  # of the event loop
+
+# aiohttp would log a traceback for each malformed request. The application logs our own errors.
+_silent_log = logging.getLogger(f"{__name__}.aiohttp")
+_silent_log.disabled = True
 
 
 class Listener:
-    """A server cannot change its certificate, so a new one shares the port and the old stops accepting."""
+    """aiohttp's own sites accept without limit, until no file can be opened, and keep their certificate."""
 
-    def __init__(self, new_server: Callable[[ApiSection], Server], section: ApiSection) -> None:
-        self.died: asyncio.Future[BaseException | None] = asyncio.get_running_loop().create_future()
-        self.serving: set[asyncio.Task[Any]] = set()  # earlier servers last as long as their streams
-        self._new_server = new_server
-        self._tls_digest = tls_digest(section)
-        self._server = new_server(section)
-        self._newest = self._serve(self._server)
+    def __init__(self, api: ApiSection) -> None:
+        self.tls = tls_context(api)  # for new connections. Replace it to renew the certificate
+        self.max_connections = _raise_file_limit()
+        self._address = api.listen
+        self._handshakes: set[asyncio.Task[None]] = set()
 
-    async def renew(self, section: ApiSection, tried: str) -> None:
-        """`tried` is what `check_tls` returned. Raises ConfigError, and then nothing has changed."""
-        if tried == self._tls_digest:
-            return
-        if tried != tls_digest(section):
-            raise ConfigError("api.tls_cert, api.tls_key: they changed while being read. Reload again.")
+    @cached_property
+    def _socket(self) -> socket.socket:
+        """Opened at first use, and kept open when one application replaces another."""
+        listening = self._address.listen("api.listen")
+        listening.setblocking(False)
+        if hasattr(socket, "TCP_USER_TIMEOUT"):  # Linux then drops a client that has stopped reading
+            listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, limits.UNREAD_SECONDS * 1000)
+        return listening
+
+    @asynccontextmanager
+    async def serving(self, app: web.Application, stop_seconds: float) -> AsyncIterator[None]:
+        runner = web.AppRunner(
+            app,
+            access_log=None,
+            logger=_silent_log,
+            handler_cancellation=True,
+            auto_decompress=False,
+            max_line_size=limits.MAX_LINE_BYTES,
+            max_field_size=limits.MAX_LINE_BYTES,
+            max_headers=limits.MAX_HEADERS,
+            keepalive_timeout=limits.IDLE_SECONDS,
+            lingering_time=limits.BODY_SECONDS,
+            shutdown_timeout=stop_seconds,
+        )
+        await runner.setup()
+        loop = asyncio.get_running_loop()
+        loop.add_reader(self._socket, self._accept, runner.server)
         try:
-            server = self._new_server(section)
-            serving = self._serve(server)
-            await until_started(serving)
-        except (OSError, RuntimeError) as error:
-            raise ConfigError(f"api.tls_cert: cannot serve with {section.tls_cert}: {error}.") from None
-        self.stop()
-        self._server, self._newest, self._tls_digest = server, serving, tried
+            yield
+        finally:
+            loop.remove_reader(self._socket)
+            await runner.cleanup()
 
-    def stop(self) -> None:
-        self._server.stop()  # type: ignore[no-untyped-call]
+    def _accept(self, server: Any) -> None:
+        with suppress(OSError):  # nobody else is waiting
+            for _ in range(ACCEPTS_A_TURN):
+                client, _address = self._socket.accept()
+                if client.fileno() >= self.max_connections:  # the system gives out the lowest free number
+                    client.close()
+                else:
+                    self._handshakes.add(handshake := asyncio.create_task(self._connect(server, client)))
+                    handshake.add_done_callback(self._handshakes.discard)
 
-    def _serve(self, server: Server) -> asyncio.Task[Any]:
-        serving = asyncio.create_task(server.serve())
-        self.serving.add(serving)
-        serving.add_done_callback(self._ended)
-        return serving
+    async def _connect(self, server: web.Server, client: socket.socket) -> None:
+        with suppress(OSError):
+            await asyncio.get_running_loop().connect_accepted_socket(server, client, ssl=self.tls)
 
-    def _ended(self, serving: asyncio.Task[Any]) -> None:
-        self.serving.remove(serving)
-        if serving is self._newest:
-            self.died.set_result(serving.exception())
+
+def _raise_file_limit() -> int:
+    """Returns the number of connections that there is then room for. Under systemd, LimitNOFILE sets it."""
+    wanted = limits.MAX_CONNECTIONS + limits.OWN_FILES
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(OSError, ValueError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(wanted, hard)), hard))
+    files = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+    room = min(limits.MAX_CONNECTIONS, max(files - limits.OWN_FILES, files // 2))
+    if room < limits.MAX_CONNECTIONS // 2:
+        log.warning(
+            "A limit of %d open files leaves room for %d connections. Raise LimitNOFILE.", files, room
+        )
+    return room

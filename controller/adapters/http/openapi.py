@@ -1,16 +1,17 @@
-"""Adds bodies, replies and events to the OpenAPI document, from their declarations."""
+"""Makes the OpenAPI document from the declarations of routes and events, and serves its page."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Sequence
 from functools import cache
-from typing import Any
+from importlib.metadata import version
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, TypedDict, get_args
 
 import msgspec
-from fastapi import FastAPI
-from pydantic import TypeAdapter
-from starlette.types import ASGIApp, Receive, Scope, Send
-from typing_extensions import TypedDict
+from aiohttp import web
 
-from controller.adapters.http.api import STREAM, Shapes
+from controller.adapters.http.routing import Route, json_response
 from controller.core.audience import declared_fields
 from controller.core.events import Visibility
 from controller.games import GAMES
@@ -20,6 +21,10 @@ DESCRIPTION = (
     "Every `id` is the client's own: the same request again gets the same reply and changes nothing."
 )
 _SCHEMAS = "#/components/schemas/"
+_STREAM = {
+    "description": "Each unnamed event's `data` is JSON in the shape `Event`.",
+    "content": {"text/event-stream": {"schema": {"type": "string"}}},
+}
 
 
 class Problem(TypedDict):
@@ -27,55 +32,72 @@ class Problem(TypedDict):
     message: str
 
 
-class RelativeDocs:
-    """Makes the addresses in the page /docs relative, so that it works under any proxy's prefix."""
+def documentation_pages(routes: Sequence[Route]) -> list[web.RouteDef]:
+    """The page's addresses are relative, so that it works under any proxy's prefix."""
+    encoded = cache(lambda: msgspec.json.encode(document(routes)))
+    swagger = Path(str(files("swagger_ui") / "static"))
+    pages = {f"/docs/{name}": swagger / name for name in ("swagger-ui-bundle.js", "swagger-ui.css")}
+    pages["/docs"] = Path(__file__).with_name("docs.html")
 
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
+    async def send_document(request: web.Request) -> web.StreamResponse:
+        return json_response(encoded())
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        await self._app({**scope, "root_path": "."} if scope["path"] == "/docs" else scope, receive, send)
+    async def send_page(request: web.Request) -> web.FileResponse:
+        return web.FileResponse(pages[request.path])
 
-
-def describe(app: FastAPI, shapes: Mapping[str, Shapes]) -> None:
-    generate = app.openapi
-    app.openapi = cache(lambda: _complete(generate(), shapes))  # type: ignore[method-assign]  # as FastAPI advises
+    return [web.get("/openapi.json", send_document), *(web.get(path, send_page) for path in pages)]
 
 
-def _complete(document: dict[str, Any], shapes: Mapping[str, Shapes]) -> dict[str, Any]:
-    replies = {"problem": Problem, **{route: each.reply for route, each in shapes.items() if each.reply}}
-    schemas, shared = TypeAdapter.json_schemas(
-        [
-            *((route, "serialization", TypeAdapter(reply)) for route, reply in replies.items()),
-            *((route, "validation", TypeAdapter(each.body)) for route, each in shapes.items() if each.body),
+def document(routes: Sequence[Route]) -> dict[str, Any]:
+    types = list({Problem: None, **{kind: None for each in routes for kind in (each.body, *_replies(each))}})
+    references, components = msgspec.json.schema_components(types, ref_template=_SCHEMAS + "{name}")
+    schemas = dict(zip(types, references, strict=True))
+    paths: dict[str, dict[str, Any]] = {}
+    for route in routes:
+        paths.setdefault(route.name.split()[1], {})[route.method.lower()] = _operation(route, schemas)
+    return {
+        "openapi": "3.1.0",
+        "info": {"title": "tableside", "version": version("tableside"), "description": DESCRIPTION},
+        "servers": [{"url": "."}],
+        "paths": paths,
+        "components": {
+            "schemas": components | _event_schemas(),
+            "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
+        },
+    }
+
+
+def _replies(route: Route) -> tuple[Any, ...]:
+    """msgspec has no schema for a union of two TypedDicts, so each gets its own."""
+    return get_args(route.reply) or (route.reply,)
+
+
+def _operation(route: Route, schemas: dict[Any, Any]) -> dict[str, Any]:
+    parameters = msgspec.json.schema_components([route.parameters])[1]["Parameters"]
+    replies = [schemas[kind] for kind in _replies(route)]
+    reply = {"anyOf": replies} if len(replies) > 1 else replies[0]
+    operation: dict[str, Any] = {
+        "operationId": re.sub(r"\W+", "_", route.name.lower()).strip("_"),
+        "tags": [route.path.split("/")[2]],
+        "description": route.description,
+        "security": [{"token": []}],
+        "x-roles": list(route.roles),
+        "parameters": [
+            {"name": name, "in": "path" if in_path else "query", "required": in_path, "schema": schema}
+            for name, schema in parameters["properties"].items()
+            for in_path in [f"{{{name}}}" in route.name]
         ],
-        ref_template=_SCHEMAS + "{model}",
-    )
-    shared["$defs"]["Limits"].pop("additionalProperties")  # any reply may gain fields
-    document["components"] = {
-        "schemas": shared["$defs"] | _event_schemas(),
-        "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
+        "responses": {
+            "200": {"description": "Done", **_json(reply)} if route.reply else _STREAM,
+            "4XX": {"description": "Refused, with nothing changed", **_json(schemas[Problem])},
+            "503": {"description": "No answer: send the same request again", **_json(schemas[Problem])},
+        },
     }
-    problem = _json(schemas["problem", "serialization"])
-    for route, (reply, body) in shapes.items():
-        method, path = route.split()
-        operation = document["paths"][path][method.lower()]
-        operation["responses"] = {
-            "200": {"description": "Done", **(_json(schemas[route, "serialization"]) if reply else {})},
-            "4XX": {"description": "Refused, with nothing changed", **problem},
-            "503": {"description": "No answer: send the same request again", **problem},
-        }
-        if body:
-            required = any(field.is_required() for field in body.model_fields.values())
-            schema = schemas[route, "validation"]
-            if not required:  # `null` counts as no body
-                schema = {"anyOf": [schema, {"type": "null"}]}
-            operation["requestBody"] = {"required": required, **_json(schema)}
-    document["paths"][STREAM]["get"]["responses"]["200"] = {
-        "description": "Each unnamed event's `data` is JSON in the shape `Event`.",
-        "content": {"text/event-stream": {"schema": {"type": "string"}}},
-    }
-    return document
+    if route.body:
+        required = any(field.required for field in msgspec.structs.fields(route.body))
+        schema = schemas[route.body] if required else {"anyOf": [schemas[route.body], {"type": "null"}]}
+        operation["requestBody"] = {"required": required, **_json(schema)}
+    return operation
 
 
 def _json(schema: object) -> dict[str, Any]:

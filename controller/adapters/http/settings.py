@@ -1,13 +1,9 @@
 """The `[api]` section and `[[users]]`."""
 
-import hashlib
 import ipaddress
 import re
 import ssl
-import subprocess
-import sys
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Annotated, NamedTuple, Self
 
 from pydantic import AfterValidator, Field, model_validator
@@ -66,39 +62,23 @@ class User(Section):
 
 
 class Access(NamedTuple):
-    """What a reload hands to the API's process."""
+    """What a reload sends to the API's process."""
 
     users: Sequence[User]
-    section: ApiSection
-    tls_digest: str | None  # from `check_tls`. None leaves the certificate as it is
+    api: ApiSection | None  # for its certificate. None leaves that as it is
 
 
-def tls_digest(api: ApiSection) -> str:
-    """Tells a renewed certificate from the last one under the same name."""
+def tls_context(api: ApiSection) -> ssl.SSLContext | None:
+    """Raises ConfigError if the certificate or its key cannot be used."""
+    if api.tls_cert is None:
+        return None
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     try:
-        pair = b"".join(path.read_bytes() for path in (api.tls_cert, api.tls_key) if path)
+        # The empty password makes an encrypted key an error instead of a prompt that nobody sees.
+        context.load_cert_chain(api.tls_cert, api.tls_key, password="")
     except OSError as error:
-        raise _unusable(api, error) from None
-    return hashlib.sha256(pair).hexdigest()
-
-
-def check_tls(api: ApiSection) -> str:
-    """Returns the digest of the files that it found good."""
-    digest = tls_digest(api)
-    if api.tls_cert and api.tls_key:
-        try:
-            # The empty password makes an encrypted key an error instead of a prompt that nobody sees.
-            ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(api.tls_cert, api.tls_key, password="")
-        except OSError as error:
-            raise _unusable(api, error) from None
-        trial = [sys.executable, "-P", str(Path(__file__).with_name("certificate_trial.py"))]
-        if subprocess.run([*trial, api.tls_cert, api.tls_key], capture_output=True, check=False).returncode:
-            raise _unusable(api, "the server takes only RSA of 2048 to 4096 bits, P-256, P-384 and Ed25519")
-    return digest
-
-
-def _unusable(api: ApiSection, cause: object) -> ConfigError:
-    return ConfigError(
-        f"api.tls_cert, api.tls_key: {api.tls_cert} and {api.tls_key} cannot be used: {cause}. "
-        "Name a PEM certificate and its unencrypted key, both readable by the service."
-    )
+        raise ConfigError(
+            f"api.tls_cert, api.tls_key: {api.tls_cert} and {api.tls_key} cannot be used: {error}. "
+            "Name a PEM certificate and its unencrypted key, both readable by the service."
+        ) from None
+    return context

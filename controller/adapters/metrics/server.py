@@ -11,9 +11,9 @@ from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
+import msgspec
 from prometheus_client import CollectorRegistry
 from prometheus_client.exposition import choose_encoder
-from pydantic_core import to_json
 
 from controller.core.commands.base import Reply
 
@@ -31,7 +31,7 @@ class MetricsServer(ThreadingHTTPServer):
         self,
         listener: socket.socket,
         registry: CollectorRegistry,
-        health: Callable[[], Reply],
+        health: Callable[[], Reply] | None,
         before_scrape: Callable[[], None],
     ) -> None:
         super().__init__(listener.getsockname()[:2], _Handler, bind_and_activate=False)
@@ -45,7 +45,7 @@ class MetricsServer(ThreadingHTTPServer):
         self._next_scrape = 0.0
 
     def start(self) -> None:
-        threading.Thread(target=self.serve_forever, name="metrics", daemon=True).start()
+        threading.Thread(target=self.serve_forever, args=(0.1,), name="metrics", daemon=True).start()
 
     def process_request(self, request: Any, client_address: Any) -> None:
         """The oldest connection makes way, so that clients which never finish cannot shut out a scrape."""
@@ -85,12 +85,12 @@ class _Handler(BaseHTTPRequestHandler):
                     self._reply(HTTPStatus.OK, *scraped)
                 else:
                     self._reply(HTTPStatus.SERVICE_UNAVAILABLE, "text/plain", b"Too many scrapes at once.\n")
-            case "/healthz":
+            case "/healthz" if self.server.health:
                 health = self.server.health()
                 status = HTTPStatus.OK if health["ok"] else HTTPStatus.SERVICE_UNAVAILABLE
-                self._reply(status, "application/json", to_json(health))
+                self._reply(status, "application/json", msgspec.json.encode(health))
             case _:
-                self._reply(HTTPStatus.NOT_FOUND, "text/plain", b"This port serves /metrics and /healthz.\n")
+                self._reply(HTTPStatus.NOT_FOUND, "text/plain", b"The metrics are at /metrics.\n")
 
     def do_HEAD(self) -> None:
         self.do_GET()

@@ -10,6 +10,10 @@ from typing import Self
 
 from pydantic import BaseModel, ValidationError
 
+from drivers.safe_files import (
+    replace_file,
+)
+
 FILE_NAME = "floor-bookmark.json"  # in the state folder
 BOOKMARK_SECONDS = 5  # a running table saves one this often
 
@@ -18,7 +22,7 @@ class Bookmark(BaseModel, frozen=True):
     journal_id: str = ""
     seq: int = 0
     hash: str = ""
-    stream_mark: str | None = None  # empty if the stream had none; None in a bookmark from before marks
+    stream_mark: str | None = ""  # empty if the stream had none, and null in a stored bookmark of the replica
     stream_seq: int = 0
 
     @classmethod
@@ -30,6 +34,4 @@ class Bookmark(BaseModel, frozen=True):
 
     def save(self, path: Path) -> None:
         with suppress(OSError):  # a full disk has an alert of its own
-            draft = path.with_suffix(".new")
-            draft.write_text(self.model_dump_json())
-            draft.replace(path)
+            replace_file(path, self.model_dump_json().encode())

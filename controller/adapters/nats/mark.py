@@ -27,7 +27,7 @@ def mark_of(info: StreamInfo) -> str:
 def has_aged_out(bookmark: Bookmark, info: StreamInfo) -> bool:
     """Whether this stream once held the bookmarked message, and its limits have removed it since."""
     mark = mark_of(info)
-    if mark and bookmark.stream_mark not in (None, mark):
+    if mark and bookmark.stream_mark != mark:
         return False
     # With no marks to compare, the numbers decide. They mislead only if a new stream has both passed the
     # bookmark and dropped that much, and by then its limits would have removed our records too.

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pydantic_core import to_json
+import msgspec
 
 from controller.adapters.nats.settings import NatsSection
 from controller.core.audience import for_floor
@@ -52,7 +52,7 @@ def messages_for(
 ) -> Iterator[Message]:
     """The record as the floor may see it. If it is too large, its parts go first, from `offset`."""
     origin, chained = {"table": subjects.table_id, "journal_id": journal_id}, {"hash": record.hash}
-    body = to_json(for_floor(record.event, detail=True) | chained | origin)
+    body = msgspec.json.encode(for_floor(record.event, detail=True) | chained | origin)
     room = max(max_bytes - ENVELOPE_BYTES, 256)
     if len(body) > room:
         whole, step = body.decode(), room // 4  # a character takes up to four bytes
@@ -61,8 +61,10 @@ def messages_for(
             yield Message(
                 subjects.parts(journal_id),
                 {MESSAGE_ID: f"{journal_id}:{record.seq}+{start}"},
-                to_json(part | {"text": whole[start : start + step]}),
+                msgspec.json.encode(part | {"text": whole[start : start + step]}),
             )
-        body = to_json(for_floor(record.event, detail=False) | chained | origin | {"in_parts": True})
+        body = msgspec.json.encode(
+            for_floor(record.event, detail=False) | chained | origin | {"in_parts": True}
+        )
     headers = {MESSAGE_ID: f"{journal_id}:{record.seq}", HASH: record.hash}
     yield Message(subjects.events(journal_id), headers, body)

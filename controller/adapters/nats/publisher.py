@@ -23,6 +23,7 @@ from controller.journal.reader import open_reader
 from controller.journal.records import JournalError
 from controller.runtime.port import TablePort
 from controller.runtime.settings import TableConfig
+from controller.runtime.throttle import Throttle
 from drivers.errors import UserError
 
 log = logging.getLogger(__name__)
@@ -48,7 +49,7 @@ class Publisher:
         self._connected = self._diverged = self._stopping = False
         self._awaited = (table.follow().seq, time.monotonic())  # a record, and since when it has been there
         self._saved_at = time.monotonic()
-        self._complained_at: float | None = None
+        self._complaints = Throttle(LOG_SECONDS)
         self._shown: tuple[Reply, bool, bool] | None = None
         self._thread = threading.Thread(target=lambda: asyncio.run(self._run()), name="floor", daemon=True)
 
@@ -123,9 +124,8 @@ class Publisher:
             if stopping:
                 await self._show(broker, stopped=True)
                 return
-            if can_publish and self._complained_at is not None:
+            if can_publish and self._complaints.reset():
                 log.info("The floor's stream has caught up.")
-                self._complained_at = None
             await self._pause()
 
     async def _show(self, broker: Broker, stopped: bool = False) -> None:
@@ -156,8 +156,6 @@ class Publisher:
             self._saved.save(self._bookmark_path)
 
     def _complain(self, error: Exception) -> None:
-        now = time.monotonic()
-        if self._complained_at is None or now >= self._complained_at + LOG_SECONDS:
-            self._complained_at = now
+        if self._complaints.is_due():
             bug = not isinstance(error, UserError | apsw.Error)
             log.warning("The floor is not being told, and play goes on: %s", error, exc_info=bug)

@@ -5,8 +5,8 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
+import msgspec
 from nats.js.api import DiscardPolicy, Header, StreamConfig, StreamInfo
-from pydantic_core import from_json
 
 from controller.adapters.nats.bookmark import Bookmark
 from controller.adapters.nats.broker import Broker, BrokerError
@@ -110,7 +110,7 @@ class Relay:
         if last and last.seq:
             self._last_on[self._subjects.parts(self._generation_id)] = last.seq
             with suppress(ValueError, LookupError, TypeError):
-                part = from_json(last.data or b"")
+                part = msgspec.json.decode(last.data or b"")
                 if part["of"] == self.published + 1:
                     return int(part["offset"]) + len(part["text"])
         return 0

@@ -2,11 +2,7 @@
 
 from pathlib import Path
 
-from starlette.requests import Request
-from starlette.responses import FileResponse, Response
-from starlette.routing import BaseRoute, Mount, Route
-from starlette.staticfiles import StaticFiles
-from starlette.types import Scope
+from aiohttp import web
 
 from controller.core.game import Game
 
@@ -32,28 +28,16 @@ _HEADERS = {
 }
 
 
-class _Assets(StaticFiles):
-    async def get_response(self, path: str, scope: Scope) -> Response:
-        response = await super().get_response(path, scope)
-        response.headers.update(_HEADERS)
-        return response
-
-
-async def _chooser(request: Request) -> FileResponse:
-    return FileResponse(_FILES / "index.html", headers=_HEADERS)
-
-
-async def _screen(request: Request) -> FileResponse:
-    return FileResponse(_FILES / "screen.html", headers=_HEADERS)
-
-
-def screen_routes(game: Game) -> list[BaseRoute]:
+def screen_routes(game: Game) -> list[web.RouteDef]:
     """The game's own folder is /static/game, and one that it shares goes by the name of its package."""
-    own, shared = game.screens[:1], game.screens[1:]
-    return [
-        Route("/", _chooser),
-        *(Route(f"/{name}", _screen) for name in SCREENS),
-        *(Mount("/static/game", _Assets(directory=folder)) for folder in own),
-        *(Mount(f"/static/{folder.parent.name}", _Assets(directory=folder)) for folder in shared),
-        Mount("/static", _Assets(directory=_FILES)),
-    ]
+    folders = {"/static": _FILES, **{f"/static/{folder.parent.name}": folder for folder in game.screens[1:]}}
+    if game.screens:
+        folders["/static/game"] = game.screens[0]
+    files = {"/": _FILES / "index.html", **{f"/{name}": _FILES / "screen.html" for name in SCREENS}}
+    for prefix, folder in folders.items():
+        files |= {f"{prefix}/{file.relative_to(folder)}": file for file in folder.rglob("*.*")}
+
+    async def send(request: web.Request) -> web.FileResponse:
+        return web.FileResponse(files[request.path], headers=_HEADERS)
+
+    return [web.get(path, send) for path in files]

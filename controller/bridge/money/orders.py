@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 import msgspec
+from msgspec.structs import asdict
 
 from controller.adapters.http.limits import try_later
 from controller.bridge.money.follower import TransferFollower
@@ -46,7 +47,7 @@ class Orders:
             self._open = None
 
     async def place_bets(self, by: WalletUser, command: PlaceBets) -> list[betting.BetAnswer]:
-        asked = [_asked("bets", slip["id"], [command.round, slip]) for slip in command.bets]
+        asked = [_asked("bets", slip.id, [command.round, slip]) for slip in command.bets]
         refusals: dict[int, Refusal] = {}
         rules: AnyRules | Refusal | None = None
         if not all(self._recorded(each) for each in asked):
@@ -63,7 +64,7 @@ class Orders:
             try:
                 if isinstance(rules, Refusal):
                     raise rules
-                new[each.request] = self._price(by, each, rules, command.round, **slip)
+                new[each.request] = self._price(by, each, rules, command.round, **asdict(slip))
             except Refusal as refusal:
                 refusals[place] = refusal
         if new:
@@ -82,14 +83,14 @@ class Orders:
 
     async def change_bets(self, by: WalletUser, command: ChangeBets) -> None:
         """The new bets are paid before the old ones are withdrawn, so the change is whole or not made."""
-        asked = _asked("bet-changes", command.id, command.model_dump())
+        asked = _asked("bet-changes", command.id, command)
         if not self._recorded(asked):
             rules = await self._rules_of(command.round, len(command.bets))
             if not self._recorded(asked):  # a copy of the request may have overtaken us
-                if len({slip["id"] for slip in command.bets}) < len(command.bets):
+                if len({slip.id for slip in command.bets}) < len(command.bets):
                     raise _refusal("id_conflict")
                 stakes = [
-                    self._price(by, asked, rules, command.round, player=command.player, **slip)
+                    self._price(by, asked, rules, command.round, player=command.player, **asdict(slip))
                     for slip in command.bets
                 ]
                 self._placing.start_change(stakes, command.withdraw)
@@ -103,7 +104,7 @@ class Orders:
             raise
 
     async def raise_bet(self, by: WalletUser, command: Decide) -> Decision:
-        asked = _asked("decisions", command.id, command.model_dump())
+        asked = _asked("decisions", command.id, command)
         if not self._recorded(asked):
             await self._need_room(1)
             bet = await self._table.call("GET", f"bets/{in_path(command.bet)}")
@@ -135,7 +136,7 @@ class Orders:
         if not self._follower.following:
             raise NoAnswer("the table's transfers cannot be read")
         if len(self._placing.under_way) + stakes > MAX_UNDER_WAY:
-            raise try_later("busy", "Too many bets are waiting for the wallet. Send this again shortly.", 503)
+            raise try_later("busy", "Too many bets are waiting for the wallet.", 503)
 
     async def _rules_of(self, number: int, stakes: int) -> AnyRules:
         """It spares the wallet a debit for a bet that is plainly late. The table has the last word."""

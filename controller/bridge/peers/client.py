@@ -1,7 +1,6 @@
 """What talking to the table and talking to the wallet share."""
 
 import logging
-import time
 from typing import Any
 
 import aiohttp
@@ -9,6 +8,7 @@ from yarl import URL
 
 from controller.bridge.peers.retry import NoAnswer
 from controller.bridge.settings import Peer
+from controller.runtime.throttle import Throttle
 
 log = logging.getLogger(__name__)
 
@@ -55,18 +55,18 @@ class PeerStatus:
     def __init__(self, name: str) -> None:
         self.up = False
         self._name = name
-        self._told = False  # of the present silence
-        self._quiet_until = 0.0
+        self._warned = False  # of the present silence
+        self._warnings = Throttle(self.QUIET_SECONDS)
 
     def heard(self) -> None:
-        if self._told:
+        if self._warned:
             log.info("%s answers again.", self._name)
-        self.up, self._told = True, False
+        self.up, self._warned = True, False
 
     def missed(self, why: NoAnswer) -> None:
         self.up = False
-        if time.monotonic() >= self._quiet_until:
-            self._told, self._quiet_until = True, time.monotonic() + self.QUIET_SECONDS
+        if self._warnings.is_due():
+            self._warned = True
             log.warning(
                 "%s gave no answer that can be used: %s. The call will be sent again.", self._name, why
             )

@@ -19,7 +19,7 @@ from controller.games.roulette.bias.results_file import read_results
 from controller.games.roulette.wheels import WheelKind
 from controller.journal.feed import Feed
 from controller.journal.reader import reading
-from controller.tools.diagnosis.finding import printable
+from controller.tools.terminal import printable
 from drivers.errors import UserError
 
 FEW_SPINS = 5000

@@ -10,6 +10,7 @@ import typer
 from controller.cli.app import AsJson, OptionalConfigFile
 from controller.config.load import load_config
 from controller.tools.replay import Finding, Replay, replay_capture
+from controller.tools.terminal import printable
 from drivers.links.capture import Event
 from drivers.readings import Burnt, DeviceFault, Misread, Notice, Scanned
 from drivers.shoes.cards import card_name
@@ -27,7 +28,7 @@ def replay(
             print(json.dumps(outcome))
         return
     for t, finding in judged.findings:
-        print(f"{t:9.1f} s  {_printable(_explain(finding, judged))}")
+        print(f"{t:9.1f} s  {printable(_explain(finding, judged))}")
     print(_summary(judged))
 
 
@@ -55,8 +56,3 @@ def _summary(judged: Replay) -> str:
     return (
         "In all: " + ", ".join(f"{count} {name}{'s' * (count != 1)}" for name, count in counts.items()) + "."
     )
-
-
-def _printable(text: str) -> str:
-    """A capture's text must not drive the terminal."""
-    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)

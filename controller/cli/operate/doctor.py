@@ -8,8 +8,9 @@ import typer
 
 from controller.cli.app import AsJson, OptionalConfigFile
 from controller.tools.diagnosis.examine import examine
-from controller.tools.diagnosis.finding import Finding, fail, printable
+from controller.tools.diagnosis.finding import Finding, fail
 from controller.tools.diagnosis.host import Host
+from controller.tools.terminal import printable
 from drivers.errors import ConfigError
 
 COLOURS = {"ok": "green", "warn": "yellow", "fail": "red"}

@@ -1,6 +1,5 @@
 """`tableside reload`, and how `remove-user` reaches a running table."""
 
-import getpass
 import os
 import signal
 import time
@@ -17,6 +16,7 @@ from controller.config.model import Config
 from controller.runtime.status_files import RELOAD_ASKED, REMOVAL_ASKED, RUNNING, StatusFiles
 from controller.tools.diagnosis.health import find_table
 from controller.tools.diagnosis.host import Host
+from controller.tools.terminal import login_name
 from drivers.errors import ConfigError, UserError
 
 PATIENCE_SECONDS = 90
@@ -31,7 +31,7 @@ def signature(reason: str, by: str) -> dict[str, str]:
     """Who asks and why, for the journal."""
     if not all(len(text) <= MAX_CHARACTERS and text.isprintable() for text in (reason, by)):
         raise UserError(f"--reason, --by: write one line of at most {MAX_CHARACTERS:,} characters.")
-    return {"by": by or os.environ.get("SUDO_USER") or getpass.getuser(), "reason": reason}
+    return {"by": by or login_name(), "reason": reason}
 
 
 def reload(config: ConfigFile, reason: Reason = "", by: By = "") -> None:
@@ -66,8 +66,6 @@ def shut_out(name: str, path: Path, config: Config, signed: dict[str, str]) -> b
         if starting or health.state == "hung":
             raise UserError("the table is starting, or does not answer.")
         return False
-    if "config_file" not in health.report:
-        raise UserError("the table still runs an earlier release.")
     status_files, deadline = StatusFiles(state_dir), time.monotonic() + REMOVAL_SECONDS
     with locked(path):
         try:
@@ -94,6 +92,4 @@ def _last_reload(config: Config) -> dict[str, Any]:
     health = find_table(config)
     if health.state != "running":
         raise UserError(f"{config.table.id} is not running, or does not answer. A start reads the file.")
-    if "configuration" not in health.report:
-        raise UserError(f"{config.table.id} runs release 0.1.0, which a reload would kill. Restart it.")
     return dict(health.report["configuration"])

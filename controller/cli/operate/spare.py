@@ -1,8 +1,6 @@
 """`tableside spare` and `tableside takeover`."""
 
-import getpass
 import logging
-import os
 import signal
 import threading
 from pathlib import Path
@@ -15,6 +13,7 @@ from controller.adapters.nats.settings import replica_section
 from controller.cli.app import ConfigFile
 from controller.cli.progress import progress_bar
 from controller.config.load import load_config
+from controller.tools.terminal import login_name
 from drivers.errors import UserError
 
 log = logging.getLogger(__name__)
@@ -56,7 +55,7 @@ def takeover(
 
     if reason and (len(reason) > MAX_REASON or not reason.isprintable()):
         raise UserError(f"--reason: write one line of at most {MAX_REASON:,} characters.")
-    request = Request(os.environ.get("SUDO_USER") or getpass.getuser(), reason, backup, overrule)
+    request = Request(login_name(), reason, backup, overrule)
     with progress_bar() as progress:
         taken = take_over(table, section, request, progress)
     state, (records, head) = taken.state, taken.head

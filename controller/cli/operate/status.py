@@ -9,9 +9,9 @@ import typer
 from controller.cli.app import AsJson, OptionalConfigFile
 from controller.config.load import load_config
 from controller.config.model import Config
-from controller.tools.diagnosis.finding import printable
 from controller.tools.diagnosis.health import Health, find_table, find_table_despite_bad_config
 from controller.tools.diagnosis.host import Host
+from controller.tools.terminal import printable
 from drivers.errors import ConfigError
 
 HEADLINES = {

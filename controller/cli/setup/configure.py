@@ -9,11 +9,11 @@ from typing import Annotated
 
 import typer
 
-from controller.adapters.http.settings import check_tls
+from controller.adapters.http.settings import tls_context
 from controller.adapters.nats.settings import check_floor
 from controller.cli.app import ConfigFile
 from controller.cli.operate.reload import By, Reason, shut_out, signature
-from controller.config.editing import edit, with_user, without_user
+from controller.config.editing import add_user_to, remove_user_from
 from controller.config.load import load_config
 from controller.config.template import first_config
 from controller.core.actors import SUPERVISOR, USER_ROLES, token_digest
@@ -41,7 +41,7 @@ def add_user(name: str, role: Annotated[Role, typer.Option()], config: ConfigFil
     """Add a user to the configuration and print their token, which is not kept."""
     token = secrets.token_urlsafe(32)
     fields = {"name": name, "role": role.value, "token_sha256": token_digest(token)}
-    edit(config, lambda text: with_user(text, fields))
+    add_user_to(config, fields)
     print(f"Added {name}. A running table lets them in after:\n  {_reload(config)}", file=sys.stderr)
     print("The token is shown only once:", file=sys.stderr)
     print(token)
@@ -51,7 +51,7 @@ def remove_user(name: str, config: ConfigFile, reason: Reason = "", by: By = "")
     """Take a user out of the configuration, and out of the running table at once."""
     signed = signature(reason, by)
     try:
-        left = edit(config, lambda text: without_user(text, name, config))
+        left = remove_user_from(config, name)
     except ConfigError as error:
         raise ConfigError(f"{name} was NOT removed, and their token still works. {error}") from None
     try:
@@ -73,7 +73,7 @@ def _reload(config: Path) -> str:
 def check(config: ConfigFile) -> None:
     """Validate the configuration, without opening the device or the journal."""
     loaded = load_config(config)
-    check_tls(loaded.api)
+    tls_context(loaded.api)
     check_floor(loaded.nats)
     table, device, users = loaded.table, loaded.device, len(loaded.users)
     print(f"OK: {table.id} plays {table.game} with {device.driver} at {device.address}; users: {users}.")

@@ -3,10 +3,11 @@
 import hashlib
 from abc import abstractmethod
 from collections.abc import Mapping
-from typing import Annotated, Any, ClassVar, Self, TypeVar
+from typing import Annotated, Any, ClassVar, get_type_hints
 
-from msgspec.structs import replace
-from pydantic import BaseModel, ConfigDict, Field
+import msgspec
+from msgspec import Meta
+from msgspec.structs import asdict, replace
 
 from controller.core.actors import CROUPIER, SUPERVISOR, Actor
 from controller.core.events import StoredReply
@@ -18,17 +19,19 @@ Reply = Mapping[str, Any]  # each command's own annotation says which fields it 
 
 MAX_INTEGER = 2**53 - 1
 
-Id = Annotated[str, Field(min_length=1, max_length=128, pattern=r"^[^\x00-\x1f\x7f-\x9f]+$")]
+Id = Annotated[str, Meta(min_length=1, max_length=128, pattern=r"^[^\x00-\x1f\x7f-\x9f]+$(?!\n)")]
 Player = Id
-Amount = Annotated[int, Field(ge=1, le=MAX_INTEGER)]
-RoundNumber = Annotated[int, Field(ge=0, le=MAX_INTEGER)]
-Reason = Annotated[str, Field(min_length=1, max_length=1000, pattern=r"\S")]
+Amount = Annotated[int, Meta(ge=1, le=MAX_INTEGER)]
+RoundNumber = Annotated[int, Meta(ge=0, le=MAX_INTEGER)]
+Reason = Annotated[str, Meta(min_length=1, max_length=1000, pattern=r"\S")]
 
 
-class Command(BaseModel):
-    """Its docstring and the annotation of its reply go into the OpenAPI document."""
+class Body(msgspec.Struct, forbid_unknown_fields=True):
+    """The JSON that a client sends."""
 
-    model_config = ConfigDict(extra="forbid", strict=True)
+
+class Command(Body):
+    """Something asked of the table. Its docstring and its reply's type go into the OpenAPI document."""
 
     path: ClassVar[str]  # of its route, under /v1
     roles: ClassVar[tuple[str, ...]]
@@ -44,14 +47,9 @@ class Command(BaseModel):
         """Those that it will look up, so that one query can serve all the commands of a step."""
         return []
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        """It is checked in the API's process and run in the table's. Pydantic's own way is twice as slow."""
-        return unchecked, (type(self), vars(self), self.__pydantic_private__)
-
     @classmethod
-    def from_plain_json(cls, raw: bytes) -> Self | None:
-        """A short cut for a command that comes in crowds. None leaves the body to the full checks."""
-        return None
+    def reply_type(cls) -> Any:
+        return get_type_hints(cls.run)["return"]
 
     def check_sender(self, by: Actor) -> None:
         """Raises Refusal if a player's token reaches beyond that player."""
@@ -61,24 +59,22 @@ class Command(BaseModel):
         """Raises Refusal before emitting anything, or not at all."""
 
 
-Kind = TypeVar("Kind", bound=Command)
-_BLANK = {"__pydantic_fields_set__": set[str](), "__pydantic_extra__": None}
-
-
-def unchecked(kind: type[Kind], fields: Mapping[str, Any], private: object = None) -> Kind:
-    """From all of its fields, checked already. `model_construct` would take longer than a bet does."""
-    command = kind.__new__(kind)
-    command.__setstate__({**_BLANK, "__dict__": fields, "__pydantic_private__": private})
-    return command
-
-
-class IdempotentCommand(Command):
+class IdempotentCommand(Command, kw_only=True):
     """A command that is carried out once for its id. Asked again, it gives the same reply."""
 
     id: Id
 
     def check_sender(self, by: Actor) -> None:
         by.check_id(self.id or "")
+
+    @classmethod
+    def reply_type(cls) -> Any:
+        return get_type_hints(cls.perform if cls.run is IdempotentCommand.run else cls.run)["return"]
+
+    def digest(self) -> str:
+        """Journals hold it, so a command's fields keep their order, and a new one defaults to None."""
+        given = {name: value for name, value in asdict(self).items() if value is not None}
+        return hashlib.sha256(msgspec.json.encode(given)).hexdigest()[:32]
 
     def check_current(self, table: Any) -> None:
         """Raises Refusal if the command was meant for a round, a ball or a card that has passed."""
@@ -97,9 +93,7 @@ class IdempotentCommand(Command):
     def run(self, table: AnyTable, by: Actor) -> Reply:
         if not self.id:  # a few commands may come without one
             return self._check_and_perform(table, by)
-        route = self.path.rpartition("/")[2]
-        # Journals hold this digest, so a command's fields keep their order, and a new one defaults to None.
-        digest = hashlib.sha256(self.model_dump_json(exclude_none=True).encode()).hexdigest()[:32]
+        route, digest = self.path.rpartition("/")[2], self.digest()
         if earlier := table.history.answered(route, self.id):
             if earlier["digest"] != digest:
                 raise Refusal("id_conflict", f"The id {self.id!r} was already used for a different request.")
@@ -116,7 +110,7 @@ class CommandReply(RoundPhase):
     id: str
 
 
-class RoundCommand(IdempotentCommand):
+class RoundCommand(IdempotentCommand, kw_only=True):
     """What staff say in a round. It names the round, so that a retry cannot hit the next one."""
 
     roles: ClassVar[tuple[str, ...]] = (CROUPIER, SUPERVISOR)

@@ -1,24 +1,21 @@
 """What platforms and players can ask of every table."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, TypedDict
 
 import msgspec
 from msgspec import Meta
-from pydantic import Field
-from typing_extensions import TypedDict
 
 from controller.core import events
 from controller.core.actors import PLATFORM, PLAYER, SUPERVISOR, Actor
 from controller.core.commands.base import (
-    MAX_INTEGER,
     Amount,
+    Body,
     Command,
     Id,
     IdempotentCommand,
     Player,
     Reason,
     RoundNumber,
-    unchecked,
 )
 from controller.core.faults import RESTORED
 from controller.core.refusal import Refusal
@@ -29,6 +26,9 @@ from controller.core.round.views import Free, Holdings, PlayerView, holdings, pl
 MAX_HOLDINGS = 10**15  # that a buy-in may bring a player to
 MAX_BATCH = 1000
 MAX_WITHDRAWALS = 500  # in one change
+
+
+WagerName = Annotated[str, Meta(max_length=128)]
 
 
 def _need_balances(table: AnyTable) -> None:
@@ -47,7 +47,7 @@ class BoughtIn(TypedDict):
     balance: Free
 
 
-class BuyIn(IdempotentCommand):
+class BuyIn(IdempotentCommand, kw_only=True):
     """Adds to a player's balance."""
 
     path, roles = "buy-ins", (PLATFORM,)
@@ -74,7 +74,7 @@ class CashedOut(Account):
     amount: int
 
 
-class CashOut(IdempotentCommand):
+class CashOut(IdempotentCommand, kw_only=True):
     """Pays out all of a player's free balance."""
 
     path, roles = "cash-outs", (PLATFORM,)
@@ -90,40 +90,23 @@ class CashOut(IdempotentCommand):
         return {"id": self.id, "amount": amount, **holdings(table.state.ledger, self.player)}
 
 
-class Slip(TypedDict):
+class Slip(Body, gc=False):
     id: Id
     player: Player
-    on: Annotated[str, Field(max_length=128)]
+    on: WagerName
     stake: Amount
-
-
-class _PlainSlip(TypedDict):
-    """`Slip`, as the quicker decoder spells its limits."""
-
-    id: Annotated[str, Meta(min_length=1, max_length=128)]
-    player: Annotated[str, Meta(min_length=1, max_length=128)]
-    on: Annotated[str, Meta(max_length=128)]
-    stake: Annotated[int, Meta(ge=1, le=MAX_INTEGER)]
-
-
-class _PlainBets(TypedDict):
-    round: Annotated[int, Meta(ge=0, le=MAX_INTEGER)]
-    bets: Annotated[list[_PlainSlip], Meta(max_length=MAX_BATCH)]
-
-
-_PLAIN_BETS = msgspec.json.Decoder(_PlainBets)
 
 
 class BetAnswers(TypedDict):
     results: list[betting.BetAnswer]
 
 
-class PlaceBets(Command):
+class PlaceBets(Command, kw_only=True):
     """Takes or refuses each bet, in order."""
 
     path, roles = "bets", (PLATFORM, PLAYER)
     round: RoundNumber
-    bets: Annotated[list[Slip], Field(max_length=MAX_BATCH)]
+    bets: Annotated[list[Slip], Meta(max_length=MAX_BATCH)]
 
     @property
     def weight(self) -> int:
@@ -131,41 +114,20 @@ class PlaceBets(Command):
 
     @property
     def bet_ids(self) -> list[str]:
-        return [slip["id"] for slip in self.bets]
-
-    @classmethod
-    def from_plain_json(cls, raw: bytes) -> Self | None:
-        if not raw.isascii() or b"\\" in raw or b"\x7f" in raw:
-            return None  # it may hold a control character
-        try:
-            body = _PLAIN_BETS.decode(raw)
-        except (ValueError, RecursionError):
-            return None
-        # The decoder passes over a key that is unknown or repeated, but its quotes are still there.
-        if raw.count(b'"') != 4 + 14 * len(body["bets"]):
-            return None
-        return unchecked(cls, body)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        """It goes to the table's process as JSON, in a third of the time that pickling its bets takes."""
-        return _unpickle_bets, (msgspec.json.encode(vars(self)),)
+        return [slip.id for slip in self.bets]
 
     def check_sender(self, by: Actor) -> None:
         for slip in self.bets if by.role == PLAYER else ():
-            by.check_player(slip["player"])
-            by.check_id(slip["id"])
+            by.check_player(slip.player)
+            by.check_id(slip.id)
 
     def run(self, table: AnyTable, by: Actor) -> BetAnswers:
-        return {"results": betting.take_bets(table, by, self.round, self.bets)}
+        return {"results": betting.take_bets(table, by, self.round, msgspec.to_builtins(self.bets))}
 
 
-def _unpickle_bets(body: bytes) -> PlaceBets:
-    return unchecked(PlaceBets, msgspec.json.decode(body))
-
-
-class OwnSlip(TypedDict):
+class OwnSlip(Body):
     id: Id
-    on: Annotated[str, Field(max_length=128)]
+    on: WagerName
     stake: Amount
 
 
@@ -177,14 +139,14 @@ class ChangedAccount(Changed):
     account: PlayerView
 
 
-class ChangeBets(IdempotentCommand):
+class ChangeBets(IdempotentCommand, kw_only=True):
     """Withdraws some of a player's bets and places others, whole or not at all."""
 
     path, roles = "bet-changes", (PLATFORM, PLAYER)
     round: RoundNumber
     player: Player
-    withdraw: Annotated[list[Id], Field(max_length=MAX_WITHDRAWALS, default_factory=list)]
-    bets: Annotated[list[OwnSlip], Field(max_length=MAX_BATCH, default_factory=list)]
+    withdraw: Annotated[list[Id], Meta(max_length=MAX_WITHDRAWALS)] = msgspec.field(default_factory=list)
+    bets: Annotated[list[OwnSlip], Meta(max_length=MAX_BATCH)] = msgspec.field(default_factory=list)
 
     @property
     def weight(self) -> int:
@@ -192,19 +154,18 @@ class ChangeBets(IdempotentCommand):
 
     @property
     def bet_ids(self) -> list[str]:
-        return [slip["id"] for slip in self.bets]
+        return [slip.id for slip in self.bets]
 
     def check_sender(self, by: Actor) -> None:
         by.check_player(self.player)
-        for each in (self.id, *self.withdraw, *(slip["id"] for slip in self.bets)):
+        for each in (self.id, *self.withdraw, *(slip.id for slip in self.bets)):
             by.check_id(each)
 
     def perform(self, table: AnyTable, by: Actor) -> Changed:
         if not (self.withdraw or self.bets):
             raise Refusal("no_change", "Name at least one bet to withdraw or to place.")
         slips = [
-            events.BetSlip(id=slip["id"], player=self.player, on=slip["on"], stake=slip["stake"])
-            for slip in self.bets
+            events.BetSlip(id=slip.id, player=self.player, on=slip.on, stake=slip.stake) for slip in self.bets
         ]
         betting.change_bets(table, by, self.round, self.player, self.withdraw, slips)
         return {"id": self.id}
@@ -215,10 +176,9 @@ class ChangeBets(IdempotentCommand):
         return {"id": self.id, "account": player_view(table.state, self.player)}
 
 
-class Withdraw(Command):
+class Withdraw(Command, kw_only=True):
     """Withdraws a bet. An unknown id is blocked, in case its bet is still on the way."""
 
-    path, roles = "bets/{id:path}", (PLATFORM, PLAYER)
     bet: Id
     only_block: bool = False
 
@@ -239,7 +199,7 @@ class Decision(TypedDict):
     cost: int
 
 
-class Decide(IdempotentCommand):
+class Decide(IdempotentCommand, kw_only=True):
     """Makes a choice, which covers the player's total on the position that the bet names."""
 
     path, roles = "decisions", (PLATFORM, PLAYER)
@@ -259,7 +219,7 @@ class Decide(IdempotentCommand):
         )
 
 
-class PlayerRequest(IdempotentCommand):
+class PlayerRequest(IdempotentCommand, kw_only=True):
     """Asks the platform for a buy-in, or leaves the table, which ends the player's tokens. No money moves."""
 
     path, roles = "player-requests", (PLATFORM, PLAYER)
@@ -283,7 +243,7 @@ class TokenRecorded(TypedDict):
     expires_at: str
 
 
-class RecordToken(Command):
+class RecordToken(Command, kw_only=True):
     """The table is given only the token's hash."""
 
     player: Player
@@ -305,7 +265,7 @@ class Ended(TypedDict):
     player: str
 
 
-class EndTokens(IdempotentCommand):
+class EndTokens(IdempotentCommand, kw_only=True):
     """Ends every token that a player has been given so far. Their money and bets stay."""
 
     path, roles = "player-tokens/end", (PLATFORM, SUPERVISOR)

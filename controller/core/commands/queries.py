@@ -1,9 +1,8 @@
 """Commands that only read the table as it is now."""
 
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, TypedDict
 
-from pydantic import Field
-from typing_extensions import TypedDict
+from msgspec import Meta
 
 from controller.core.actors import ALL_ROLES, STAFF, VIEWER, Actor
 from controller.core.commands.base import Command
@@ -31,7 +30,7 @@ class ReadTable(Query):
         return views.table_view(table)
 
 
-class ReadPlayer(Query):
+class ReadPlayer(Query, kw_only=True):
     player: str
 
     def check_sender(self, by: Actor) -> None:
@@ -41,7 +40,7 @@ class ReadPlayer(Query):
         return views.player_view(table.state, self.player)
 
 
-class ListPlayers(Query):
+class ListPlayers(Query, kw_only=True):
     after: str
     limit: int
 
@@ -51,7 +50,7 @@ class ListPlayers(Query):
 
 class Stakes(TypedDict):
     round: int
-    stakes: Annotated[dict[str, int], Field(description="By position.")]
+    stakes: Annotated[dict[str, int], Meta(description="By position.")]
 
 
 class ReadStakes(CachedQuery):

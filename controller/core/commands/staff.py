@@ -2,16 +2,15 @@
 
 import hashlib
 from abc import abstractmethod
-from contextlib import suppress
-from typing import Annotated, NotRequired
+from typing import Annotated, NotRequired, TypedDict
 
 import msgspec
-from pydantic import Field
-from typing_extensions import TypedDict
+from msgspec import UNSET, Meta
 
 from controller.core import events
 from controller.core.actors import CROUPIER, SUPERVISOR, Actor
 from controller.core.commands.base import (
+    Body,
     Command,
     CommandReply,
     Id,
@@ -20,7 +19,9 @@ from controller.core.commands.base import (
     RoundCommand,
     RoundNumber,
 )
+from controller.core.events import Maybe
 from controller.core.money import corrections
+from controller.core.money.corrections import CorrectionFigures
 from controller.core.money.history import History
 from controller.core.refusal import Refusal
 from controller.core.round.machine import Phase
@@ -41,7 +42,7 @@ class StartStopReply(RoundPhase):
     id: NotRequired[str]
 
 
-class StartStopCommand(IdempotentCommand):
+class StartStopCommand(IdempotentCommand, kw_only=True):
     """Starts or stops play. With an `id` it takes effect once, however late a retry arrives."""
 
     roles = (SUPERVISOR,)
@@ -87,11 +88,11 @@ class Close(StartStopCommand):
             table.close(by.name, self.reason)
 
 
-class Resume(StartStopCommand):
+class Resume(StartStopCommand, kw_only=True):
     """Clears a fault whose cause has gone."""
 
     path = "table/resume"
-    fault: Annotated[Id | None, Field(description="The `at` of the fault that is meant.")] = None
+    fault: Annotated[Id | None, Meta(description="The `at` of the fault that is meant.")] = None
 
     def act(self, table: AnyTable, by: Actor) -> None:
         if self.fault not in (None, table.state.fault["at"]):
@@ -101,7 +102,7 @@ class Resume(StartStopCommand):
         table.tick()
 
 
-class PlayOn(IdempotentCommand):
+class PlayOn(IdempotentCommand, kw_only=True):
     """Plays on without the replica, until it has caught up. A takeover meanwhile loses all that follows."""
 
     path, roles = "table/play-on", (SUPERVISOR,)
@@ -112,7 +113,7 @@ class PlayOn(IdempotentCommand):
         return {"id": self.id, **round_phase(table)}
 
 
-class Void(RoundCommand):
+class Void(RoundCommand, kw_only=True):
     """Gives every stake back, if there is no result yet."""
 
     path, roles = "table/void", (SUPERVISOR,)
@@ -127,58 +128,49 @@ class Void(RoundCommand):
         table.void(self.reason, by.name)
 
 
-Word = Annotated[str, Field(max_length=8)]
-Cards = Annotated[list[Word], Field(max_length=MAX_CARDS_STATED)]
+Word = Annotated[str, Meta(max_length=8)]
+Cards = Annotated[list[Word], Meta(max_length=MAX_CARDS_STATED)]
 
 
-class StatedResult(TypedDict, total=False):
-    """It needs `pocket` or `cards`. The rest follows from the cards, and must agree with them if given."""
+class StatedResult(Body):
+    """A `pocket` or the `cards`. The rest follows from the cards, and must agree with them if given."""
 
-    pocket: Word
-    cards: Cards
-    player: Cards
-    banker: Cards
-    winner: Word
+    pocket: Maybe[Word] = UNSET
+    cards: Maybe[Cards] = UNSET
+    player: Maybe[Cards] = UNSET
+    banker: Maybe[Cards] = UNSET
+    winner: Maybe[Word] = UNSET
 
 
-class Correcting(Command):
-    """What a correction and its preview share."""
+def work_out_correction(command: "Correct | PreviewCorrection", history: History) -> CorrectionFigures:
+    return corrections.work_out(history, command.round, msgspec.to_builtins(command.result))
 
-    roles = (SUPERVISOR,)
-    round: RoundNumber
-    result: StatedResult | None
-    _figures: corrections.CorrectionFigures | None = None
 
-    def prepare(self, history: History) -> None:
-        """Does the long part on the caller's thread. Without this, the table's thread does it."""
-        self._figures = None
-        with suppress(Refusal):  # the table says so itself, unless this is the retry of one that stands
-            self._figures = self._work_out(history)
-
-    def _work_out(self, history: History) -> corrections.CorrectionFigures:
-        return corrections.work_out(history, self.round, None if self.result is None else dict(self.result))
-
-    def _correction(self, table: AnyTable, by: Actor, reason: str) -> events.RoundCorrected:
-        if self._figures and not self._figures.are_current(table.history):
-            message = "The table moved on while the correction was being worked out. Send it again."
-            raise Refusal(FIGURES_OUT_OF_DATE, message, 503)
-        figures = self._figures or self._work_out(table.history)
-        corrections.check_not_archived(table.history, self.round)  # nor was it while its bets were being read
-        return figures.event(table.state.held, by.name, reason)
+def _correction(
+    command: "Correct | PreviewCorrection", table: AnyTable, by: Actor, reason: str
+) -> events.RoundCorrected:
+    if command.figures and not command.figures.are_current(table.history):
+        message = "The table moved on while the correction was being worked out. Send it again."
+        raise Refusal(FIGURES_OUT_OF_DATE, message, 503)
+    figures = command.figures or work_out_correction(command, table.history)
+    corrections.check_not_archived(table.history, command.round)  # it may have been, since the figures
+    return figures.event(table.state.held, by.name, reason)
 
 
 class Previewed(CorrectionView):
-    preview: Annotated[str, Field(description="Give this with the correction, to make exactly this one.")]
+    preview: Annotated[str, Meta(description="Give this with the correction, to make exactly this one.")]
 
 
-class PreviewCorrection(Correcting):
+class PreviewCorrection(Command, kw_only=True):
     """Who would gain and lose by a correction. Changes nothing."""
 
-    path = "rounds/{n}/corrections/preview"
     only_reads = True
+    round: RoundNumber
+    result: StatedResult | None
+    figures: CorrectionFigures | None = None  # if the sender has worked them out already
 
     def run(self, table: AnyTable, by: Actor) -> Previewed:
-        changes = correction_view(self._correction(table, by, ""), table.state)
+        changes = correction_view(_correction(self, table, by, ""), table.state)
         return {**changes, "preview": _digest_of(changes)}
 
 
@@ -186,15 +178,21 @@ class Corrected(CorrectionView):
     id: str
 
 
-class Correct(Correcting, IdempotentCommand):
+class Correct(IdempotentCommand, kw_only=True):
     """Gives a finished round another result. A null `result` voids it."""
 
     path = "rounds/{n}/corrections"
+    round: RoundNumber
+    result: StatedResult | None
     reason: Reason
     preview: Id | None = None
+    figures: CorrectionFigures | None = None
+
+    def digest(self) -> str:
+        return IdempotentCommand.digest(msgspec.structs.replace(self, figures=None))
 
     def perform(self, table: AnyTable, by: Actor) -> Corrected:
-        correction = self._correction(table, by, self.reason)
+        correction = _correction(self, table, by, self.reason)
         changes = correction_view(correction, table.state)
         if self.preview not in (None, _digest_of(changes)):
             message = "The round or a balance has changed since the preview. Look at a new one first."

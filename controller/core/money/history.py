@@ -3,9 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, Protocol
-
-from typing_extensions import TypedDict
+from typing import Literal, NamedTuple, Protocol, TypedDict
 
 from controller.core.events import HeldStake, Outcome, StoredReply
 from controller.core.money.book import Book

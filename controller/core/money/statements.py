@@ -1,9 +1,8 @@
 """What each bet of a round has come to, worked out from the round as it stands now."""
 
-from typing import Annotated
+from typing import Annotated, TypedDict
 
-from pydantic import Field
-from typing_extensions import TypedDict
+from msgspec import Meta
 
 from controller.core.events import Outcome
 from controller.core.money.book import Book
@@ -17,10 +16,10 @@ class BetStatement(TypedDict):
     player: str
     on: str
     stake: int
-    amount: Annotated[int, Field(description="All that the bet cost.")]
+    amount: Annotated[int, Meta(description="All that the bet cost.")]
     choice: str | None
-    status: Annotated[str, Field(description="Among them: `accepted`, `won`, `lost`, `push`, `void`.")]
-    payout: Annotated[int | None, Field(description="All that came back; null until that is known.")]
+    status: Annotated[str, Meta(description="Among them: `accepted`, `won`, `lost`, `push`, `void`.")]
+    payout: Annotated[int | None, Meta(description="All that came back; null until that is known.")]
 
 
 class Statement:

@@ -1,9 +1,7 @@
 """Taking and withdrawing bets, and players' choices."""
 
 from collections import defaultdict
-from typing import Literal, NotRequired
-
-from typing_extensions import TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from controller.core import events
 from controller.core.actors import PLAYER, Actor

@@ -2,9 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any, ClassVar, Generic
-
-from typing_extensions import TypedDict
+from typing import Any, ClassVar, Generic, TypedDict
 
 from controller.core import clock, events
 from controller.core.events import Event, HeldStake, Outcome, StoredRules

@@ -3,10 +3,9 @@
 import heapq
 from collections.abc import Mapping
 from functools import cache
-from typing import Annotated, Any, cast
+from typing import Annotated, Any, TypedDict, cast
 
-from pydantic import Field
-from typing_extensions import TypedDict
+from msgspec import Meta
 
 from controller.core.actors import STAFF, VIEWER, WITNESS
 from controller.core.currencies import Currency
@@ -16,15 +15,15 @@ from controller.core.money.settlement import by_player
 from controller.core.round.machine import Phase
 from controller.core.round.state import AnyState, Fault, Obstacle
 from controller.core.round.table import AnyTable
-from controller.core.settings import GameSettings, HouseRules, Limits
+from controller.core.settings import GameSettings, HouseRules
 from drivers.readings import DeviceFault
 
-Free = Annotated[int, Field(description="Free money. A correction can take it below 0.")]
+Free = Annotated[int, Meta(description="Free money. A correction can take it below 0.")]
 
 
 class RoundPhase(TypedDict):
     round: int
-    phase: Annotated[str, Field(description="Among them: `closed`, `betting`, `deciding`, `fault`.")]
+    phase: Annotated[str, Meta(description="Among them: `closed`, `betting`, `deciding`, `fault`.")]
 
 
 class DeviceView(TypedDict):
@@ -33,10 +32,18 @@ class DeviceView(TypedDict):
     ready: bool
 
 
+class LimitsView(TypedDict):
+    inside_min: int
+    inside_max: int
+    outside_min: int
+    outside_max: int
+    round_max: int | None
+
+
 class RulesView(Currency):
     game: str
-    limits: Limits
-    rules: Annotated[dict[str, Any], Field(description="The game's settings, and the table's timings.")]
+    limits: LimitsView
+    rules: Annotated[dict[str, Any], Meta(description="The game's settings, and the table's timings.")]
 
 
 class TableView(RoundPhase, RulesView):
@@ -52,8 +59,8 @@ class TableView(RoundPhase, RulesView):
     closing: bool
     croupier: str | None
     result: Outcome | None
-    void_reason: Annotated[str | None, Field(description="For staff, a supervisor's own words, or the code.")]
-    void_cause: Annotated[str | None, Field(description="A code, such as `restart` or `staff_decision`.")]
+    void_reason: Annotated[str | None, Meta(description="For staff, a supervisor's own words, or the code.")]
+    void_cause: Annotated[str | None, Meta(description="A code, such as `restart` or `staff_decision`.")]
     recent: list[Outcome]
     device: DeviceView
 
@@ -122,7 +129,7 @@ def _rules_view(house: HouseRules, settings: GameSettings) -> RulesView:
         "game": house.game,
         "currency": house.currency,
         "currency_digits": house.currency_digits,
-        "limits": cast(Limits, house.limits.model_dump()),
+        "limits": cast(LimitsView, house.limits.model_dump()),
         "rules": {**settings.model_dump(), **timings},
     }
 

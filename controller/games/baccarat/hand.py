@@ -1,9 +1,7 @@
 """The drawing rules: whose each card is, when a hand is over, and who has won it."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
-
-from typing_extensions import TypedDict
+from typing import Literal, NamedTuple, TypedDict
 
 Side = Literal["player", "banker"]
 Winner = Literal["player", "banker", "tie"]

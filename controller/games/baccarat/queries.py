@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from pydantic import Field
+from msgspec import Meta
 
 from controller.core.actors import Actor
 from controller.core.commands.queries import CachedQuery
@@ -13,7 +13,7 @@ from controller.games.cards.events import Shuffled
 
 
 class ShoeRoads(Roads):
-    version: Annotated[int, Field(description="As `roads_version` in `GET /v1/table`.")]
+    version: Annotated[int, Meta(description="As `roads_version` in `GET /v1/table`.")]
 
 
 class ReadRoads(CachedQuery):

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypedDict
 
-from pydantic import Field
-from typing_extensions import TypedDict
+from msgspec import Meta
 
 from controller.core.events import Outcome
 from controller.games.baccarat.hand import Side, Winner, is_natural, is_pair, total
@@ -21,15 +20,15 @@ class RoadHand(TypedDict):
 
     round: int
     winner: Winner
-    total: Annotated[int, Field(description="The winning total, or the one that both sides had.")]
+    total: Annotated[int, Meta(description="The winning total, or the one that both sides had.")]
     natural: bool
     player_pair: bool
     banker_pair: bool
 
 
 class Place(TypedDict):
-    x: Annotated[int, Field(description="The column, from 0 at the left.")]
-    y: Annotated[int, Field(description="The row, from 0 at the top to 5.")]
+    x: Annotated[int, Meta(description="The column, from 0 at the left.")]
+    y: Annotated[int, Meta(description="The row, from 0 at the top to 5.")]
 
 
 class Bead(Place, RoadHand):
@@ -39,7 +38,7 @@ class Bead(Place, RoadHand):
 class BigCell(Bead):
     """A tie has no cell of its own, so its pairs are shown on the cell that counts it."""
 
-    ties: Annotated[int, Field(description="Those after this hand. The first cell has those before it too.")]
+    ties: Annotated[int, Meta(description="Those after this hand. The first cell has those before it too.")]
 
 
 class Mark(Place):
@@ -71,7 +70,7 @@ class Roads(TypedDict):
     small: list[Mark]
     cockroach: list[Mark]
     counts: Counts
-    next: Annotated[dict[Side, NextMarks], Field(description="By the side that would win the next hand.")]
+    next: Annotated[dict[Side, NextMarks], Meta(description="By the side that would win the next hand.")]
 
 
 def played(number: int, outcome: Outcome) -> RoadHand:

@@ -1,9 +1,8 @@
 """What baccarat adds to a card table: a choice of dealer, and the side to which each card belongs."""
 
-from typing import Annotated
+from typing import Annotated, TypedDict
 
-from pydantic import Field
-from typing_extensions import TypedDict
+from msgspec import Meta
 
 from controller.games.baccarat.angel_eye.dealer import AngelEyeDealer, AngelEyeView
 from controller.games.baccarat.hand import Side, deal, total
@@ -22,9 +21,9 @@ class HandsView(TypedDict):
 
 class BaccaratView(ShoeView):
     hands: HandsView
-    next_card: Annotated[Side | None, Field(description="Whose it is after any burns, if that is known.")]
-    roads_version: Annotated[int, Field(description="When it changes, so has `GET /v1/roads`.")]
-    announced: Annotated[AngelEyeView | None, Field(description="From an Angel Eye shoe; otherwise null.")]
+    next_card: Annotated[Side | None, Meta(description="Whose it is after any burns, if that is known.")]
+    roads_version: Annotated[int, Meta(description="When it changes, so has `GET /v1/roads`.")]
+    announced: Annotated[AngelEyeView | None, Meta(description="From an Angel Eye shoe; otherwise null.")]
 
 
 class BaccaratTable(CardTable[BaccaratState]):

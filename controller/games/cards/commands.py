@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field
+from msgspec import Meta
 
 from controller.core.actors import SUPERVISOR, Actor
 from controller.core.commands.base import MAX_INTEGER, CommandReply, Reason, RoundCommand
@@ -11,9 +11,9 @@ from controller.core.refusal import Refusal
 from controller.games.cards.deck import parse_card
 from controller.games.cards.table import AnyCardTable
 
-Card = Annotated[str, Field(max_length=8), AfterValidator(parse_card)]
+Card = Annotated[str, Meta(max_length=8)]
 Draw = Annotated[
-    int, Field(ge=0, le=MAX_INTEGER, description="The card that is meant, as `GET /v1/table` numbered it.")
+    int, Meta(ge=0, le=MAX_INTEGER, description="The card that is meant, as `GET /v1/table` numbered it.")
 ]
 
 
@@ -30,11 +30,14 @@ class HandCompared(CommandReply):
     status: Literal["confirmed", "disputed"]
 
 
-class ConfirmHand(RoundCommand):
+class ConfirmHand(RoundCommand, kw_only=True):
     """Cards: gives the cards on the table, in the order dealt. If others were read, a supervisor decides."""
 
     path = "table/confirm"
-    cards: Annotated[list[Card], Field(max_length=MAX_CARDS_STATED)]
+    cards: Annotated[list[Card], Meta(max_length=MAX_CARDS_STATED)]
+
+    def __post_init__(self) -> None:
+        self.cards = [parse_card(card) for card in self.cards]
 
     def act(self, table: AnyCardTable, by: Actor) -> None:
         table.confirm_hand(by, self.cards, self.reason)
@@ -53,7 +56,7 @@ class CardsDiffer(RoundCommand):
         table.dispute("cards_differ", by, self.reason)
 
 
-class EnterHand(RoundCommand):
+class EnterHand(RoundCommand, kw_only=True):
     """Cards: enters all the cards of a disputed hand, in the order dealt, and settles it."""
 
     path, roles = "table/hand", (SUPERVISOR,)
@@ -73,7 +76,7 @@ class ClearCards(RoundCommand):
         table.clear_cards(by)
 
 
-class EnterCard(DrawCommand):
+class EnterCard(DrawCommand, kw_only=True):
     """Cards: enters a card that the shoe cannot read."""
 
     path, roles = "table/card", (SUPERVISOR,)
@@ -81,11 +84,14 @@ class EnterCard(DrawCommand):
     reason: Reason
     draw: Draw | None = None
 
+    def __post_init__(self) -> None:
+        self.card = parse_card(self.card)
+
     def act(self, table: AnyCardTable, by: Actor) -> None:
         table.dealer.enter_card(by, self.card, self.reason)
 
 
-class CallUnreadCard(DrawCommand):
+class CallUnreadCard(DrawCommand, kw_only=True):
     """Cards: a card came out and the scanner missed it. The hand holds, as for a misread."""
 
     path = "table/unread-card"
@@ -95,7 +101,7 @@ class CallUnreadCard(DrawCommand):
         table.dealer.call_unread(by, self.reason)
 
 
-class RepeatOrTwin(DrawCommand):
+class RepeatOrTwin(DrawCommand, kw_only=True):
     """Cards: says whether the last scan was the same card again or its twin from another deck."""
 
     path = "table/repeat-or-twin"
@@ -106,7 +112,7 @@ class RepeatOrTwin(DrawCommand):
         table.dealer.answer_query(by, self.answer)
 
 
-class CallExposedCard(DrawCommand):
+class CallExposedCard(DrawCommand, kw_only=True):
     """Cards: a card was seen before its turn. The next scan burns it."""
 
     path = "table/exposed-card"
@@ -125,7 +131,7 @@ class CallCutCard(RoundCommand):
         table.call_cut_card(by)
 
 
-class ConfirmShuffle(DrawCommand):
+class ConfirmShuffle(DrawCommand, kw_only=True):
     """Cards: the whole shoe has been shuffled."""
 
     path = "table/shuffle"

@@ -1,8 +1,7 @@
 """Cards, written as rank then suit."""
 
 from collections import Counter
-
-from typing_extensions import TypedDict
+from typing import TypedDict
 
 from controller.core.events import Outcome
 

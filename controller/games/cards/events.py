@@ -2,9 +2,9 @@
 
 import logging
 from collections.abc import Iterator
+from typing import TypedDict
 
 from msgspec import UNSET
-from typing_extensions import TypedDict
 
 from controller.core.events import Count, Event, Maybe, Public, RoundEvent, SupervisorOnly
 

@@ -1,9 +1,7 @@
 """Deals from a shoe that scans single cards: burns, misreads, double scans, twins and exposed cards."""
 
 import math
-from typing import Any, NamedTuple
-
-from typing_extensions import TypedDict
+from typing import Any, NamedTuple, TypedDict
 
 from controller.core.actors import Actor
 from controller.core.refusal import Refusal

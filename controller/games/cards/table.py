@@ -1,11 +1,9 @@
 """What every card table does with a hand: confirming, holding, entering and paying it, and the shuffle."""
 
 import math
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, TypedDict, TypeVar
 
-from msgspec import UNSET
-from pydantic import Field
-from typing_extensions import TypedDict
+from msgspec import UNSET, Meta
 
 from controller.core.actors import Actor
 from controller.core.events import Maybe, Result
@@ -24,10 +22,10 @@ UNSHUFFLED_RUN = 4  # a shuffled deck does this about once in 400,000 tries
 class ShoeView(TypedDict):
     cards: list[str]
     hold: str | None
-    disputed: Annotated[bool, Field(description="The hand waits for a supervisor to enter or void it.")]
-    doubt: Annotated[str | None, Field(description="Why the hand is disputed.")]
-    extra_cards: Annotated[int, Field(description="How many were drawn after the hand was over or held.")]
-    clear_due: Annotated[bool, Field(description="A void hand's cards must be cleared before a round opens.")]
+    disputed: Annotated[bool, Meta(description="The hand waits for a supervisor to enter or void it.")]
+    doubt: Annotated[str | None, Meta(description="Why the hand is disputed.")]
+    extra_cards: Annotated[int, Meta(description="How many were drawn after the hand was over or held.")]
+    clear_due: Annotated[bool, Meta(description="A void hand's cards must be cleared before a round opens.")]
     burns_due: int
     cards_drawn: int  # since the shuffle, burns included
     shuffle_due: bool

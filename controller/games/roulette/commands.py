@@ -2,18 +2,18 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from msgspec import Meta
 
 from controller.core.actors import WITNESS, Actor
 from controller.core.commands.base import MAX_INTEGER, CommandReply, Reason, RoundCommand
 from controller.core.refusal import Refusal
 from controller.games.roulette.table import RouletteTable
 
-Pocket = Annotated[str, Field(max_length=8)]
+Pocket = Annotated[str, Meta(max_length=8)]
 Spin = Annotated[
-    int, Field(ge=1, le=MAX_INTEGER, description="The ball that is meant, as `GET /v1/table` numbered it.")
+    int, Meta(ge=1, le=MAX_INTEGER, description="The ball that is meant, as `GET /v1/table` numbered it.")
 ]
-SettlesDispute = Annotated[bool | None, Field(description="True if it is meant to settle a dispute.")]
+SettlesDispute = Annotated[bool | None, Meta(description="True if it is meant to settle a dispute.")]
 
 
 class SpinCommand(RoundCommand):
@@ -31,7 +31,7 @@ class NoSpinReply(CommandReply):
     status: Literal["no_spin", "disputed"]
 
 
-class CallNoSpin(SpinCommand):
+class CallNoSpin(SpinCommand, kw_only=True):
     """Roulette: this ball does not count. Once it has left the track, the call opens a dispute instead."""
 
     path = "table/no-spin"
@@ -46,7 +46,7 @@ class CallNoSpin(SpinCommand):
         return {**done, "status": "disputed" if table.state.disputed else "no_spin"}
 
 
-class ExplainNoSpin(RoundCommand):
+class ExplainNoSpin(RoundCommand, kw_only=True):
     """Roulette: the reason for this round's latest no spin that was called without one."""
 
     path = "table/no-spin-reason"
@@ -60,11 +60,11 @@ class ExplainNoSpin(RoundCommand):
 class DollyReply(CommandReply):
     status: Annotated[
         Literal["confirmed", "disputed", "waiting"],
-        Field(description="`waiting`: the pocket is on record, and the sensors have not finished."),
+        Meta(description="`waiting`: the pocket is on record, and the sensors have not finished."),
     ]
 
 
-class PlaceDolly(SpinCommand):
+class PlaceDolly(SpinCommand, kw_only=True):
     """Roulette: the pocket in which the croupier sees the ball. In a dispute, a supervisor's ruling."""
 
     path = "table/dolly"
@@ -84,7 +84,7 @@ class PlaceDolly(SpinCommand):
         }
 
 
-class WitnessPocket(SpinCommand):
+class WitnessPocket(SpinCommand, kw_only=True):
     """Roulette: the pocket in which a second reader saw the ball. It has one word for each ball."""
 
     path, roles = "table/witness", (WITNESS,)

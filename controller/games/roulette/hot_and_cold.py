@@ -3,10 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
-from typing import Annotated
+from typing import Annotated, TypedDict
 
-from pydantic import Field
-from typing_extensions import TypedDict
+from msgspec import Meta
 
 from controller.core.actors import Actor
 from controller.core.commands.queries import CachedQuery
@@ -23,9 +22,9 @@ class Hits(TypedDict):
 
 
 class HotAndCold(TypedDict):
-    spins: Annotated[int, Field(description=f"The results among the last {ROUNDS} rounds.")]
-    hot: Annotated[list[Hits], Field(description="Most hits first; of equals, the one that came last.")]
-    cold: Annotated[list[Hits], Field(description="Fewest hits first; of equals, the one longest away.")]
+    spins: Annotated[int, Meta(description=f"The results among the last {ROUNDS} rounds.")]
+    hot: Annotated[list[Hits], Meta(description="Most hits first; of equals, the one that came last.")]
+    cold: Annotated[list[Hits], Meta(description="Fewest hits first; of equals, the one longest away.")]
 
 
 def hot_and_cold(newest_first: Sequence[str], pockets: Sequence[str]) -> HotAndCold:

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-
-from typing_extensions import TypedDict
+from typing import TypedDict
 
 from controller.core.events import Outcome
 from controller.core.money.rules import HALF_BACK, HELD, LOSES, PayoutRule, Rules, Wager

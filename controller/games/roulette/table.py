@@ -2,11 +2,9 @@
 
 import math
 from collections import Counter
-from typing import Annotated
+from typing import Annotated, TypedDict
 
-from msgspec import UNSET
-from pydantic import Field
-from typing_extensions import TypedDict
+from msgspec import UNSET, Meta
 
 from controller.core.actors import SUPERVISOR, Actor
 from controller.core.events import BetsClosed, HeldStake, Maybe
@@ -36,24 +34,20 @@ class WheelView(TypedDict):
     rotations: int | None
     no_spin: NoSpinView | None
     no_spins: int
-    dropped: Annotated[bool, Field(description="The ball has left the track, so a no spin opens a dispute.")]
+    dropped: Annotated[bool, Meta(description="The ball has left the track, so a no spin opens a dispute.")]
     awaits_dolly: Annotated[
-        bool, Field(description="The croupier should place the dolly once the ball rests.")
+        bool, Meta(description="The croupier should place the dolly once the ball rests.")
     ]
-    dolly_placed: Annotated[
-        bool, Field(description="The dolly is placed, and the sensors have not finished.")
-    ]
+    dolly_placed: Annotated[bool, Meta(description="The dolly is placed, and the sensors have not finished.")]
     disputed: bool
     dispute_cause: str | None
     unread: bool
-    reading: Annotated[str | None, Field(description="The sensors' number, given only in a dispute.")]
-    witnessed: Annotated[
-        str | None, Field(description="The second source's number, given only in a dispute.")
-    ]
-    spin: Annotated[int, Field(description="Which of the round's balls is in play or comes next, from 1.")]
-    unexplained_spin: Annotated[int | None, Field(description="It was called off, and no reason was given.")]
-    dolly_seconds_left: Annotated[int | None, Field(description="For the croupier to place the dolly.")]
-    prison: Annotated[dict[str, int], Field(description="All players' stakes in prison, by position.")]
+    reading: Annotated[str | None, Meta(description="The sensors' number, given only in a dispute.")]
+    witnessed: Annotated[str | None, Meta(description="The second source's number, given only in a dispute.")]
+    spin: Annotated[int, Meta(description="Which of the round's balls is in play or comes next, from 1.")]
+    unexplained_spin: Annotated[int | None, Meta(description="It was called off, and no reason was given.")]
+    dolly_seconds_left: Annotated[int | None, Meta(description="For the croupier to place the dolly.")]
+    prison: Annotated[dict[str, int], Meta(description="All players' stakes in prison, by position.")]
 
 
 class _FlightFacts(TypedDict):

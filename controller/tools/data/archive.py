@@ -26,8 +26,12 @@ from controller.journal.records import JournalError
 from controller.journal.schema import open_for_reading
 from controller.journal.verify import verify_journal
 from controller.journal.writer import Journal
-from controller.tools.data.files import MEGABYTE, chown_like_state_dir, fsync
+from controller.tools.data.files import MEGABYTE, chown_like_state_dir
 from drivers.errors import UserError
+from drivers.safe_files import (
+    fsync,
+    move_into_place,
+)
 
 BOOKMARK_PATIENCE_SECONDS = BOOKMARK_SECONDS + 1
 
@@ -165,8 +169,7 @@ def _give_name(partial: Path, file: Path, state_dir: Path) -> None:
     with suppress(OSError):  # not every file system has owners and modes
         partial.chmod(0o400)
         chown_like_state_dir(partial, state_dir)
-    partial.replace(file)
-    fsync(file.parent)
+    move_into_place(partial, file)
 
 
 def _trim(config: Config, sealed: ArchiveWriter | None, progress: Progress) -> bool:
@@ -190,11 +193,7 @@ def _bring_up_to_date(config: Config, progress: Progress) -> None:
     with reading(config.journal_path) as journal:
         if caches.are_current_schema(journal.db):
             return
-    with _keeping_stopped(config.table.state_dir) as stopped:
-        if not stopped:
-            raise UserError(
-                "the table is running another release. Restart it on this one, or stop it, first."
-            )
+    with lock_state_dir(config.table.state_dir):
         Journal(config.journal_path, progress).close()
 
 

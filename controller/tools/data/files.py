@@ -1,36 +1,22 @@
 """Writes a private file that appears whole or not at all, and never in place of another."""
 
 import os
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
 from drivers.errors import UserError
+from drivers.safe_files import (
+    fsync,
+    scratch_file,
+)
 
 MEGABYTE = 2**20
-SCRATCH_FILES = ".tableside-*.partial*"  # matches what `scratch_file` makes
-SQLITE_SIDE_FILES = ("-wal", "-shm", "-journal")
 
 
 def stamp() -> str:
     return datetime.now(UTC).strftime("%Y%m%dT%H%M%SZ")
-
-
-@contextmanager
-def scratch_file(folder: Path) -> Iterator[Path]:
-    """An empty file that only this account can read. Whatever is left of it is removed."""
-    try:
-        descriptor, name = tempfile.mkstemp(dir=folder, prefix=".tableside-", suffix=".partial")
-    except OSError as error:
-        raise UserError(f"{folder}: cannot be written in: {error.strerror}.") from None
-    os.close(descriptor)
-    try:
-        yield Path(name)
-    finally:
-        for suffix in ("", *SQLITE_SIDE_FILES):
-            Path(name + suffix).unlink(missing_ok=True)
 
 
 @contextmanager
@@ -51,15 +37,6 @@ def new_file(path: Path, journal: Path) -> Iterator[Path]:
                 raise taken from None
             partial.rename(path)
     fsync(path.parent)
-
-
-def fsync(path: Path) -> None:
-    """Puts a file's bytes, or a folder's names, on disk."""
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
 
 
 def chown_like_state_dir(path: Path, state_dir: Path) -> None:

@@ -12,7 +12,9 @@ from controller.journal.reader import reading
 from controller.journal.records import JournalError
 from controller.journal.verify import Verified
 from controller.runtime.status_files import LAST_BACKUP, LAST_VERIFIED, VERIFY_FAILED, StatusFiles
-from controller.tools.data.files import SCRATCH_FILES
+from drivers.safe_files import (
+    SCRATCH_FILES,
+)
 
 ABANDONED_SECONDS = 24 * 3600
 

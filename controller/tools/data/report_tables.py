@@ -9,6 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from controller.reports.figures import Play, Report
+from controller.tools.terminal import printable
 
 Money = Callable[[int], str]
 
@@ -109,5 +110,5 @@ def _table(
     for place, heading in enumerate(headings):
         table.add_column(heading, justify="left" if place < words else "right", overflow="fold")
     for row in rows:
-        table.add_row(*(Text("".join(each if each.isprintable() else " " for each in cell)) for cell in row))
+        table.add_row(*(Text(printable(cell)) for cell in row))
     return table if table.rows else Text(f"\n{title}: none.")

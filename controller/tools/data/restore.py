@@ -18,8 +18,13 @@ from controller.journal.schema import APPLICATION_ID, open_for_reading
 from controller.journal.verify import Verified
 from controller.journal.writer import Journal
 from controller.tools.data.backup import copy_verified
-from controller.tools.data.files import SQLITE_SIDE_FILES, chown_like_state_dir, fsync, scratch_file, stamp
+from controller.tools.data.files import chown_like_state_dir, stamp
 from drivers.errors import UserError
+from drivers.safe_files import (
+    SQLITE_SIDE_FILES,
+    fsync,
+    scratch_file,
+)
 
 # Where the journal's name points while files are being moved. A table cannot start on it.
 INTERRUPTED = "restore-was-interrupted/run-it-again"

@@ -85,7 +85,7 @@ def check_tls(installation: Installation) -> Iterator[Finding]:
     if not (api.tls_cert.exists() and api.tls_key.exists()):
         return  # check_config says which
     try:
-        api_settings.check_tls(api)
+        api_settings.tls_context(api)
     except ConfigError as error:
         yield fail("tls", str(error), "Check that the key is the certificate's own, with no passphrase.")
         return

@@ -23,8 +23,3 @@ def warn(check: str, message: str, remedy: str) -> Finding:
 
 def fail(check: str, message: str, remedy: str) -> Finding:
     return Finding("fail", check, message, remedy)
-
-
-def printable(text: object) -> str:
-    """Devices and processes choose their own names, which must not steer the terminal."""
-    return "".join(letter if letter.isprintable() else "?" for letter in str(text))

@@ -1,10 +1,12 @@
 """Asks a running table how it is, at the metrics listener's /healthz, which needs no token."""
 
-import http.client
+import asyncio
 import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import aiohttp
 
 from controller.adapters.metrics.settings import MetricsSection
 from controller.config.load import readable_keys
@@ -93,19 +95,22 @@ def ask_health(config: Config, seconds: float = ANSWER_SECONDS) -> Health:
 
 
 def _ask(table_id: str, address: Address, seconds: float) -> Health:
-    connection = http.client.HTTPConnection(*address.from_this_host, timeout=seconds)
     try:
-        connection.request("GET", "/healthz")
-        response = connection.getresponse()
-        report = json.loads(response.read(MAX_ANSWER_BYTES))
+        status, report = asyncio.run(_get(f"http://{address.from_this_host}/healthz", seconds))
     except TimeoutError:
         return Health("hung", {})
-    except (http.client.HTTPException, ValueError, RecursionError):
-        return Health("stranger", {})
     except OSError:
         return Health("down", {})
-    finally:
-        connection.close()
+    except (aiohttp.ClientError, ValueError, RecursionError):
+        return Health("stranger", {})
     if not isinstance(report, dict) or report.get("id") != table_id:
         return Health("stranger", {})
-    return Health("running" if response.status == 200 else "hung", report)
+    return Health("running" if status == 200 else "hung", report)
+
+
+async def _get(url: str, seconds: float) -> tuple[int, Any]:
+    async with asyncio.timeout(seconds), aiohttp.request("GET", url, allow_redirects=False) as reply:
+        body = b""
+        while len(body) < MAX_ANSWER_BYTES and (more := await reply.content.readany()):
+            body += more
+        return reply.status, json.loads(body)

@@ -4,10 +4,10 @@ import json
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from controller.tools.diagnosis.finding import printable
 from controller.tools.diagnosis.hardware import SerialDevice, UsbDevice, serial_devices, usb_devices
 from controller.tools.diagnosis.host import Host
 from controller.tools.diagnosis.listening import Sound, listen_to
+from controller.tools.terminal import printable
 from drivers.links.link import LinkError
 from drivers.shoes.angeleye import BAUD
 

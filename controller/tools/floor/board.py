@@ -16,7 +16,7 @@ from controller.adapters.nats.messages import Subjects
 from controller.adapters.nats.settings import NatsSection
 from controller.adapters.nats.status import Floor
 from controller.games import GAMES
-from controller.tools.diagnosis.finding import printable
+from controller.tools.terminal import printable
 
 REFRESH_SECONDS = 0.5
 POCKETS_SHOWN, HANDS_SHOWN = 8, 2

@@ -17,8 +17,13 @@ from controller.journal.reader import Progress
 from controller.journal.records import BadRecord, JournalError
 from controller.journal.schema import open_for_reading, unusable
 from controller.tools.data.backup import copy_verified
-from controller.tools.data.files import SQLITE_SIDE_FILES, fsync, scratch_file, stamp
+from controller.tools.data.files import stamp
 from drivers.errors import ConfigError
+from drivers.safe_files import (
+    SQLITE_SIDE_FILES,
+    move_into_place,
+    scratch_file,
+)
 
 log = logging.getLogger(__name__)
 
@@ -128,7 +133,6 @@ def _begin_with(backup: Path, path: Path) -> None:
                 copy_verified(source, partial)
         except JournalError as error:
             raise JournalError(f"{backup}: cannot be begun with: {error}") from None
-        fsync(partial)
         for suffix in SQLITE_SIDE_FILES:
             Path(f"{path}{suffix}").unlink(missing_ok=True)
-        partial.replace(path)
+        move_into_place(partial, path)

@@ -19,9 +19,12 @@ from controller.config.model import Config
 from controller.core.events import TakenOver, timestamp
 from controller.core.round.state import AnyState
 from controller.journal.reader import Progress
-from controller.tools.data.files import chown_like_state_dir, fsync
+from controller.tools.data.files import chown_like_state_dir
 from controller.tools.spare.follower import ReplicaFollower, check_no_journal, following
 from controller.tools.spare.warm import folder_from_spare
+from drivers.safe_files import (
+    move_into_place,
+)
 
 log = logging.getLogger(__name__)
 
@@ -60,9 +63,7 @@ def take_over(config: Config, section: NatsSection, request: Request, progress: 
             )
             follower.copy.empty_log()
         Bookmark(stream_seq=place).save(replica_files.bookmark_path)
-        fsync(replica_files.copy_path)
-        replica_files.copy_path.rename(config.journal_path)
-        fsync(state_dir)
+        move_into_place(replica_files.copy_path, config.journal_path)
     return taken
 
 

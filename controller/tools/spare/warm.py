@@ -17,6 +17,7 @@ from controller.adapters.nats.replica.stream import ReplicaStream, places_in, re
 from controller.adapters.nats.settings import NatsSection
 from controller.config.model import Config
 from controller.journal.lock import TableIsRunning, lock_state_dir
+from controller.runtime.throttle import Throttle
 from controller.tools.spare.follower import ReplicaFollower, check_no_journal, following
 
 log = logging.getLogger(__name__)
@@ -31,10 +32,15 @@ _WANTED = "takeover-wanted"
 
 def follow(config: Config, section: NatsSection, backup: Path | None, stopped: Callable[[], bool]) -> None:
     check_no_journal(config)
-    wanted = config.table.state_dir / _WANTED
+    wanted, throttle = config.table.state_dir / _WANTED, Throttle(LOG_SECONDS)
+
+    def log_progress(task: str, done: int, total: int) -> None:
+        if done < total and throttle.is_due():
+            log.info("%s", f"{task}: record {done:,} of {total:,}")
+
     with lock_state_dir(config.table.state_dir):
         wanted.unlink(missing_ok=True)
-        with following(config, backup, _Throttled(log.info).progress) as follower:
+        with following(config, backup, log_progress) as follower:
             spare = _Spare(section, config.table.id, follower)
             asyncio.run(spare.run(until=lambda: stopped() or wanted.exists()))
 
@@ -65,25 +71,11 @@ async def _end(task: asyncio.Task[None]) -> None:
         task.exception()  # what its connection's end has raised is of no interest
 
 
-class _Throttled:
-    def __init__(self, write: Callable[[str], None]) -> None:
-        self._write, self._due = write, 0.0
-
-    def say(self, words: str) -> None:
-        if time.monotonic() >= self._due:
-            self._due = time.monotonic() + LOG_SECONDS
-            self._write(words)
-
-    def progress(self, task: str, done: int, total: int) -> None:
-        if done < total:
-            self.say(f"{task}: record {done:,} of {total:,}")
-
-
 class _Spare:
     def __init__(self, section: NatsSection, table_id: str, follower: ReplicaFollower) -> None:
         self._section, self._table_id, self._follower = section, table_id, follower
         self._level, self._read_at = False, 0.0
-        self._complaints = _Throttled(log.warning)
+        self._complaints = Throttle(LOG_SECONDS)
 
     async def run(self, until: Callable[[], bool]) -> None:
         work = asyncio.create_task(self._keep_following())
@@ -100,7 +92,8 @@ class _Spare:
                     await self._follow(stream)
             except (BrokerError, ReplicaError) as error:
                 self._level = False
-                self._complaints.say(f"The replica cannot be followed now: {error}")
+                if self._complaints.is_due():
+                    log.warning("The replica cannot be followed now: %s", error)
                 await asyncio.sleep(POLL_SECONDS)
 
     async def _follow(self, stream: ReplicaStream) -> None:

@@ -39,7 +39,7 @@ LAYOUTS = {
 
 @pytest.mark.parametrize("saved_as", [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n")])
 @pytest.mark.parametrize("layout", LAYOUTS)
-def test_removing_a_user_keeps_every_comment_and_setting(tmp_path, layout, saved_as):
+def test_removing_a_user_keeps_every_other_line(tmp_path, layout, saved_as):
     path, text = tmp_path / "table.toml", LAYOUTS[layout]
     path.write_text(text, encoding=saved_as[0], newline=saved_as[1])
     path.chmod(0o640)
@@ -47,9 +47,8 @@ def test_removing_a_user_keeps_every_comment_and_setting(tmp_path, layout, saved
     left, expected = path.read_text(), tomllib.loads(text)
     expected["users"] = [user for user in expected["users"] if user["name"] != "ben"]
     assert tomllib.loads(left) == expected
-    assert [line.partition("#")[2] for line in left.splitlines() if "#" in line] == [
-        line.partition("#")[2] for line in text.splitlines() if "#" in line
-    ]
+    others = [line for line in text.splitlines() if "#" in line and '"ben"' not in line]
+    assert [line for line in left.splitlines() if "#" in line] == others
     assert path.stat().st_mode & 0o777 == 0o640
 
 

@@ -4,7 +4,7 @@ from controller.core.actors import Actor
 from controller.core.commands.money import ChangeBets
 from controller.core.commands.staff import NoMoreBets
 from controller.core.refusal import Refusal
-from simulators.virtual import PLATFORM
+from simulators.virtual import PLATFORM, make_command
 
 
 def change(table, withdraw=(), bets=(), **fields):
@@ -64,6 +64,6 @@ def test_a_token_changes_only_its_own(foreign):
     by = Actor("a", "player")
     own = {"id": by.id_prefix + "1", "round": 1, "player": "a"}
     others = {"player": "b", "withdraw": ["theirs"], "bets": [{"id": "theirs", "on": "17", "stake": 100}]}
-    ChangeBets(**own).check_sender(by)
+    make_command(ChangeBets, own).check_sender(by)
     with pytest.raises(Refusal):
-        ChangeBets(**own | {foreign: others[foreign]}).check_sender(by)
+        make_command(ChangeBets, own | {foreign: others[foreign]}).check_sender(by)

@@ -4,7 +4,14 @@ from hypothesis import strategies as st
 
 from controller.core.commands import staff
 from controller.core.commands.money import CashOut
-from controller.core.commands.staff import Close, Correct, PreviewCorrection, Void
+from controller.core.commands.staff import (
+    Close,
+    Correct,
+    PreviewCorrection,
+    StatedResult,
+    Void,
+    work_out_correction,
+)
 from controller.core.refusal import Refusal
 from controller.runtime.engine import Request
 from simulators.virtual import SUPERVISOR
@@ -67,8 +74,8 @@ def test_figures_worked_out_ahead_are_used_only_while_they_hold(virtual, monkeyp
     table.bet("a", "red", 1000, id="x")
     table.spin("0")
     table.decide("x", "prison")
-    command = Correct(id="c", round=1, result={"pocket": "1"}, reason="video")
-    command.prepare(table.engine.journal)
+    command = Correct(id="c", round=1, result=StatedResult(pocket="1"), reason="video")
+    command.figures = work_out_correction(command, table.engine.journal)
     if meanwhile == "correction":
         correct(table, 1, "2")
     elif meanwhile:
@@ -80,12 +87,6 @@ def test_figures_worked_out_ahead_are_used_only_while_they_hold(virtual, monkeyp
         assert request.answer.exception().code == "figures_out_of_date"
     else:
         assert table.balance("a") == 101_000
-
-
-def test_a_correction_keeps_the_digest_that_journals_hold():
-    command = Correct(id="c", round=1, result={"pocket": "1"}, reason="video")
-    stored = '{"id":"c","round":1,"result":{"pocket":"1"},"reason":"video"}'
-    assert command.model_dump_json(exclude_none=True) == stored
 
 
 def test_the_debt_stays(virtual):

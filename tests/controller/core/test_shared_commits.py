@@ -1,24 +1,19 @@
 """Single bets share a commit and their look-ups, and are still judged one after another."""
 
-import json
-
 import apsw
-import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from pydantic import ValidationError
 
-from controller.adapters.http.body import parse_json
 from controller.core.commands.money import ChangeBets, PlaceBets, Withdraw
 from controller.core.commands.staff import NoMoreBets
-from controller.core.refusal import Refusal
 from controller.runtime.engine import Request
-from simulators.virtual import CROUPIER, PLATFORM
+from simulators.virtual import CROUPIER, PLATFORM, make_command
 
 
 def single(id, on="red", stake=500, player="a"):
     return Request(
-        PlaceBets(round=1, bets=[{"id": id, "player": player, "on": on, "stake": stake}]), PLATFORM
+        make_command(
+            PlaceBets, {"round": 1, "bets": [{"id": id, "player": player, "on": on, "stake": stake}]}
+        ),
+        PLATFORM,
     )
 
 
@@ -57,34 +52,12 @@ def test_fifty_single_bets_take_as_many_statements_as_one(virtual):
 def test_a_change_that_comes_twice_in_one_step_is_made_once(virtual):
     def change(stake):
         bets = [{"id": f"bet-{stake}", "on": "red", "stake": stake}]
-        return Request(ChangeBets(id="change", round=1, player="a", bets=bets), PLATFORM)
+        return Request(
+            make_command(ChangeBets, {"id": "change", "round": 1, "player": "a", "bets": bets}), PLATFORM
+        )
 
     table = virtual()
     table.step(first := change(500), again := change(500), other := change(600))
     table.step(later := change(500))
     assert first.answer.result() == again.answer.result() == later.answer.result()
     assert (other.answer.exception().code, table.balance("a")) == ("id_conflict", 99_500)
-
-
-names = st.sampled_from(["a", "", "é", "x" * 128, "x" * 129, "a\n", "\x7f", "\x85", 'a"', 5, None])
-numbers = st.sampled_from([0, 1, -1, 2**53 - 1, 2**53, 2**70, 1.0, True, "1"])
-slip = {"id": "1", "player": "a", "on": "17", "stake": 1}
-changes = st.dictionaries(st.sampled_from([*slip, "extra"]), names | numbers, max_size=1)
-damage = st.sampled_from([("", ""), ('"on"', '"id":"2","on"'), ('"bets"', '"round":2,"bets"'), ("}]", "}")])
-
-
-@given(st.just(1) | numbers, st.lists(changes, max_size=2), damage, st.booleans())
-def test_the_short_cut_takes_nothing_that_the_full_checks_refuse(number, changed, damage, ascii):
-    body = {"round": number, "bets": [slip | each for each in changed]}
-    raw = json.dumps(body, ensure_ascii=ascii).replace(*damage).encode()
-    try:
-        checked = PlaceBets.model_validate(parse_json(raw))
-    except (Refusal, ValidationError):
-        checked = None
-    assert PlaceBets.from_plain_json(raw) in (None, checked)
-
-
-@pytest.mark.parametrize(("count", "taken"), [(0, True), (1000, True), (1001, False)])
-def test_plain_bets_take_the_short_cut(count, taken):
-    raw = json.dumps({"round": 1, "bets": [slip] * count}).encode()
-    assert (PlaceBets.from_plain_json(raw) is not None) == taken

@@ -49,19 +49,6 @@ def table(tmp_path, monkeypatch):
         yield table
 
 
-def test_look_ups_are_built_again_after_the_first_release_has_written(table):
-    """It keeps only those that it knows."""
-    path, seq = table.config.journal_path, table.engine.journal.head()[0] + 1
-    event = {"seq": seq, "type": "notice", "round": 2, "at": "", "code": "head_started", "message": ""}
-    body = json.dumps(event, separators=(",", ":"))
-    digest = chain(table.engine.journal.head()[1], body.encode())
-    sql(path, f"DELETE FROM acts; INSERT INTO events VALUES ({seq}, 'notice', 2, '{digest}', '{body}')")
-    verify_journal(path)
-    table.restart()
-    assert caches.are_current_schema(table.engine.journal.db)
-    verify_journal(path)
-
-
 @pytest.mark.parametrize("change", OTHER_SHAPES)
 def test_look_ups_of_another_shape_are_built_again(table, tmp_path, change):
     path = table.config.journal_path

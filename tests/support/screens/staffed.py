@@ -1,17 +1,13 @@
 """A live table with two croupiers and two supervisors, run by the working tree or by the last release."""
 
 import json
-import os
 import secrets
 from contextlib import closing
 
 from controller.core.actors import token_digest
-from controller.games import GAMES
 from controller.journal.database import connect_read_only
 from simulators.live import LiveTable, new_id
 
-# `make test-screens-released` names the release's interpreter, to show which tests tell it from today's code.
-RELEASE = os.environ.get("SCREENS_PYTHON")
 # By the key of their token: a role and a name.
 STAFF = {
     "supervisor": ("supervisor", "pit-1"),
@@ -21,9 +17,6 @@ STAFF = {
     "platform": ("platform", "platform-1"),
     "viewer": ("viewer", "display-1"),
 }
-_RUN_RELEASE = (
-    "import os, sys; os.execv(sys.argv[1], [sys.argv[1], '-Im', 'controller.cli.main', *sys.argv[2:]])"
-)
 
 
 class StaffedTable(LiveTable):
@@ -35,9 +28,6 @@ class StaffedTable(LiveTable):
             {"name": name + surname, "role": role, "token_sha256": token_digest(tokens[key])}
             for key, (role, name) in STAFF.items()
         ]
-        if RELEASE:
-            self.program = ("-c", _RUN_RELEASE, RELEASE)
-            sections[GAMES[game].device] = {"discard_seconds": None}  # a key that it does not know
         super().__init__(folder, game, users=users, **sections)
         self.tokens = tokens
 

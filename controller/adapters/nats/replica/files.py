@@ -9,6 +9,9 @@ from pathlib import Path
 
 from controller.adapters.nats.bookmark import Bookmark
 from controller.journal.records import Record
+from drivers.safe_files import (
+    replace_file,
+)
 
 
 class ReplicaFiles:
@@ -25,7 +28,7 @@ class ReplicaFiles:
     def owner(self) -> str:
         """The name by which the replica knows this folder. A new disk gets a new one."""
         if not self.owner_path.exists():
-            _write_for_good(self.owner_path, [f"{machine_name()}/{secrets.token_hex(6)}\n".encode()])
+            replace_file(self.owner_path, f"{machine_name()}/{secrets.token_hex(6)}\n".encode())
         return self.owner_path.read_text(errors="replace").strip()
 
     def bookmark(self) -> Bookmark:
@@ -39,23 +42,8 @@ class ReplicaFiles:
 
     def note_takeover(self, unreplicated: Iterable[Record]) -> None:
         lines = (b'{"hash":"%s","event":%s}\n' % (each.hash.encode(), each.body) for each in unreplicated)
-        _write_for_good(self.unreplicated_path, lines)
+        replace_file(self.unreplicated_path, b"".join(lines))
 
 
 def machine_name() -> str:
     return re.sub(r"[^\w.-]", "_", socket.gethostname(), flags=re.ASCII)[:64]
-
-
-def _write_for_good(path: Path, lines: Iterable[bytes]) -> None:
-    draft = path.with_suffix(".new")
-    with draft.open("wb") as file:
-        draft.chmod(0o640)
-        file.writelines(lines)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
-    folder = os.open(path.parent, os.O_RDONLY)
-    try:
-        os.fsync(folder)
-    finally:
-        os.close(folder)

@@ -26,6 +26,7 @@ from controller.journal.feed import Feed
 from controller.journal.reader import open_reader
 from controller.journal.records import Record
 from controller.runtime.settings import TableConfig
+from controller.runtime.throttle import Throttle
 from drivers.errors import UserError
 from drivers.readings import DeviceFault
 
@@ -54,7 +55,7 @@ class Sender:
         self._saved = self._bookmark = self._replica_files.bookmark()
         self._saved_at = 0.0
         self._problem: str | None = "it has not been tried yet"
-        self._complained_at: float | None = None
+        self._complaints = Throttle(LOG_SECONDS)
         self._shared = 0  # the last record that the machine which took over has too
         self._stopping = False
         self._wake: Callable[[], object] = lambda: None
@@ -240,9 +241,8 @@ class Sender:
         self._bookmark = Bookmark(
             journal_id=label.journal_id, seq=label.seq, hash=label.hash, stream_seq=place
         )
-        if self._complained_at is not None and not self.is_away:
+        if not self.is_away and self._complaints.reset():
             log.info("The replica has caught up.")
-            self._complained_at = None
 
     def _keep_bookmark(self) -> None:
         now = time.monotonic()
@@ -251,8 +251,7 @@ class Sender:
             self._saved.save(self._replica_files.bookmark_path)
 
     def _complain(self, error: Exception) -> None:
-        self._problem, now = str(error), time.monotonic()
-        if self._complained_at is None or now >= self._complained_at + LOG_SECONDS:
-            self._complained_at = now
+        self._problem = str(error)
+        if self._complaints.is_due():
             bug = not isinstance(error, UserError | apsw.Error)
             log.warning("The replica is not being written: %s", error, exc_info=bug)

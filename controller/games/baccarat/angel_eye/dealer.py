@@ -1,10 +1,8 @@
 """Deals from a shoe that announces whole hands, such as the Angel Eye."""
 
-from typing import Annotated, Literal, cast
+from typing import Annotated, Literal, TypedDict, cast
 
-from msgspec import UNSET
-from pydantic import Field
-from typing_extensions import TypedDict
+from msgspec import UNSET, Meta
 
 from controller.core.actors import Actor
 from controller.core.refusal import Refusal
@@ -34,11 +32,11 @@ class VerdictView(TypedDict):
 
 
 class AngelEyeView(TypedDict):
-    face_down: Annotated[list[Side], Field(description="Whose each card is that has no value yet.")]
-    no_bets: Annotated[WhichHand | None, Field(description="Which hand takes none: its first card was out.")]
-    error: Annotated[str | None, Field(description="Why the shoe has stopped, and what to do.")]
-    doubt: Annotated[str | None, Field(description="Why the hand waits for a supervisor.")]
-    verdict: Annotated[VerdictView | None, Field(description="The shoe's own, for a hand that waits.")]
+    face_down: Annotated[list[Side], Meta(description="Whose each card is that has no value yet.")]
+    no_bets: Annotated[WhichHand | None, Meta(description="Which hand takes none: its first card was out.")]
+    error: Annotated[str | None, Meta(description="Why the shoe has stopped, and what to do.")]
+    doubt: Annotated[str | None, Meta(description="Why the hand waits for a supervisor.")]
+    verdict: Annotated[VerdictView | None, Meta(description="The shoe's own, for a hand that waits.")]
 
 
 class AngelEyeDealer(Dealer):

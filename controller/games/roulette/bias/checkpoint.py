@@ -6,6 +6,9 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from controller.games.roulette.bias.history import WheelHistory
+from drivers.safe_files import (
+    replace_file,
+)
 
 FILE_NAME = "wheel-health.checkpoint"
 FORMAT = b"2"  # raise it with any change to the tests, and old checkpoints are passed over
@@ -15,9 +18,7 @@ _HISTORY = TypeAdapter(WheelHistory)
 
 def save(state_dir: Path, history: WheelHistory) -> None:
     body = _HISTORY.dump_json(history)
-    partial = state_dir / f"{FILE_NAME}.partial"
-    partial.write_bytes(_digest(body) + b"\n" + body)
-    partial.replace(state_dir / FILE_NAME)
+    replace_file(state_dir / FILE_NAME, _digest(body) + b"\n" + body)
 
 
 def load(state_dir: Path) -> WheelHistory | None:

@@ -1,8 +1,6 @@
 """Says what the tests have found, for the command, the API and the metrics alike."""
 
-from typing import Literal
-
-from typing_extensions import TypedDict
+from typing import Literal, TypedDict
 
 from controller.core.commands.base import Reply
 from controller.games.roulette.bias import designs

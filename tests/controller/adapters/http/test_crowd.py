@@ -10,12 +10,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from controller.adapters.http import frames, hub, limits
-from controller.adapters.http.deadlines import Deadlines
-from controller.adapters.http.frames import Audience
-from controller.adapters.http.hub import EventHub, Subscriber
-from controller.adapters.http.turns import Turns, Turnstile
-from controller.core.refusal import Refusal
+from controller.adapters.http import limits
+from controller.adapters.http.stream import frames, hub
+from controller.adapters.http.stream.frames import Audience
+from controller.adapters.http.stream.hub import EventHub, Subscriber
 from controller.journal.feed import Feed
 from simulators.live import LiveTable, new_id
 from tests.support.network.api_clients import LONG_ROUNDS
@@ -158,67 +156,3 @@ def test_a_correction_is_worked_out_in_the_apis_process_and_checked_in_the_table
         table.post("platform", "/v1/cash-outs", id=new_id(), player="a")
         assert confirm(before["preview"])["error"] == "stale_preview"
         assert confirm(preview()["preview"])["changes"][0]["balance"] == table.balance("a") == -3600
-
-
-def test_turns_are_given_in_order_and_a_long_queue_refuses_newcomers():
-    async def crowd():
-        turns, leave, order = Turns(1, most_seconds=0.001), asyncio.Event(), []
-
-        async def work(number):
-            async with turns:
-                order.append(number)
-                await leave.wait()
-
-        tasks = [asyncio.create_task(work(number)) for number in range(4)]
-        await asyncio.sleep(0)
-        tasks[2].cancel()
-        await asyncio.sleep(0.01)
-        with pytest.raises(Refusal, match="Too many"):
-            await work(4)
-        leave.set()
-        await asyncio.wait(tasks)
-        await work(5)
-        return order
-
-    monotonic = itertools.chain([0, 0, 0], itertools.repeat(1))
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("controller.adapters.http.turns.time", SimpleNamespace(monotonic=monotonic.__next__))
-        assert asyncio.run(crowd()) == [0, 1, 3, 5]
-
-
-def test_a_stampede_passes_in_order_and_lets_others_in_between():
-    async def stampede():
-        turnstile, order = Turnstile(10), []
-
-        async def player(number):
-            await turnstile.wait()
-            order.append(number)
-
-        async def staff():
-            await asyncio.sleep(0)
-            order.append("staff")
-
-        await asyncio.gather(*map(player, range(100)), staff())
-        await player(100)
-        return order
-
-    order = asyncio.run(stampede())
-    assert order.index("staff") <= 20
-    assert [each for each in order if each != "staff"] == list(range(101))
-
-
-def test_a_shared_deadline_ends_only_the_task_that_overstays():
-    async def both():
-        deadlines = Deadlines(0.01)
-
-        async def stay(inside):
-            with deadlines:
-                if inside:
-                    await asyncio.sleep(3600)
-            await asyncio.sleep(0.05)
-            return "left"
-
-        return await asyncio.gather(stay(True), stay(False), return_exceptions=True)
-
-    late, prompt = asyncio.run(both())
-    assert (type(late), prompt) == (TimeoutError, "left")

@@ -15,9 +15,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from controller.adapters.http import limits
-from controller.adapters.http.body import parse_json
-from controller.adapters.http.rates import Rates
-from controller.adapters.http.settings import check_tls
+from controller.adapters.http.body import parse_body
+from controller.adapters.http.quotas import RateLimit
+from controller.adapters.http.settings import tls_context
+from controller.core.commands.money import BuyIn
 from controller.core.refusal import Refusal
 from controller.runtime.inbox import MAX_WAITING
 from drivers.errors import ConfigError
@@ -119,7 +120,7 @@ def test_a_client_that_sends_everything_before_it_reads_gets_its_refusal(table, 
 
 
 def test_a_large_body_is_refused_before_it_is_sent(table):
-    request = head(table, "platform", BUY_IN, "Content-Length: 100000000", "Expect: 100-continue")
+    request = head(table, "platform", BUY_IN, "Content-Length: 100000000")
     with connect(table, request) as client:
         assert client.recv(12) == b"HTTP/1.1 413"
 
@@ -148,14 +149,14 @@ def test_unfinished_bodies_share_a_bounded_memory_and_give_it_back(table):
     [
         (b'{"id": "twice", "player": "p", "amount": 1, "amount": 900}', "same key twice"),
         (b'{"id": "twice", "player": "p", "amount": 1, "\\u0061mount": 900}', "same key twice"),
-        (b'{"bets": [{"stake": 1, "stake": 1}]}', "same key twice"),
-        (b"[" * 9 + b"]" * 9, "nested more than 8"),
-        (b"[" * 5000 + b"]" * 5000, "recursion limit"),
-        (b"[" * 1_000_000, "10,000 values"),
-        (b"[" + b"{}," * 600_000 + b"{}]", "10,000 values"),
-        (b'"' * 1_000_000, "10,000 values"),
-        (b'{"amount": ' + b"9" * 1_000_000 + b"}", "not JSON"),
+        (b"[" * 1_000_000, "Expected `object`"),
+        (b'{"id": ' + b"[" * 1_000_000, "body.id"),
+        (b'{"extra": ' + b"[" * 1_000_000, "body.extra"),
+        (b'{"' + b"x" * 1_000_000 + b'": 1}', "body.xxx"),
+        (b'{"amount": ' + b"9" * 1_000_000 + b"}", "body.amount"),
         (b'{"id": "\\ud800"}', "not JSON"),
+        (b'{"id": "\xff"}', "not JSON"),
+        (b'{"id": "line\\n"}', "control character"),
         (b'{"amount": NaN}', "not JSON"),
         (b'{"id": "i", "player": "p", "amount": 1e999}', "body.amount"),
     ],
@@ -165,18 +166,21 @@ def test_json_that_is_ambiguous_or_costly(table, body, said):
     response = table.request("platform", "POST", "/v1/buy-ins", content=body)
     assert refusal(response)[0] == 422
     assert said in response.json()["message"]
-
-
-AWKWARD = st.text('"\\[]{},:a\N{SNOWMAN}\n', max_size=6)
+    assert len(response.content) < 500
 
 
 @settings(max_examples=60)
-@given(st.dictionaries(AWKWARD, AWKWARD | st.lists(AWKWARD), min_size=1), st.booleans())
-def test_text_is_never_mistaken_for_structure(document, escaped):
-    text = json.dumps(document, ensure_ascii=escaped)
-    assert parse_json(f"{'[' * 6}{text}{']' * 6}".encode()) == [[[[[[document]]]]]]
+@given(st.text('"\\[]{},:a\N{SNOWMAN}', min_size=1, max_size=6), st.booleans())
+def test_text_is_never_mistaken_for_structure(name, escaped):
+    text = json.dumps({"id": name, "player": name, "amount": 1}, ensure_ascii=escaped)
+    assert parse_body(text.encode(), BuyIn) == BuyIn(id=name, player=name, amount=1)
     with pytest.raises(Refusal, match="twice"):
-        parse_json(f"{text[:-1]}, {json.dumps(next(iter(document)))}: 0}}".encode())
+        parse_body(f'{text[:-1]}, "amount": 2}}'.encode(), BuyIn)
+
+
+def test_a_key_may_not_repeat_inside_a_bet(table):
+    body = b'{"round": 1, "bets": [{"id": "i", "player": "p", "on": "1", "stake": 1, "stake": 900}]}'
+    assert refusal(table.request("platform", "POST", "/v1/bets", content=body)) == (422, "bad_json")
 
 
 def test_the_largest_batch_fits_and_one_more_bet_does_not(table):
@@ -198,8 +202,6 @@ def test_a_line_break_after_an_id_does_not_name_that_id(table):
 @pytest.mark.parametrize(
     ("line", "headers", "rest", "expected"),
     [
-        (f"GET /v1/{'x' * 4093}", [], b"", (414, "url_too_long")),
-        ("GET /v1/table", [f"Cookie: {'x' * 16_384}"], b"", (431, "headers_too_large")),
         ("PUT /v1/table", [], b"", (405, "method_not_allowed")),
         ("GET /static/%00", [], b"", (404, "not_found")),
     ],
@@ -213,12 +215,13 @@ def test_bad_http_is_refused_in_the_contracts_shape(table, line, headers, rest, 
 @pytest.mark.parametrize(
     ("line", "headers", "rest", "status"),
     [
-        ("GET /v1/table", [f"Cookie: {'x' * 70_000}"], b"", 431),
-        ("GET /v1/table", ["A: b"] * 100, b"", 431),
-        (BUY_IN, [CHUNKED], b"not a size\r\n", 422),
+        (f"GET /v1/{'x' * limits.MAX_LINE_BYTES}", [], b"", 400),
+        ("GET /v1/table", [f"Cookie: {'x' * (limits.MAX_LINE_BYTES + 1)}"], b"", 400),
+        ("GET /v1/table", ["A: b"] * limits.MAX_HEADERS, b"", 400),
+        (BUY_IN, [CHUNKED], b"not a size\r\n", 400),
         (BUY_IN, ["Content-Length: -1"], b"", 400),
         ("hello", [], b"", 400),
-        ("CONNECT /", [], b"", 405),
+        ("GET /v1/players/\N{SNOWMAN}", [], b"", 400),
     ],
     ids=itertools.count(),
 )
@@ -227,7 +230,7 @@ def test_bad_http_that_the_server_itself_refuses(table, line, headers, rest, sta
         assert reply_on(client).status == status
 
 
-@pytest.mark.parametrize(("path", "allowed"), [("/v1/bets/a", "DELETE, GET"), ("/static/main.js", "GET")])
+@pytest.mark.parametrize(("path", "allowed"), [("/v1/bets/a", "DELETE,GET"), ("/static/main.js", "GET,HEAD")])
 def test_a_wrong_method_is_told_all_the_right_ones(table, path, allowed):
     assert table.http.put(path).headers["Allow"] == allowed
 
@@ -315,8 +318,13 @@ def test_idle_connections_cost_the_journal_and_the_device_nothing(table, keep, m
         table.wait_for_device()
         table.buy_in("served", 1)
         assert table.get("/v1/rounds")["rounds"] == []
-    with connect(table, head(table, "supervisor", "GET /v1/rounds")) as newcomer:
-        assert reply_on(newcomer).status == 200
+
+    def a_newcomer_gets_in():
+        with contextlib.suppress(OSError), connect(table, head(table, "supervisor", "GET /v1/rounds")) as new:
+            return reply_on(new).status == 200
+        return False
+
+    wait_until(a_newcomer_gets_in, "room for a connection")
     assert f"room for {CAPACITY} connections" in table.log_path.read_text()
 
 
@@ -355,7 +363,7 @@ def test_no_role_can_fill_the_tables_queue():
 
 
 def test_downloads_that_nobody_reads_hold_none_of_the_tables_files(table, keep):
-    request = head(table, None, "GET /static-offline-docs/swagger-ui-bundle.js")
+    request = head(table, None, "GET /docs/swagger-ui-bundle.js")
     for client in [keep(connect(table, request, receive_buffer=2048)) for _ in range(100)]:
         client.recv(1)
     assert len(open_files(table)) < 32
@@ -374,17 +382,19 @@ def test_an_address_that_keeps_failing_gets_429_but_known_tokens_still_work(unsh
     assert table.get("/v1/me", player_token(table, "known"))["name"] == "known"
 
 
-def test_failures_are_forgotten_in_time_and_in_a_crowd():
-    rates = Rates()
+def test_counts_are_forgotten_in_time_and_in_a_crowd(monkeypatch):
+    monkeypatch.setattr(limits, "RATE_SECONDS", 0.5)
+    monkeypatch.setattr(limits, "MAX_COUNTED", 3)
+    rate = RateLimit(2, "too_many", "")
 
-    def fail(address, now, times=1):
-        return [rates.failed_sign_in(address, now) for _ in range(times)][-1].status
+    def allowed(key):
+        with contextlib.suppress(Refusal):
+            return rate.count(key) >= 0
+        return False
 
-    assert [fail("a", 0, times=61), fail("b", 0), fail("a", 59), fail("a", 60)] == [429, 401, 429, 401]
-    assert fail("a", 60, times=60) == 429
-    for number in range(limits.MAX_COUNTED):
-        fail(str(number), 60)
-    assert fail("a", 60) == 401
+    assert [*map(allowed, "aaaba")] == [True, True, False, True, False]
+    assert [*map(allowed, "cdeaaa")] == [True] * 5 + [False]
+    wait_until(lambda: allowed("a"), "the period to end")
 
 
 # TLS
@@ -431,7 +441,7 @@ def test_a_key_that_does_not_fit_the_certificate(tmp_path, key):
     make_certificate(tmp_path, "other")
     api = make_certificate(tmp_path) | {"tls_key": str(tmp_path / key)}
     with pytest.raises(ConfigError, match=r"api\.tls_key"):
-        check_tls(LiveTable(tmp_path, api=api).config.api)
+        tls_context(LiveTable(tmp_path, api=api).config.api)
 
 
 def test_plain_http_beyond_loopback_must_be_asked_for(tmp_path):

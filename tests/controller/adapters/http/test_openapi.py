@@ -1,20 +1,17 @@
 """The OpenAPI document says what real replies hold."""
 
 import re
-from unittest.mock import Mock
 
+import jsonschema
 import pytest
-from pydantic import TypeAdapter
 
-from controller.adapters.http.api import Api
-from controller.adapters.http.server import add_routes
+from controller.adapters.http.routes import TABLE_ROUTES
 from controller.games import GAMES
 from simulators.live import LiveTable, new_id, wait_until
 from tests.support.network.api_clients import LONG_ROUNDS
 
 TIMINGS = {**LONG_ROUNDS, "decision_seconds": 3600}
-add_routes(declared := Api(Mock(), Mock(), 0))
-REPLIES = {route: shapes.reply for route, shapes in declared.shapes.items()}
+ROUTES = {route.name for route in TABLE_ROUTES}
 RED_DOG_ONLY = {
     f"POST /v1/table/{call}"
     for call in (
@@ -29,15 +26,18 @@ class Tour:
 
     def __init__(self, table):
         self.table, self.visited = table, set()
+        self.document = table.http.get("/openapi.json").json()
+        for schema in self.document["components"]["schemas"].values():
+            schema["additionalProperties"] = False
 
     def __call__(self, route, who="supervisor", at=None, **body):
         method, path = route.split()
         path = re.sub(r"{\w+}", str(at), path)
         response = self.table.request(who, method, path, json=body if method == "POST" else None)
         assert response.status_code == 200, response.text
-        # An event's own fields depend on its type, and the document leaves them open.
-        extra = "ignore" if route in ("GET /v1/rounds/{n}", "GET /v1/rounds/{n}/dispute") else "forbid"
-        TypeAdapter(REPLIES[route]).validate_json(response.content, strict=True, extra=extra)
+        documented = self.document["paths"][route.split()[1]][method.lower()]["responses"]["200"]
+        schema = {**documented["content"]["application/json"]["schema"], **self.document}
+        jsonschema.Draft202012Validator(schema).validate(response.json())
         self.visited.add(route)
         return response.json()
 
@@ -82,7 +82,7 @@ def test_every_route_is_documented_with_its_roles_and_replies(roulette):
         for path, methods in document.json()["paths"].items()
         for method, route in methods.items()
     }
-    assert routes.keys() == REPLIES.keys()
+    assert routes.keys() == ROUTES
     for route in routes.values():
         assert route["x-roles"]
         assert route["security"] == [{"token": []}]
@@ -154,7 +154,7 @@ def test_roulettes_replies_conform(roulette):
             assert not {"request", "salt", "token_sha256"} & {*documented, *event}
             if event["type"] == "resumed":
                 break
-    assert REPLIES.keys() - tour.visited == {
+    assert ROUTES - tour.visited == {
         *RED_DOG_ONLY,
         "GET /v1/roads",
         "GET /v1/events",

@@ -125,12 +125,14 @@ def test_a_ticket_opens_the_stream_and_nothing_else_and_ends_with_its_token(tabl
 
 def test_tickets_expire_and_are_bounded(monkeypatch):
     monkeypatch.setattr(limits, "MAX_TICKETS", 2)
+    monkeypatch.setattr(limits, "TICKET_SECONDS", 0.5)
     tokens = Tokens([], journal=None)
-    first, _ = (tokens.issue_ticket("digest", now=0) for _ in range(2))
-    assert [tokens.digest_behind(first, now) for now in (29, 30)] == ["digest", ""]
+    first, _ = (tokens.issue_ticket("digest") for _ in range(2))
+    assert tokens.digest_behind(first) == "digest"
     with pytest.raises(Refusal, match="Too many tickets"):
-        tokens.issue_ticket("digest", now=29)
-    assert tokens.digest_behind(tokens.issue_ticket("later", now=30), now=31) == "later"
+        tokens.issue_ticket("digest")
+    wait_until(lambda: tokens.digest_behind(first) == "", "the ticket to expire")
+    assert tokens.digest_behind(tokens.issue_ticket("later")) == "later"
 
 
 def test_failed_sign_ins_count_against_the_forwarded_address_which_a_client_cannot_choose(table):

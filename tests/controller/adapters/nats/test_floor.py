@@ -147,7 +147,7 @@ def test_a_table_that_died_is_shown_first_and_its_words_stay_words():
         "Tables: 2, in trouble: 1",
         "table phase round last results trouble",
         "z silent 2 2S 3H last heard 40 s ago",
-        "a[/red]?[2J betting 2 2S 3H",
+        "a[/red]\\x1b[2J betting 2 2S 3H",
     ]
 
 

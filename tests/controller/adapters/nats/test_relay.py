@@ -185,18 +185,11 @@ def delete_stream(server):
     ask([server.url], lambda jetstream: jetstream.delete_stream("TABLESIDE"))
 
 
-def as_first_released(bookmark):
-    """With a time that the server no longer reports."""
-    fields = bookmark.model_dump(exclude={"stream_mark"})
-    return json.dumps(fields | {"stream_created": "2026-01-15 08:00:01.250000+00:00"})
-
-
-@pytest.mark.parametrize("written", [Bookmark.model_dump_json, as_first_released])
 @pytest.mark.parametrize("stream", ["made by a table", "made by hand", "with its description replaced"])
-def test_records_that_the_stream_let_expire_are_not_sent_again(table, server, tmp_path, stream, written):
+def test_records_that_the_stream_let_expire_are_not_sent_again(table, server, tmp_path, stream):
     if stream == "made by hand":
         make_stream(server, description="Ask the pit before you touch this")
-    (tmp_path / "bookmark").write_text(written(publish(table)))
+    (tmp_path / "bookmark").write_text(publish(table).model_dump_json())
     restart(server)  # some servers report another time of creation after a restart, an update and a restart
     let_everything_expire(server, **({"description": "Ours"} if "replaced" in stream else {}))
     restart(server)
@@ -223,13 +216,12 @@ def test_a_new_stream_that_has_aged_past_the_bookmark_is_filled_again(table, ser
     assert stream_info(server).state.last_seq == before.last_seq + len(journalled(table.config))
 
 
-@pytest.mark.parametrize("written", [Bookmark.model_dump_json, as_first_released])
 @pytest.mark.parametrize("numbered_from", [None, 1000])
-def test_a_stream_that_was_made_anew_by_hand_is_filled_again(table, server, written, numbered_from):
+def test_a_stream_that_was_made_anew_by_hand_is_filled_again(table, server, numbered_from):
     if numbered_from and b"v2.9." in subprocess.check_output([find_program("nats-server"), "--version"]):
         pytest.skip("a stream's first number can be chosen from nats-server 2.10 on")
     make_stream(server)
-    bookmark = Bookmark.model_validate_json(written(publish(table)))
+    bookmark = Bookmark.model_validate_json(publish(table).model_dump_json())
     delete_stream(server)
     make_stream(server, first_seq=numbered_from)
     publish(table, bookmark)

@@ -14,7 +14,7 @@ import apsw
 import pytest
 
 from controller.core.commands.money import BuyIn, CashOut, ChangeBets, PlaceBets, Withdraw
-from controller.core.commands.staff import Correct, PreviewCorrection
+from controller.core.commands.staff import Correct, PreviewCorrection, work_out_correction
 from controller.journal.archive.errors import ArchiveNeeded
 from controller.journal.lock import lock_journal, lock_state_dir
 from controller.journal.reader import reading
@@ -91,7 +91,7 @@ def test_a_debt_stands_and_an_archived_round_is_not_corrected(virtual, tmp_path)
     table.do(CashOut, PLATFORM, player="b")
     table.do(Correct, round=1, result={"pocket": "2"}, reason="video")
     overtaken = Correct(id="overtaken", round=2, result=None, reason="video")
-    overtaken.prepare(table.engine.journal)
+    overtaken.figures = work_out_correction(overtaken, table.engine.journal)
     file = archive_rounds(table.config, 3, tmp_path / "archives").file
     with refused("archived"):
         overtaken.run(table.engine.table, None)
@@ -208,7 +208,7 @@ def test_refusals_change_nothing(past, tmp_path):
         refuses("is being archived or restored")
     sql(config.journal_path, "DROP TABLE acts")
     with lock_state_dir(config.table.state_dir):
-        refuses("running another release")
+        refuses("already running")
     assert past.check_whole(config, folder) == 3
     sql(
         config.journal_path, "DROP TRIGGER events_stay; UPDATE events SET body = body || ' ' WHERE round = 12"

@@ -103,7 +103,7 @@ def test_a_backup_overwrites_nothing(config, tmp_path):
     assert taken.read_text() == "mine"
     with pytest.raises(UserError, match="table's own journal"):
         back_up(config, Path(f"{config.journal_path}-journal"))
-    with pytest.raises(UserError, match="cannot be written in"):
+    with pytest.raises(OSError, match="cannot be written in"):
         back_up(config, tmp_path / "absent" / "copy.db")
     with pytest.raises(UserError, match="no such folder"):
         backup_command(f"{tmp_path}/absent/", tmp_path / "table" / "table.toml")

@@ -63,7 +63,12 @@ def answer_once(config, status, body):
     ("status", "body", "exit_status", "said"),
     [
         (200, HEALTHY, 0, "round    7"),
-        (200, HEALTHY | {"fault": LOST}, 1, "port_lost: [red]It?[2J was lost.\n  remedy   Check the cable."),
+        (
+            200,
+            HEALTHY | {"fault": LOST},
+            1,
+            "port_lost: [red]It\\x1b[2J was lost.\n  remedy   Check the cable.",
+        ),
         (200, HEALTHY | {"waiting_for": LOST}, 1, "waiting  port_lost"),
         (503, HEALTHY, 1, "one: hung"),
         (200, HEALTHY | {"id": "two"}, 1, "something else answers"),

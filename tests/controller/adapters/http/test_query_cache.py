@@ -1,58 +1,45 @@
-"""However many ask for a bulletin, the table is asked once for each change."""
+"""However many ask for a cached query, the table is asked once for each change."""
 
 import asyncio
-from types import SimpleNamespace
+import json
 
-import httpx
 import msgspec
 import pytest
-from fastapi import FastAPI
 
-from controller.adapters.http.access import Tokens
-from controller.adapters.http.api import Api
-from controller.adapters.http.bulletins import add_bulletin
-from controller.adapters.http.errors import handle_errors
-from controller.adapters.http.settings import User
-from controller.core.actors import token_digest
+from controller.adapters.http.query_cache import QueryCache
 from controller.core.commands.staff import Correct
+from controller.core.refusal import Refusal
 from controller.games.baccarat.queries import ReadRoads
 from controller.journal import feed
 from controller.runtime.inbox import stopping
+from simulators.live import LiveTable
 
 
 class Served:
-    """The real route in front of a virtual table, with a count of the questions that reach it."""
+    """The real cache in front of a virtual table, with a count of the questions that reach it."""
 
     def __init__(self, table):
         self.table, self.asked, self.refusing = table, 0, False
         records = feed.Feed(table.config.journal_path, table.engine.published_seq)
         table.engine.on_commit = records.publish
-        viewer = User(name="v", role="viewer", token_sha256=token_digest("token"))
-        api = Api(SimpleNamespace(feed=records, ask=self.ask, watchers=[]), Tokens([viewer], None), 10_000)
-        add_bulletin(api, ReadRoads)
-        self.app = FastAPI(routes=api.router.routes)
-        handle_errors(self.app, api.router.routes)
+        self._cache = QueryCache(records)
 
-    async def ask(self, asked):
-        command, by = asked
+    async def ask(self):
         self.asked += 1
         await asyncio.sleep(0)
         if self.refusing:
             raise stopping()
-        return msgspec.json.encode(self.table.do(type(command), by))
+        return msgspec.json.encode(self.table.do(ReadRoads))
 
-    def get(self, crowd=1, encoding="gzip"):
+    def get(self, crowd=1):
         async def ask():
-            headers = {"Authorization": "Bearer token", "Accept-Encoding": encoding}
-            async with httpx.AsyncClient(transport=httpx.ASGITransport(self.app), headers=headers) as client:
-                return await asyncio.gather(*(client.get("http://table/v1/roads") for _ in range(crowd)))
+            return await asyncio.gather(*(self._cache.get(ReadRoads, self.ask) for _ in range(crowd)))
 
-        first, *others = asyncio.run(ask())
-        assert all(other.content == first.content for other in others)
-        return first
+        (answer,) = set(asyncio.run(ask()))
+        return json.loads(answer.plain)
 
     def winners(self, crowd=1):
-        return [bead["winner"] for bead in self.get(crowd).json()["bead"]]
+        return [bead["winner"] for bead in self.get(crowd)["bead"]]
 
 
 @pytest.fixture
@@ -84,17 +71,19 @@ def test_a_change_that_has_left_memory_is_not_missed(served, monkeypatch):
 
 def test_a_refusal_is_not_kept(served):
     served.refusing = True
-    assert served.get(crowd=3).status_code == 503
+    with pytest.raises(Refusal, match="stopping"):
+        served.get(crowd=3)
     served.refusing = False
     assert served.winners() == ["banker"]
 
 
-def test_it_is_compressed_for_those_who_can_read_that(served):
-    packed, plain = served.get(), served.get(encoding="identity")
+def test_it_is_compressed_for_those_who_can_read_that_and_another_game_has_no_roads(tmp_path):
+    with LiveTable(tmp_path, "red_dog") as table:
+        packed, plain = (
+            table.http.get("/v1/wagers", headers=table.headers("viewer") | {"Accept-Encoding": encoding})
+            for encoding in ("gzip", "identity")
+        )
+        roads = table.request("viewer", "GET", "/v1/roads")
     assert (packed.headers["Content-Encoding"], plain.headers.get("Content-Encoding")) == ("gzip", None)
     assert packed.json() == plain.json()
-
-
-def test_another_game_has_no_roads(virtual):
-    answer = Served(virtual("red_dog")).get()
-    assert (answer.status_code, answer.json()["error"]) == (404, "wrong_game")
+    assert (roads.status_code, roads.json()["error"]) == (404, "wrong_game")

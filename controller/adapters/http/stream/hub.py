@@ -12,7 +12,7 @@ from itertools import islice
 import msgspec
 
 from controller.adapters.http import limits
-from controller.adapters.http.frames import Audience, FrameList, Frames
+from controller.adapters.http.stream.frames import Audience, FrameList, Frames
 from controller.core.actors import PLAYER
 from controller.core.events import BetsAccepted
 from controller.core.round.views import differ_only_in_time, table_for
@@ -82,7 +82,7 @@ class EventHub:
         self._gathered_groups: set[_Group] = set()
         self._timers: set[Callable[[], None]] = set()
         self._old_reads = asyncio.Semaphore(2)
-        table.watchers.append(self._take_news)
+        table.watchers.append(self._take_update)
 
     def has_ended_for(self, subscriber: Subscriber) -> bool:
         return self._table.stopped.is_set() and subscriber.seq == self._table.feed.head
@@ -180,7 +180,7 @@ class EventHub:
 
     # Waking
 
-    def _take_news(self, records: Sequence[Record]) -> None:
+    def _take_update(self, records: Sequence[Record]) -> None:
         for group in sorted(self._groups.values(), key=lambda group: len(group.everyone)):
             wake_all = self._table.stopped.is_set()
             for record in records:

@@ -1,0 +1,190 @@
+"""Recalling rounds, and correcting them."""
+
+import asyncio
+from bisect import bisect_right
+from contextlib import suppress
+from itertools import islice
+from typing import Annotated, Any, NotRequired, TypedDict
+
+from msgspec import Meta
+from msgspec.structs import asdict
+
+from controller.adapters.http.api import Api
+from controller.adapters.http.routes.log import Time, as_timestamp
+from controller.adapters.http.routing import Caller, Routes
+from controller.core.actors import (
+    PLAYER,
+    STAFF,
+    STAFF_AND_PLAYERS,
+    SUPERVISOR,
+    VIEWER,
+    Actor,
+)
+from controller.core.audience import Shown, event_for
+from controller.core.commands.base import MAX_INTEGER, Body, Id, Player, Reason, RoundNumber
+from controller.core.commands.staff import (
+    FIGURES_OUT_OF_DATE,
+    Correct,
+    PreviewCorrection,
+    StatedResult,
+    work_out_correction,
+)
+from controller.core.events import StoredRules
+from controller.core.money.corrections import unknown_round
+from controller.core.money.history import PastRound, RoundSummary
+from controller.core.money.statements import BetStatement, Statement
+from controller.core.refusal import Refusal
+from controller.journal.reader import JournalReader
+
+ROUNDS_SEARCHED = 10_000  # for one page of a player's rounds
+CORRECTION_TRIES = 3
+
+routes = Routes()
+
+
+class Preview(Body):
+    result: StatedResult | None
+
+
+class Correction(Preview):
+    id: Id
+    reason: Reason
+    preview: Id | None = None
+
+
+class Rounds(TypedDict):
+    rounds: list[RoundSummary]
+    next: int | None
+
+
+class Round(RoundSummary):
+    rotations: NotRequired[int | None]
+    rotations_source: NotRequired[str]
+    evidence: NotRequired[dict[str, Any]]
+    rules: StoredRules
+    events: list[Shown]
+
+
+class Bets(TypedDict):
+    bets: list[BetStatement]
+    next: int | None
+
+
+@routes.add("GET", "rounds", (VIEWER, *STAFF_AND_PLAYERS))
+def list_rounds(
+    api: Api,
+    caller: Caller,
+    before: RoundNumber = MAX_INTEGER,
+    player: Player | None = None,
+    limit: Annotated[int, Meta(ge=1, le=200)] = 50,
+    at: Annotated[Time | None, Meta(description="Start from the round in play at this time.")] = None,
+) -> Rounds:
+    """Newest first; with `player`, those that the player bet in. Pass `next` as `before` for more."""
+    caller.actor.check_player(player)
+    with api.journal() as journal:
+        if time := as_timestamp("at", at):
+            before = min(before, _first_round_after(journal, time))
+        rounds = list(islice(journal.rounds_from(before - 1, backwards=True), limit))
+        searched_to = rounds[-1].number if rounds else 0
+        if player is not None and rounds:
+            oldest = max(rounds[0].number - ROUNDS_SEARCHED, journal.first_round_beside(rounds[0].number))
+            numbers = journal.rounds_played_by(player, oldest, rounds[0].number, limit)
+            rounds = [_find(journal, number) for number in numbers]
+            searched_to = numbers[-1] if len(numbers) == limit else oldest
+    summaries = [_summary_for(caller.actor, past) for past in rounds]
+    return Rounds(rounds=summaries, next=searched_to if searched_to > 1 else None)
+
+
+@routes.add("GET", "rounds/{n}", (VIEWER, *STAFF_AND_PLAYERS), reply=Round)
+def read_round(api: Api, caller: Caller, n: RoundNumber) -> Shown:
+    """A round as it stands now, with its rules and events. A supervisor also gets the evidence."""
+    with api.journal() as journal:
+        past, rules = _find(journal, n), journal.stored_rules_of(n)
+        records = journal.recall(n)
+    events = [
+        shown | ({"hash": record.hash} if caller.actor.role in STAFF else {})
+        for record in records
+        if (shown := event_for(caller.actor, record.event))
+    ]
+    return {**_summary_for(caller.actor, past), **_last_flight(events), "rules": rules, "events": events}
+
+
+@routes.add("GET", "rounds/{n}/bets", STAFF_AND_PLAYERS)
+def list_bets(
+    api: Api,
+    caller: Caller,
+    n: RoundNumber,
+    after: RoundNumber = 0,
+    player: Player | None = None,
+    limit: Annotated[int, Meta(ge=1, le=1000)] = 1000,
+) -> Bets:
+    """A round's bets in the order taken. Pass `next` as `after` for the next page."""
+    actor = caller.actor
+    actor.check_player(player)
+    with api.journal() as journal:
+        statement = Statement(journal, _find(journal, n))
+        rows = journal.bets_of(n, actor.name if actor.role == PLAYER else player, after, limit + 1)
+        bets = [statement.describe(bet) for _, bet in rows[:limit]]
+    return Bets(bets=bets, next=rows[limit - 1][0] if len(rows) > limit else None)
+
+
+@routes.add("POST", f"{Correct.path}/preview", [SUPERVISOR], reply=PreviewCorrection.reply_type())
+async def preview_correction(api: Api, caller: Caller, n: RoundNumber, body: Preview) -> bytes:
+    """Who would gain and lose by a correction. Changes nothing."""
+    return await _prepare_and_ask(api, caller, PreviewCorrection(round=n, result=body.result))
+
+
+@routes.add("POST", Correct.path, [SUPERVISOR], reply=Correct.reply_type())
+async def correct(api: Api, caller: Caller, n: RoundNumber, body: Correction) -> bytes:
+    """Gives a finished round another result. A null `result` voids it."""
+    return await _prepare_and_ask(api, caller, Correct(round=n, **asdict(body)))
+
+
+async def _prepare_and_ask(api: Api, caller: Caller, command: PreviewCorrection | Correct) -> bytes:
+    """Works out the figures in this process, so that a large round does not hold up the table."""
+
+    def prepare() -> None:
+        command.figures = None
+        with api.journal() as journal, suppress(Refusal):  # the table refuses too, unless this is a retry
+            command.figures = work_out_correction(command, journal)
+
+    for tries_left in reversed(range(CORRECTION_TRIES)):
+        await asyncio.to_thread(prepare)
+        try:
+            reply = await api.ask(caller, command)
+            break
+        except Refusal as refusal:
+            if refusal.code != FIGURES_OUT_OF_DATE or not tries_left:
+                raise
+    return reply
+
+
+def _summary_for(by: Actor, past: PastRound) -> RoundSummary:
+    return {**past.summary(), "croupier": None} if by.role == VIEWER else past.summary()
+
+
+def _first_round_after(journal: JournalReader, time: str) -> int:
+    def opened_at(number: int) -> str:
+        past = journal.round(number)
+        return past.opened_at if past else ""
+
+    return bisect_right(range(journal.newest_round() + 1), time, key=opened_at)
+
+
+def _last_flight(events: list[Shown]) -> Shown:
+    """The facts of the spin that counted, in a game with a wheel."""
+    facts: Shown = {}
+    for event in events:
+        if event["type"] == "no_spin":
+            facts = {}
+        else:
+            facts |= {key: event[key] for key in ("rotations", "rotations_source") if key in event}
+            facts |= {"evidence": event["evidence"]} if "rotations" in event and "evidence" in event else {}
+    return facts
+
+
+def _find(journal: JournalReader, number: int) -> PastRound:
+    past = journal.round(number)
+    if past is None:
+        raise unknown_round(number)
+    return past
