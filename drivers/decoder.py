@@ -30,7 +30,7 @@ class Decoder(ABC):
 
     @property
     def mid_scan(self) -> bool:
-        """Whether part of a scan has come: a card may lie face up that is not yet a reading."""
+        """True if part of a scan has come, so that a card may lie face up without a reading yet."""
         return False
 
     @abstractmethod
@@ -60,4 +60,4 @@ class HandDecoder(Decoder):
     @property
     @abstractmethod
     def mid_hand(self) -> bool:
-        """Whether cards are out for a hand that the shoe has not ended."""
+        """True if cards are out for a hand that the shoe has not ended."""

@@ -55,7 +55,7 @@ class DeviceSettings(Section):
         """Says how much of a new connection's input is not to be believed."""
 
     def on_record(self) -> dict[str, Any]:
-        """All that decides how its bytes are read, as JSON."""
+        """The settings that decide how the device's bytes are read, as JSON."""
         return self.model_dump(mode="json")
 
 

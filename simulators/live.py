@@ -195,7 +195,7 @@ class LiveTable:
         return wait_until(reached, f"the phase {phase}")
 
     def wait_for_round(self, number: int) -> Json:
-        """Until that round is settled or void."""
+        """Waits until that round is settled or void."""
 
         def ended() -> Json | None:
             self.play_croupier()

@@ -39,12 +39,12 @@ class WheelMonitor:
     def __init__(self, config: TableConfig, table: TablePort) -> None:
         self._state_dir, self._table = config.table.state_dir, table
         self._settings = config.game_settings
-        self._news, self._stopping = threading.Event(), threading.Event()
+        self._changed, self._stopping = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._run, name="wheel health", daemon=True)
         self._saved_seq = 0
         self._report = report(WheelHistory.of(self._settings).health, "round")
         self._reported_seq: int | None = None  # the report covers the journal up to here
-        table.watch(self._news.set)
+        table.watch(self._changed.set)
 
     def latest(self) -> LiveReport:
         seq = self._reported_seq  # read first, since the report is replaced before it
@@ -56,7 +56,7 @@ class WheelMonitor:
 
     def stop(self) -> None:
         self._stopping.set()
-        self._news.set()
+        self._changed.set()
         self._thread.join(timeout=5)
 
     def collect(self) -> Iterator[Metric]:
@@ -101,9 +101,9 @@ class WheelMonitor:
             self._reported_seq, reported = cursor.seq, history.seq
             if abs(history.seq - self._saved_seq) >= CHECKPOINT_RECORDS:
                 self._save(history)
-            self._news.wait()
+            self._changed.wait()
             self._stopping.wait(YIELD_SECONDS)
-            self._news.clear()
+            self._changed.clear()
         self._save(history)
 
     def _from_checkpoint(self) -> WheelHistory | None:

@@ -13,6 +13,7 @@ from controller.bridge.peers.table import ANSWER_SECONDS, Table
 from controller.bridge.settings import BridgeApi
 from controller.core.actors import PLAYER
 from controller.core.refusal import Refusal
+from controller.runtime.channel import no_answer
 
 MAX_RELAYED = 12_000  # requests and streams at once, each with two connections
 SILENT_SECONDS = 45  # longer than the table takes to answer, or leaves a stream without a sign of life
@@ -55,7 +56,7 @@ class TableProxy:
                 allow_redirects=False,
             )
         except (aiohttp.ClientError, OSError):
-            raise limits.no_answer() from None
+            raise no_answer() from None
         async with reply:
             headers = [each for each in reply.headers.items() if each[0].lower() not in _OF_ONE_CONNECTION]
             response = web.StreamResponse(status=reply.status, headers=headers)

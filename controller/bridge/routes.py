@@ -10,7 +10,6 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 from msgspec import Meta
 
-from controller.adapters.http import limits
 from controller.adapters.http.access import Tokens
 from controller.adapters.http.body import BodyReader, parse_body
 from controller.adapters.http.openapi import documentation_pages
@@ -34,6 +33,7 @@ from controller.core.events import timestamp
 from controller.core.money.rules import RAISE
 from controller.core.refusal import Refusal
 from controller.core.round.views import PlayerView
+from controller.runtime.channel import no_answer
 
 SETTLE_SECONDS = 1  # that reading a balance waits for the feed and the player's payments
 BALANCE_SECONDS = 2
@@ -94,7 +94,7 @@ class BridgeRoutes:
                     body.check_sender(caller.actor)
             return json_response(await route.handler(self, caller, **arguments))
         except NoAnswer:
-            raise limits.no_answer() from None
+            raise no_answer() from None
         except apsw.Error:
             raise _disk_failed() from None
 

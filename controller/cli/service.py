@@ -84,9 +84,9 @@ def run_service(path: Path, hangups: SimpleQueue[int]) -> None:
         link, metrics = config.device.link(), Metrics(config, config_digest(config))
         replica = None
         if config.nats and config.nats.replica != "off":
-            from controller.adapters.nats.replica.sender import Sender  # nats-py is an extra
+            from controller.adapters.nats.replica.sender import ReplicaSender  # nats-py is an extra
 
-            metrics.registry.register(replica := Sender(config.nats, config))
+            metrics.registry.register(replica := ReplicaSender(config.nats, config))
         table = TableLoop(config, journal, link, recorder, metrics, replica)
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: table.stop())

@@ -2,7 +2,7 @@
 
 
 class Refusal(Exception):
-    """It is raised before anything changes. `status` and `headers` are those of the HTTP reply."""
+    """Raised before anything changes. `status` and `headers` are those of the HTTP reply."""
 
     def __init__(
         self, code: str, message: str, status: int = 409, headers: dict[str, str] | None = None

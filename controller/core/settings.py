@@ -50,7 +50,7 @@ class GameSettings(Section):
 
     @property
     def pockets(self) -> Sequence[str]:
-        """Those of the wheel, clockwise from zero, in a game that has one."""
+        """The wheel's pockets, clockwise from zero, in a game that has a wheel."""
         return ()
 
     def for_device(self, device: DeviceSettings) -> Self:

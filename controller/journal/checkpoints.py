@@ -15,7 +15,7 @@ EVERY_SECONDS = 1
 
 
 class Checkpointer:
-    """It never waits for the writer or makes it wait. SQLite starts the log afresh once all is copied."""
+    """Runs passive checkpoints, which neither wait for the writer nor make it wait."""
 
     def __init__(self, path: Path) -> None:
         self._path = path

@@ -16,8 +16,8 @@ class HistoryDiverged(BadRecord):
     """The records that come are not of the history that the copy holds."""
 
 
-class Copy(Journal):
-    """It keeps its look-up tables and its snapshot too, so a table can start on it at once."""
+class JournalCopy(Journal):
+    """A spare's journal. Its look-up tables and snapshot are kept current, so a table can start at once."""
 
     def __init__(self, path: Path, progress: Progress = no_progress) -> None:
         super().__init__(path, progress)

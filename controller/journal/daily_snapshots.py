@@ -39,7 +39,7 @@ def day_of(state: AnyState) -> str:
 
 
 def keep(db: apsw.Connection, state: AnyState, seq: int, record_hash: str) -> None:
-    """Unless its day has one. `state` is that after this record, and fits a snapshot."""
+    """Stores the day's snapshot, unless there is one. `state` is the state after record `seq`."""
     db.execute(_TABLE)
     day = day_of(state)
     if not db.execute("SELECT 1 FROM daily_snapshots WHERE day = ?", (day,)).fetchone():
@@ -60,7 +60,7 @@ def backwards(db: apsw.Connection, last_day: str = "9999") -> Iterator[DailySnap
 
 
 def numbers(db: apsw.Connection, last_day: str = "9999") -> list[int]:
-    """Of the records at which one was kept."""
+    """The numbers of the records that have a daily snapshot."""
     if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'daily_snapshots'").fetchone():
         return []
     return [
@@ -70,7 +70,7 @@ def numbers(db: apsw.Connection, last_day: str = "9999") -> list[int]:
 
 
 def check(db: apsw.Connection, record: Record, state: AnyState) -> None:
-    """`state` is what the records lead to, up to this one, at which a daybreak was kept."""
+    """Checks the daily snapshot at this record against `state`, which the records lead to."""
     query = "SELECT hash, seal, CAST(state AS BLOB) FROM daily_snapshots WHERE seq = ?"
     record_hash, seal, body = db.execute(query, (record.seq,)).get
     if (record_hash, seal) != (record.hash, chain(record.hash, body)):

@@ -24,7 +24,7 @@ class Feed:
     def __init__(self, path: Path, head: int, archive_dirs: Sequence[Path] = ()) -> None:
         self.path = path
         self.archive_dirs = archive_dirs
-        self.head = head  # the last record that is on disk and may be told
+        self.head = head  # the last record that is on disk and may be published
         self._recent: deque[Record] = deque()
         self._recent_bytes = 0
         self._lock = threading.Lock()
@@ -58,7 +58,7 @@ class Feed:
         return Archives(open_for_reading(self.path), self.archive_dirs)
 
     def follow(self, after: int, only: tuple[type[Event], ...] = ()) -> "JournalCursor":
-        """With `only`, archived records come in outline, and need no file."""
+        """A cursor after that record. With `only`, archived records come in outline and need no file."""
         return JournalCursor(self, after, only)
 
 
@@ -75,7 +75,7 @@ class JournalCursor:
         return max(0, self._feed.head - self.seq)
 
     def read_recent(self, most: int = RECORDS_A_READ) -> list[Record] | None:
-        """As `read`, but None where that would have to wait for the disk."""
+        """Reads from memory only. Returns None if the records would have to come from the disk."""
         until = self.seq + min(self.lag, most)
         records = self._feed.recent(self.seq, until) if until > self.seq else []
         if records is None:

@@ -53,7 +53,7 @@ class RestoreGeneration(NamedTuple):
 
 
 class JournalReader:
-    """It reads archived records and bets from the files in `archive_dirs`, or raises ArchiveNeeded."""
+    """Reads a journal. Archived records come from the files in `archive_dirs`, or raise ArchiveNeeded."""
 
     def __init__(self, db: apsw.Connection, archive_dirs: Sequence[Path] = ()) -> None:
         self.db = db
@@ -152,7 +152,7 @@ class JournalReader:
         return list(self.records_after(after, until - after))
 
     def outlines_between(self, after: int, until: int, only: tuple[type[Event], ...]) -> list[Record]:
-        """Those kinds, in outline where they are archived. It needs no file, and does not check the chain."""
+        """Records of the kinds `only`, in outline if archived. No file is read, and no hash is checked."""
         tags = [tag for tag, kind in self.game.all_events.items() if issubclass(kind, only)]
         outlines = self.archives.outlines(after, until)
         source = f"events WHERE seq > ? AND seq <= ? AND {_HAS_TAG}"
@@ -224,7 +224,7 @@ class JournalReader:
         return (found[0].event.request or None) if found else None
 
     def token(self, token_sha256: str) -> tuple[str, str] | None:
-        """Its player, and when it expires."""
+        """A token's player and its time of expiry."""
         query = "SELECT player, expires_at FROM tokens WHERE sha256 = ?"
         found: tuple[str, str] | None = self.db.execute(query, (token_sha256,)).fetchone()
         return found
@@ -285,7 +285,7 @@ class JournalReader:
         return int(self.db.execute(query).get or 0)
 
     def currency(self) -> Currency:
-        """From the newest rules, since the owner's word on an older journal's decimals covers all of it."""
+        """The currency in the newest rules. Decimals that were stated later apply to the whole journal."""
         house = HouseRules.read(self._rules_before(_PAST_THE_END))
         return {"currency": house.currency, "currency_digits": house.currency_digits}
 

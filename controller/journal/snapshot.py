@@ -17,7 +17,7 @@ REVISION = 2  # raise it when a lasting attribute keeps its name and changes its
 
 @cache
 def _shape(game: Game) -> str:
-    """It covers the events too, so no snapshot carries a release past an event that it does not know."""
+    """A digest of the state's and the events' fields, so that no snapshot skips an unknown event."""
     events = {tag: [field.name for field in declared_fields(kind)] for tag, kind in game.all_events.items()}
     return hashlib.sha256(msgspec.json.encode([REVISION, game.state.SNAPSHOT_FIELDS, events])).hexdigest()[
         :16
@@ -34,7 +34,7 @@ def _seal(journal: JournalReader, seq: int, body: bytes) -> str:
 
 
 def stored(journal: JournalReader) -> tuple[int, str, bytes]:
-    """Its record's number, its seal and its body. The number is 0 if there is none."""
+    """The snapshot's record number, seal and body. The number is 0 if there is no snapshot."""
     return journal.db.execute("SELECT seq, hash, CAST(state AS BLOB) FROM snapshot").fetchone() or (
         0,
         "",

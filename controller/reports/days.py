@@ -32,7 +32,7 @@ class GamingDays:
         return day
 
     def local(self, seconds: float) -> str:
-        """With its offset, which tells the two 02:30s of an autumn night apart."""
+        """The local time with its UTC offset, which tells the two 02:30s of an autumn night apart."""
         return datetime.fromtimestamp(seconds, _zone(self.timezone)).isoformat(timespec="seconds")
 
     def named(self, text: str, now: float) -> date:
@@ -81,7 +81,7 @@ class GamingDays:
 
 @cache
 def _zone(name: str) -> ZoneInfo:
-    """From the tzdata package. `ZoneInfo(name)` prefers the system's zones, on which machines differ."""
+    """Loads a zone from the tzdata package. `ZoneInfo(name)` prefers the system's, which may differ."""
     with files("tzdata.zoneinfo").joinpath(name).open("rb") as file:
         return ZoneInfo.from_file(file, key=name)
 

@@ -25,7 +25,7 @@ class ReportException(TypedDict):
 
 
 def describe(game: Game, event: Event) -> tuple[str, str] | None:
-    """Its kind, and what happened in a few words. None for normal play."""
+    """An event's kind of exception, and a few words on it. None for normal play."""
 
     def result(outcome: Outcome | None) -> str:
         return game.describe(outcome) if outcome else "void"

@@ -135,7 +135,7 @@ class _Reader:
         return DaySums(day, opening, PlayerBalances.of(self._accounts), self._sums)
 
     def _pass_time(self, day_start: float, until: float) -> None:
-        """Since the last record. It is judged without the next one, which may come after the day closes."""
+        """Counts the time since the last record, without looking at the next, which may be tomorrow's."""
         accounts, last = self._accounts, self._replay.time
         since = max(day_start, last)
         if until <= since:
@@ -178,7 +178,7 @@ class _Reader:
         return past.croupier if past else None
 
     def _add_theoretical_hold(self) -> None:
-        """It is rounded for each croupier and day, so that every table of a report adds up."""
+        """Rounds the theoretical hold for each croupier and day, so that every table of a report adds up."""
         expected: defaultdict[Croupier, Fraction] = defaultdict(Fraction)
         for (croupier, settings), staked in self._staked.items():
             for position, amount in staked.items():

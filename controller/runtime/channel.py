@@ -36,8 +36,15 @@ log = logging.getLogger(__name__)
 
 START_SECONDS = 300  # several tables that start together on one slow core can need minutes
 HEARTBEAT_SECONDS = 1
+ANSWER_SECONDS = 30
 
-Asked = tuple[Command, Actor] | str  # a command, or the name of a report
+# Its number, a command or the name of a report, and the sender's name and role. Plain tuples pickle quickest.
+NumberedRequest = tuple[int, Command | str, str, str]
+
+
+def no_answer() -> Refusal:
+    message = "The table did not answer in time. Send the same request again to learn what became of it."
+    return Refusal("no_answer", message, 503)
 
 
 class TableUpdate(NamedTuple):
@@ -124,11 +131,13 @@ class PortServer:
                 if isinstance(message, Outcome):
                     self._outcomes.put(message)
                     continue
-                for number, asked in message:
+                for number, asked, name, role in message:
                     if isinstance(asked, str):
                         self._answer(number, self._report(asked))
                     else:
-                        self._table.submit(*asked).add_done_callback(partial(self._answered, number))
+                        self._table.submit(asked, Actor(name, role)).add_done_callback(
+                            partial(self._answered, number)
+                        )
         self._outcomes.put(_GONE)
 
     def _report(self, name: str) -> Reply | Refusal:
@@ -175,7 +184,7 @@ class PortServer:
 
 
 class RemoteTable:
-    """The other end, for one asyncio loop. `watchers` are told of each change of `feed` or `view`."""
+    """The API's end of the pipe. Its `watchers` are called at each change of `feed` or `view`."""
 
     def __init__(self, pipe: Connection, config: TableConfig) -> None:
         self._pipe, self._game, self.config = pipe, config.game, config
@@ -186,33 +195,39 @@ class RemoteTable:
         self.stopped = asyncio.Event()
         self.killed = False  # and so had no time to say that it was stopping
         self._numbers = itertools.count()
+        # The next number at each recent heartbeat. A timer for each request would cost a tenth of a bet.
+        self._marks: deque[int] = deque(maxlen=ANSWER_SECONDS // HEARTBEAT_SECONDS + 1)
         self._waiting: dict[int, asyncio.Future[bytes]] = {}
-        self._unsent: list[tuple[int, Asked]] = []
+        self._unsent: list[NumberedRequest] = []
 
     def start(self, reload: Callable[[Any], None]) -> None:
         """Tells the table that this process is ready. `reload` may raise UserError."""
-        self._reload = reload
+        self._reload, self._loop = reload, asyncio.get_running_loop()
         with suppress(OSError):  # the table has ended meanwhile, and `_receive` learns of it too
             self._pipe.send(Outcome())
-        asyncio.get_running_loop().add_reader(self._pipe.fileno(), self._receive)
+        self._loop.add_reader(self._pipe.fileno(), self._receive)
         os.set_blocking(self._pipe.fileno(), True)  # the loop has just changed that, and messages go whole
         self._beat()
 
-    def ask(self, asked: Asked) -> asyncio.Future[bytes]:
+    def ask(self, asked: Command | str, by: Actor) -> asyncio.Future[bytes]:
         """The answer is JSON or a Refusal."""
         if self.stopped.is_set():
             raise stopping()
-        loop, number = asyncio.get_running_loop(), next(self._numbers)
+        loop, number = self._loop, next(self._numbers)
         if not self._unsent:
             loop.call_soon(self._send)  # with all others that are asked in this turn of the loop
-        self._unsent.append((number, asked))
+        self._unsent.append((number, asked, *by))
         answer = self._waiting[number] = loop.create_future()
         return answer
 
     def _beat(self) -> None:
-        """Sends what waits, even if that is nothing, to show the table that this loop still turns."""
+        """Sends what waits, even if that is nothing, to show that this loop still turns. Ends long waits."""
         self._send()
-        asyncio.get_running_loop().call_later(HEARTBEAT_SECONDS, self._beat)
+        self._marks.append(next(self._numbers))
+        for overdue in [number for number in self._waiting if number < self._marks[0]]:
+            if not (waiting := self._waiting.pop(overdue)).done():
+                waiting.set_exception(no_answer())
+        self._loop.call_later(HEARTBEAT_SECONDS, self._beat)
 
     def _send(self) -> None:
         unsent, self._unsent = self._unsent, []
@@ -223,7 +238,7 @@ class RemoteTable:
         try:
             update: TableUpdate | Reload = self._pipe.recv()
         except (EOFError, OSError):
-            asyncio.get_running_loop().remove_reader(self._pipe.fileno())
+            self._loop.remove_reader(self._pipe.fileno())
             self.killed = True
             self.stopped.set()
             return

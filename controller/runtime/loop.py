@@ -30,7 +30,7 @@ from controller.runtime.engine import Engine, Request
 from controller.runtime.inbox import Inbox
 from controller.runtime.notify import notify
 from controller.runtime.outbox import Outbox, Replica, ReplicationBarrier
-from controller.runtime.port import ApiStatus, Status
+from controller.runtime.port import ApiStatus, ServiceStatus
 from controller.runtime.settings import TableConfig
 from drivers.errors import UserError
 from drivers.links.link import Connected, Link, LinkEvent, Received
@@ -70,17 +70,17 @@ class TableLoop:
         config: TableConfig,
         journal: Journal,
         link: Link,
-        tap: TrafficRecorder,
-        stopwatch: LatencyMetrics,
+        recorder: TrafficRecorder,
+        latency: LatencyMetrics,
         replica: Replica | None = None,
     ) -> None:
-        self._link, self._tap, self._stopwatch = link, tap, stopwatch
+        self._link, self._recorder, self._latency = link, recorder, latency
         self._inbox = Inbox()
         self._engine = engine = Engine(
             config, journal, time, self._send, lambda: shutil.disk_usage(config.table.state_dir).free
         )
-        engine.on_commit, engine.on_commit_time = self._publish, stopwatch.commit_took
-        self._view = engine.view()  # the latest, which the gate may still hold back
+        engine.on_commit, engine.on_commit_time = self._publish, latency.commit_took
+        self._view = engine.view()  # the latest, which the outbox may still hold back
         feed = Feed(config.journal_path, engine.published_seq, config.archive_dirs())
         self._outbox = (
             ReplicationBarrier(feed, config.game, engine.table, replica)
@@ -102,10 +102,10 @@ class TableLoop:
     def view(self) -> TableView:
         return self._outbox.view
 
-    def status(self) -> Status:
+    def status(self) -> ServiceStatus:
         idle, writable = int(time.monotonic() - self._last_turn), self._engine.outage is None
         device, behind = self._device_counter.latest, self._engine.clock_behind
-        return Status(idle, len(self._inbox), writable, device, behind, self.api_status())
+        return ServiceStatus(idle, len(self._inbox), writable, device, behind, self.api_status())
 
     def follow(self, after: int | None = None, only: tuple[type[Event], ...] = ()) -> JournalCursor:
         return self._outbox.feed.follow(self._outbox.feed.head if after is None else after, only)
@@ -131,7 +131,7 @@ class TableLoop:
 
     @property
     def rules_waiting(self) -> bool:
-        """Whether a reload has brought rules that wait for the end of this round."""
+        """True if a reload has brought rules that wait for the end of this round."""
         return self._engine.table.pending_rules is not None
 
     def stop(self) -> None:
@@ -140,7 +140,7 @@ class TableLoop:
         self._engine.stop()
 
     def run(self, vital: Mapping[str, Callable[[], bool]]) -> None:
-        """Until it has been told to stop, and has; or until one of the `vital` parts says that it is dead."""
+        """Runs the table until it has stopped on request, or until one of the `vital` parts has died."""
         try:
             while not (self._engine.stopped or self._outbox.shut_out):
                 self._turn()
@@ -185,7 +185,7 @@ class TableLoop:
             and inputs
             and isinstance(inputs[-1], Received)
         ):
-            self._stopwatch.input_took(self._last_turn - inputs[-1].at)
+            self._latency.input_took(self._last_turn - inputs[-1].at)
         view = engine.view()
         if self._last_turn >= self._next_pulse or not differ_only_in_time(view, self._view):
             self._device_counter.observe(engine.table.state, self._last_turn)
@@ -197,9 +197,9 @@ class TableLoop:
         for event in inputs:
             discarding |= isinstance(event, Connected)
             if discarding and isinstance(event, Received):
-                self._tap.discarded(event)
+                self._recorder.discarded(event)
             else:
-                self._tap.record(event)
+                self._recorder.record(event)
 
     def _pulse(self, vital: Mapping[str, Callable[[], bool]]) -> None:
         self._next_pulse = self._last_turn + PULSE_SECONDS
@@ -218,14 +218,14 @@ class TableLoop:
 
     def _send(self, data: bytes) -> None:
         self._link.send(data)
-        self._tap.sent(data, time.monotonic())
+        self._recorder.sent(data, time.monotonic())
 
     def _publish(self, records: list[Record]) -> None:
         self._outbox.publish(records)
         for event in (record.event for record in records):
             if isinstance(event, RoundOpened | RoundSettled | RoundVoid):
-                self._tap.mark(
+                self._recorder.mark(
                     event.round, "opened" if isinstance(event, RoundOpened) else "ended", time.monotonic()
                 )
             elif isinstance(event, Configured):
-                self._tap.configured(event.rules, time.monotonic())
+                self._recorder.configured(event.rules, time.monotonic())

@@ -1,4 +1,4 @@
-"""The one gate through which a table tells anything: its records, its view and its answers."""
+"""Everything that a table publishes goes through here: its records, its view and its replies."""
 
 import threading
 import time
@@ -29,12 +29,12 @@ _CAUSES = {each.code: each for each in (faults.REPLICA_AWAY, faults.TAKEN_OVER, 
 
 
 def blocking_fault(view: TableView) -> DeviceFault | None:
-    """Why the gate that showed this view lets nothing through."""
+    """The replica's fault in this view, if there is one. While it lasts, nothing is published."""
     return _CAUSES.get(view["fault"]["code"]) if view["fault"] else None
 
 
 class Outbox:
-    """Without a replica it stands open: whatever is on disk is told at once."""
+    """Publishes records, views and replies as soon as they are on disk."""
 
     def __init__(self, feed: Feed, view: TableView) -> None:
         self.feed, self.view = feed, view
@@ -42,16 +42,16 @@ class Outbox:
 
     @property
     def replica_away(self) -> bool:
-        """Whether the table needs its replica, and does not have it."""
+        """True if the table needs its replica and cannot reach it."""
         return False
 
     @property
     def shut_out(self) -> bool:
-        """Whether this machine must never play again."""
+        """True if this machine must never play again."""
         return False
 
     def admit(self, requests: list[Request]) -> list[Request]:
-        """Those that the table is to carry out. The others have been answered."""
+        """Returns the requests that the table is to carry out, and answers the others."""
         return requests
 
     def publish(self, records: list[Record]) -> None:
@@ -74,7 +74,7 @@ class Outbox:
 
 
 class Replica(Protocol):
-    is_synchronous: bool  # nothing may be told before it is stored
+    is_synchronous: bool  # nothing may be published before it is stored
     played_on: bool  # for its own reports
     stored: int  # the last record that the broker has acknowledged
     shut_out: DeviceFault | None
@@ -94,15 +94,15 @@ class Replica(Protocol):
 
 @dataclass(slots=True)
 class _Held:
-    seq: int  # it may be told once this record is stored
-    tell: Callable[[], None]
+    seq: int  # it may be published once this record is stored
+    publish: Callable[[], None]
     request: Request | None  # if it is an answer
     is_view: bool
 
 
 @dataclass(slots=True)
 class _HeldRequest(Request):
-    """Its answer goes to the gate."""
+    """A request whose answer waits at the barrier."""
 
     hold: Callable[[Reply | Refusal], None] = field(kw_only=True)
 
@@ -111,7 +111,7 @@ class _HeldRequest(Request):
 
 
 class ReplicationBarrier(Outbox):
-    """Holds all back, in order, until the replica has stored what the journal held when it was said.
+    """Holds back each record, view and reply, in order, until the replica has what it depends on.
 
     The table's thread puts things in, and the replica's thread lets them out.
     """
@@ -122,10 +122,10 @@ class ReplicationBarrier(Outbox):
         replica.played_on = state.played_on
         self._written = feed.head
         self._held: deque[_Held] = deque()
-        self._cause: DeviceFault | None = None  # why nothing can be told now
+        self._cause: DeviceFault | None = None  # why nothing can be published now
         self._cause_at = ""
-        # The last run may have ended on a result that it never told.
-        self._told_view, self._vouched = _blank_view(game, table), False
+        # The last run may have ended on a result that it never published.
+        self._published_view, self._has_published = _blank_view(game, table), False
         self._lock = threading.RLock()
         self.show(self.view)
         replica.start(state.journal_id, feed.head, self._release)
@@ -171,7 +171,7 @@ class ReplicationBarrier(Outbox):
         with self._lock:
             if self._held and self._held[-1].is_view and self._held[-1].seq == self._written:
                 self._held.pop()
-            self._hold(partial(self._tell_view, view), is_view=True)
+            self._hold(partial(self._publish_view, view), is_view=True)
             if self._cause:
                 self._show_cause()  # screens must know that the table is alive
 
@@ -188,16 +188,18 @@ class ReplicationBarrier(Outbox):
         with self._lock:
             self._hold(partial(request.resolve, answer), request)
 
-    def _hold(self, tell: Callable[[], None], request: Request | None = None, is_view: bool = False) -> None:
-        self._held.append(_Held(self._written, tell, request, is_view))
+    def _hold(
+        self, publish: Callable[[], None], request: Request | None = None, is_view: bool = False
+    ) -> None:
+        self._held.append(_Held(self._written, publish, request, is_view))
         self._release()
 
     def _release(self) -> None:
         with self._lock:
             replica, held = self._replica, self._held
             while held and not replica.shut_out and (not self._holding or held[0].seq <= replica.stored):
-                held.popleft().tell()
-            away = self._holding and (replica.is_away or not self._vouched)
+                held.popleft().publish()
+            away = self._holding and (replica.is_away or not self._has_published)
             cause = replica.shut_out or (faults.REPLICA_AWAY if away else None)
             if cause is not self._cause:
                 self._cause, self._cause_at = cause, timestamp(time.time())
@@ -206,23 +208,23 @@ class ReplicationBarrier(Outbox):
                 self._refuse_held(partial(refusal_for, cause))
 
     def _refuse_held(self, refusal: Callable[[], Refusal]) -> None:
-        """What they did is on disk, and may yet stand. Their senders learn that by asking again."""
+        """Refuses the waiting replies. Their changes are on disk and may stand: a retry finds out."""
         for each in self._held:
             if each.request:
                 each.request.resolve(self.view if isinstance(each.request.command, ReadTable) else refusal())
         self._held = deque(each for each in self._held if not each.request)
 
-    def _tell_view(self, view: TableView) -> None:
-        self._told_view, self._vouched = view, True
+    def _publish_view(self, view: TableView) -> None:
+        self._published_view, self._has_published = view, True
         self._show_cause()
 
     def _show_cause(self) -> None:
-        view = self._told_view
+        view = self._published_view
         super().show(_with_fault(view, self._cause, self._cause_at) if self._cause else view)
 
 
 def _blank_view(game: Game, table: AnyTable) -> TableView:
-    """That of a table which has never played."""
+    """The view of a table that has never played."""
     state = game.new_state(table.state.stored_rules)
     state.table_id, state.journal_id = table.state.table_id, table.state.journal_id
     return table_view(game.table(state, table.device, table.history, table.has_room))
@@ -234,7 +236,7 @@ def _with_fault(view: TableView, cause: DeviceFault, at: str) -> TableView:
 
 
 def _may_move_money(request: Request) -> bool:
-    """What staff say of the round in play is still recorded, though they get no answer."""
+    """Staff's calls about the round in play are still recorded, though they get no answer."""
     command = request.command
     return not command.only_reads and (request.by.role in (PLATFORM, PLAYER) or isinstance(command, Correct))
 

@@ -28,7 +28,7 @@ class ApiStatus(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Status:
+class ServiceStatus:
     idle_seconds: int  # since the loop last turned. Pulses wake it, so a finer figure would time the wheel
     requests_waiting: int
     journal_writable: bool
@@ -50,7 +50,7 @@ class TablePort(Protocol):
     def view(self) -> TableView:
         """A new object at each change, and once a second."""
 
-    def status(self) -> Status: ...
+    def status(self) -> ServiceStatus: ...
 
     def follow(self, after: int | None = None, only: tuple[type[Event], ...] = ()) -> JournalCursor:
         """The records after that one, or from now."""
@@ -66,16 +66,16 @@ class RecordDispatcher:
         self._cursor = table.follow()
         self._handlers = handlers
         self._reading = threading.Lock()
-        self._news, self._stopping = threading.Event(), threading.Event()
+        self._changed, self._stopping = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._run, name="follower", daemon=True)
-        table.watch(self._news.set)
+        table.watch(self._changed.set)
 
     def start(self) -> None:
         self._thread.start()
 
     def stop(self) -> None:
         self._stopping.set()
-        self._news.set()
+        self._changed.set()
         self._thread.join(timeout=3)
 
     def catch_up(self) -> None:
@@ -97,7 +97,7 @@ class RecordDispatcher:
     def _run(self) -> None:
         stopping = False
         while not stopping:
-            self._news.wait()
+            self._changed.wait()
             stopping = self._stopping.wait(FOLLOW_AFTER_SECONDS)
-            self._news.clear()
+            self._changed.clear()
             self.catch_up()

@@ -29,7 +29,7 @@ class Software:
 
     @property
     def listing(self) -> str:
-        """As `sha256sum` prints it, so that anyone can check the files without trusting this code."""
+        """The digests as `sha256sum` prints them, so that anyone can check them without this code."""
         return "".join(f"{digest}  {name}\n" for name, digest in self.files.items())
 
     @property
@@ -37,5 +37,5 @@ class Software:
         return hashlib.sha256(self.listing.encode(errors="surrogateescape")).hexdigest()
 
     def files_unlike(self, other: "Software") -> list[str]:
-        """Those that are changed, added or missing."""
+        """The files that are changed, added or missing."""
         return sorted({name for name, _ in self.files.items() ^ other.files.items()})

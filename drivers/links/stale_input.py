@@ -23,7 +23,7 @@ STALE_INPUT = Notice(
 
 
 def is_blank(data: bytes) -> bool:
-    """Whether this is only NULs, or a USB keyboard's report that no key is down."""
+    """True for only NULs, or for a USB keyboard's report that no key is down."""
     return not data.removeprefix(b"\x02").strip(b"\0")
 
 

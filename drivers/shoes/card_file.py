@@ -103,7 +103,7 @@ def code_problem(code: str) -> str | None:
 
 
 def confusable(code: str, other: str) -> bool:
-    """Whether a torn read of one, or Caps Lock, would give the other."""
+    """True if a torn read of one code, or Caps Lock, would give the other."""
     code, other = code.lower(), other.lower()
     return code.startswith(other) or code.endswith(other) or other.startswith(code) or other.endswith(code)
 

@@ -93,7 +93,7 @@ class AngelEyeShoe:
     # Play
 
     def new_shoe(self, burn: bool = True) -> list[bytes]:
-        """It is switched on with shuffled cards. With `burn`, the next card says how many more are burnt."""
+        """Switches the shoe on with shuffled cards. With `burn`, the next card says how many are burnt."""
         reads = self._restart()
         self.burns_left = None if burn else 0
         return reads

@@ -19,7 +19,7 @@ FAULTS: tuple[Fault, ...] = get_args(Fault)
 
 
 def cut_up(message: bytes, chance: random.Random) -> list[bytes]:
-    """As a serial port may deliver it."""
+    """Cuts the bytes into pieces, as a serial port may deliver them."""
     reads = []
     while message:
         size = chance.randint(1, len(message))

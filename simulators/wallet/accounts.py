@@ -24,7 +24,7 @@ CREATE INDEX IF NOT EXISTS rollbacks ON entries (reference) WHERE call = 'rollba
 
 
 class Refused(Exception):
-    """Its text is the reason's code."""
+    """The wallet refuses a call. The exception's text is the reason's code."""
 
 
 class Accounts:

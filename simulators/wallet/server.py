@@ -128,7 +128,7 @@ class WalletServer:
         return None, 0
 
     def _read_call(self, call: str, body: bytes, twice: bool) -> tuple[str, Callable[[], Json]]:
-        """Its id, and what carries it out."""
+        """The call's id, and a function that carries it out."""
         accounts = self._accounts
         if call == "balance":
             question = _read(body, _Balance)

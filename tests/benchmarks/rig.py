@@ -92,7 +92,7 @@ class BenchTable(LiveTable):
             game,
             table={"betting_seconds": betting_seconds, "result_seconds": result_seconds},
             limits={"inside_max": 10**9, "outside_max": 10**9},
-            roulette={"zero_rule": "en_prison"},
+            roulette={"zero_rule": "en_prison", "dolly": "auto"},  # so that no person is timed
             **sections,
         )
 

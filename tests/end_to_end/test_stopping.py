@@ -7,8 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import httpx
+import pytest
 
 from controller.core.commands.queries import ReadTable
+from controller.core.refusal import Refusal
+from controller.runtime import channel
 from controller.runtime.channel import RemoteTable
 from controller.runtime.engine import Request
 from controller.runtime.inbox import Inbox
@@ -82,6 +85,20 @@ def test_the_apis_process_ends_with_the_table(tmp_path):
         table.kill()
         stat = Path(f"/proc/{api}/stat")
         wait_until(lambda: not stat.exists() or ") Z " in stat.read_text(), "the API's process to end")
+
+
+def test_a_request_that_the_table_never_answers_gets_503(virtual, monkeypatch):
+    monkeypatch.setattr(channel, "ANSWER_SECONDS", 1)
+    config, (ours, theirs) = virtual().config, multiprocessing.Pipe()
+    ours.send((0, {}))
+
+    async def ask():
+        remote = RemoteTable(theirs, config)
+        remote.start(print)
+        await remote.ask(ReadTable(), PLATFORM)
+
+    with pytest.raises(Refusal, match="did not answer in time"):
+        asyncio.run(ask())
 
 
 def test_a_table_that_ends_while_its_api_starts_leaves_no_traceback(virtual):

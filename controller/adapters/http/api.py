@@ -1,14 +1,12 @@
 """Handles a request to the table's API: checks the caller, reads the request, and runs its route."""
 
 import asyncio
-import inspect
 import logging
 import threading
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import partial
 
 from aiohttp import web
 
@@ -26,7 +24,7 @@ from controller.core.refusal import Refusal
 from controller.journal.reader import JournalReader
 from controller.journal.records import JournalError
 from controller.journal.transfers import TransferFeed
-from controller.runtime.channel import RemoteTable
+from controller.runtime.channel import ANSWER_SECONDS, RemoteTable, no_answer
 from controller.runtime.outbox import blocking_fault, refusal_for
 
 log = logging.getLogger(__name__)
@@ -63,21 +61,21 @@ class Api:
         actor.check_role(route.roles)
         if actor.role == PLAYER and route.method != "GET":
             self._player_writes.count(actor.name)
-        with self._open_requests.counting(actor):
+        self._open_requests.add(actor)
+        try:
             arguments = route.read_parameters(request)
             if route.body:
                 arguments["body"] = parse_body(await self.bodies.read(request, actor.role), route.body)
-            try:
-                if inspect.iscoroutinefunction(route.handler):
-                    return json_response(await route.handler(self, caller, **arguments))
-                threads = self._players_threads if actor.role == PLAYER else self._others_threads
-                reply = await asyncio.wrap_future(
-                    threads.submit(partial(route.handler, self, caller, **arguments))
-                )
-            except JournalError as error:
-                raise error if isinstance(error, Refusal) else unreadable_journal() from None
+            if route.is_async:
+                return json_response(await route.handler(self, caller, **arguments))
+            threads = self._players_threads if actor.role == PLAYER else self._others_threads
+            reply = await asyncio.wrap_future(threads.submit(route.handler, self, caller, **arguments))
             self.check_token(caller)
             return json_response(reply)
+        except JournalError as error:
+            raise error if isinstance(error, Refusal) else unreadable_journal() from None
+        finally:
+            self._open_requests.remove(actor)
 
     def _identify(self, route: Route, request: web.Request) -> Caller:
         if (authorization := request.headers.get("Authorization")) is not None:
@@ -101,12 +99,9 @@ class Api:
     async def ask(self, caller: Caller, command: Command) -> bytes:
         """Returns the table's reply as JSON, once what the command changed is on disk."""
         command.check_sender(caller.actor)
-        try:
-            async with asyncio.timeout(limits.ANSWER_SECONDS), self._at_the_table[caller.actor.role]:
-                self.check_token(caller)
-                return await self.table.ask((command, caller.actor))
-        except TimeoutError:
-            raise limits.no_answer() from None
+        async with self._at_the_table[caller.actor.role]:
+            self.check_token(caller)
+            return await self.table.ask(command, caller.actor)
 
     @contextmanager
     def journal(self) -> Iterator[JournalReader]:
@@ -114,10 +109,10 @@ class Api:
         self.check_not_blocked()
         with self.table.feed.reading() as journal:
             head = journal.head()[0] if self._synchronous else 0
-            give_up = time.monotonic() + limits.ANSWER_SECONDS
+            give_up = time.monotonic() + ANSWER_SECONDS
             while self.table.feed.head < head:
                 if self.table.stopped.is_set() or time.monotonic() > give_up:
-                    raise limits.no_answer()
+                    raise no_answer()
                 time.sleep(BARRIER_POLL_SECONDS)
                 self.check_not_blocked()
             yield journal

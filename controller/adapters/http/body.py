@@ -27,28 +27,36 @@ class BodyReader:
 
     async def read(self, request: web.Request, role: str) -> bytes:
         most = limits.MAX_PLAYER_BODY_BYTES if role == PLAYER else limits.MAX_BODY_BYTES
-        body, declared = bytearray(), request.content_length or 0
-        self._arriving.add(request.content)
+        declared, content = request.content_length or 0, request.content
+        try:
+            if declared <= most:
+                body = (
+                    content.read_nowait() if content.is_eof() else await self._wait_for(content, role, most)
+                )
+        except (web.RequestPayloadError, ConnectionError):
+            raise Refusal("bad_json", "The body is cut short or wrongly encoded.", 422) from None
+        if declared > most or len(body) > most:
+            raise Refusal("too_large", f"A body may hold at most {most:,} bytes.", 413)
+        return body
+
+    async def _wait_for(self, content: StreamReader, role: str, most: int) -> bytes:
+        """Stops reading once the body is longer than `most`."""
+        body = bytearray()
+        self._arriving.add(content)
         try:
             async with asyncio.timeout(limits.BODY_SECONDS):
-                while max(declared, len(body)) <= most and (chunk := await request.content.readany()):
+                while len(body) <= most and (chunk := await content.readany()):
                     body += chunk
                     self._bytes_held[role] += len(chunk)
-                    if (
-                        self._bytes_held[role] > limits.MAX_BODY_BYTES_A_ROLE
-                        and len(body) > limits.SMALL_BODY_BYTES
-                    ):
+                    is_full = self._bytes_held[role] > limits.MAX_BODY_BYTES_A_ROLE
+                    if is_full and len(body) > limits.SMALL_BODY_BYTES:
                         raise limits.try_later("busy", "Too many large requests are open.", 503)
         except TimeoutError:
             message = f"A body must arrive whole within {limits.BODY_SECONDS:g} seconds."
             raise Refusal("too_slow", message, 408, {"Connection": "close"}) from None
-        except (web.RequestPayloadError, ConnectionError):
-            raise Refusal("bad_json", "The body is cut short or wrongly encoded.", 422) from None
         finally:
             self._bytes_held[role] -= len(body)
-            self._arriving.remove(request.content)
-        if max(declared, len(body)) > most:
-            raise Refusal("too_large", f"A body may hold at most {most:,} bytes.", 413)
+            self._arriving.remove(content)
         return bytes(body)
 
     def refuse_arriving(self) -> None:

@@ -5,6 +5,7 @@ from controller.core.refusal import Refusal
 # One request
 MAX_LINE_BYTES = 8190  # the URL, or one header
 MAX_HEADERS = 48
+RECEIVE_BUFFER_BYTES = 16_384  # TLS keeps several buffers for each connection, as large as its largest read
 MAX_BODY_BYTES = 2_000_000
 MAX_PLAYER_BODY_BYTES = 256_000
 
@@ -12,7 +13,6 @@ MAX_PLAYER_BODY_BYTES = 256_000
 BODY_SECONDS = 20.0  # to send a whole body
 IDLE_SECONDS = 60.0  # to send the next request's head
 UNREAD_SECONDS = 30  # for which a client may take nothing of what is sent to it
-ANSWER_SECONDS = 30.0
 TICKET_SECONDS = 30
 
 # All requests together
@@ -50,8 +50,3 @@ MAX_COUNTED = 32_000  # addresses, and as many players
 
 def try_later(code: str, message: str, status: int, seconds: int = 1) -> Refusal:
     return Refusal(code, f"{message} Send this again shortly.", status, {"Retry-After": str(seconds)})
-
-
-def no_answer() -> Refusal:
-    message = "The table did not answer in time. Send the same request again to learn what became of it."
-    return Refusal("no_answer", message, 503)

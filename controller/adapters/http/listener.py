@@ -37,6 +37,7 @@ class Listener:
         """Opened at first use, and kept open when one application replaces another."""
         listening = self._address.listen("api.listen")
         listening.setblocking(False)
+        listening.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, limits.RECEIVE_BUFFER_BYTES)
         if hasattr(socket, "TCP_USER_TIMEOUT"):  # Linux then drops a client that has stopped reading
             listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, limits.UNREAD_SECONDS * 1000)
         return listening
@@ -51,6 +52,7 @@ class Listener:
             auto_decompress=False,
             max_line_size=limits.MAX_LINE_BYTES,
             max_field_size=limits.MAX_LINE_BYTES,
+            read_bufsize=limits.RECEIVE_BUFFER_BYTES,
             max_headers=limits.MAX_HEADERS,
             keepalive_timeout=limits.IDLE_SECONDS,
             lingering_time=limits.BODY_SECONDS,

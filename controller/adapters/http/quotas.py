@@ -2,8 +2,6 @@
 
 import math
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 
 from cachetools import TTLCache
@@ -19,8 +17,7 @@ class OpenRequests:
         self._room_for_public = int(max_connections * limits.PUBLIC_SHARE)
         self._by_actor: dict[Actor, int] = {}
 
-    @contextmanager
-    def counting(self, actor: Actor) -> Iterator[None]:
+    def add(self, actor: Actor) -> None:
         is_public = actor.role in (PLAYER, VIEWER)
         if actor.role == PLAYER and self._by_actor.get(actor, 0) >= limits.MAX_REQUESTS_A_PLAYER:
             message = f"A player may have {limits.MAX_REQUESTS_A_PLAYER} requests and streams open at once."
@@ -33,12 +30,11 @@ class OpenRequests:
             raise refusal
         self._room_for_public -= is_public
         self._by_actor[actor] = self._by_actor.get(actor, 0) + 1
-        try:
-            yield
-        finally:
-            self._room_for_public += is_public
-            if (left := self._by_actor.pop(actor) - 1) > 0:
-                self._by_actor[actor] = left
+
+    def remove(self, actor: Actor) -> None:
+        self._room_for_public += actor.role in (PLAYER, VIEWER)
+        if left := self._by_actor.pop(actor) - 1:
+            self._by_actor[actor] = left
 
 
 @dataclass(slots=True)

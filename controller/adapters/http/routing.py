@@ -39,6 +39,7 @@ class Route(NamedTuple):
     body: type[msgspec.Struct] | None
     reply: Any  # for the OpenAPI document only
     description: str | None
+    is_async: bool
 
     @property
     def name(self) -> str:
@@ -81,7 +82,13 @@ class Routes(list[Route]):
                 if each.name != "body"
             ]
             parameters = msgspec.defstruct("Parameters", fields)
-            declared = (parameters, hints.get("body"), hints["return"], handler.__doc__)
+            declared = (
+                parameters,
+                hints.get("body"),
+                hints["return"],
+                handler.__doc__,
+                inspect.iscoroutinefunction(handler),
+            )
             self.append(Route(method, f"/v1/{path}", roles, handler, *declared)._replace(**overrides))
             return handler
 

@@ -70,7 +70,7 @@ class MetricsServer(ThreadingHTTPServer):
             self._scraping.release()
 
     def handle_error(self, request: Any, client_address: Any) -> None:
-        if not isinstance(sys.exception(), OSError):  # a client that hangs up is not news
+        if not isinstance(sys.exception(), OSError):  # a client that hangs up is not worth logging
             log.exception("A request to the metrics port failed; the table goes on")
 
 
@@ -104,4 +104,4 @@ class _Handler(BaseHTTPRequestHandler):
             self.wfile.write(body)
 
     def log_message(self, format: str, *args: object) -> None:
-        """A scrape is not news."""
+        """Scrapes are not logged."""

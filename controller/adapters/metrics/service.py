@@ -10,7 +10,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from controller.adapters.metrics.codes import fault_codes
 from controller.core.commands.base import Reply
 from controller.runtime.device_counts import DeviceCounts
-from controller.runtime.port import Status, TablePort
+from controller.runtime.port import ServiceStatus, TablePort
 from controller.runtime.settings import TableConfig
 from drivers.wheels.sensorhead.wire import SENSORS
 
@@ -98,7 +98,7 @@ class ServiceGauges:
                     pulses.add_metric([sensor, status], counts.pulses[sensor, status] // step * step)
             yield pulses
 
-    def _service(self, status: Status) -> Iterator[Metric]:
+    def _service(self, status: ServiceStatus) -> Iterator[Metric]:
         config = self._config
         yield _gauge(
             "loop_idle_seconds", "Whole seconds since the table loop last turned.", status.idle_seconds

@@ -25,7 +25,7 @@ def mark_of(info: StreamInfo) -> str:
 
 
 def has_aged_out(bookmark: Bookmark, info: StreamInfo) -> bool:
-    """Whether this stream once held the bookmarked message, and its limits have removed it since."""
+    """True if this stream once held the bookmarked message, and its retention limits have removed it."""
     mark = mark_of(info)
     if mark and bookmark.stream_mark != mark:
         return False

@@ -15,7 +15,7 @@ from controller.adapters.nats.bookmark import BOOKMARK_SECONDS, Bookmark
 from controller.adapters.nats.broker import Broker, BrokerError, connected
 from controller.adapters.nats.messages import Subjects
 from controller.adapters.nats.relay import Diverged, Relay
-from controller.adapters.nats.replica.sender import Sender
+from controller.adapters.nats.replica.sender import ReplicaSender
 from controller.adapters.nats.settings import NatsSection
 from controller.adapters.nats.status import HEARTBEAT_SECONDS, Status, status_stream
 from controller.core.commands.base import Reply
@@ -36,7 +36,7 @@ STOP_SECONDS = 3
 
 class Publisher:
     def __init__(
-        self, section: NatsSection, config: TableConfig, table: TablePort, replica: Sender | None
+        self, section: NatsSection, config: TableConfig, table: TablePort, replica: ReplicaSender | None
     ) -> None:
         self._section, self._table, self._replica = section, table, replica
         self._subjects = Subjects(section, config.table.id)

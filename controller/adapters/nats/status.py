@@ -34,7 +34,7 @@ class Result(BaseModel):
 
 
 class Status(BaseModel):
-    """Only these fields of a table's view leave it."""
+    """The fields of a table's view that are published to the broker."""
 
     id: str
     game: str

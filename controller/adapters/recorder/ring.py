@@ -34,7 +34,7 @@ class Ring:
         self._written = 0
 
     def has_room(self, size: int) -> bool:
-        """Whether the open file takes this much more. Somebody may have deleted it."""
+        """True if the open file has room for `size` more bytes, and nobody has deleted it."""
         if self._file is None or self._written + size > self._file_bytes:
             return False
         return os.fstat(self._file.fileno()).st_nlink > 0

@@ -117,7 +117,7 @@ class TransferFollower:
             store.note(cursor=page["next"])
 
     def _match(self, transfer: Transfer, stakes: list[Stake]) -> bool:
-        """Whether we have debited this stake."""
+        """Returns True if the bridge has debited this stake."""
         wanted = (transfer["player"], transfer["round"], -transfer["amount"])
         for stake in stakes:
             if (

@@ -139,7 +139,7 @@ class Orders:
             raise try_later("busy", "Too many bets are waiting for the wallet.", 503)
 
     async def _rules_of(self, number: int, stakes: int) -> AnyRules:
-        """It spares the wallet a debit for a bet that is plainly late. The table has the last word."""
+        """The rules of an open round. A plainly late bet is refused here, before the wallet is debited."""
         await self._need_room(stakes)
         if self._open is None or self._open[0] != number:
             view = await self._table.call("GET", "table")

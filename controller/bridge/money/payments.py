@@ -32,7 +32,7 @@ class Payments:
         self._senders: dict[str, asyncio.Task[None]] = {}  # by player
 
     def add(self, call: Call, transaction: Transaction, wait_because: str | None = None) -> int:
-        """It is sent once it is on disk, unless it is to wait for a person. Returns its number."""
+        """Records a payment and returns its number. Unless it waits for a person, it is sent once on disk."""
         row = {**asdict(transaction), "call": call, "state": "due", "since": time.time()}
         number = self._store.insert("payments", row)
         if wait_because:

@@ -174,7 +174,7 @@ class StakePlacer:
             self._give_back(stake, why)
 
     async def _was_taken(self, stake: Stake) -> bool:
-        """It first blocks the id, so that the bet cannot arrive after its rollback."""
+        """Asks whether the table took the bet. The id is blocked first, so it cannot arrive later."""
         path = f"bets/{in_path(stake.bet)}"
         try:
             await self._table.call("DELETE", f"{path}?only_block=true")

@@ -48,7 +48,7 @@ async def exchange(
 
 
 class PeerStatus:
-    """Whether a peer answers. It logs a silence at most once a minute, however many calls fail."""
+    """Tracks whether a peer answers. An outage is logged at most once a minute."""
 
     QUIET_SECONDS = 60
 

@@ -42,7 +42,7 @@ class _Statement(msgspec.Struct):
 
 
 def signature(secret: bytes, timestamp: str, call: str, body: bytes) -> str:
-    """It covers the call's name, so that a debit cannot be played again as a credit."""
+    """Signs the call's name with its body, so that a debit cannot be replayed as a credit."""
     return hmac.new(secret, f"{timestamp}.{call}.".encode() + body, "sha256").hexdigest()
 
 

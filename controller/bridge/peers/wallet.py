@@ -67,7 +67,7 @@ class Wallet(Protocol):
 
 
 class Statements(Protocol):
-    """Only reconciling needs this."""
+    """The part of a wallet that only `reconcile` needs."""
 
     def entries(self, start: str, end: str) -> AsyncIterator[Entry]:
         """This table's, with an `at` from `start` up to but not including `end`."""

@@ -80,7 +80,7 @@ def _test_list(path: Path, wheel: WheelKind | None, column: str | None) -> Reply
 
 
 def _test_journal(config: Config, first_round: int) -> Reply:
-    """From the records alone: the service's checkpoint is not trusted here."""
+    """Runs the tests on the journal's records, without trusting the service's checkpoint."""
     history = WheelHistory.of(config.game_settings, first_round)
     with reading(config.journal_path) as journal:
         cursor = Feed(config.journal_path, journal.head()[0]).follow(0, FOLLOWED)

@@ -26,7 +26,7 @@ Backup = Annotated[
         metavar="FILE", help="A backup to begin with, if the replica's older messages have expired."
     ),
 ]
-RefusalReason = Annotated[str | None, typer.Option(help="Why, for the journal.")]
+Reason = Annotated[str | None, typer.Option(help="Why, for the journal.")]
 Overrule = Annotated[
     bool, typer.Option("--overrule", help="Take the table from a machine that took it over and never ran it.")
 ]
@@ -46,7 +46,7 @@ def spare(config: ConfigFile, backup: Backup = None) -> None:
 
 
 def takeover(
-    config: ConfigFile, reason: RefusalReason = None, backup: Backup = None, overrule: Overrule = False
+    config: ConfigFile, reason: Reason = None, backup: Backup = None, overrule: Overrule = False
 ) -> None:
     """Build this machine's journal from the replica, and shut the old machine out. Then start the table."""
     table = load_config(config)

@@ -39,12 +39,12 @@ class Command(Body):
 
     @property
     def weight(self) -> int:
-        """Its work, counted in bets."""
+        """The work that this command costs the table, counted in bets."""
         return 10
 
     @property
     def bet_ids(self) -> list[str]:
-        """Those that it will look up, so that one query can serve all the commands of a step."""
+        """The bet ids that it will look up, so that one query can serve all the commands of a step."""
         return []
 
     @classmethod

@@ -101,7 +101,7 @@ class BetAnswers(TypedDict):
     results: list[betting.BetAnswer]
 
 
-class PlaceBets(Command, kw_only=True):
+class PlaceBets(Command):
     """Takes or refuses each bet, in order."""
 
     path, roles = "bets", (PLATFORM, PLAYER)

@@ -16,7 +16,7 @@ class Query(Command):
 
 
 class CachedQuery(Query):
-    """It has one answer for everyone, which stands until an event in `changed_by`. Its route is a GET."""
+    """A GET with one answer for everyone, which is cached until an event in `changed_by`."""
 
     roles: ClassVar[tuple[str, ...]] = ALL_ROLES
     changed_by: ClassVar[tuple[type[Event], ...]]

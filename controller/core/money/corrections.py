@@ -10,7 +10,7 @@ from controller.core.refusal import Refusal
 
 
 class CorrectionFigures(NamedTuple):
-    """They take long for a large round, so they can be worked out beside the table, and checked there."""
+    """A correction's sums. A large round's take long, so the API works them out and the table checks."""
 
     round: int
     result: Outcome | None

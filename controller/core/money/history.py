@@ -78,7 +78,7 @@ class History(Protocol):
         """The bets that stood in that round, with the choices made on them."""
 
     def choices_in(self, number: int) -> Book:
-        """Only the totals on which a choice was made."""
+        """The choices made in a round, with the total that each covers."""
 
     def choice_on(self, bet: KnownBet) -> str | None: ...
 
@@ -104,7 +104,7 @@ def held_stake_outcome_since(history: History, rules: AnyRules, number: int, pos
 def total_paid(
     history: History, rules: AnyRules, number: int, book: Book, held: list[HeldStake], result: Outcome | None
 ) -> tuple[Counter[str], list[HeldStake]]:
-    """All that a round's bets and the stakes `held` before it have paid by now, and what is still held."""
+    """What a round's bets and the stakes `held` before it have paid so far, and what is still held."""
     payouts, newly_held = settle(rules, book, result, number) if result else (book.stakes(), [])
     paid, still_held = Counter(payouts), []
     stakes = [*held, *newly_held]

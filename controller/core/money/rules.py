@@ -104,11 +104,11 @@ class Rules(ABC, Generic[Settings]):
         """`choice` is None if none was made, and may be one that this outcome would not have offered."""
 
     def keeps_held_stakes(self, outcome: Outcome) -> bool:
-        """Whether stakes that are held from earlier rounds stay held after this outcome."""
+        """True if stakes held from earlier rounds stay held after this outcome."""
         return False
 
     def frees(self, position: str, outcome: Outcome) -> bool:
-        """Whether an outcome that does not keep a held stake gives it back. If not, it takes it."""
+        """For an outcome that ends the holding: True if the stake goes back, False if the house takes it."""
         return False
 
     @abstractmethod

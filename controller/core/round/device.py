@@ -40,12 +40,12 @@ class Device:
 
     @property
     def decoder(self) -> Decoder:
-        """That of the present connection."""
+        """The decoder of the present connection."""
         return self._decoder
 
     @property
     def discarding(self) -> bool:
-        """Whether the connection is so new that its input may be old. Only `tick` ends that."""
+        """True while the connection is so new that its input may be old. Only `tick` ends that period."""
         return self._stale_filter is not None
 
     @property
@@ -81,7 +81,7 @@ class Device:
         return self.backlog or self._decoder.mid_scan
 
     def is_steady(self, now: float) -> bool:
-        """Whether the table would know by now of a launch or a card."""
+        """True if the device is being heard, so that the table would know of a launch or a card by now."""
         if self.has_unread_input or not self.present:
             return False
         return self.last_heard is None or self._steady_from <= now <= self.last_heard + PAUSE_AFTER_SECONDS

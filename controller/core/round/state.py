@@ -74,7 +74,7 @@ class TableState(Generic[Settings]):
         self._known_wager = cache(self.rules.known_wager)
 
     def rules_with_defaults(self, stored: StoredRules) -> dict[str, Any]:
-        """Those rules by the configuration's sections, with the default of any key that they lack."""
+        """Returns `stored` in the configuration's sections, with the default of any key that it lacks."""
         house = HouseRules.read(stored).model_dump()
         limits, settings = house.pop("limits"), self._read_rules(stored).settings.model_dump()
         return {"table": house, "limits": limits, house["game"]: settings}
@@ -159,7 +159,7 @@ class TableState(Generic[Settings]):
                 ledger.move_each(event.payouts, "house", purse)
 
     def _hold(self, stakes: list[HeldStake]) -> None:
-        """These take the place of all that was held."""
+        """Replaces all held stakes with these."""
         self.ledger.move_each(by_player(self.held), "held", "house")
         self.ledger.move_each(by_player(stakes), "house", "held")
         self.held = stakes

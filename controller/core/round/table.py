@@ -37,7 +37,7 @@ class Table(ABC, Generic[State]):
         self.has_room = has_room
         self.pending: list[Event] = []  # applied, and not yet handed to the journal
         self.outage: DeviceFault | None = None  # why the journal cannot be written now
-        self.replica_away = False  # and the configuration says that nothing is told without it
+        self.replica_away = False  # and the configuration says that nothing is published without it
         self.now = 0.0  # monotonic seconds, for deadlines
         self.wall = 0.0  # seconds since 1970, only ever written down
         self.stalled_since: float | None = None  # input may have waited unread from then until now

@@ -94,7 +94,7 @@ def table_view(table: AnyTable) -> TableView:
         "recent": state.recent,
         "device": {"name": device.name, "connected": device.connected, "ready": device.trouble is None},
     }
-    if table.outage:  # a fault that the journal cannot be told of
+    if table.outage:  # a fault that cannot be written to the journal
         view["fault"] = {**_obstacle(table.outage), "needs_supervisor": False, "at": timestamp(table.wall)}
         view["phase"], view["closes_at"], view["seconds_left"] = "fault", None, None
     return cast(TableView, {**view, **table.view()})

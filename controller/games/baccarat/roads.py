@@ -16,7 +16,7 @@ Colour = Literal["red", "blue"]
 
 
 class RoadHand(TypedDict):
-    """As much of a hand as the roads show."""
+    """The facts of a hand that the roads show."""
 
     round: int
     winner: Winner

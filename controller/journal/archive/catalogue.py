@@ -72,7 +72,7 @@ class Archives:
         return game_of(self._db)
 
     def _exist(self) -> bool:
-        """It is asked each time, since `tableside archive` may run at any moment."""
+        """True if the journal has archives. Never cached, since `tableside archive` may run at any moment."""
         return bool(self._db.execute("PRAGMA user_version").get == ARCHIVED_FORMAT)
 
     def all(self) -> list[Archive]:

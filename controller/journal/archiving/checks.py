@@ -36,7 +36,7 @@ def check_remains(journal: JournalReader, newest: Archive) -> None:
 
 
 def check_files(journal: JournalReader) -> None:
-    """It comes first, so that a wrong file is named at once."""
+    """Checks each archive file's digest. Run this first, so that a wrong file is named at once."""
     paths = {journal.archives.path_of(archive.name): archive for archive in journal.archives.all()}
     for path, archive in paths.items():
         with path.open("rb") as file:
@@ -45,7 +45,7 @@ def check_files(journal: JournalReader) -> None:
 
 
 def checked_records(journal: JournalReader, newest: Archive) -> Records:
-    """All that the files hold, each block held against its outlines."""
+    """Yields every archived record, and checks each block against its outlines."""
     archives, game = journal.archives, journal.game
     end = (0, Archive().last_hash)
     for block in archives.blocks(0, newest.last_seq):

@@ -20,7 +20,7 @@ BLOCK_BYTES = 500_000  # of records, and then the rest of the round
 
 
 class ArchiveWriter:
-    """It holds one block in memory. The list of blocks waits in a temporary database on disk."""
+    """Writes an archive with one block in memory at a time. The list of blocks is kept on disk."""
 
     def __init__(
         self, game: Game, previous: Archive, last_seq: int, name: str, write: Callable[[bytes], None]

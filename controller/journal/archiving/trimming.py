@@ -71,7 +71,7 @@ class JournalTrimmer:
             caches.number_bets_after(db, archive.last_bet)
 
     def trim(self) -> None:
-        """It also finishes what an earlier run left."""
+        """Deletes the archived records from the journal, including any that an earlier run left."""
         newest = self._archives.newest()
         # The last archived record stays, for the next one's hash to follow from.
         self._delete("events", ["seq"], f"seq < :last_seq AND type NOT IN {STAYING}", newest)

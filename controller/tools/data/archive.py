@@ -104,7 +104,7 @@ def _check_sent(config: Config, last_seq: int) -> None:
 
 
 def _reaches(sent: Bookmark, path: Path, last_seq: int) -> bool:
-    """One from before a restore may name a record that this journal does not have."""
+    """True if the bookmark covers `last_seq`. One from before a restore may name a foreign record."""
     with reading(path) as journal:
         return sent.seq >= last_seq and journal.hash_at(sent.seq) == sent.hash
 
@@ -113,7 +113,7 @@ def _reaches(sent: Bookmark, path: Path, last_seq: int) -> bool:
 def _sealed(
     config: Config, previous: Archive, last: tuple[int, str], file: Path, progress: Progress
 ) -> Iterator[ArchiveWriter]:
-    """By then the whole journal has been verified, and the file is on disk and has been read back."""
+    """Verifies the journal, writes the archive file and reads it back, and then yields its writer."""
     folder, state_dir = file.parent, config.table.state_dir
     _make_folder(folder, state_dir)
     partial = folder / f".{config.table.id}.partial"  # always the same, so that kills leave only one
@@ -150,7 +150,7 @@ def _sealed(
 
 
 def _make_folder(folder: Path, state_dir: Path) -> None:
-    """Only its last part, since a missing parent may be a disk that is not mounted."""
+    """Makes the folder but not its parents, since a missing parent may be a disk that is not mounted."""
     if not folder.is_dir():
         try:
             folder.mkdir(mode=0o750)

@@ -57,7 +57,7 @@ def _end_of(backup: Path) -> _End:
 
 
 def head_of_last_night(config: Config) -> dict[int, str]:
-    """Unless its record has been archived since, or the journal restored."""
+    """The head that was last verified, unless it has been archived or the journal restored since."""
     status_file = StatusFiles(config.table.state_dir).read(LAST_VERIFIED)
     if status_file is None:
         return {}

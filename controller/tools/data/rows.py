@@ -65,7 +65,7 @@ def bets(journal: JournalReader, span: Span, progress: Progress) -> Iterator[Rep
 
 
 def events(journal: JournalReader, span: Span, evidence: bool, progress: Progress) -> Iterator[Reply]:
-    """As the API shows them to staff, so with no token's hash."""
+    """Events as the API shows them to staff, and so without any token's hash."""
     for record in _records(journal, span, progress):
         event = record.event
         if span.first <= event.round <= span.last:

@@ -51,7 +51,7 @@ def _check_serial(installation: Installation, name: str) -> Iterator[Finding]:
     if port and port.usb and name == port.node != port.stable_name:
         yield warn("device", f"{name} may get another number when replugged", _use(port.stable_name))
     # Before permissions, because a getty also changes the port's owner and mode.
-    grabbers = [*_holders(installation, path), *(_lurkers(installation, port) if port else ())]
+    grabbers = [*_holders(installation, path), *(_future_holders(installation, port) if port else ())]
     yield from grabbers or [_nobody_else(str(path))]
     yield _check_port_permission(installation, path, port)
     if port:
@@ -133,7 +133,7 @@ def _device_class(installation: Installation, number: str) -> str:
 def _holders(installation: Installation, path: Path) -> Iterator[Finding]:
     for process in installation.host.holders(path):
         if process not in installation.running and not _is_simulator(installation, process, path):
-            yield fail("grabbers", f"{process} has {path} open", _evict(process, path))
+            yield fail("grabbers", f"{process} has {path} open", _remedy_for_holder(process, path))
 
 
 def _is_simulator(installation: Installation, process: Process, path: Path) -> bool:
@@ -144,7 +144,7 @@ def _is_simulator(installation: Installation, process: Process, path: Path) -> b
     )
 
 
-def _evict(process: Process, path: Path) -> str:
+def _remedy_for_holder(process: Process, path: Path) -> str:
     if process.name.endswith("getty") or process.name == "login":
         return f"systemctl mask --now serial-getty@{path.name} && udevadm trigger -c add --settle {path}"
     if process.name == "brltty":
@@ -154,7 +154,7 @@ def _evict(process: Process, path: Path) -> str:
     return f"Stop it. `systemctl status {process.pid}` names its service."
 
 
-def _lurkers(installation: Installation, port: SerialDevice) -> Iterator[Finding]:
+def _future_holders(installation: Installation, port: SerialDevice) -> Iterator[Finding]:
     """Programs that do not have the port now, and will take it at the next boot or replug."""
     host, tty = installation.host, Path(port.node).name
     running = {process.name for process in host.processes()}

@@ -32,7 +32,7 @@ async def read_floor(section: NatsSection) -> list[Row]:
 
 
 async def watch_floor(section: NatsSection, console: Console) -> None:
-    """Until it is interrupted. While the broker is away it says so, and tries again."""
+    """Shows the floor until interrupted. While the broker is away it says so, and tries again."""
     subjects = Subjects(section)
     floor = Floor(subjects)
 

@@ -36,7 +36,7 @@ def verify_against_floor(
     archive_dirs: Sequence[Path] = (),
     progress: Progress = no_progress,
 ) -> tuple[Verified, list[str]]:
-    """As `verify_journal`, and also what the stream has to say, in words."""
+    """Verifies the journal and compares it with the floor's stream. Also returns remarks to print."""
     comparison = asyncio.run(_compare(config, section, archive_dirs))
     objection = comparison.objection
     if comparison.last:

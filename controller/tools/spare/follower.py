@@ -12,7 +12,7 @@ from controller.adapters.nats.replica.files import ReplicaFiles
 from controller.adapters.nats.replica.messages import Label, ReplicaError, rows_in
 from controller.adapters.nats.replica.stream import ReplicaStream
 from controller.config.model import Config
-from controller.journal.copy import Copy, HistoryDiverged
+from controller.journal.copy import HistoryDiverged, JournalCopy
 from controller.journal.reader import Progress
 from controller.journal.records import BadRecord, JournalError
 from controller.journal.schema import open_for_reading, unusable
@@ -33,7 +33,7 @@ TASK = "Reading and verifying the replica"
 class ReplicaFollower:
     def __init__(self, replica_files: ReplicaFiles, progress: Progress) -> None:
         self._replica_files, self._progress = replica_files, progress
-        self.copy = Copy(replica_files.copy_path, progress)
+        self.copy = JournalCopy(replica_files.copy_path, progress)
         self._bookmark = replica_files.bookmark()
 
     def close(self) -> None:
@@ -41,7 +41,7 @@ class ReplicaFollower:
         self._bookmark.save(self._replica_files.bookmark_path)
 
     async def catch_up(self, stream: ReplicaStream, places: range) -> Label:
-        """Up to the last of these places. Returns what the replica says of itself there."""
+        """Reads the replica up to the last of these places, and returns the label there."""
         end = await stream.end(places)
         if end is None:
             raise ReplicaError(f"{stream.name} is empty. A running table fills it again.")
@@ -99,7 +99,7 @@ class ReplicaFollower:
         log.warning(
             "The replica holds another history, as after a restore. The old copy is kept as %s.", kept
         )
-        self.copy = Copy(path, self._progress)
+        self.copy = JournalCopy(path, self._progress)
 
 
 @contextmanager

@@ -47,11 +47,11 @@ class TakeoverResult:
     state: AnyState
     head: tuple[int, str]  # of what the replica held
     previous: str
-    waited: bool  # the old machine told nothing before the replica had it
+    waited: bool  # the old machine published nothing before the replica had it
 
 
 def take_over(config: Config, section: NatsSection, request: Request, progress: Progress) -> TakeoverResult:
-    """Until its last step the folder has no journal, so it can be run again wherever it broke off."""
+    """Takes the table over. The journal appears only in the last step, so a broken run can be repeated."""
     state_dir = config.table.state_dir
     check_no_journal(config)
     with folder_from_spare(state_dir), _chown_afterwards(state_dir):
@@ -85,10 +85,10 @@ class _Takeover:
 
     async def run(self) -> tuple[TakeoverResult, int]:
         """The old machine is disturbed only once nearly all of the replica is here, and has verified."""
-        last_takeover = await self._patiently(self._look_for_rivals)
-        await self._patiently(self._read_all)
-        place = await self._patiently(lambda stream: self._claim(stream, last_takeover))
-        before = await self._patiently(lambda stream: self._read_rest(stream, place))
+        last_takeover = await self._with_retries(self._look_for_rivals)
+        await self._with_retries(self._read_all)
+        place = await self._with_retries(lambda stream: self._claim(stream, last_takeover))
+        before = await self._with_retries(lambda stream: self._read_rest(stream, place))
         copy, state = self._follower.copy, self._checked_state(before)
         taken = TakeoverResult(state, copy.head(), before.owner, before.sync and not state.played_on)
         copy.append(
@@ -105,7 +105,7 @@ class _Takeover:
         copy.commit()
         return taken, place
 
-    async def _patiently(self, step: Callable[[ReplicaStream], Awaitable[Outcome]]) -> Outcome:
+    async def _with_retries(self, step: Callable[[ReplicaStream], Awaitable[Outcome]]) -> Outcome:
         reached, give_up = None, 0.0
         while True:
             try:
@@ -149,7 +149,7 @@ class _Takeover:
             return winner.place
 
     async def _read_rest(self, stream: ReplicaStream, place: int) -> Label:
-        """All that was stored before the claim. Nothing after it has been acknowledged to anybody."""
+        """Reads what was stored before the claim. No later record has been acknowledged to anybody."""
         before = await self._follower.catch_up(stream, range(places_in(await stream.info()).start, place))
         winner = await stream.takeover()
         if winner and winner.place > place and winner.label.owner != self._owner:

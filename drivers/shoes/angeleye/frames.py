@@ -45,7 +45,7 @@ class Framer:
 
     @property
     def is_idle(self) -> bool:
-        """Whether the last byte ended a good frame."""
+        """True if the last byte ended a good frame."""
         return not (self._begun or self._in_junk)
 
     def _add(self, piece: bytes) -> Iterator[Frame | None]:

@@ -53,7 +53,7 @@ class Frame:
         return bool(self.bits & (Bit.SAME_DIRECTION | Bit.LAUNCH_FAILED))
 
     def follows(self, counter: int) -> bool:
-        """Whether this frame is from the game after that one."""
+        """True if this frame is from the game after that frame's."""
         return self.counter == counter % LAST_COUNTER + 1
 
 

@@ -119,7 +119,7 @@ class Tracker:
         return last is not None and last.state != State.IDLE and Bit.LAUNCH_FAILED in last.bits
 
     def _cut_short(self, idle: Frame) -> bool:
-        """Whether an idle frame ends a spin, as opposed to following its result."""
+        """True if an idle frame ends a spin, as opposed to following its result."""
         last = self.last
         if last is None or last.flying:
             return last is not None

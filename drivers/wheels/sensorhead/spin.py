@@ -158,7 +158,7 @@ class SpinReader(ABC):
         return flaws
 
     def false_rim_pulses(self) -> int:
-        """Those during the run that were neither a pass nor its double."""
+        """The rim pulses during the run that were neither a pass nor its double."""
         if self.run is None:
             return 0
         passes = self.run.passes

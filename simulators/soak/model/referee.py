@@ -84,7 +84,7 @@ class Referee(ABC):
         self._fault_owed = bool(playing and playing.totals and not playing.result)
 
     def remember(self) -> Memory:
-        """All that a backup made now must bring back."""
+        """The state that a backup made now must bring back."""
         return Memory(pickle.dumps({key: it for key, it in vars(self).items() if key not in NOT_ROLLED_BACK}))
 
     def restored(self, memory: Memory) -> None:

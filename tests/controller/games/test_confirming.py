@@ -18,7 +18,7 @@ from controller.games.cards.commands import (
 from controller.journal.records import BadRecord
 from controller.journal.verify import verify_journal
 from simulators.virtual import CROUPIER, VirtualTable
-from tests.controller.journal.test_verify import Copy
+from tests.controller.journal.test_verify import JournalCopy
 from tests.support.play import holdings, paid, refused
 
 PLAYER_WINS = ["9S", "2H", "KD", "3C"]
@@ -378,7 +378,7 @@ def journal(tmp_path_factory):
 
 
 def forged(journal, folder, without=(), kind=None, **change):
-    copy = Copy(shutil.copyfile(journal, folder / "journal.db"))
+    copy = JournalCopy(shutil.copyfile(journal, folder / "journal.db"))
     for tag in without:
         copy.events.remove(copy.first(tag))
     if kind:

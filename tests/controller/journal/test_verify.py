@@ -34,7 +34,7 @@ def good(tmp_path_factory):
     return table.config.journal_path
 
 
-class Copy:
+class JournalCopy:
     def __init__(self, path):
         self.path = path
         self.sql("DROP TRIGGER events_stay")
@@ -72,7 +72,7 @@ class Copy:
 
 @pytest.fixture
 def copy(good, tmp_path):
-    return Copy(shutil.copyfile(good, tmp_path / "journal.db"))
+    return JournalCopy(shutil.copyfile(good, tmp_path / "journal.db"))
 
 
 def test_the_journal_refuses_changes(good):

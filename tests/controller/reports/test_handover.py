@@ -11,7 +11,7 @@ from controller.core.commands.staff import Correct, NoMoreBets, SignIn, SignOut
 from controller.games.roulette.commands import CallNoSpin
 from controller.journal.records import BadRecord
 from controller.journal.verify import verify_journal
-from tests.controller.journal.test_verify import Copy
+from tests.controller.journal.test_verify import JournalCopy
 
 ANN, BO = Actor("ann", "croupier"), Actor("bo", "croupier")
 
@@ -84,7 +84,7 @@ def test_verify_finds_a_round_given_to_somebody_else(virtual, tmp_path):
     table = opened_by_ann(virtual, "red_dog")
     table.do(SignIn, BO)
     table.engine.journal.close()  # so that the file holds every record
-    copy = Copy(shutil.copyfile(table.config.journal_path, tmp_path / "journal.db"))
+    copy = JournalCopy(shutil.copyfile(table.config.journal_path, tmp_path / "journal.db"))
     copy.first("round_handed_over")["croupier"] = "cy"
     copy.forge_chain()
     with pytest.raises(BadRecord, match="has croupier 'cy'"):

@@ -53,7 +53,7 @@ async def stream_events(
     table: Annotated[bool, Meta(description="Also send `GET /v1/table` as `table` events.")] = False,
 ) -> web.StreamResponse:
     """Server-sent events, from now or after `Last-Event-ID`."""
-    actor, hub = caller.actor, api.hub
+    actor, hub, loop = caller.actor, api.hub, asyncio.get_running_loop()
     start = _starting_point(api, caller.request.headers.get("Last-Event-ID", after))
     player = actor.name if actor.role == PLAYER else ""
     subscriber = Subscriber(actor.role, player, Audience.of(actor, detail), start, table)
@@ -69,7 +69,7 @@ async def stream_events(
             if hub.has_ended_for(subscriber):
                 break
             if not subscriber.woken:
-                subscriber.sleep = asyncio.get_running_loop().create_future()
+                subscriber.sleep = loop.create_future()
                 await subscriber.sleep
     return response
 

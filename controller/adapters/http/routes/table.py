@@ -63,4 +63,4 @@ async def read_table(api: Api, caller: Caller) -> Reply:
 async def read_wheel_health(api: Api, caller: Caller) -> bytes:
     """The bias tests as they stood after the last round, and each pocket's count in wheel order."""
     api.check_not_blocked()  # after a start, the counts may hold a result that the replica does not
-    return await api.table.ask("wheel")
+    return await api.table.ask("wheel", caller.actor)

@@ -33,7 +33,7 @@ OLD_RECORDS_SEARCHED, OLD_RECORDS_READ = 20_000, 64  # for one write
 
 @dataclass(slots=True, eq=False)
 class Subscriber:
-    """It is only a place in the journal, so a slow one holds up nobody."""
+    """One open stream. Only its place in the journal is kept, so a slow reader holds up nobody."""
 
     role: str
     player: str  # or empty
@@ -61,7 +61,7 @@ class _Group:
         self.pulse_seconds = self._pulses_to_wait = 1
 
     def is_due(self, only_a_pulse: bool) -> bool:
-        """Whether to send it the table's new view, of which there is one a second at least."""
+        """Returns True if this group should be sent the table's new view. One comes at least every second."""
         self._pulses_to_wait -= 1
         if only_a_pulse and self._pulses_to_wait > 0:
             return False
@@ -149,7 +149,7 @@ class EventHub:
         return frames.after(subscriber.seq, subscriber.player)
 
     async def _reach_back(self, group: _Group, audience: Audience) -> None:
-        """Reads the last rounds once, for all who come back. A thread would wait for the loop at each row."""
+        """Loads the last rounds' frames once for all who reconnect. On a thread it would be far slower."""
         with self._table.feed.reading() as journal:
             start = journal.start_of_recent(limits.ROUNDS_KEPT, limits.MAX_FRAME_BYTES // 2)
         if start < group.frames.start:
@@ -164,7 +164,7 @@ class EventHub:
             group.frames = frames
 
     def _search_journal(self, subscriber: Subscriber, until: int) -> Frames:
-        """For one who is further behind than the frames that are kept."""
+        """Reads frames from the journal for a subscriber who is behind those kept in memory."""
         after, frames = subscriber.seq, self._new_frames(subscriber.audience, subscriber.seq)
         until = min(until, after + OLD_RECORDS_SEARCHED)
         with self._table.feed.reading() as journal:
@@ -206,7 +206,7 @@ class EventHub:
         self._wake(())
 
     def wake_users(self) -> None:
-        """All but players, so that each stream finds out whether its token still stands."""
+        """Wakes every stream but the players', so that each checks whether its token is still valid."""
         for group in self._groups.values():
             self._wake(group.by_player.get("", ()))
 
@@ -256,7 +256,7 @@ class EventHub:
         self._wake(())
 
     def _once_in(self, seconds: float, work: Callable[[], None]) -> None:
-        """Unless it is already to be done."""
+        """Schedules `work` after a delay, unless it is scheduled already."""
 
         def run() -> None:
             self._timers.remove(work)

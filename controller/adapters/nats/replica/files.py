@@ -37,7 +37,7 @@ class ReplicaFiles:
 
     @property
     def taken_over(self) -> bool:
-        """It is remembered, so that the old machine stays shut out even when it cannot reach the broker."""
+        """A takeover is kept on disk, so that the old machine stays shut out even without a broker."""
         return self.unreplicated_path.exists()
 
     def note_takeover(self, unreplicated: Iterable[Record]) -> None:

@@ -29,7 +29,7 @@ class Label(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, forbi
     whole_at: int = 0  # with fewer records than this, the journal's past is still on its way
     seq: int = 0  # the last record that the stream holds whole, with this message
     hash: str = GENESIS
-    sync: bool = False  # its writer tells nothing before it is stored
+    sync: bool = False  # its writer publishes nothing before it is stored
     part: int = 1
     parts: int = 1
 
@@ -52,7 +52,7 @@ class Message(NamedTuple):
 
 
 def batches(cursor: JournalCursor) -> Iterator[list[Record]]:
-    """All that waits, in whole commits, since half of one may be half of a change of bets.
+    """Groups the unsent records into whole commits, since half a commit may be half a change of bets.
 
     The records of a commit share their time, so a commit has ended wherever the time changes.
     """

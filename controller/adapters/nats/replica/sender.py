@@ -42,7 +42,7 @@ START_SECONDS, STOP_SECONDS = 6, 3
 LOG_SECONDS = 300  # between two complaints during one outage
 
 
-class Sender:
+class ReplicaSender:
     """To the table it is a `Replica`."""
 
     def __init__(self, section: NatsSection, config: TableConfig) -> None:
@@ -156,11 +156,11 @@ class Sender:
     # The thread
 
     async def _run(self) -> None:
-        loop, self._news = asyncio.get_running_loop(), asyncio.Event()
+        loop, self._changed = asyncio.get_running_loop(), asyncio.Event()
 
         def wake() -> None:
             with suppress(RuntimeError):  # the loop has ended
-                loop.call_soon_threadsafe(self._news.set)
+                loop.call_soon_threadsafe(self._changed.set)
 
         self._wake = wake
         while not (self._stopping or self.shut_out):
@@ -198,7 +198,7 @@ class Sender:
         try:
             while True:
                 stopping = self._stopping  # read first, so that every record from before the stop is seen
-                self._news.clear()
+                self._changed.clear()
                 # An acknowledgement is believed only after all earlier ones, or it may be a stray's.
                 while flying and flying[0][0].done():
                     write, stored_at, stored = flying.popleft()
@@ -210,22 +210,22 @@ class Sender:
                         break
                     place, label = place + 1, message[0]
                     write = asyncio.create_task(stream.write(place, *message))
-                    write.add_done_callback(lambda _: self._news.set())
+                    write.add_done_callback(lambda _: self._changed.set())
                     flying.append((write, place, label))
                 if not (flying and self.is_synchronous):
                     self._tried.set()
                 if stopping and not flying:
                     return
-                await self._wait_for_news(stream, None if flying else place)
+                await self._wait_for_change(stream, None if flying else place)
         finally:
             for write, _, _ in flying:
                 write.cancel()
             await asyncio.gather(*(write for write, _, _ in flying), return_exceptions=True)
 
-    async def _wait_for_news(self, stream: ReplicaStream, idle_at: int | None) -> None:
+    async def _wait_for_change(self, stream: ReplicaStream, idle_at: int | None) -> None:
         try:
             async with asyncio.timeout(CHECK_SECONDS):
-                await self._news.wait()
+                await self._changed.wait()
         except TimeoutError:
             if stream.broker.client.is_closed:
                 raise BrokerError("the broker closed the connection") from None

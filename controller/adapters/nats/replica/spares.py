@@ -34,7 +34,7 @@ class Spares:
                 self._behind = beat.machine[:64], time.monotonic()
 
     def best(self) -> tuple[SpareState, str | None]:
-        """Its state, and its machine."""
+        """The state and the machine name of the spare that is most up to date."""
         since = time.monotonic() - SILENT_AFTER_SECONDS
         if self._ready[1] > since:
             return "ready", self._ready[0]

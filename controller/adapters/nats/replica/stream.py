@@ -71,7 +71,7 @@ class ReplicaStream:
             raise SequenceConflict(f"the broker stored a message of {self.name} out of its place")
 
     async def take_over(self, owner: str, last_takeover: int) -> int:
-        """It races only with other takeovers, since a busy table would always be quicker to a place."""
+        """Writes a takeover on its own subject, so that it races only other takeovers, not a busy table."""
         expected = {Header.EXPECTED_LAST_SUBJECT_SEQUENCE.value: str(last_takeover)}
         return await self._publish(self._takeovers, Label(kind="takeover", owner=owner), b"", expected)
 
@@ -132,7 +132,7 @@ class ReplicaStream:
             count = max(1, min(2 * count, READS_AT_ONCE, BATCH_BYTES // largest))
 
     async def read(self, places: range, term: int = 0) -> AsyncIterator[list[Message]]:
-        """Those that count, some at a time, and with their parts joined. `term` is that of the one before."""
+        """Yields valid messages in groups, with their parts joined. `term` is the previous message's."""
         parts: list[bytes] = []
         async for group in self._groups(places):
             whole, size = [], 0

@@ -106,7 +106,7 @@ def drop_zone() -> Design:
 
 @cache
 def no_spins() -> Design:
-    """For one croupier. The outcome is 1 for a no spin."""
+    """The test of one croupier's rate of no spins. The outcome is 1 for a no spin."""
     suspicion = Suspicion("has too many no spins")
     bets = [(suspicion, _ratios(NO_SPIN_SHARE_ALLOWED, chance)[::-1]) for chance in (0.1, 0.2, 0.4)]
     return _design(RATES["no_spins"] / MAX_CROUPIERS, bets)

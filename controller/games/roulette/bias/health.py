@@ -71,7 +71,7 @@ class WheelHealth:
         croupier.evidence.observe(designs.no_spins(), no_spin, place)
 
     def numbers(self) -> Numbers:
-        """As they stand after the very last result."""
+        """The number tests, including the results that the repeat filter still holds back."""
         numbers = deepcopy(self.cleared)
         for result in self.feed.held:
             numbers.add(self.wheel, *result)

@@ -79,7 +79,7 @@ def last_pass(pulses: str) -> tuple[int, bool] | None:
 
 
 def thin_evidence(evidence: Evidence) -> Evidence:
-    """All that the tests read of a spin's evidence."""
+    """Reduces a spin's evidence to the part that the bias tests read."""
     stations = _last_three_stations(evidence.get("pulses", ""))
     return {"pulses": " ".join(f"R{station}@" for station in stations)}
 

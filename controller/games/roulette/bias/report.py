@@ -66,7 +66,7 @@ class LiveReport(Report):
 
 
 def report(health: WheelHealth, unit: Unit) -> Report:
-    """With the unit "round" it adds the tests that need a journal. It holds no ball timing."""
+    """The tests' findings, with no ball timing. The unit "round" adds the tests that need a journal."""
     numbers, wheel = health.numbers(), health.wheel
     findings = [
         _finding("pockets", numbers.pockets, designs.pockets(wheel)),

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from controller.adapters.nats.broker import BrokerError, connected
 from controller.adapters.nats.replica import messages
 from controller.adapters.nats.replica.messages import Label, Message, ReplicaError, batches, in_parts
-from controller.adapters.nats.replica.sender import Sender
+from controller.adapters.nats.replica.sender import ReplicaSender
 from controller.adapters.nats.replica.stream import IN_FLIGHT, ReplicaStream, places_in, replica_stream
 from controller.core import faults
 from controller.core.commands.money import ChangeBets, PlaceBets, RecordToken
@@ -94,7 +94,7 @@ def play(table, hands=1):
 @contextlib.contextmanager
 def sending(table):
     """Each commit goes to the replica for the length of the block, which ends once all have arrived."""
-    sender, engine = Sender(table.config.nats, table.config), table.engine
+    sender, engine = ReplicaSender(table.config.nats, table.config), table.engine
     sender.start(table.view["journal_id"], engine.published_seq, lambda: None)
     before, engine.on_commit = engine.on_commit, sender.take
     try:

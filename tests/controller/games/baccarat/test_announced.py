@@ -11,7 +11,7 @@ from controller.journal.verify import verify_journal
 from drivers.errors import ConfigError
 from simulators.shoes.angeleye import DIALECTS, ERRORS, AngelEyeShoe
 from simulators.virtual import CROUPIER, VirtualTable
-from tests.controller.journal.test_verify import Copy
+from tests.controller.journal.test_verify import JournalCopy
 from tests.support.play import refused
 
 PLAYER_WINS = ("9S", "2H", "KD", "3C")
@@ -292,7 +292,7 @@ def journal(tmp_path_factory):
     ],
 )
 def test_verify_finds_a_forged_hand(journal, tmp_path, kind, change, objection):
-    copy = Copy(shutil.copyfile(journal, tmp_path / "journal.db"))
+    copy = JournalCopy(shutil.copyfile(journal, tmp_path / "journal.db"))
     copy.first(kind).update(change) if change else copy.events.remove(copy.first(kind))
     copy.forge_chain()
     with pytest.raises(BadRecord, match=objection):
