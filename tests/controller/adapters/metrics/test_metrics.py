@@ -14,7 +14,7 @@ from controller.core.commands.staff import Close
 from controller.games.cards.commands import EnterCard
 from controller.journal.database import connect
 from controller.runtime.device_counts import DeviceCounter
-from controller.runtime.port import Status
+from controller.runtime.port import ServiceStatus
 from simulators.live import LiveTable, free_ports, new_id, wait_until
 from tests.support.network.monitoring import HTTP, families, scrape, wait_for_metric
 
@@ -171,7 +171,7 @@ def watch(table):
     """A function that reads the metrics of a table on a virtual clock."""
     metrics, counter = Metrics(table.config, ""), DeviceCounter(table.engine.device, table.clock.now)
     table.engine.on_commit = lambda records: list(map(metrics.count, records))
-    port = SimpleNamespace(view=table.engine.view, status=lambda: Status(0, 0, True, counter.latest))
+    port = SimpleNamespace(view=table.engine.view, status=lambda: ServiceStatus(0, 0, True, counter.latest))
     (registry := metrics.registry).register(ServiceGauges(table.config, port, lambda: 0, None))
 
     def read(name, **labels):
