@@ -31,7 +31,11 @@ def play(
     speed: Annotated[float, typer.Option(help="The capture's seconds in a real one.")] = 1.0,
     at_once: Annotated[bool, typer.Option("--now", help="Do not wait for the port to be opened.")] = False,
 ) -> None:
-    """Play a capture into a pty with its recorded timing, once a program has opened the port."""
+    """Play a capture into a pty with its recorded timing, once a program has opened the port.
+
+    Playing waits until a table would have stopped discarding old input.
+    A recorded unplugging is repeated, and whatever the program sends is ignored.
+    """
     if not MIN_SPEED <= speed <= MAX_SPEED:
         raise UserError(f"--speed must be from {MIN_SPEED} to {MAX_SPEED}")
     recording = Capture(capture)

@@ -3,7 +3,6 @@
 import contextlib
 import signal
 import sys
-import textwrap
 import threading
 import time
 from collections.abc import Callable
@@ -14,7 +13,7 @@ from typing import Annotated
 import typer
 
 from drivers.errors import UserError
-from simulators.shoes.angeleye import DIALECTS, MISHAPS, AngelEyeShoe
+from simulators.shoes.angeleye import AT_THE_END, DIALECTS, ERRORS, MISHAPS, AngelEyeShoe
 from simulators.shoes.deck import CARDS, DIGIT_CODES, LETTER_CODES, Shoe
 from simulators.shoes.scanners import FAULTS
 from simulators.shoes.server import SERIAL_DRIVERS, ShoeServer
@@ -22,39 +21,48 @@ from simulators.shoes.silent_errors import SILENT_ERRORS
 
 CODES = {"digits": DIGIT_CODES, "letters": LETTER_CODES}
 MAX_LINE_CHARS = 1000
-HELP = f"""Type a line:
+HELP = f"""Type a line to a scanner:
   (nothing)     draw and scan the next card
   QS, TH, ...   scan that card
   {", ".join(FAULTS)}
                 draw the next card and spoil its scan
-  {", ".join(SILENT_ERRORS)}
-                draw the next card and get it wrong in silence
+  missed        draw a card and send nothing
+  flipped       draw a card and send the one whose code is a bit away
+  read_twice    scan a card, and then the one before it again
+  quick_twin    draw two copies of a card so fast that they look like one
   again         scan the last card again
   shuffle, unplug, plug, quit"""
-ANGEL_EYE_HELP = f"""Type a line:
-  (nothing)     draw the next card
+ANGEL_EYE_HELP = f"""Type a line to an Angel Eye shoe:
+  (nothing)     draw the next card; the shoe gives each result by itself
   QS, TH, ...   draw that card
   shuffle       start a new shoe, whose first cards are burnt
-{textwrap.fill(", ".join(MISHAPS), 100, initial_indent="  ", subsequent_indent="  ")}
-                have that happen
-  clear         clear the shoe's error
-  unplug, plug, quit"""
+  restart, abandon, cut_card, key, setting, locked_draw, unknown_message,
+  line_noise    have that happen now
+  {", ".join(ERRORS)}
+                raise an error, which lasts until `clear` or the next card
+  cut_frame, bad_checksum
+                spoil one copy of the next message
+  lost_message  lose all three copies of the next message
+  {", ".join(AT_THE_END)}
+                have that happen as the hand ends
+  clear, unplug, plug, quit"""
 
 
 def shoe(
     port: Annotated[Path, typer.Option(help="The path to create: the table's shoe.port.")],
     driver: Annotated[str, typer.Option(help=f"One of {', '.join(SERIAL_DRIVERS)}.")] = "barcode",
     card_map: Annotated[str, typer.Option(help=f"The codes on the cards: {' or '.join(CODES)}.")] = "digits",
-    decks: Annotated[int, typer.Option(min=1, max=8)] = 1,
+    decks: Annotated[int, typer.Option(min=1, max=8, help="How many decks the shoe holds.")] = 1,
     every: Annotated[
         float | None, typer.Option(min=0.01, max=3600, metavar="SECONDS", help="Deal a card this often.")
     ] = None,
-    seed: Annotated[int | None, typer.Option(help="Repeats the same cards.")] = None,
+    seed: Annotated[
+        int | None, typer.Option(help="Repeats the cards, the dialect and habits such as the line ending.")
+    ] = None,
     dialect: Annotated[
         str | None, typer.Option(help=f"For angeleye, the values of its cards: {' or '.join(DIALECTS)}.")
     ] = None,
 ) -> None:
-    """Stand in for a serial card shoe, until it is stopped."""
     if card_map not in CODES:
         raise UserError(f"--card-map is {' or '.join(CODES)}, not {card_map!r}")
     if every is not None and not every > 0:
@@ -77,6 +85,9 @@ def shoe(
                 return
             print(dealer.obey(word), flush=True)
         threading.Event().wait()  # the end of input does not unplug a shoe
+
+
+shoe.__doc__ = f"Stand in for a serial card shoe, until it is stopped.\n\n{HELP}\n\n{ANGEL_EYE_HELP}"
 
 
 class _Dealer:

@@ -48,7 +48,6 @@ def wheel(
         typer.Option(metavar="URL", help="Also be this table's witness, with the token in WITNESS_TOKEN."),
     ] = None,
 ) -> None:
-    """Serve a simulated wheel on a pty. It spins by itself, and takes typed commands: try `help`."""
     for option, value, least, most in (
         ("--speed", speed, 0.01, 10_000),
         ("--pause", pause, 0, 86_400),
@@ -79,6 +78,9 @@ def wheel(
             _serve(croupier)
         except KeyboardInterrupt:
             pass
+
+
+wheel.__doc__ = f"Serve a simulated wheel on a pty. It spins by itself, and takes typed commands.\n\n{HELP}"
 
 
 def _make_wheel(

@@ -16,25 +16,33 @@ MAX_WAITING_COMMANDS = 10_000
 MISHAPS: dict[str, Mishap] = {mishap: mishap for mishap in get_args(Mishap)}
 HANDS: dict[str, Action] = {action: action for action in ACTIONS}
 HELP = f"""Commands, one a line:
-  spin [POCKET]       a valid spin, once the last is over
+  spin [POCKET]     a valid spin, once the last is over
   {", ".join(MISHAPS)}
-                      a spin that must not count
+                    a spin that must not count
+  wait              hold later commands until the spin is over
+  unplug, plug      the port goes away, and comes back
+  mute, unmute      the port stays, but nothing arrives
+  help, quit
+
+With the sensor head only:
   spin [POCKET] HAND [SECONDS]
-                      sensorhead: with a hand on the wheel, so long after the ball rests (default 2)
-                      HAND is {", ".join(ACTIONS)}
-  touch HAND          sensorhead: do that to the rotor now
-  stiff [SHARE]       sensorhead: from the next spin the rotor loses this much speed a second
-  blind SENSOR, unblind [SENSOR]
-                      sensorhead: a sensor, such as P1, gives no pulses
-  stick SENSOR        sensorhead: a sensor is stuck on, until it is unblinded
-  misalign POCKETS    sensorhead: from the next spin the head reads so far clockwise, such as 1 or 0.5
-  wait                hold later commands until the spin is over
-  unplug, plug        the port goes away, and comes back
-  mute, unmute        the port stays, but nothing arrives
-  noise SHARE         sensorhead: lose, invent and corrupt pulses, such as 0.05
-  place POCKET        sensorhead: put the ball in by hand, for calibration
-  reboot              sensorhead: restart the head
-  help, quit"""
+                    a spin with a hand on the wheel, SECONDS after the ball
+                    rests (default 2; a negative number means before)
+  touch HAND        a hand on the rotor now
+  stiff [SHARE]     from the next spin, the rotor loses this share of its
+                    speed a second (default {STIFF_BEARING})
+  blind SENSOR      a sensor, such as P1, gives no pulses
+  stick SENSOR      a sensor is stuck on
+  unblind [SENSOR]  mend one blind or stuck sensor, or all
+  misalign POCKETS  from the next spin, the head reads this far clockwise,
+                    such as 1 or -0.5
+  noise SHARE       lose, invent, double and corrupt pulses, such as 0.05
+  place POCKET      put the ball in and push the rotor, for calibration
+  reboot            restart the head
+
+HAND is reverse, reverse_twice, stop_and_push, brake or speed_up. In a spin
+it may also be move_ball, which puts the resting ball in another pocket, or
+drop_in, which catches the ball as it leaves the track and drops it in."""
 
 
 class TypedCroupier:

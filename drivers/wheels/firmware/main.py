@@ -1,7 +1,8 @@
 # mypy: ignore-errors
 """Sensor head firmware: MicroPython on a Raspberry Pi Pico. Copy it to the board as main.py.
 
-It timestamps nine inputs and judges nothing. See docs/sensor-head.md. It has not run on a board.
+It timestamps nine inputs and judges nothing. It has not run on a board.
+See docs/devices/sensor-head.md for the wiring, and ../sensorhead/README.md for the wire format.
 """
 
 import sys
