@@ -1,4 +1,4 @@
-# Each alert has an entry in docs/runbook.md, and a test: promtool test rules alerts_test.yml
+# Each alert has an entry in docs/operate/runbook.md, and a test: promtool test rules alerts_test.yml
 groups:
   # Use tableside:counted:10m{counter="NAME"} in place of increase(NAME[10m]), here and in the dashboards.
   # increase() misses what was counted before a start's first scrape, and a restart that brings a counter back to
@@ -58,57 +58,57 @@ groups:
         labels: { severity: critical }
         annotations:
           summary: "{{ $labels.table }} does not answer."
-          runbook: docs/runbook.md#tablesidedown
+          runbook: docs/operate/runbook.md#tablesidedown
       - alert: TablesideLoopHung
         expr: tableside_loop_idle_seconds >= 5
         labels: { severity: critical }
         annotations:
           summary: "{{ $labels.table }} has a hung table loop."
-          runbook: docs/runbook.md#tablesideloophung
+          runbook: docs/operate/runbook.md#tablesideloophung
       - alert: TablesideApiRestarted
         expr: sum without (counter) (tableside:counted:15m{counter="tableside_api_restarts_total"}) > 0
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.table }} had to start its API again."
-          runbook: docs/runbook.md#tablesideapirestarted
+          runbook: docs/operate/runbook.md#tablesideapirestarted
       - alert: TablesideRestarting
         expr: changes(tableside_process_start_time_seconds[15m]) >= 3
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.table }} keeps restarting."
-          runbook: docs/runbook.md#tablesiderestarting
+          runbook: docs/operate/runbook.md#tablesiderestarting
       - alert: TablesideMemoryHigh
         expr: tableside_process_resident_memory_bytes > 1e9
         for: 15m
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.table }} uses over 1 GB of memory."
-          runbook: docs/runbook.md#tablesidememoryhigh
+          runbook: docs/operate/runbook.md#tablesidememoryhigh
       - alert: TablesideConfigChanged
         expr: count by (table, instance) (last_over_time(tableside_config_info[15m])) > 1
         labels: { severity: info }
         annotations:
           summary: "{{ $labels.table }} has other settings than before."
-          runbook: docs/runbook.md#tablesideconfigchanged
+          runbook: docs/operate/runbook.md#tablesideconfigchanged
       - alert: TablesideReloadFailed
         expr: tableside_config_reload_failed == 1
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.table }} refused its configuration, and plays on with the old one."
-          runbook: docs/runbook.md#tablesidereloadfailed
+          runbook: docs/operate/runbook.md#tablesidereloadfailed
       - alert: TablesideRestartNeeded
         expr: tableside_config_keys_needing_restart > 0
         for: 15m
         labels: { severity: info }
         annotations:
           summary: "{{ $labels.table }} has changed settings that wait for a restart."
-          runbook: docs/runbook.md#tablesiderestartneeded
+          runbook: docs/operate/runbook.md#tablesiderestartneeded
       - alert: TablesideSoftwareChanged
         expr: tableside_software_changed == 1
         labels: { severity: critical }
         annotations:
           summary: "{{ $labels.table }} has installed files that differ from those it started with."
-          runbook: docs/runbook.md#tablesidesoftwarechanged
+          runbook: docs/operate/runbook.md#tablesidesoftwarechanged
 
   - name: tableside-device
     rules:
@@ -118,14 +118,14 @@ groups:
         labels: { severity: critical }
         annotations:
           summary: "{{ $labels.table }} has lost its wheel or shoe."
-          runbook: docs/runbook.md#tablesidelinkdown
+          runbook: docs/operate/runbook.md#tablesidelinkdown
       - alert: TablesideDeviceNotReady
         expr: tableside_device_ready == 0 and tableside_link_up == 1
         for: 30s
         labels: { severity: critical }
         annotations:
           summary: "{{ $labels.table }} has an open port, but its device is silent or faulty."
-          runbook: docs/runbook.md#tablesidedevicenotready
+          runbook: docs/operate/runbook.md#tablesidedevicenotready
       - alert: TablesideLinkFlapping
         expr: >- # each start opens the port once, which is no flapping
           sum without (counter) (tableside:counted:15m{counter="tableside_link_connections_total"}) > 3
@@ -134,7 +134,7 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.table }} keeps losing and finding its device."
-          runbook: docs/runbook.md#tablesidelinkflapping
+          runbook: docs/operate/runbook.md#tablesidelinkflapping
       - alert: TablesideLineNoisy
         expr: >-
           sum without (counter, status) (tableside:counted:15m{counter="tableside_frames_total",status=~"corrupt|lost"})
@@ -142,7 +142,7 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.table }} loses over 1% of its device's messages."
-          runbook: docs/runbook.md#tablesidelinenoisy
+          runbook: docs/operate/runbook.md#tablesidelinenoisy
       - alert: TablesideSensorFailing
         expr: >-
           sum without (counter) (tableside:counted:30m{counter="tableside_pulses_total",status=~"missed|false"})
@@ -151,14 +151,14 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.table }} has over 5% {{ $labels.status }} pulses at sensor {{ $labels.sensor }}."
-          runbook: docs/runbook.md#tablesidesensorfailing
+          runbook: docs/operate/runbook.md#tablesidesensorfailing
       - alert: TablesideDisplayDown
         expr: tableside_display_up == 0
         for: 30s
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.table }} has lost its number display."
-          runbook: docs/runbook.md#tablesidedisplaydown
+          runbook: docs/operate/runbook.md#tablesidedisplaydown
 
   - name: tableside-play
     rules:
@@ -168,44 +168,44 @@ groups:
         labels: { severity: critical }
         annotations:
           summary: "{{ $labels.table }} is locked by the fault {{ $labels.code }}."
-          runbook: docs/runbook.md#tablesidefault
+          runbook: docs/operate/runbook.md#tablesidefault
       - alert: TablesideVoidAfterBetsClosed
         expr: tableside_fault_needs_supervisor == 1
         labels: { severity: critical }
         annotations:
           summary: "{{ $labels.table }} had a fault after bets had closed, and needs a supervisor."
-          runbook: docs/runbook.md#tablesidevoidafterbetsclosed
+          runbook: docs/operate/runbook.md#tablesidevoidafterbetsclosed
       - alert: TablesideRepeatedFaults
         expr: sum without (counter, code) (tableside:counted:30m{counter="tableside_faults_total"}) >= 3
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.table }} has had three faults in half an hour."
-          runbook: docs/runbook.md#tablesiderepeatedfaults
+          runbook: docs/operate/runbook.md#tablesiderepeatedfaults
       - alert: TablesideNotice
         expr: >-
           sum without (counter) (tableside:counted:10m{counter="tableside_notices_total",code!~"unshuffled|self_test_passed|software_changed"}) > 0
         labels: { severity: info }
         annotations:
           summary: "{{ $labels.table }} gave the notice {{ $labels.code }}."
-          runbook: docs/runbook.md#tablesidenotice
+          runbook: docs/operate/runbook.md#tablesidenotice
       - alert: TablesideDollyDisputed
         expr: tableside_dolly_disputed == 1
         labels: { severity: critical }
         annotations:
           summary: "{{ $labels.table }} waits for a supervisor to settle the dolly."
-          runbook: docs/runbook.md#tablesidedollydisputed
+          runbook: docs/operate/runbook.md#tablesidedollydisputed
       - alert: TablesideResultCorrected
         expr: sum without (counter) (tableside:counted:15m{counter="tableside_corrections_total"}) > 0
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.table }} had a result corrected."
-          runbook: docs/runbook.md#tablesideresultcorrected
+          runbook: docs/operate/runbook.md#tablesideresultcorrected
       - alert: TablesideManualEntry
         expr: sum without (counter) (tableside:counted:15m{counter="tableside_manual_entries_total"}) > 0
         labels: { severity: info }
         annotations:
           summary: "{{ $labels.table }} had a card or a pocket typed in."
-          runbook: docs/runbook.md#tablesidemanualentry
+          runbook: docs/operate/runbook.md#tablesidemanualentry
       - alert: TablesideManyNoSpins
         expr: >-
           sum without (counter, reason) (tableside:counted:30m{counter="tableside_no_spins_total"})
@@ -213,7 +213,7 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.table }} has a no spin in over a tenth of its rounds."
-          runbook: docs/runbook.md#tablesidemanynospins
+          runbook: docs/operate/runbook.md#tablesidemanynospins
       - alert: TablesideManyMisreads
         expr: >-
           sum without (counter) (tableside:counted:30m{counter="tableside_misreads_total"})
@@ -221,25 +221,25 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.table }} misreads over 5% of its cards."
-          runbook: docs/runbook.md#tablesidemanymisreads
+          runbook: docs/operate/runbook.md#tablesidemanymisreads
       - alert: TablesideUnshuffled
         expr: sum without (counter) (tableside:counted:10m{counter="tableside_notices_total",code="unshuffled"}) > 0
         labels: { severity: critical }
         annotations:
           summary: "{{ $labels.table }} deals cards in a new deck's order."
-          runbook: docs/runbook.md#tablesideunshuffled
+          runbook: docs/operate/runbook.md#tablesideunshuffled
       - alert: TablesideWheelBiased
         expr: tableside_bias_alarm == 1
         labels: { severity: critical }
         annotations:
           summary: "{{ $labels.table }} has a wheel that fails the {{ $labels.test }} test."
-          runbook: docs/runbook.md#tablesidewheelbiased
+          runbook: docs/operate/runbook.md#tablesidewheelbiased
       - alert: TablesideFeedRepeats
         expr: tableside_feed_fault == 1
         labels: { severity: critical }
         annotations:
           summary: "{{ $labels.table }} has repeated a block of results."
-          runbook: docs/runbook.md#tablesidefeedrepeats
+          runbook: docs/operate/runbook.md#tablesidefeedrepeats
 
   - name: tableside-storage
     rules:
@@ -248,34 +248,34 @@ groups:
         labels: { severity: critical }
         annotations:
           summary: "{{ $labels.table }} cannot write its journal."
-          runbook: docs/runbook.md#tablesidejournalunwritable
+          runbook: docs/operate/runbook.md#tablesidejournalunwritable
       - alert: TablesideDiskLow
         expr: tableside_disk_free_bytes < tableside_disk_min_free_bytes + 1e9
         for: 1m
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.table }} is within 1 GB of its free-space floor."
-          runbook: docs/runbook.md#tablesidedisklow
+          runbook: docs/operate/runbook.md#tablesidedisklow
       - alert: TablesideDiskFilling
         expr: predict_linear(tableside_disk_free_bytes[6h], 86400) < tableside_disk_min_free_bytes
         for: 1h
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.table }} will reach its free-space floor within a day."
-          runbook: docs/runbook.md#tablesidediskfilling
+          runbook: docs/operate/runbook.md#tablesidediskfilling
       - alert: TablesideSlowCommits
         expr: histogram_quantile(0.99, rate(tableside_commit_seconds_bucket[5m])) > 0.25
         for: 5m
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.table }} waits over 250 ms for its disk."
-          runbook: docs/runbook.md#tablesideslowcommits
+          runbook: docs/operate/runbook.md#tablesideslowcommits
       - alert: TablesideRecorderDropping
         expr: sum without (counter) (tableside:counted:15m{counter="tableside_recorder_dropped_total"}) > 0
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.table }} has gaps in its flight recording."
-          runbook: docs/runbook.md#tablesiderecorderdropping
+          runbook: docs/operate/runbook.md#tablesiderecorderdropping
       - alert: TablesideClockDoubtful
         expr: >-
           tableside_clock_behind_seconds > 60
@@ -284,7 +284,7 @@ groups:
         labels: { severity: critical }
         annotations:
           summary: "{{ $labels.table }} has a clock that is behind its journal, or differs from Prometheus's."
-          runbook: docs/runbook.md#tablesideclockdoubtful
+          runbook: docs/operate/runbook.md#tablesideclockdoubtful
       - alert: TablesideBackupOld
         expr: >-
           time() - (tableside_last_backup_timestamp_seconds != 0) > 36 * 3600
@@ -292,13 +292,13 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.table }} has had no good backup for 36 hours."
-          runbook: docs/runbook.md#tablesidebackupold
+          runbook: docs/operate/runbook.md#tablesidebackupold
       - alert: TablesideVerifyFailed
         expr: tableside_verify_failed == 1
         labels: { severity: critical }
         annotations:
           summary: "{{ $labels.table }} has a journal that failed its nightly verification."
-          runbook: docs/runbook.md#tablesideverifyfailed
+          runbook: docs/operate/runbook.md#tablesideverifyfailed
       - alert: TablesideVerifyOld
         expr: >-
           time() - (tableside_last_verified_timestamp_seconds != 0) > 36 * 3600
@@ -306,7 +306,7 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.table }} has not been verified for 36 hours."
-          runbook: docs/runbook.md#tablesideverifyold
+          runbook: docs/operate/runbook.md#tablesideverifyold
 
   - name: tableside-floor
     rules:
@@ -315,20 +315,20 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.table }} is over a minute behind on the floor's stream."
-          runbook: docs/runbook.md#tablesidefloorlagging
+          runbook: docs/operate/runbook.md#tablesidefloorlagging
       - alert: TablesideBrokerDown
         expr: tableside_floor_connected == 0
         for: 2m
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.table }} cannot reach the broker."
-          runbook: docs/runbook.md#tablesidebrokerdown
+          runbook: docs/operate/runbook.md#tablesidebrokerdown
       - alert: TablesideFloorDiverged
         expr: tableside_floor_diverged == 1
         labels: { severity: critical }
         annotations:
           summary: "{{ $labels.table }} has a journal that the floor's stream contradicts."
-          runbook: docs/runbook.md#tablesidefloordiverged
+          runbook: docs/operate/runbook.md#tablesidefloordiverged
 
   - name: tableside-spare
     rules:
@@ -338,17 +338,17 @@ groups:
         labels: { severity: critical }
         annotations:
           summary: "{{ $labels.table }} has records that its replica lacks, or cannot reach it."
-          runbook: docs/runbook.md#tablesidereplicalagging
+          runbook: docs/operate/runbook.md#tablesidereplicalagging
       - alert: TablesidePlayingWithoutReplica
         expr: tableside_replica_played_on == 1
         labels: { severity: critical }
         annotations:
           summary: "{{ $labels.table }} plays without its replica, at a supervisor's word."
-          runbook: docs/runbook.md#tablesideplayingwithoutreplica
+          runbook: docs/operate/runbook.md#tablesideplayingwithoutreplica
       - alert: TablesideNoSpare
         expr: tableside_spare_ready == 0
         for: 5m
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.table }} has no spare that has caught up."
-          runbook: docs/runbook.md#tablesidenospare
+          runbook: docs/operate/runbook.md#tablesidenospare
