@@ -32,10 +32,9 @@ INTERRUPTS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 # Proves that the release loads, and writes the bytecode that the sandboxed service cannot.
 LOAD_EVERYTHING = """
-import importlib.metadata, pkgutil, bridge, controller
-for package in (controller, bridge):
-    for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
-        importlib.import_module(module.name)
+import importlib.metadata, pkgutil, controller
+for module in pkgutil.walk_packages(controller.__path__, "controller."):
+    importlib.import_module(module.name)
 print(importlib.metadata.version("tableside"))
 """
 

@@ -4,7 +4,10 @@
 """
 
 import fcntl
+import importlib.metadata
 import importlib.util
+import subprocess
+import sys
 from fnmatch import fnmatch
 from pathlib import Path
 
@@ -73,6 +76,13 @@ def machine(tmp_path, monkeypatch):
     (tmp_path / "etc/tableside-bridge/c.toml").write_text("c")
     machine.running["tableside-bridge@c.service"] = machine.first
     return machine
+
+
+def test_the_check_that_a_release_loads_passes_on_this_one(tmp_path):
+    printed = subprocess.check_output(
+        [sys.executable, "-c", install.LOAD_EVERYTHING], cwd=tmp_path, text=True
+    )
+    assert printed.strip() == importlib.metadata.version("tableside")
 
 
 def test_an_upgrade_moves_every_table_and_keeps_one_release_back(machine):
