@@ -8,7 +8,7 @@ from controller.games import GAMES
 SYSTEM_FOLDER = Path("/etc/tableside")
 
 _TABLE = """\
-# Commented settings show their defaults. Check changes with `tableside check`; they apply at the next start.
+# Commented settings show their defaults. `tableside reload` applies changes, or says which need a restart.
 
 [table]
 id = "{id}"
