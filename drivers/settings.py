@@ -39,7 +39,9 @@ class Section(BaseModel):
 
 class DeviceSettings(Section):
     driver: str
+    """The driver's name."""
     discard_seconds: float = Field(default=DISCARD_SECONDS, ge=0.1, le=30)
+    """How long a new connection's input is discarded, since it may be old."""
 
     @property
     @abstractmethod
@@ -61,9 +63,13 @@ class DeviceSettings(Section):
 
 class SerialSettings(Section):
     port: str = Field(min_length=1, max_length=500)
+    """A device path, best under `/dev/serial/by-id/`, or `socket://HOST:PORT` or `rfc2217://HOST:PORT`."""
     baud: int = Field(default=9600, ge=300, le=4_000_000)
+    """The line's speed."""
     parity: Literal["none", "even", "odd"] = "none"
+    """The line's parity."""
     data_bits: Literal[7, 8] = 8
+    """The line's data bits."""
 
     _check_port = field_validator("port")(check_port_name)
 

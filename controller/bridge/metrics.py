@@ -40,7 +40,7 @@ class Metrics:
         count = "SELECT count(*) FROM payments WHERE state = "
         self.gauge("payments_waiting", "Payments that wait for a person.", ask(f"{count} 'waiting'"))
         self.gauge("payments_due", "Payments that the wallet has not yet answered.", ask(f"{count} 'due'"))
-        self.gauge("oldest_due_seconds", "The age of the oldest of those.", oldest_due)
+        self.gauge("oldest_due_seconds", "The age of the oldest unanswered payment.", oldest_due)
 
     def gauge(self, name: str, meaning: str, read: Callable[[], float]) -> None:
         self._gauges.append((Gauge(f"{PREFIX}_{name}", meaning, registry=self._registry), read))

@@ -142,7 +142,7 @@ async def _start(
     follower = None
     metrics.gauge(
         "following",
-        "Whether the table's transfers are being read.",
+        "1 while the table's transfers are being read.",
         lambda: bool(follower and follower.following),
     )
     facts = await _meet_table(store, table)

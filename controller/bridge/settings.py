@@ -36,8 +36,11 @@ def _is_loopback(host: str) -> bool:
 
 class Peer(Section):
     url: Annotated[str, AfterValidator(_check_url)]
+    """The base address. Beyond loopback it needs HTTPS, or `allow_plain_http`."""
     ca_file: FilePath | None = None
+    """A PEM file of the certificates to trust. Unset, the system's are trusted."""
     allow_plain_http: bool = False
+    """Lets requests cross the network unencrypted."""
 
     @model_validator(mode="after")
     def _private(self) -> Self:
@@ -61,6 +64,7 @@ class Peer(Section):
 
 class TableSection(Peer):
     token_file: FilePath
+    """A file that holds a token with the role `platform`."""
 
     def token(self) -> str:
         return _read_secret("table.token_file", self.token_file)
@@ -68,9 +72,13 @@ class TableSection(Peer):
 
 class WalletSection(Peer):
     secret_file: FilePath
+    """A file that holds the shared secret, of at least 24 characters."""
     timeout_seconds: float = Field(default=2, gt=0, le=60)
+    """The time allowed for one call."""
     bet_seconds: float = Field(default=4, gt=0, le=60)
+    """The time allowed for all attempts at a stake's debit."""
     calls_at_once: int = Field(default=128, ge=1, le=1000)
+    """Stakes, payments and balances each have this many, so that no crowd of winners delays a bet."""
 
     def secret(self) -> str:
         return _read_secret("wallet.secret_file", self.secret_file)
@@ -78,6 +86,7 @@ class WalletSection(Peer):
 
 class BridgeSection(Section):
     state_dir: FilePath
+    """The folder for the bridge's records. It is created if absent."""
 
 
 class BridgeApi(ApiSection):
@@ -86,6 +95,7 @@ class BridgeApi(ApiSection):
 
 class BridgeMetrics(Section):
     listen: Listen = Address("127.0.0.1", 9760)
+    """The address of `/metrics`, which takes no token."""
 
 
 class BridgeConfig(Section):

@@ -18,7 +18,7 @@ state_dir = "{state_dir}"
 # wallet = "table"           # "operator" plays from the operator's wallet, and holds no balances. Also fixed.
 # timezone = "UTC"           # such as "Europe/Malta". With day_starts, it gives the gaming day of reports.
 # day_starts = "00:00"
-# betting_seconds = 20
+# betting_seconds = 20       # or "untimed": the croupier closes the bets
 # decision_seconds = 10
 # result_seconds = 4
 # resume = "supervisor"      # "auto" also resumes by itself, unless bets had closed on a round with stakes
@@ -53,7 +53,8 @@ listen = "127.0.0.1:8750"    # beyond loopback it needs tls_cert and tls_key
 [metrics]
 listen = "127.0.0.1:9750"
 
-# [display] drives a number display, and [nats] copies the journal to a broker: see the manual.
+# [display] drives a number display, and [nats] copies the journal to a broker.
+# docs/reference/keys.md lists every key.
 
 # `tableside add-user` adds users below.
 """

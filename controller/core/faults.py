@@ -5,17 +5,18 @@ from drivers.readings import Notice
 
 CLOCK_SET_BACK = Notice(
     "clock_set_back",
-    "The computer's clock has gone back. Every player's token is ended, so that no expired one works again.",
+    "The computer's clock has gone back. Every player's token is ended, so that no expired one works again. "
+    "Set the clock right, and have the platform issue new tokens.",
 )
 RESTART = Fault(
     "restart",
     "The controller restarted with bets on the table, usually after a power cut or a crash.",
-    "The stakes have gone back. Find out why it stopped, then resume.",
+    "The stakes have gone back. Find the cause in the log, run `tableside verify`, then resume.",
 )
 RESTORED = Fault(
     "restored",
     "The journal was restored from a backup, so balances are as they were when it was made.",
-    "Reconcile them with the platform's own books, then resume.",
+    "Reconcile them with the platform's own books, then resume. No cash-out is paid meanwhile.",
 )
 SHUTDOWN = Fault(
     "shutdown",
@@ -54,6 +55,7 @@ TAKEN_OVER = Fault(
 )
 REPLICA_CONFLICT = Fault(
     "replica_conflict",
-    "The table's replica holds another journal than this machine does, so this one has stopped.",
+    "The table's replica holds another journal than this machine does, so this one has stopped. "
+    "Usually this journal is new, was restored on another machine, or was copied back by hand.",
     "Stop the service, move its state folder aside, and run `tableside takeover`. The log says more.",
 )

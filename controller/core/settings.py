@@ -17,10 +17,15 @@ Wallet = Literal["table", "operator"]  # who holds players' balances
 
 class Limits(Section):
     inside_min: Limit = 100
+    """The least on one of roulette's inside bets, or on baccarat's tie or a side bet."""
     inside_max: Limit = 10_000
+    """The most that one player may have on such a position."""
     outside_min: Limit = 500
+    """The least on one of roulette's outside bets, on player or banker, or on Red Dog's bet."""
     outside_max: Limit = 200_000
+    """The most that one player may have on such a position."""
     round_max: Limit | None = None
+    """The most that one player may bet in a round. Unset, there is no such limit."""
 
     @model_validator(mode="after")
     def _ordered(self) -> Self:

@@ -84,19 +84,33 @@ def _check_betting_time(value: object) -> object:
 
 class TableSection(Section):
     id: str = Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$")
+    """The table's name: up to 64 letters, digits, `_`, `.` and `-`. It is fixed for a journal's life."""
     game: Annotated[str, AfterValidator(_check_game)]
+    """`roulette`, `baccarat` or `red_dog`. It is fixed for a journal's life."""
     currency: Annotated[str, AfterValidator(_check_currency)]
+    """An ISO 4217 code, or `XXX` for play money. It is fixed for a journal's life."""
     currency_digits: int | None = Field(default=None, ge=0, le=4)
+    """With 2, the amount 356 is 3.56. Unset, it is ISO 4217's (2 for `XXX`). A journal keeps its own."""
     wallet: Wallet = "table"
+    """Who holds players' balances. It is fixed for a journal's life."""
     state_dir: FilePath
+    """The folder for the journal and the recordings. It is created if absent."""
     archive_dir: FilePath | None = None
+    """A folder in which the table and the commands look for archives."""
     timezone: Annotated[str, AfterValidator(zone_named)] = "UTC"
+    """The IANA zone of the gaming day in reports, such as `Europe/Malta`."""
     day_starts: Annotated[str, BeforeValidator(time_of_day)] = "00:00"
+    """The local time at which a gaming day starts."""
     betting_seconds: Annotated[float | Literal["untimed"], BeforeValidator(_check_betting_time)] = 20.0
+    """How long players may bet, up to 86400. With `untimed`, the croupier sets the pace."""
     decision_seconds: float = Field(default=10, gt=0, le=3600)
+    """How long players may take over a choice, such as a raise."""
     result_seconds: float = Field(default=4, ge=0, le=3600)
+    """How long a result shows before the next round opens."""
     resume: Literal["supervisor", "auto"] = "supervisor"
+    """Who resumes after a fault. `auto` still waits for a supervisor if bets had closed on stakes."""
     min_free_mb: int = Field(default=100, ge=0, le=10**9)
+    """No round opens with less disk space than this."""
 
 
 class TableConfig(Section):

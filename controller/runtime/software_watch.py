@@ -17,7 +17,10 @@ class ReportChangedFiles(Command):
     files: list[str]
 
     def run(self, table: AnyTable, by: Actor) -> Reply:
-        message = f"Installed files differ from those that the table started with: {', '.join(self.files)}."
+        message = (
+            f"Installed files differ from those that the table started with: {', '.join(self.files)}. "
+            "Close the table, keep a copy of them, and install again from a checkout that you trust."
+        )
         table.notice("software_changed", message)
         return {}
 

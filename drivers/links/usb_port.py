@@ -24,7 +24,7 @@ POINT_OF_SALE_REPORT_BYTES = 64
 _SANDBOXED = ("usb_sandboxed", "The unit's sandbox refuses it: add DeviceAllow=char-usb_device rw.")
 _LOST = ("usb_lost", "Check the cable, the hub and the power.")
 _REMEDIES = {
-    errno.EACCES: ("usb_permission", "Install the udev rule for this id, then plug the scanner in again."),
+    errno.EACCES: ("usb_permission", "Add the udev rule that `tableside doctor` prints, and replug it."),
     errno.EPERM: _SANDBOXED,
     errno.EBUSY: ("usb_busy", "Another program has claimed it: stop that one, or a second table."),
     errno.ENODEV: ("usb_unplugged", "Plug it in again."),

@@ -121,6 +121,7 @@ class HidKeyboardSettings(UsbSettings, ScannerSettings):
     kind: ClassVar[HidKind] = HidKind.KEYBOARD
 
     layout: LayoutName = "us"
+    """The scanner's own country setting."""
 
     def decoder(self) -> Decoder:
         return HidKeyboardDecoder(self.judge, self.layout)

@@ -35,7 +35,9 @@ class ScannerSettings(ShoeSettings):
     card_map: Annotated[
         CardMap, PlainValidator(_card_map), PlainSerializer(lambda card_map: card_map.name)
     ] = Field(default_factory=lambda: DIGITS)
+    """The codes on the cards: `digits`, `letters`, or a CSV file such as `tableside enrol` writes."""
     prefix: str = Field(default="", max_length=16, pattern=r"^[ -~]*$")
+    """Text that the scanner puts before every code. Once it is set, a code without it is a misread."""
 
     @property
     def judge(self) -> Judge:
@@ -51,8 +53,11 @@ class UsbSettings(Section):
     kind: ClassVar[HidKind]
 
     usb: str
+    """The vendor and product ids as `lsusb` prints them, such as `05e0:1200`."""
     usb_serial: str | None = Field(default=None, min_length=1, max_length=126)
+    """The scanner's serial number, needed where two have the same ids."""
     usb_interface: int | None = Field(default=None, ge=0, le=255)
+    """The HID interface to read. Unset, it is the first that fits."""
 
     _check_usb = field_validator("usb")(check_usb_id)
 

@@ -160,8 +160,8 @@ class ZebraSsiDecoder(ScanDecoder):
 
 
 class ZebraSsiSettings(SerialSettings, ScannerSettings):
-    # The scanner's Host RTS Line State. To it, any other level means that the host is about to send.
     rts: Literal["low", "high"] = "low"
+    """The scanner's Host RTS Line State. To it, any other level means that the host is about to send."""
 
     def link(self) -> Link:
         line = (self.port, self.baud, self.parity, self.data_bits)

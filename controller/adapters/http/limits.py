@@ -1,4 +1,4 @@
-"""What the API allows a client. docs/limits.md lists these."""
+"""What the API allows a client. docs/reference/limits.md lists these."""
 
 from controller.core.refusal import Refusal
 

@@ -33,11 +33,17 @@ def _check_network(text: str) -> str:
 
 class ApiSection(Section):
     listen: Listen = Address("127.0.0.1", 8750)
+    """The API's address. Beyond loopback it needs `tls_cert`, or `allow_plain_http`."""
     tls_cert: FilePath | None = None
+    """A PEM certificate, with any intermediates."""
     tls_key: FilePath | None = None
+    """The certificate's PEM key, without a passphrase."""
     allow_plain_http: bool = False
+    """Lets tokens cross the network unencrypted."""
     allowed_origins: list[Annotated[str, AfterValidator(_check_origin)]] = Field(default=[], max_length=100)
+    """Web pages elsewhere that may call the API, such as `https://casino.example`."""
     trusted_proxies: list[Annotated[str, AfterValidator(_check_network)]] = Field(default=[], max_length=100)
+    """The addresses or networks of proxies whose `X-Forwarded-For` is believed."""
 
     @model_validator(mode="after")
     def _private(self) -> Self:
@@ -57,8 +63,11 @@ class ApiSection(Section):
 
 class User(Section):
     name: str = Field(min_length=1, max_length=64, pattern=r"^[^\x00-\x1f\x7f]+$")
+    """The name under which the journal records this user's acts."""
     role: UserRole
+    """What the user may do."""
     token_sha256: Annotated[str, Field(pattern=r"^[0-9a-fA-F]{64}$"), AfterValidator(str.lower)]
+    """The SHA-256 of the user's token, in hex. The token itself is stored nowhere."""
 
 
 class Access(NamedTuple):

@@ -1,11 +1,19 @@
 """Every code that a table can report, so that each one's series exists before it first happens.
 
-Prometheus cannot see a counter rise from nothing. A test holds these lists to the source and the runbook.
+Prometheus cannot see a counter rise from nothing. A test holds these lists to the source.
 """
 
 from controller.core.game import Game
 
-NO_SPIN_REASONS = "too_few_rotations same_direction rotor_stopped ball_lost unreadable croupier".split()
+# Each with its cause and remedy, for the manual.
+NO_SPIN_REASONS = {
+    "too_few_rotations": "The ball made too few laps. Spin harder, or clean the rim's sensors.",
+    "same_direction": "The ball and the rotor turned the same way. Spin against the rotor.",
+    "rotor_stopped": "The rotor was not turning. If it was, check the zero's sensors.",
+    "ball_lost": "The ball was not found in a pocket. If it was in one, check the pocket sensors.",
+    "unreadable": "The sensors named no one pocket. Clean them and calibrate.",
+    "croupier": "The croupier called it. Their note is in the journal.",
+}
 
 _SELF_TESTS = [
     *"hardware no_ball ball_position direction motor encoder timeout failed".split(),

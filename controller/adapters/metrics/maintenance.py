@@ -50,18 +50,20 @@ class MaintenanceMetrics:
 
     def collect(self) -> Iterator[Metric]:
         reload, digest = self._last_reload(), self._software.at_start.digest
-        yield InfoMetricFamily("tableside_software", "The files that it started with.", {"digest": digest})
+        yield InfoMetricFamily(
+            "tableside_software", "The files that the table started with.", {"digest": digest}
+        )
         for name, meaning, value in (
             ("software_changed", "1 if the installed files have changed.", bool(self._software.changed)),
             ("config_reload_failed", "1 if the last reload was refused.", bool(reload.problem)),
             ("config_keys_needing_restart", "Keys that a reload had to leave.", len(reload.needs_restart)),
-            ("last_backup_timestamp_seconds", "Of the last good backup, or 0.", self._when(LAST_BACKUP)),
+            ("last_backup_timestamp_seconds", "The last good backup's time, or 0.", self._when(LAST_BACKUP)),
             (
                 "last_verified_timestamp_seconds",
-                "Of the last good audit, or 0.",
+                "The last good verification's time, or 0.",
                 self._when(LAST_VERIFIED),
             ),
-            ("verify_failed", "1 if the last nightly audit failed.", bool(self._when(VERIFY_FAILED))),
+            ("verify_failed", "1 if the last nightly verification failed.", bool(self._when(VERIFY_FAILED))),
         ):
             yield GaugeMetricFamily(f"tableside_{name}", meaning, value)
 

@@ -27,7 +27,7 @@ class Metrics:
         self._counters: dict[str, Counter] = {}
         self._counter("rounds", "Rounds ended.", "status", "settled", "void")
         self._counter("corrections", "Results that a supervisor corrected.")
-        self._counter("bets", "Bets.", "status", "accepted", "withdrawn")
+        self._counter("bets", "Bets accepted or withdrawn.", "status", "accepted", "withdrawn")
         self._counter("faults", "Faults that locked the table.", "code", *fault_codes(game, driver))
         self._counter("notices", "Warnings that did not stop play.", "code", *notice_codes(game, driver))
         self._counter("no_spins", "Spins that did not count.", "reason", *NO_SPIN_REASONS)
@@ -48,7 +48,9 @@ class Metrics:
         Info("tableside_build", "The release that is running.", registry=registry).info(
             {"version": version("tableside"), "python": platform.python_version()}
         )
-        self._config = Info("tableside_config", "The configuration that it last read.", registry=registry)
+        self._config = Info(
+            "tableside_config", "The configuration that the table last read.", registry=registry
+        )
         self._identity = {"id": config.table.id, "game": game.name, "driver": driver}
         self.configured(config_digest)
         ProcessCollector(namespace="tableside", registry=registry)

@@ -6,3 +6,4 @@ from drivers.settings import Section
 
 class MetricsSection(Section):
     listen: Listen = Address("127.0.0.1", 9750)
+    """The address of `/metrics` and `/healthz`, which take no token."""

@@ -83,7 +83,7 @@ class Publisher:
             ("connected", "1 while the broker answers.", self._connected),
             ("diverged", "1 if the stream holds records that this journal does not.", self._diverged),
             ("lag_records", "Records that the stream does not have yet.", lag),
-            ("lag_seconds", "How long those have been waiting.", waited),
+            ("lag_seconds", "How long unsent records have been waiting.", waited),
         ):
             yield GaugeMetricFamily(f"tableside_floor_{name}", meaning, value)
 

@@ -19,16 +19,27 @@ MAX_SECRET_BYTES = 65_536
 
 class NatsSection(Section):
     servers: list[str] = Field(min_length=1, max_length=16)
+    """Brokers, each `nats://HOST:PORT` or `tls://HOST:PORT`. No other server is ever tried."""
     stream: str = Field(default="TABLESIDE", pattern=r"^[A-Za-z0-9_-]{1,64}$")
+    """The name of the floor's stream."""
     subject_prefix: str = Field(default="tableside", pattern=r"^[A-Za-z0-9_-]+(\.[A-Za-z0-9_-]+)*$")
+    """The start of every subject."""
     replicas: int = Field(default=1, ge=1, le=5)
+    """The number of copies that the brokers keep, if the table has to create the streams."""
     replica: Literal["off", "async", "sync"] = "off"
+    """Keeps a replica for a spare machine. `sync` acknowledges nothing until the replica has it."""
     credentials_file: FilePath | None = None
+    """A `.creds` file to sign in with."""
     user: str | None = None
+    """A name to sign in with, instead of `credentials_file`."""
     password_file: FilePath | None = None
+    """A file that holds the password of `user`."""
     tls_ca: FilePath | None = None
+    """The PEM authority that signed the broker's certificate. Unset, the system's are trusted."""
     tls_cert: FilePath | None = None
+    """The table's own PEM certificate, if the broker asks for one."""
     tls_key: FilePath | None = None
+    """The certificate's PEM key, without a passphrase."""
 
 
 def floor_section(section: NatsSection | None) -> NatsSection:

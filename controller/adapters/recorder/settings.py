@@ -6,4 +6,5 @@ from drivers.settings import Section
 
 
 class RecorderSection(Section):
-    max_mb: int = Field(default=256, ge=0, le=1_000_000)  # 0 turns it off
+    max_mb: int = Field(default=256, ge=0, le=1_000_000)
+    """The disk space for the device's recorded traffic. 0 turns the recorder off."""

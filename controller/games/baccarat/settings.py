@@ -26,8 +26,11 @@ class BaccaratSettings(CardSettings):
     decks: int = Field(default=8, ge=1, le=8)
     shuffle: Literal["every_hand", "cut_card"] = "cut_card"
     commission: Literal["standard", "six_pays_half", "ez"] = "standard"
+    """Banker pays 19 to 20; or evens, but half on a six; or evens, with a push on a three-card seven."""
     tie_pays: int = Field(default=8, ge=8, le=9)
+    """A tie pays this to 1."""
     burn: Literal["first_card", "none"] = "first_card"
+    """`first_card` burns the first card after a shuffle, and as many more as it counts."""
 
     def burns_after_shuffle(self, first_card: str | None) -> int:
         if self.burn == "none":

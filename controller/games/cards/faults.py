@@ -10,7 +10,7 @@ NO_CARD = Fault(
 TOO_MANY_COPIES = Fault(
     "too_many_copies",
     "A card came out more often than the shoe holds it: a foreign card, a missed shuffle or a wrong map.",
-    "Count the cards or replace them, shuffle, then resume.",
+    "Count the cards or replace them, check the card map, shuffle, then resume.",
 )
 SHUFFLE_DUE = Fault("shuffle", "The shoe is due a shuffle.", "Shuffle, then confirm it.")
 CLEAR_CARDS = Fault(

@@ -70,7 +70,8 @@ class ScannerDealer(Dealer):
     def _misread(self, scan: Misread) -> None:
         table = self.table
         if not self.state.takes_cards:
-            table.notice("misread_between_hands", "The shoe misread something between hands.")
+            message = "The shoe misread something between hands. Keep other things away from the scanner."
+            table.notice("misread_between_hands", message)
         elif not self.state.misread:
             table.end_play("misread")
             table.emit(events.CardMisread(evidence={"text": scan.text}))

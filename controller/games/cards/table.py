@@ -86,7 +86,7 @@ class CardTable(Table[State]):
     def watch_the_shoe(self) -> None:
         settings = self.state.settings
         if self.state.run_in_order >= UNSHUFFLED_RUN:
-            self.notice("unshuffled", "Cards are coming out in a new deck's order: it may not be shuffled.")
+            self.notice("unshuffled", "Cards are coming in a new deck's order. Close the table and shuffle.")
         if sum(self.state.drawn.values()) * 100 >= 52 * settings.decks * settings.cut_card_percent:
             self.call_for_shuffle("depth")
 
@@ -97,7 +97,8 @@ class CardTable(Table[State]):
     # Waiting
 
     def remind_staff(self) -> None:
-        self.notice("hand_waiting", "The hand has waited two minutes for the croupier or a supervisor.")
+        message = "The hand has waited two minutes for a person. The croupier's screen says what is wanted."
+        self.notice("hand_waiting", message)
         self.start_timer(math.inf)
 
     def waiting_for(self) -> DeviceFault | None:

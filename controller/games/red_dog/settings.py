@@ -19,15 +19,22 @@ Odds = Annotated[int, Field(ge=1, le=100)]
 
 class PayTable(Section):
     spread_1: Odds = 5
+    """A win on a spread of one pays this to 1."""
     spread_2: Odds = 4
+    """A win on a spread of two pays this to 1."""
     spread_3: Odds = 2
+    """A win on a spread of three pays this to 1."""
     spread_4_or_more: Odds = 1
+    """A win on a wider spread pays this to 1."""
     three_of_a_kind: Odds = 11
+    """Three of a kind pays this to 1."""
 
 
 class RedDogSettings(CardSettings):
     burn_after_shuffle: int = Field(default=0, ge=0, le=10)
+    """How many cards are burnt after a shuffle."""
     burn_each_hand: int = Field(default=0, ge=0, le=3)
+    """How many cards are burnt before each hand."""
     pays: PayTable = PayTable()
 
     def burns_after_shuffle(self, first_card: str | None) -> int:

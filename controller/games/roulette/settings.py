@@ -27,10 +27,15 @@ class RouletteSettings(GameSettings):
     FORMER_DEFAULTS: ClassVar[dict[str, object]] = {"dolly": "auto", "unread": "no_spin"}
 
     wheel: WheelKind = "single_zero"
+    """The kind of wheel. A change needs a restart."""
     zero_rule: Literal["lose", "la_partage", "en_prison"] = "lose"
+    """What a zero does to even-money bets."""
     min_rotations: int = Field(default=3, ge=3, le=20)
+    """A ball that makes fewer laps is a no spin. A Cammegh wheel counts none, and allows only 3."""
     dolly: Literal["auto", "croupier", "witness"] = "croupier"
+    """Who must name the sensors' pocket before it is paid. `auto`, nobody, is `wheel.launch`'s default."""
     unread: Literal["no_spin", "supervisor"] = "supervisor"
+    """What follows a good flight whose pocket was not read: a supervisor enters it, or it is a no spin."""
 
     @property
     def pockets(self) -> Sequence[str]:

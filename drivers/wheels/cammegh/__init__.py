@@ -13,7 +13,8 @@ from drivers.wheels.cammegh.tracker import Tracker
 class CammeghSettings(WheelSettings):
     vouches_for = 3
 
-    launch: bool = False  # run an automatic wheel; otherwise nothing is ever sent
+    launch: bool = False
+    """Runs an automatic wheel. With `false`, not one byte is sent to the wheel."""
 
     @property
     def launches_ball(self) -> bool:

@@ -55,6 +55,7 @@ class _RawSpin(BaseModel):
 class SensorheadSettings(WheelSettings):
     baud: int = Field(default=115_200, ge=300, le=4_000_000)
     offsets: SensorOffsets = Field(default_factory=dict)
+    """Each sensor's degrees clockwise of its place, up to 45 either way, from `tableside calibrate`."""
 
     def decoder(self, pockets: Sequence[str]) -> Decoder:
         return SensorheadDecoder(pockets, self.offsets)

@@ -86,7 +86,8 @@ class AngelEyeDealer(Dealer):
             self.table.end_play("card")
             if state.shuffle_burns:
                 self.table.notice(
-                    "burn_missed", "The shoe began a hand before the burn was done. Check its settings."
+                    "burn_missed",
+                    "The shoe began a hand before the burn was done. Make it agree with baccarat.burn.",
                 )
                 self._waive_burns()
             self.table.emit(events.CardDrawn(side=reading.side, carried=reading.carried))
@@ -112,7 +113,8 @@ class AngelEyeDealer(Dealer):
             pass  # only a person ends this wait
         elif not state.takes_cards:
             self.table.notice(
-                "hand_outside_round", "The shoe dealt a hand outside a round. It counts for nothing."
+                "hand_outside_round",
+                "The shoe dealt a hand outside a round. It counts for nothing: wait for bets to close.",
             )
         elif not state.sides and state.has_stakes:
             self.table.fault(faults.BEGUN_UNSEEN)
