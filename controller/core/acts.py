@@ -28,7 +28,7 @@ def kind_of(event: Event) -> ActKind | None:
             return "void"
         case events.RoundCorrected():
             return "correction"
-        case events.StaffAct() | events.Configured() | events.JournalRestored():
+        case events.StartStopEvent() | events.Configured() | events.JournalRestored():
             return "table"
         case events.Started() | events.UsersChanged():
             return "table"

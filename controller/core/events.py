@@ -184,36 +184,38 @@ class Started(Event, tag="started", frozen=True, kw_only=True):
 # The table
 
 
-class StaffAct(Event, frozen=True, kw_only=True):
+class StartStopEvent(Event, frozen=True, kw_only=True):
+    """Opening, closing or resuming the table, which every player is sent."""
+
     public = True
     by: Maybe[str] = UNSET
     reason: Public[Maybe[str | None]] = UNSET
 
 
-class TableOpened(StaffAct, tag="table_opened", frozen=True):
+class TableOpened(StartStopEvent, tag="table_opened", frozen=True):
     """A supervisor opened the table."""
 
     log_text = "table opened"
 
 
-class CloseRequested(StaffAct, tag="close_requested", frozen=True):
+class CloseRequested(StartStopEvent, tag="close_requested", frozen=True):
     """The table will close after this round."""
 
     log_text = "the table will close after this round"
 
 
-class CloseCancelled(StaffAct, tag="close_cancelled", frozen=True):
+class CloseCancelled(StartStopEvent, tag="close_cancelled", frozen=True):
     """The table stays open after all."""
 
 
-class TableClosed(StaffAct, tag="table_closed", frozen=True, kw_only=True):
+class TableClosed(StartStopEvent, tag="table_closed", frozen=True, kw_only=True):
     """The table is closed, and half of each stake in prison has gone back."""
 
     log_text = "table closed"
     payouts: PerPlayer[Amounts]
 
 
-class Resumed(StaffAct, tag="resumed", frozen=True):
+class Resumed(StartStopEvent, tag="resumed", frozen=True):
     """Play goes on after a fault."""
 
     log_text = "resumed"
@@ -451,12 +453,9 @@ class RoundCorrected(Event, tag="round_corrected", frozen=True, kw_only=True):
         yield Count("corrections")
 
 
-COMMON_EVENTS: tuple[type[Event], ...] = (
-    *(JournalCreated, JournalRestored, Started, Configured, UsersChanged),
-    *(TableOpened, CloseRequested, CloseCancelled, TableClosed, FaultRaised, Resumed, NoticeGiven),
-    *(TakenOver, PlayedOn, ReplicaRejoined),
-    *(CroupierChanged, CroupierLeft, RoundHandedOver),
-    *(BoughtIn, CashedOut, TokenIssued, BuyInRequested, PlayerLeft, TokensEnded),
-    *(RoundOpened, BetsAccepted, BetWithdrawn, BetBlocked, BetsClosed),
-    *(DecisionsOpened, Decided, DecisionsClosed, Result, RoundSettled, RoundVoid, RoundCorrected),
+# Every class above that has a tag of its own. A base class's tag is its name, which has capitals.
+COMMON_EVENTS: tuple[type[Event], ...] = tuple(
+    each
+    for each in list(vars().values())
+    if isinstance(each, type) and issubclass(each, Event) and each.tag().islower()
 )

@@ -36,7 +36,7 @@ ALWAYS: list[Step | Allow] = [
 ]
 
 _OPEN = (Step(events.CloseCancelled), Allow(staff.Open))
-_BETWEEN_ROUNDS = (Step(events.Configured), Step(events.FaultRaised, Phase.FAULT))
+_ALLOWED_BETWEEN_ROUNDS = (Step(events.Configured), Step(events.FaultRaised, Phase.FAULT))
 _BEFORE_NEXT_ROUND = (Step(events.RoundOpened, Phase.BETTING), Step(events.TableClosed, Phase.CLOSED))
 
 # For a game's own phases.
@@ -50,7 +50,7 @@ COMMON_PHASES: dict[str, PhaseRules] = {
     Phase.CLOSED: PhaseRules(
         "The table is closed.",
         [
-            *_BETWEEN_ROUNDS,
+            *_ALLOWED_BETWEEN_ROUNDS,
             Step(events.JournalCreated),
             Step(events.TableOpened, Phase.WAITING),
             Allow(staff.Open),
@@ -59,7 +59,7 @@ COMMON_PHASES: dict[str, PhaseRules] = {
     ),
     Phase.WAITING: PhaseRules(
         "No round is being played.",
-        [*_OPEN, *_BETWEEN_ROUNDS, *_BEFORE_NEXT_ROUND],
+        [*_OPEN, *_ALLOWED_BETWEEN_ROUNDS, *_BEFORE_NEXT_ROUND],
         Timeout(lambda state: 0, Table.next_round),
     ),
     Phase.BETTING: PhaseRules(
@@ -75,13 +75,13 @@ COMMON_PHASES: dict[str, PhaseRules] = {
     Phase.SETTLING: PhaseRules("The round is being paid.", [Step(events.RoundSettled, Phase.RESULT)]),
     Phase.RESULT: PhaseRules(
         "The round has its result. If that is wrong, a supervisor corrects it.",
-        [*_OPEN, *_BETWEEN_ROUNDS, *_BEFORE_NEXT_ROUND],
+        [*_OPEN, *_ALLOWED_BETWEEN_ROUNDS, *_BEFORE_NEXT_ROUND],
         Timeout(lambda state: state.house.result_seconds, Table.next_round),
     ),
     Phase.FAULT: PhaseRules(
         "The table has a fault. A supervisor must resume or close it.",
         [
-            *_BETWEEN_ROUNDS,
+            *_ALLOWED_BETWEEN_ROUNDS,
             Step(events.Resumed, Phase.WAITING),
             Step(events.TableClosed, Phase.CLOSED),
             Allow(staff.Resume),

@@ -29,6 +29,7 @@ LOOK_UPS = {
         round INTEGER, player TEXT, position TEXT, choice TEXT NOT NULL, amount INTEGER NOT NULL,
         PRIMARY KEY (round, player, position)
     ) WITHOUT ROWID""",
+    # Everyone who placed a bet in the round, even one that was withdrawn.
     "round_players": "(round INTEGER, player TEXT, PRIMARY KEY (round, player)) WITHOUT ROWID",
     "requests": "(route TEXT, id TEXT, seq INTEGER NOT NULL, PRIMARY KEY (route, id)) WITHOUT ROWID",
     "acts": """(

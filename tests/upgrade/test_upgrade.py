@@ -206,7 +206,7 @@ def test_a_wrong_result_of_the_release_verifies_and_is_worth_a_look(tmp_path):
 
 
 def test_a_removed_flag_is_noticed(tmp_path):
-    tree = changed_tree(tmp_path, "controller/cli/reading.py", '"--output", "-o"', '"--output"')
+    tree = changed_tree(tmp_path, "controller/cli/data/options.py", '"--output", "-o"', '"--output"')
     found = unannounced(lost(use(RELEASE, "surface"), use(tree, "surface")))
     assert "/commands/controller/export/-o is gone" in found
 

@@ -93,6 +93,10 @@ def _operation(route: Route, schemas: dict[Any, Any]) -> dict[str, Any]:
             "503": {"description": "No answer: send the same request again", **_json(schemas[Problem])},
         },
     }
+    if route.reply is None:
+        operation["parameters"].append(
+            {"name": "last-event-id", "in": "header", "schema": parameters["properties"]["after"]}
+        )
     if route.body:
         required = any(field.required for field in msgspec.structs.fields(route.body))
         schema = schemas[route.body] if required else {"anyOf": [schemas[route.body], {"type": "null"}]}

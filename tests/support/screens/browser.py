@@ -141,10 +141,10 @@ def confirm(page: Page, name: str, reason: str, choose: str | None = None) -> No
 
 def tap_between(page: Page, *numbers: str) -> None:
     """Clicks where a finger would, midway between these printed boxes, whatever the page has put there."""
+    page.locator("#screen:not([inert]) .cloth.open").wait_for()  # first, since the layout may still move
     boxes = [page.locator(f".layout [data-cell='{number}'] .box").bounding_box() for number in numbers]
     x = sum(box["x"] + box["width"] / 2 for box in boxes) / len(boxes)
     y = sum(box["y"] + box["height"] / 2 for box in boxes) / len(boxes)
-    page.locator("#screen:not([inert]) .cloth.open").wait_for()
     page.mouse.click(x, y)
 
 
