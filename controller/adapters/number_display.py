@@ -1,4 +1,7 @@
-"""A passive winning-number display on a serial port of its own."""
+"""A passive winning-number display on a serial port of its own.
+
+The wire format is two ASCII characters and CR LF for each result: "17", " 7", " 0" or "00".
+"""
 
 import logging
 
