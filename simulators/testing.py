@@ -1,6 +1,6 @@
 """A real table for a platform's own tests, whose wheel and cards do as they are told.
 
-This module's public names are a released interface: see docs/testing-your-platform.md.
+This module's public names are a released interface: see docs/reference/simulated-table.md.
 """
 
 import time

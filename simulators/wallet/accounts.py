@@ -1,4 +1,4 @@
-"""The simulated wallet's money, kept by the rules of docs/wallet-protocol.md."""
+"""The simulated wallet's money, kept by the rules of docs/reference/wallet-protocol.md."""
 
 from pathlib import Path
 from typing import Any

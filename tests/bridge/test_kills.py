@@ -1,4 +1,9 @@
-"""Every balance is right after kills of the table, the bridge and the wallet. See `make test-bridge`."""
+"""Every balance is right after kills of the table, the bridge and the wallet. See `make test-bridge`.
+
+Calls and replies are also lost or delayed, and rounds are voided and corrected. Each wallet balance must
+equal that of the soak's model. Every stake must have its debit, every debit its stake or a rollback, and
+every round its end. Reconciling must find nothing.
+"""
 
 import os
 import re

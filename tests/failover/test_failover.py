@@ -1,4 +1,9 @@
-"""Takeovers under betting. `make test-failover` runs the long one."""
+"""Takeovers under betting. `make test-failover` runs the long one.
+
+In turn the old machine is killed, frozen and woken later, cut off, cut off from the broker's answers only, or
+left healthy. Every reply, event and transfer that a client got must be in the last journal, once and
+unchanged. No old machine may acknowledge a request after its takeover.
+"""
 
 import os
 

@@ -1,6 +1,9 @@
 """Fuzzes one decoder or file reader: `python -m tests.fuzz.decoders TARGET [libFuzzer options]`.
 
 With no target it lists them. Give a saved input's path in place of the options to run that alone.
+
+`make fuzz-decoders` keeps the logs, the corpus and any failing input in build/fuzz/. An input fails if it
+takes 60 s or 300 MB, or breaks an assertion in tests/support/devices/fuzz_targets.py.
 """
 
 import sys

@@ -1,6 +1,10 @@
 """Runs schemathesis as each role against a real table in play, then verifies the table's journal.
 
 python -m tests.fuzz_api.run SCHEMATHESIS SECONDS FOLDER
+
+Requests come from the table's own OpenAPI document, with real rounds, players and bets mixed in. The run
+fails on a server error, a reply that breaks the document or takes 20 s, bad input that is accepted, or a
+traceback in the log. The event stream never ends, so it is left to the ordinary tests.
 """
 
 import contextlib

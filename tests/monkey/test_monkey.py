@@ -1,6 +1,9 @@
 """A seeded monkey on every screen, with double taps, a bad network and a table that moves on.
 
 The seed fixes its luck, but the browser's timing is real, so no two runs are quite the same.
+
+Every act in the journal must have a tap of its own, on a control that had said so for half a second. Each
+screen must also say the same as one that is opened afresh.
 """
 
 import os

@@ -1,21 +1,9 @@
-"""The integrators' harness, used as its manual page says."""
-
-import re
-import subprocess
-import sys
-from pathlib import Path
+"""`SimulatedTable`, beyond the manual's examples."""
 
 import httpx
 import pytest
 
 from simulators.testing import SimulatedTable
-
-PAGE = Path(__file__).parents[2] / "docs" / "testing-your-platform.md"
-CONFTEST, EXAMPLE_TESTS, EXAMPLE_SCRIPT = re.findall(r"```python\n(.*?)```", PAGE.read_text(), re.DOTALL)
-
-
-def python(folder, *arguments):
-    return subprocess.run([sys.executable, *arguments], cwd=folder, capture_output=True, text=True)
 
 
 def bet(table, on, stake):
@@ -29,19 +17,6 @@ def bet(table, on, stake):
 
 def balance(table):
     return table.client("platform").get("/v1/players/ann").json()["balance"]
-
-
-def test_the_manuals_tests_pass_in_a_project_of_their_own(tmp_path):
-    (tmp_path / "conftest.py").write_text(CONFTEST)
-    (tmp_path / "test_platform.py").write_text(EXAMPLE_TESTS)
-    run = python(tmp_path, "-m", "pytest", "-q", f"--basetemp={tmp_path / 'tables'}")
-    assert "4 passed" in run.stdout, run.stdout
-
-
-@pytest.mark.slow
-def test_the_manuals_script_runs(tmp_path):
-    run = python(tmp_path, "-c", EXAMPLE_SCRIPT)
-    assert (run.stdout, run.stderr) == ("{'pocket': '17'}\n", "")
 
 
 @pytest.mark.parametrize("driver", ["sensorhead", pytest.param("cammegh", marks=pytest.mark.slow)])

@@ -1,4 +1,8 @@
-"""`kill -9` of the real service at random moments, under a client that retries and keeps its own books."""
+"""`kill -9` of the real service at random moments, under a client that retries and keeps its own books.
+
+The client's books come from the replies and from what it spun or dealt. Before it bets in a round, every
+player's balance must equal them. `verify` runs at the end.
+"""
 
 import signal
 import threading

@@ -1,6 +1,11 @@
 """`make test-system`: installs tableside in a QEMU guest, plays on it, and breaks things.
 
 Each step starts where the last one ended, so this is one script and pytest does not collect it.
+
+It takes about an hour, and needs root on x86-64 Debian 12 with debootstrap, qemu-system-x86, e2fsprogs and
+openssl. systemd, udev, libusb, ext4 and the kernel's drivers are real, and the USB devices are QEMU's.
+A power cut is the death of the QEMU process. That exposes a missing fsync, but not a torn sector or a drive
+that lies about its cache.
 """
 
 import contextlib

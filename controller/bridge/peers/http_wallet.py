@@ -1,4 +1,4 @@
-"""The wallet behind the signed HTTP protocol of docs/wallet-protocol.md."""
+"""The wallet behind the signed HTTP protocol of docs/reference/wallet-protocol.md."""
 
 import asyncio
 import hmac

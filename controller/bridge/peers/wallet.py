@@ -1,4 +1,4 @@
-"""All that the bridge asks of a wallet. docs/wallet-protocol.md gives the rules that a wallet must keep."""
+"""All that the bridge asks of a wallet, whose rules are in docs/reference/wallet-protocol.md."""
 
 from collections.abc import AsyncIterator
 from typing import Literal, Protocol

@@ -2,6 +2,11 @@
 
 Exits with 1 on a wrong result under default settings, unless both sources were wrong in the same way, and
 if untouched play is slower or needs a supervisor more often than the manual says.
+
+A result is wrong unless it is the pocket in which a valid ball first came to rest. One ball in twenty is
+invalid. The croupier names the first resting place after 2 s, but in 100 spins taps a wrong number once, is
+slow three times, and tries to call the number off twice. A supervisor settles each dispute from the truth.
+A croupier who looks only after the ball was moved is not simulated.
 """
 
 import argparse

@@ -1,4 +1,8 @@
-"""Prints how often each reader reads the same untouched spins. Exits with 1 if today's was ever wrong."""
+"""Prints how often each reader reads the same untouched spins. Exits with 1 if today's was ever wrong.
+
+A fifth of the spins are invalid. Noise is the share each of lost, false and doubled pulses and corrupt lines.
+The second model shares no code with the simulator: its pulses jitter, and its losses come in bursts.
+"""
 
 import argparse
 import sys
