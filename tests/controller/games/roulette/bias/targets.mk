@@ -1,5 +1,5 @@
 .PHONY: bias-rates
 
-# The false-alarm and detection rates in docs/wheel-health.md.
+# The false-alarm and detection rates in docs/develop/measurements.md.
 bias-rates: $(DEV)/.installed
 	$(DEV)/bin/pytest -m slow -s -q tests/controller/games/roulette/bias/test_rates.py
