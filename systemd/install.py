@@ -235,7 +235,7 @@ def check_host(root: Path, wheels: Path | None) -> None:
     if not (root / "run/systemd/system").is_dir():
         raise InstallError("systemd is not running here. Without it, use `tableside run --config FILE`.")
     if wheels and not any(wheels.glob("*.whl")):
-        raise InstallError(f"{wheels} holds no wheels: docs/install.md says how to download them.")
+        raise InstallError(f"{wheels} holds no wheels: docs/operate/install.md says how to build them.")
 
 
 def main(arguments: list[str], root: Path = Path("/")) -> None:

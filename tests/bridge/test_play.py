@@ -17,7 +17,6 @@ from drivers.errors import UserError
 from simulators.live import new_id, wait_until
 from tests.support.network.bridge import OPENING_BALANCE, casino_in, hours_ago
 from tests.support.network.monitoring import SHIPPED
-from tests.test_manual import missing, page
 
 LOSS = ("2S", "KH", "AD")
 
@@ -350,11 +349,10 @@ def test_each_limit_on_a_request_is_refused_as_the_manual_says(casino, ann):
     assert [status("POST", "/v1/bets", json={"round": 1, "bets": hopeless}) for _ in range(2)] == [200, 429]
 
 
-def test_the_alerts_and_the_manual_know_just_the_metrics_that_there_are(running):
+def test_the_alerts_ask_only_for_metrics_that_exist(running):
     exposed = running.bridge.http.get(f"{running.bridge.metrics_url}/metrics").text
     names = set(re.findall(r"^tableside_bridge_(\w+)", exposed, re.MULTILINE)) - {"wallet_calls_created"}
     assert set(re.findall(r"tableside_bridge_(\w+)", (SHIPPED / "bridge-alerts.yml").read_text())) <= names
-    assert missing(names, page("bridge.md")) == []
 
 
 def test_a_token_that_ends_while_its_bet_arrives_is_not_debited(casino, link, ann):

@@ -27,7 +27,7 @@ def install(folder):
 
 def test_two_installs_have_the_digest_that_the_manuals_command_gives(tmp_path):
     one, other = (Software.installed(install(tmp_path / name)) for name in ("one", "other"))
-    (command,) = re.findall(r"^find .*", (ROOT / "docs/software.md").read_text(), re.MULTILINE)
+    (command,) = re.findall(r"^find .*", (ROOT / "docs/operate/install.md").read_text(), re.MULTILINE)
     printed = subprocess.check_output(command, shell=True, cwd=tmp_path / "one", text=True)
     assert one.digest == other.digest == printed.split()[0]
 

@@ -36,7 +36,7 @@ from tests.support.network.nats import Server, ask, needs_nats
 
 pytestmark = needs_nats
 
-DOCS = Path(__file__).parents[4] / "docs"
+PAGE = Path(__file__).parents[4] / "docs/reference/floor-messages.md"
 STREAM = "TABLESIDE_REPLICA_red-dog-1"
 
 
@@ -359,13 +359,13 @@ def test_the_manuals_permissions_are_enough_and_keep_the_floors_users_out(tmp_pa
         rights = json.dumps({"publish": publish, "subscribe": subscribe})
         return f"{{ user: {name}, password: secret, permissions: {rights} }}"
 
-    def named_in(page, start):
-        (row,) = (line for line in (DOCS / page).read_text().splitlines() if line.startswith(start))
+    def named_in(start):
+        (row,) = (line for line in PAGE.read_text().splitlines() if line.startswith(start))
         names = re.findall("`(.*?)`", row)
         return [re.sub(r"\bTABLE\b", "red-dog-1", re.sub("STREAM$", STREAM, name)) for name in names]
 
-    *publish, subscribe = named_in("spare.md", "| `tableside_replica.TABLE.>`")
-    *floor_publish, floor_subscribe = named_in("floor.md", "| Always")
+    *publish, subscribe = named_in("| The replica")
+    *floor_publish, floor_subscribe = named_in("| Publishing to the floor")
     users = [user("table", publish, [subscribe]), user("floor", floor_publish, [floor_subscribe])]
     (password := tmp_path / "password").write_text("secret")
     with contextlib.ExitStack() as stack:

@@ -245,7 +245,7 @@ def test_the_manuals_script_checks_the_chain_through_archives(past, twice, monke
     config, folder, files = twice
     lines = [json.loads(line) for file in files for line in gzip.decompress(file.read_bytes()).splitlines()]
     assert [line["event"] for line in lines] == [json.loads(body) for body in past.bodies[: len(lines)]]
-    manual = (Path(__file__).parents[4] / "docs" / "journal.md").read_text()
+    manual = (Path(__file__).parents[4] / "docs/reference/journal.md").read_text()
     monkeypatch.chdir(config.table.state_dir)
     folder.rename("archives")
     names = {}
