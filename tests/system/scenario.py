@@ -173,7 +173,7 @@ class Scenario:
         say(self.guest.run("systemctl list-timers 'tableside-*'"))
 
     def start_a_bridge(self) -> None:
-        """As docs/bridge.md says, with a table of its own that has no wheel and the simulated wallet."""
+        """As docs/operate/bridge.md says, with its own table that has no wheel and the simulated wallet."""
         folder, table = "/etc/tableside-bridge", "--config /etc/tableside/online.toml"
         self.guest.run(
             f"echo {shlex.quote(OPERATORS_TABLE)} > /etc/tableside/online.toml; "
@@ -290,7 +290,7 @@ class Scenario:
         expect(self.roulette.unit_says("MainPID") == "0", "the table still runs")
 
     def up_from_the_last_release(self) -> None:
-        """As docs/upgrading.md says. The last release must have begun the journal."""
+        """As docs/operate/install.md says. The last release must have begun the journal."""
         self.guest.run("/root/tableside/systemd/install.py --remove")
         self.guest.run(f"rm -r /etc/tableside/* /var/lib/tableside/*; {INSTALL_LAST_RELEASE}")
         table, self.receipts = self.roulette, Receipts()
@@ -416,7 +416,7 @@ def passes(scenario: Scenario, step: Callable[[Scenario], None]) -> bool:
 def main() -> None:
     tools = ("qemu-system-x86_64", "debootstrap", "mke2fs", "systemctl", "openssl")
     if missing := [tool for tool in tools if not shutil.which(tool)]:
-        sys.exit(f"{', '.join(missing)} not found: see docs/install.md.")
+        sys.exit(f"{', '.join(missing)} not found: the top of {__file__} lists the packages.")
     named = {step.__name__: step for step in STEPS}
     if set(sys.argv[1:]) - named.keys():
         sys.exit(f"The steps are: {' '.join(named)}")

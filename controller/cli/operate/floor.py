@@ -16,7 +16,8 @@ from controller.config.load import parse_toml, read_config_text, validate
 from controller.config.model import config_model
 
 FloorConfig = Annotated[
-    Path, typer.Option("--config", "-c", metavar="FILE", help="A table's file, or one with only [nats].")
+    Path,
+    typer.Option("--config", "-c", metavar="FILE", help="A table's file, or one with only its nats section."),
 ]
 PrintOnce = Annotated[
     bool, typer.Option("--once", help="Print the floor and exit, as when output is no terminal.")
