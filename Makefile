@@ -53,9 +53,9 @@ lint: $(DEV)/.installed
 	$(DEV)/bin/mypy
 	$(DEV)/bin/lint-imports
 
-# Redraws the parts of the manual that come from the code's own declarations.
+# Writes the pages of docs/reference that come from the code.
 docs: $(DEV)/.installed
-	$(DEV)/bin/python -m tests.support.generated_docs
+	$(DEV)/bin/python -m tests.manual.reference
 
 define install
 	$(PYTHON) -m venv $(@D)

@@ -1,96 +1,63 @@
-"""The manual lists what is released, so it must keep up with the code."""
+"""The manual as a whole: its generated pages, its links and its length. tests/manual runs its examples."""
 
-import os
 import re
-import subprocess
 from pathlib import Path
 
 import pytest
-from pydantic import BaseModel
 
-from controller.adapters.http.routes import TABLE_ROUTES
-from controller.adapters.http.settings import User
-from controller.adapters.nats.settings import NatsSection
-from controller.cli.main import COMMANDS
-from controller.config.model import config_model
-from controller.core.round.betting import REASONS
-from controller.games import GAMES
-from controller.games.red_dog.settings import PayTable
-from drivers.registry import SHOES, WHEELS
-from simulators.cli.main import COMMANDS as SIMULATOR_COMMANDS
-from simulators.testing import SimulatedTable
-from tests.support.generated_docs import redrawn
+from tests.manual.reference.pages import FOLDER, NAMES, render
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+MANUAL = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+PAGES = [*MANUAL, ROOT / "CHANGELOG.md", *sorted(ROOT.glob("drivers/**/*.md"))]
+MAX_WORDS = 25_000
 
 
-def page(name):
-    return (ROOT / "docs" / name).read_text()
+def prose(page):
+    return re.sub(r"^ *```.*?```", "", page.read_text(), flags=re.DOTALL | re.MULTILINE)
 
 
-def missing(names, text):
-    return [name for name in names if not re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", text)]
+def links(page):
+    without_code = re.sub(r"`[^`]*`", "", prose(page))
+    return re.findall(r'(?:\]\(|(?:src|href)="|^\[.+\]: )(?!https?:)([^\s")]+)', without_code, re.MULTILINE)
 
 
-@pytest.mark.parametrize(
-    ("name", "drawn"), [("table.md", "stateDiagram-v2"), ("events.md", "| `round_settled` |")]
-)
-def test_the_diagrams_and_the_tables_of_events_are_the_codes(name, drawn):
-    assert drawn in page(name)
-    assert all(f" {game} -->" in page(name) for game in GAMES)
-    assert redrawn(page(name)) == page(name), "run `make docs`"
+def anchors(page):
+    """As GitHub makes them: a heading that is repeated gets a number."""
+    found = []
+    for heading in re.findall(r"^#+ (.*)", prose(page), re.MULTILINE):
+        found.append(re.sub(r"\]\(.*?\)|[^\w -]", "", heading.lower()).replace(" ", "-"))
+    return [f"{name}-{n}" if (n := found[:at].count(name)) else name for at, name in enumerate(found)]
 
 
-def test_every_command_is_listed():
-    assert missing([*COMMANDS, *SIMULATOR_COMMANDS], page("configuration.md")) == []
+def leads_somewhere(link, page):
+    name, _, anchor = link.partition("#")
+    target = page.parent / name if name else page
+    return target.exists() and (not anchor or anchor in anchors(target))
 
 
-def test_every_key_is_listed():
-    sections = [field.annotation for field in config_model().model_fields.values()]
-    sections = [kind for kind in sections if isinstance(kind, type) and issubclass(kind, BaseModel)]
-    sections += [NatsSection, User, PayTable, *WHEELS.values(), *SHOES.values()]
-    keys = {key for section in sections for key in section.model_fields}
-    assert missing(keys, "".join(path.read_text() for path in PAGES)) == []
+@pytest.mark.parametrize("name", NAMES)
+def test_a_generated_page_says_what_the_code_does(name):
+    assert (FOLDER / f"{name}.md").read_text() == render(name), "run `make docs`"
 
 
-def test_every_route_and_refusal_is_listed():
-    routes = [route.name.split()[1].removeprefix("/v1") for route in TABLE_ROUTES]
-    assert len(routes) > 30
-    assert missing([*routes, *REASONS], page("api.md")) == []
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_links_lead_somewhere(page):
+    assert [link for link in links(page) if not leads_somewhere(link, page)] == []
 
 
-def test_every_page_is_in_the_readme():
-    assert [path.name for path in PAGES[1:] if f"docs/{path.name}" not in PAGES[0].read_text()] == []
+def test_pages_that_alerts_units_and_messages_name_exist():
+    folders = ("controller", "drivers", "simulators", "systemd", ".ci")
+    files = [ROOT / "Makefile", ROOT / "pyproject.toml", *PAGES]
+    files += [path for folder in folders for path in (ROOT / folder).rglob("*") if path.suffix != ".pyc"]
+    named = {
+        (str(path.relative_to(ROOT)), link)
+        for path in filter(Path.is_file, files)
+        for link in re.findall(r"docs/[\w/-]+\.md(?:#[\w-]+)?", path.read_text(errors="replace"))
+    }
+    assert any("#" in link for _, link in named)
+    assert [(path, link) for path, link in sorted(named) if not leads_somewhere(link, MANUAL[0])] == []
 
 
-def test_the_files_that_a_developer_is_sent_to_exist():
-    named = re.findall(r"`(\w+/[\w/.]*)`", page("developing.md"))
-    assert len(named) > 25
-    assert [
-        name for name in named if not any((ROOT / top / name).exists() for top in ("", "controller"))
-    ] == ["cards/"]
-
-
-def test_the_platforms_first_requests_work(tmp_path):
-    script = "".join(re.findall(r"```sh\n(.*?)```", page("platform.md"), re.DOTALL))
-    with SimulatedTable(tmp_path) as table:
-        settings = {"TABLE": table.url, "TOKEN": table.tokens["platform"], "no_proxy": "*"}
-        printed = subprocess.check_output(["bash", "-ec", script], env=os.environ | settings, text=True)
-        assert table.spin("20")["status"] == "settled"
-        assert table.client("platform").get("/v1/players/p-17").json()["balance"] == 1800
-    assert '"amount":9900' in printed and '"token"' in printed and "error" not in printed
-
-
-@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
-def test_links_lead_somewhere(path):
-    prose = re.sub(r"```.*?```|`[^`]*`", "", path.read_text(), flags=re.DOTALL)
-    for link in re.findall(r'(?:\]\(|src=")(?!http)([^\s")]+)', prose):
-        name, _, anchor = link.partition("#")
-        target = path.parent / name if name else path
-        assert target.exists(), name
-        if anchor:
-            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
-            assert anchor in [
-                re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings
-            ]
+def test_the_manual_can_be_read_in_an_evening():
+    assert sum(len(page.read_text().split()) for page in MANUAL if page.parent != FOLDER) <= MAX_WORDS

@@ -33,7 +33,7 @@ class RouletteSettings(GameSettings):
     min_rotations: int = Field(default=3, ge=3, le=20)
     """A ball that makes fewer laps is a no spin. A Cammegh wheel counts none, and allows only 3."""
     dolly: Literal["auto", "croupier", "witness"] = "croupier"
-    """Who must name the sensors' pocket before it is paid. `auto`, nobody, is `wheel.launch`'s default."""
+    """Who must confirm the sensors' pocket. `auto` means nobody, and is the default with `wheel.launch`."""
     unread: Literal["no_spin", "supervisor"] = "supervisor"
     """What follows a good flight whose pocket was not read: a supervisor enters it, or it is a no spin."""
 

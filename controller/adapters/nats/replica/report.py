@@ -23,8 +23,8 @@ class ReplicaReport(BaseModel):
         for name, meaning, value in (
             ("replica_connected", "1 while the table can write to its replica.", self.connected),
             ("replica_lag_records", "Records that a takeover would lose now.", self.lag_records),
-            ("replica_lag_seconds", "How long the oldest of those has waited.", self.lag_seconds),
-            ("replica_played_on", "1 while a supervisor has the table play without it.", self.played_on),
+            ("replica_lag_seconds", "How long the oldest unsent record has waited.", self.lag_seconds),
+            ("replica_played_on", "1 while a supervisor plays on without the replica.", self.played_on),
             ("spare_ready", "1 while a warm spare has caught up.", self.spare == "ready"),
         ):
             yield GaugeMetricFamily(f"tableside_{name}", meaning, value)

@@ -87,7 +87,7 @@ class AngelEyeDealer(Dealer):
             if state.shuffle_burns:
                 self.table.notice(
                     "burn_missed",
-                    "The shoe began a hand before the burn was done. Make it agree with baccarat.burn.",
+                    "The shoe began a hand before the burn was done. Set it to burn as baccarat.burn says.",
                 )
                 self._waive_burns()
             self.table.emit(events.CardDrawn(side=reading.side, carried=reading.carried))
