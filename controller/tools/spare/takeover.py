@@ -161,7 +161,7 @@ class _Takeover:
         if state is None or not self._follower.is_whole(end):
             raise ReplicaError(
                 f"the replica has only {end.seq} of the {end.whole_at} records that the journal had when it "
-                "began to send them. Let the table finish. If it is dead, see the runbook."
+                "began to send them. Let the table finish. If it is dead, restore its latest backup."
             )
         for key, value in state.identity.items():
             if (configured := getattr(self._config.table, key)) != value:

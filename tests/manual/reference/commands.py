@@ -5,6 +5,7 @@ from enum import Enum
 from pkgutil import resolve_name
 from typing import Annotated, Literal, get_args, get_origin, get_type_hints
 
+import typer
 from typer.models import ArgumentInfo
 
 from controller.cli import bridge, main
@@ -33,7 +34,7 @@ def _command(function):
     rows = [
         _option(name, kind, info, parameter.default)
         for name, parameter in inspect.signature(function).parameters.items()
-        for kind, info in [_declared(hints[name])]
+        for kind, info in [_declared(hints[name], parameter)]
         if not info.hidden
     ]
     options = f"\n\n{table(('Argument or option', 'Default', 'Meaning'), rows)}" if rows else ""
@@ -42,8 +43,11 @@ def _command(function):
     return f"{summary}\n\n{laid_out}".rstrip() + options
 
 
-def _declared(hint):
-    return get_args(hint) if get_origin(hint) is Annotated else (hint, ArgumentInfo())
+def _declared(hint, parameter):
+    """Typer takes a plain parameter for an option if it has a default, and otherwise for an argument."""
+    if get_origin(hint) is Annotated:
+        return get_args(hint)
+    return hint, typer.Argument() if parameter.default is parameter.empty else typer.Option()
 
 
 def _option(name, kind, info, default):
