@@ -18,6 +18,9 @@ ANNOUNCED = {
     "instead of raising `no_card` or `too_many_scans`": [
         r'/.*/metrics/\w+\{code="too_many_scans"\} is gone',
     ],
+    "A baccarat table has no `tableside_phase` series for `deciding`": [
+        r'/(angel-eye|baccarat)/metrics/tableside_phase\{phase="deciding"\} is gone',
+    ],
     "It is refused players, bets and `wheel-health`": [
         r"/.*/routes/get /v1/(players.*|bets/\{id\}|rounds/\{n\}/bets|wheel-health)/roles/viewer is gone",
     ],

@@ -50,7 +50,7 @@ print(json.dumps(ann))
 def test_every_payment_is_made_once_and_tokens_and_ids_hold(tmp_path):
     ann = json.loads(released_python("-c", PLAY, tmp_path, json.dumps(OPERATOR)).stdout)
     waiting = released_python(
-        "-m", "controller.cli.bridge", "waiting", "--json", "-c", tmp_path / "bridge.toml"
+        "-m", "bridge.cli", "waiting", "--json", "-c", tmp_path / "bridge.toml"
     ).stdout
     (refused,) = json.loads(waiting)["waiting"]
     with (
