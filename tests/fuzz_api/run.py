@@ -113,8 +113,8 @@ class Staff:
             self._call("clear", view)
         elif phase == "confirming" and not table.config.wheel:
             self._call("confirm", view, cards=view["cards"])
-        elif phase == "confirming":
-            self._call("dolly", view, pocket=view["reading"])
+        elif phase == "confirming":  # a pocket that differs opens a dispute, which the next call settles
+            self._call("dolly", view, pocket=view["reading"] or "0", reason="seen")
         elif table.config.wheel:
             if phase == "no_more_bets" and table.wheel.wheel.now > self._ball_free_at:
                 self._ball_free_at = table.wheel.spin(self._chance.choice(["0", "17", "18"])).over_at

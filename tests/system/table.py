@@ -46,6 +46,8 @@ class Table:
         settings.pop("users", None)
         settings["table"] |= {"betting_seconds": 3600, "decision_seconds": 600, "result_seconds": 0.5}
         settings[device["section"]] = device["settings"]
+        if game == "roulette":
+            settings.setdefault("roulette", {})["dolly"] = "auto"  # the guest has no croupier
         tls = {"tls_cert": "api.crt", "tls_key": "api.key"}
         settings["api"] = {"listen": f"0.0.0.0:{self._api_port}"}
         settings["api"] |= tls if trusted_certificate else {"allow_plain_http": True}

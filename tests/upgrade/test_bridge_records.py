@@ -49,9 +49,7 @@ print(json.dumps(ann))
 
 def test_every_payment_is_made_once_and_tokens_and_ids_hold(tmp_path):
     ann = json.loads(released_python("-c", PLAY, tmp_path, json.dumps(OPERATOR)).stdout)
-    waiting = released_python(
-        "-m", "bridge.cli", "waiting", "--json", "-c", tmp_path / "bridge.toml"
-    ).stdout
+    waiting = released_python("-m", "bridge.cli", "waiting", "--json", "-c", tmp_path / "bridge.toml").stdout
     (refused,) = json.loads(waiting)["waiting"]
     with (
         LiveWallet(tmp_path) as wallet,
