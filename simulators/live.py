@@ -20,9 +20,10 @@ import httpx
 from controller.core.actors import token_digest
 from controller.games import GAMES
 from drivers.errors import UserError
+from simulators.interface import simulator_for
 from simulators.setup import Sections, confirm_is_default, dolly_is_default, write_config
 from simulators.shoes.server import ShoeServer
-from simulators.virtual import WHEELS, Json
+from simulators.virtual import Json
 from simulators.wheels.server import WheelServer
 from simulators.wheels.wheel import Mishap, Spin
 
@@ -116,7 +117,7 @@ class LiveTable:
     def _attach_device(self, parts: contextlib.ExitStack) -> None:
         device = self.config.device
         if self.config.wheel:
-            wheel = WHEELS[device.driver](self._seed, self.config.game_settings.pockets)
+            wheel = simulator_for(device.driver)(self._seed, self.config.game_settings.pockets)
             self.wheel = parts.enter_context(WheelServer(wheel, device.address, self._speed))
         else:
             self.shoe = parts.enter_context(ShoeServer(device.address, device.driver, self._seed))

@@ -2,7 +2,7 @@
 
 import itertools
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Self
 
@@ -25,10 +25,8 @@ from controller.journal.records import Record
 from controller.journal.writer import Journal
 from controller.runtime.engine import Engine, Request
 from drivers.links.link import Connected, Disconnected, LinkError, LinkEvent, Received
+from simulators.interface import simulator_for
 from simulators.setup import Sections, confirm_is_default, dolly_is_default, write_config
-from simulators.shoes.server import READERS
-from simulators.wheels.cammegh import CammeghWheel
-from simulators.wheels.sensorhead import SensorheadWheel
 from simulators.wheels.wheel import Mishap, SimulatedWheel, Spin
 
 SUPERVISOR = Actor("pit-1", "supervisor")
@@ -38,7 +36,6 @@ PLATFORM = Actor("platform-1", "platform")
 Json = dict[str, Any]  # an event as it is stored
 
 STEP_SECONDS = 0.25
-WHEELS: dict[str, Callable[..., SimulatedWheel]] = {"sensorhead": SensorheadWheel, "cammegh": CammeghWheel}
 
 
 class VirtualClock:
@@ -110,9 +107,9 @@ class VirtualTable(VirtualController):
         self.free_bytes = 2**40
         driver = self.config.device.driver
         if self.config.wheel:
-            self.wheel = WHEELS[driver](seed, self.config.game_settings.pockets)
+            self.wheel: SimulatedWheel = simulator_for(driver)(seed, self.config.game_settings.pockets)
         else:
-            self.scanner = READERS[driver](seed)
+            self.scanner = simulator_for(driver)(seed)
         self._start()
 
     def __enter__(self) -> Self:

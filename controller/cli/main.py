@@ -12,6 +12,7 @@ COMMANDS = {
     "version": "controller.cli.setup.version",
     "status": "controller.cli.operate.status",
     "devices": "controller.cli.setup.devices",
+    "record": "controller.cli.setup.record",
     "doctor": "controller.cli.operate.doctor",
     "calibrate": "controller.cli.setup.calibrate",
     "enrol": "controller.cli.setup.enrol",

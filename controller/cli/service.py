@@ -58,6 +58,12 @@ Part = TypeVar("Part", bound=_Part)
 
 def run_service(path: Path, hangups: SimpleQueue[int]) -> None:
     config, software = load_config(path), Software.installed()
+    start = Started(
+        version=software.version,
+        digest=software.digest,
+        device=config.device.on_record(),
+        driver=software.driver(config.device.driver),
+    )
     tls_context(config.api)
     check_floor(config.nats)
     sys.setswitchinterval(0.001)  # the longest that another thread keeps the table loop waiting
@@ -98,10 +104,7 @@ def run_service(path: Path, hangups: SimpleQueue[int]) -> None:
         display = started(NumberDisplay(config.display, table)) if config.display else None
         dispatcher = started(RecordDispatcher(table, [*handlers, *([display.take] if display else [])]))
         parts.callback(link.stop)
-        device = config.device.on_record()
-        table.start(
-            Started(version=software.version, digest=software.digest, device=device), config.users_on_record
-        )
+        table.start(start, config.users_on_record)
 
         reports: dict[str, Callable[[], Reply]] = {}
         if config.wheel:

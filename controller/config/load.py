@@ -12,6 +12,7 @@ from pydantic_core import ErrorDetails
 
 from controller.config.model import Config, config_model
 from drivers.errors import ConfigError, UserError
+from drivers.guard import GuardedDecoder
 from drivers.registry import SHOES, WHEELS
 from drivers.user_files import read_text
 
@@ -20,8 +21,9 @@ MAX_CONFIG_BYTES = 1_000_000
 Model = TypeVar("Model", bound=BaseModel)
 
 
-def load_config(path: Path) -> Config:
-    return parse_config(read_config_text(path), path)
+def load_config(path: Path, needs_driver: bool = True) -> Config:
+    """A command that never reads the device passes `needs_driver=False`, and so works without its package."""
+    return parse_config(read_config_text(path), path, needs_driver)
 
 
 def read_config_text(path: Path) -> str:
@@ -31,9 +33,12 @@ def read_config_text(path: Path) -> str:
         raise ConfigError(str(error)) from None
 
 
-def parse_config(text: str, path: Path) -> Config:
+def parse_config(text: str, path: Path, needs_driver: bool = True) -> Config:
     """Relative paths in `text` are taken from the folder of `path`."""
-    return validate(config_model(), parse_toml(text, path), path)
+    config = validate(config_model(), parse_toml(text, path), path, needs_driver)
+    if needs_driver:
+        GuardedDecoder(config.device, config.game_settings.pockets)  # so that `check` finds what `run` would
+    return config
 
 
 def parse_toml(text: str, path: Path) -> dict[str, Any]:
@@ -58,9 +63,10 @@ def readable_keys(path: Path) -> dict[str, Any]:
     return found
 
 
-def validate(model: type[Model], document: dict[str, Any], path: Path) -> Model:
+def validate(model: type[Model], document: dict[str, Any], path: Path, needs_driver: bool = False) -> Model:
+    context = {"folder": path.absolute().parent, "needs_driver": needs_driver}
     try:
-        return model.model_validate(document, context={"folder": path.absolute().parent})
+        return model.model_validate(document, context=context)
     except ValidationError as error:
         problems = "".join(f"\n  {_describe(detail)}" for detail in error.errors())
         raise ConfigError(f"{path}: bad configuration:{problems}") from None

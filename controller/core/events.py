@@ -172,6 +172,12 @@ class UsersChanged(Event, tag="users_changed", frozen=True, kw_only=True):
     reason: Maybe[str] = UNSET
 
 
+class DriverOnRecord(TypedDict):
+    package: str
+    version: str
+    digest: str
+
+
 class Started(Event, tag="started", frozen=True, kw_only=True):
     """The controller started. This software, with these settings of the device, calls what follows."""
 
@@ -179,6 +185,7 @@ class Started(Event, tag="started", frozen=True, kw_only=True):
     version: str
     digest: str
     device: SupervisorOnly[dict[str, Any]]
+    driver: Maybe[DriverOnRecord] = UNSET
 
 
 # The table

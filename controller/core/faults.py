@@ -43,6 +43,11 @@ INTERNAL_ERROR = Fault(
     "The controller met an error of its own and rebuilt the table from the journal.",
     "Keep the service's log for the maintainers, run `tableside verify`, then resume.",
 )
+DRIVER_FAILED = Fault(
+    "driver_failed",
+    "The device's driver raised an error, or gave a reading that cannot be true.",
+    "Send the service's log and the round's capture to the driver's author, then resume.",
+)
 REPLICA_AWAY = Fault(
     "replica_away",
     "The journal's replica is away or behind, and nothing is told until it has caught up.",

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import apsw
 
-from controller.core.events import Configured, JournalCreated, RoundCorrected
+from controller.core.events import Configured, Event, JournalCreated, RoundCorrected, Started
 from controller.core.game import Game
 from controller.core.refusal import Refusal
 from controller.core.round.audit import AuditError, audit_money
@@ -21,6 +21,7 @@ from controller.journal.reader import JournalReader, Progress, no_progress, read
 from controller.journal.records import BadRecord, JournalError, Record
 from controller.journal.schema import EVENTS
 from controller.journal.writer import REPLAY_ERRORS, insert, replay
+from drivers.errors import DriverError, DriverUnavailable
 
 _TASK = "Verifying"
 
@@ -34,6 +35,7 @@ class Verified:
     archives: list[Archive]
     first_checked: int  # the records before it are in archives, which were not given
     taken_on_trust: list[int]  # later records that correct rounds in those
+    not_read_again: dict[str, set[int]]  # rounds whose driver is not here, by the reason in words
 
 
 def verify_journal(
@@ -89,7 +91,10 @@ def verify_journal(
         if caches_in_use:
             _compare_look_ups(journal.db, scratch, archived)
         first = audit.unread.last_seq + 1
-        return Verified(count, head, audit.state, audit.doubtful, [*ends.values()], first, audit.on_trust)
+        archives = [*ends.values()]
+        return Verified(
+            count, head, audit.state, audit.doubtful, archives, first, audit.on_trust, audit.not_read_again
+        )
 
 
 def _check_noted(noted: dict[int, str], seq: int, found: str | None) -> None:
@@ -119,6 +124,8 @@ class Audit:
         self.doubtful: list[int] = []
         self.unread = Archive()  # the last of the archives that it has to take on trust
         self.on_trust: list[int] = []
+        self.not_read_again: dict[str, set[int]] = {}
+        self._driver: str | None = None  # of the last start; None if that is before the records in hand
 
     def start_after_archives(self, journal: JournalReader, archived: Archive, progress: Progress) -> None:
         """Begins from what the journal keeps of its archives."""
@@ -141,19 +148,31 @@ class Audit:
                 self.on_trust.append(record.seq)
             elif self.state:
                 audit_money(self.state, event, self._history)
-                game.audit(self.state, event)
-                self.doubtful += [event.round] if game.is_doubtful(self.state, event) else []
+                self._audit_play(game, event)
+            if isinstance(event, JournalCreated | Started):
+                self._driver = event.device.get("driver", "") if isinstance(event, Started) else ""
             self.state = replay(game, self.state, record)
             caches.derive(self._history.db, event)
             if isinstance(event, JournalCreated | Configured):
                 insert(self._history.db, record)
         except (AuditError, Refusal) as error:
             raise BadRecord(record.seq, f"({event.tag()}, round {event.round}) {error}") from None
+        except DriverError as error:
+            raise BadRecord(record.seq, f"is malformed, or cannot be read here: {error}") from None
         except apsw.ConstraintError:
             raise BadRecord(record.seq, "uses an id that an earlier record used") from None
         except REPLAY_ERRORS as error:
             raise BadRecord(record.seq, f"is malformed: {error!r}") from None
         return self.state
+
+    def _audit_play(self, game: Game, event: Event) -> None:
+        try:
+            game.audit(self.state, event)
+            self.doubtful += [event.round] if game.is_doubtful(self.state, event) else []
+        except DriverUnavailable as error:
+            if self._driver not in (None, error.driver):  # or a made-up name would excuse any evidence
+                raise
+            self.not_read_again.setdefault(str(error), set()).add(event.round)
 
 
 def _compare_look_ups(stored: apsw.Connection, rebuilt: apsw.Connection, archived: Archive) -> None:

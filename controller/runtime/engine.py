@@ -34,7 +34,6 @@ from drivers.decoder import DeviceAction
 from drivers.errors import ConfigError
 from drivers.links.link import LinkEvent, Received
 from drivers.readings import DeviceFault, Reading, Send
-from drivers.settings import decoder_for
 
 log = logging.getLogger(__name__)
 
@@ -73,7 +72,7 @@ class Engine:
         free_bytes: Callable[[], int],
     ) -> None:
         self.journal = journal
-        self.device = _device_for(config)
+        self.device = Device(config.game.device, config.device, config.game_settings.pockets)
         self.on_commit: Callable[[list[Record]], None] = lambda records: None
         self.on_commit_time: Callable[[float], None] = lambda seconds: None
         self._config = config
@@ -305,11 +304,6 @@ class Engine:
 
     def _set_time(self) -> None:
         self.table.now, self.table.wall = self._clock.monotonic(), self._clock.time()
-
-
-def _device_for(config: TableConfig) -> Device:
-    device, pockets = config.device, config.game_settings.pockets
-    return Device(config.game.device, lambda: decoder_for(device, pockets), device.stale_filter)
 
 
 def _check_identity(config: TableConfig, state: AnyState) -> None:

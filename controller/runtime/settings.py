@@ -5,7 +5,7 @@ import os
 import socket
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple, Self
+from typing import Annotated, Any, Literal, NamedTuple, NoReturn, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
@@ -15,7 +15,8 @@ from controller.core.game import Game
 from controller.core.settings import GameSettings, HouseRules, Limits, Wallet
 from controller.games import GAMES
 from controller.reports.days import GamingDays, time_of_day, zone_named
-from drivers.errors import UserError
+from drivers.errors import DriverUnavailable, UserError
+from drivers.guard import blaming
 from drivers.registry import SHOES, WHEELS
 from drivers.settings import DeviceSettings, FilePath, Section, ShoeSettings, WheelSettings
 
@@ -113,6 +114,17 @@ class TableSection(Section):
     """No round opens with less disk space than this."""
 
 
+class _AbsentDevice(WheelSettings, ShoeSettings):
+    """Stands in for a driver that is not there, in commands that never read the device."""
+
+    def decoder(self, *_: object, **__: object) -> NoReturn:
+        raise DriverUnavailable(self.driver, "is not loaded")
+
+    @classmethod
+    def reread(cls, evidence: object, pockets: object) -> NoReturn:
+        raise NotImplementedError
+
+
 class TableConfig(Section):
     """The whole configuration adds a section for each game, under the game's name."""
 
@@ -128,9 +140,17 @@ class TableConfig(Section):
             return section
         drivers = WHEELS if info.field_name == "wheel" else SHOES
         name = section.get("driver")
-        if not isinstance(name, str) or name.lower() not in drivers:
-            raise ValueError(f"set driver to one of {', '.join(drivers)}; it is {name!r}")
-        return drivers[name.lower()].model_validate(section, context=info.context)
+        try:
+            if not isinstance(name, str) or name.lower() not in drivers:
+                raise ValueError(
+                    f"set driver to one of {', '.join(drivers)}, or install its package; it is {name!r:.60}"
+                )
+        except (ValueError, DriverUnavailable) as error:
+            if isinstance(name, str) and not (info.context or {}).get("needs_driver", True):
+                return _AbsentDevice(driver=name, port="absent")
+            raise ValueError(str(error)) from None
+        with blaming(name):
+            return drivers[name.lower()].model_validate(section, context=info.context)
 
     @model_validator(mode="after")
     def _fits_the_game(self) -> Self:

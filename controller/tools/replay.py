@@ -50,9 +50,9 @@ class Replay:
         return [{**fields, "t": round(t, 3)} for t, finding in self.findings if (fields := _outcome(finding))]
 
 
-def replay_capture(path: Path, config: Config | None = None) -> Replay:
+def replay_capture(path: Path, config: Config | None = None, driver: str | None = None) -> Replay:
     """Raises UserError if any line is malformed, so half a file never passes for the whole."""
-    capture = Capture(path)
+    capture = Capture(path, driver)
     setup = _setup(capture, config)
     # A wheel that names its own numbers can be read without knowing its kind, unless it names "00".
     guess = config is None and "roulette" not in capture.header and _names_its_numbers(setup)
@@ -99,10 +99,20 @@ class _Replayer:
             if isinstance(entry, Event):
                 self._event(entry)
             elif entry.direction == "rx":
-                self._pass_time(entry.t)
-                self._connected = True
-                self._read(self._decoder.feed(entry.data, entry.t), entry.t)
+                self._receive(entry.data, entry.t)
         return Replay(self._setup, self._findings)
+
+    def _receive(self, data: bytes, now: float) -> None:
+        self._pass_time(now)
+        self._connected = True
+        self._read(self._decoder.read(lambda decoder: decoder.feed(data, now)), now)
+
+    def _tick(self, now: float) -> None:
+        self._check_silence(now)
+        self._read(self._decoder.read(lambda decoder: decoder.tick(now)), now)
+
+    def _distrust_resends(self, now: float) -> None:
+        self._decoder.read(lambda decoder: decoder.distrust_resends(now))
 
     def _start_afresh(self) -> None:
         self._decoder = self._setup.decoder()
@@ -127,7 +137,7 @@ class _Replayer:
             self._connected = event.name == "connected"
             self._start_afresh()
         if event.name == "connected" and isinstance(self._discard_seconds, float):
-            self._decoder.distrust_resends(event.t + self._discard_seconds)
+            self._distrust_resends(event.t + self._discard_seconds)
         if event.name == "discarded":
             self._discarded(event)
         if event.name == "opened" and self._only_round is not None:
@@ -143,7 +153,7 @@ class _Replayer:
         with contextlib.suppress(ValueError):
             if is_blank(bytes.fromhex(str(event.details.get("data")))):
                 return
-        self._decoder.distrust_resends(event.t)
+        self._distrust_resends(event.t)
         if not (self._told_of_stale_input or isinstance(self._setup.device, WheelSettings)):
             self._told_of_stale_input = True
             self._read([STALE_INPUT], event.t)
@@ -152,9 +162,7 @@ class _Replayer:
         start = until if self._now is None else self._now
         ticks = min(int((until - start) / TICK_SECONDS), MAX_TICKS_IN_A_GAP)
         for count in range(1, ticks + 1):
-            now = min(start + count * TICK_SECONDS, until)
-            self._check_silence(now)
-            self._read(self._decoder.tick(now), now)
+            self._tick(min(start + count * TICK_SECONDS, until))
         self._check_silence(until)
         self._now = start + ticks * TICK_SECONDS if ticks < MAX_TICKS_IN_A_GAP else until
 

@@ -15,6 +15,7 @@ from typing import Any, Literal
 from drivers.errors import UserError
 
 FORMAT = 1
+NO_DRIVER = "unknown"  # in the header of what `tableside record` writes
 MAX_LINE_CHARS = 1_000_000
 MAX_SECONDS = 1e10
 
@@ -51,14 +52,20 @@ def entry_line(entry: Entry, origin: float = 0.0) -> str:
 
 
 class Capture:
-    """A capture file, read a line at a time. Raises UserError naming the first bad line."""
+    """A capture file, read a line at a time. Raises UserError naming the first bad line.
 
-    def __init__(self, path: Path) -> None:
+    `driver` replaces the one in the header, along with that one's settings.
+    """
+
+    def __init__(self, path: Path, driver: str | None = None) -> None:
         self.path = path
         self._from_recorder = False
         self._objects = self._read_objects()
         self.header = self._read_header()
         self.driver: str = self.header["driver"].strip().lower()
+        if driver is not None and driver.lower() != self.driver:
+            self.driver = driver.lower()
+            self.header.pop("settings", None)
         self._from_recorder = "run" in self.header
 
     def entries(self) -> Iterator[Entry]:

@@ -30,6 +30,9 @@ def play(
     ] = None,
     speed: Annotated[float, typer.Option(help="The capture's seconds in a real one.")] = 1.0,
     at_once: Annotated[bool, typer.Option("--now", help="Do not wait for the port to be opened.")] = False,
+    driver: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The driver, if the capture names none.")
+    ] = None,
 ) -> None:
     """Play a capture into a pty with its recorded timing, once a program has opened the port.
 
@@ -38,7 +41,7 @@ def play(
     """
     if not MIN_SPEED <= speed <= MAX_SPEED:
         raise UserError(f"--speed must be from {MIN_SPEED} to {MAX_SPEED}")
-    recording = Capture(capture)
+    recording = Capture(capture, driver)
     device = Setup.from_header(recording).device
     if not isinstance(device, SerialSettings):
         raise UserError(f"{capture}: holds USB reports, which a pty cannot carry. Use `tableside replay`.")

@@ -8,6 +8,9 @@ from random import Random
 from typing import Self
 
 from drivers.errors import UserError
+from drivers.registry import SHOES
+from drivers.settings import SerialSettings
+from simulators.interface import simulator_for
 from simulators.pty_port import PtyPort
 from simulators.shoes.angeleye import AngelEyeShoe, Mishap
 from simulators.shoes.deck import DIGIT_CODES
@@ -33,10 +36,10 @@ class ShoeServer:
         seed: int | None = 0,
         codes: Mapping[str, str] = DIGIT_CODES,
     ) -> None:
-        if driver not in SERIAL_DRIVERS:
+        if not issubclass(SHOES.get(driver, object), SerialSettings):
             raise UserError(f"a pty can stand in for {', '.join(SERIAL_DRIVERS)}, but not for {driver!r}")
         self.path = Path(path)
-        self.scanner = READERS[driver](seed, codes)
+        self.scanner: Scanner | AngelEyeShoe = simulator_for(driver)(seed, codes)
         self._random = Random(seed)
         self._last_card: str | None = None
         self._lock = threading.Lock()

@@ -24,7 +24,7 @@ _SELF_TESTS = [
 FAULTS = {
     "table": [
         *"restart restored shutdown device_lost disk_full journal_failed internal_error".split(),
-        *"replica_away taken_over replica_conflict".split(),
+        *"driver_failed replica_away taken_over replica_conflict".split(),
     ],
     "sensorhead": "head_restarted sensor_stuck".split(),
     "cammegh": [

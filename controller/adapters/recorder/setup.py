@@ -7,11 +7,11 @@ from pydantic import ValidationError
 
 from controller.games.roulette.settings import RouletteSettings
 from controller.runtime.settings import TableConfig
-from drivers.decoder import Decoder
 from drivers.errors import UserError
-from drivers.links.capture import Capture
-from drivers.registry import SHOES, WHEELS
-from drivers.settings import DeviceSettings, SerialSettings, WheelSettings, decoder_for
+from drivers.guard import GuardedDecoder, blaming
+from drivers.links.capture import NO_DRIVER, Capture
+from drivers.registry import installed, load_driver
+from drivers.settings import DeviceSettings, SerialSettings, WheelSettings
 from drivers.shoes.cards import BUILT_IN, DECK, CardMap
 from drivers.shoes.settings import ScannerSettings, UsbSettings
 
@@ -35,8 +35,8 @@ class Setup:
         settings = config.game_settings
         return cls(config.device, settings if isinstance(settings, RouletteSettings) else RouletteSettings())
 
-    def decoder(self) -> Decoder:
-        return decoder_for(self.device, self.roulette.pockets)
+    def decoder(self) -> GuardedDecoder:
+        return GuardedDecoder(self.device, self.roulette.pockets)
 
     def as_header(self) -> dict[str, Any]:
         settings = self.device.model_dump(mode="json", exclude=_CONNECTION_KEYS)
@@ -50,11 +50,12 @@ class Setup:
     @classmethod
     def from_header(cls, capture: Capture) -> Self:
         """The settings that the capture was recorded with, and the defaults for any that it leaves out."""
-        drivers: dict[str, type[DeviceSettings]] = {**WHEELS, **SHOES}
-        kind = drivers.get(capture.driver)
-        if kind is None:
-            known = ", ".join(drivers)
-            raise UserError(f"{capture.path}: the header's driver {capture.driver!r:.40} is none of {known}.")
+        if capture.driver not in installed():
+            known = ", ".join(installed())
+            if capture.driver == NO_DRIVER:
+                raise UserError(f"{capture.path}: names no driver. Give --driver with one of {known}.")
+            raise UserError(f"{capture.path}: the driver {capture.driver!r:.40} is none of {known}.")
+        kind = load_driver(capture.driver)
         settings, rules = capture.header.get("settings", {}), capture.header.get("roulette", {})
         if not isinstance(settings, dict) or not isinstance(rules, dict):
             raise UserError(f'{capture.path}: the header\'s "settings" and "roulette" must be JSON objects.')
@@ -62,7 +63,8 @@ class Setup:
         if "card_map" in fields:
             fields["card_map"] = _card_map(fields["card_map"], capture)
         try:
-            device = kind.model_validate({**fields, "driver": capture.driver})
+            with blaming(capture.driver):
+                device = kind.model_validate({**fields, "driver": capture.driver})
             return cls(device, RouletteSettings.model_validate(rules))
         except ValidationError as error:
             first = error.errors()[0]

@@ -21,7 +21,7 @@ def archive(
     """Move old rounds into a sealed, compressed file, and free the disk. Safe beside a running table."""
     signal.signal(signal.SIGTSTP, signal.SIG_IGN)  # paused in mid-transaction, it would lock the table out
     with progress_bar() as progress:
-        done = archive_rounds(load_config(config), before_round, folder, progress)
+        done = archive_rounds(load_config(config, needs_driver=False), before_round, folder, progress)
     if done.file:
         size = _megabytes(done.file.stat().st_size)
         print(f"Sealed rounds {done.first_round} to {done.last_round} in {done.file} ({size}).")

@@ -27,7 +27,7 @@ def backup(
     """Copy the journal and verify the copy. Safe beside a running table."""
     if (keep or destination.endswith("/")) and not Path(destination).is_dir():
         raise UserError(f"{destination}: there is no such folder. Make it, or mount its disk.")
-    table = load_config(config)
+    table = load_config(config, needs_driver=False)
     with progress_bar() as progress:
         path, verified = back_up(table, Path(destination), progress)
     note_backup(table, path)
@@ -44,7 +44,7 @@ def restore(
 ) -> None:
     """Put a backup in place of a stopped table's journal, which is kept aside."""
     with progress_bar() as progress:
-        restored = restore_backup(load_config(config), file, progress)
+        restored = restore_backup(load_config(config, needs_driver=False), file, progress)
     state = restored.backup.state
     print(f"Verified and restored {restored.backup.records} records and {state.round} rounds.")
     print(f"The new journal_id is {restored.journal_id}.")

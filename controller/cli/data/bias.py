@@ -49,7 +49,7 @@ def bias(
     as_json: AsJson = False,
 ) -> None:
     """Test a wheel for bias, and its feed for repeats. Exits 0 with or without an alarm."""
-    table = load_config(config) if config else None
+    table = load_config(config, needs_driver=False) if config else None
     if table and not table.wheel:
         raise UserError(f"{config}: plays {table.game.title}, so it has no wheel to test.")
     if file:

@@ -23,7 +23,7 @@ def capture(
     ] = None,
 ) -> None:
     """Export what the wheel or shoe sent during one round, for `tableside replay`."""
-    exported = export_round(captures_folder(load_config(config)), number)
+    exported = export_round(captures_folder(load_config(config, needs_driver=False)), number)
     if output is None:
         sys.stdout.write(exported.text)
     else:

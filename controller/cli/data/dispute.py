@@ -22,7 +22,7 @@ def dispute(
     archive: ArchiveDirs = None,
 ) -> None:
     """Write one round's bets, events, evidence, corrections, rules and hashes. Keep the file from players."""
-    table = load_config(config)
+    table = load_config(config, needs_driver=False)
     with journal_of(table, archive) as journal:
         try:
             made = make_dispute_file(journal, number, time.time())

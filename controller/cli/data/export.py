@@ -53,7 +53,7 @@ def export(
         raise UserError(f"--from-round {from_round} comes after --to-round {to_round}.")
     if evidence and subject is not Subject.events:
         raise UserError("--evidence goes with `export events` only.")
-    table = load_config(config)
+    table = load_config(config, needs_driver=False)
     days = table.gaming_days
     first, last = days.chosen(day, from_day, to_day, time.time())
     named_json = output is not None and output.suffix.lower() in (".jsonl", ".ndjson", ".json")

@@ -20,9 +20,12 @@ def replay(
     capture: Annotated[Path, typer.Argument(help="A capture file.", metavar="CAPTURE")],
     config: OptionalConfigFile = None,
     as_json: AsJson = False,
+    driver: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Read it with this driver, whichever it names.")
+    ] = None,
 ) -> None:
     """Judge a capture as the live table would, and say why each spin or hand stood or did not."""
-    judged = replay_capture(capture, load_config(config) if config else None)
+    judged = replay_capture(capture, load_config(config) if config else None, driver)
     if as_json:
         for outcome in judged.outcomes:
             print(json.dumps(outcome))

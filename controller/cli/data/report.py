@@ -66,7 +66,7 @@ def report(
     form = asked.pop() if asked else by_name or Format.table
     if part and form is not Format.csv:
         raise UserError("--part goes with --csv only. The other formats hold every part.")
-    table, now = load_config(config), time.time()
+    table, now = load_config(config, needs_driver=False), time.time()
     days = table.gaming_days
     first, last = days.to_report(day, from_day, to_day, now)
     with journal_of(table, archive) as journal, progress_bar() as progress:

@@ -39,7 +39,7 @@ def verify(
     nightly: Nightly = False,
 ) -> None:
     """Check the chain, judge every round again and recompute every payout. Safe beside a running table."""
-    table, noted = load_config(config), _parse_heads(head or [])
+    table, noted = load_config(config, needs_driver=False), _parse_heads(head or [])
     with noting_failure(table) if nightly else nullcontext(), progress_bar() as progress:
         if nightly:
             noted = head_of_last_night(table) | noted
@@ -63,6 +63,10 @@ def verify(
     )
     if verified.archives:
         print(_extent(verified))
+    for reason, rounds in verified.not_read_again.items():
+        first, last = min(rounds), max(rounds)
+        which = f"round {first}" if first == last else f"{len(rounds)} rounds from {first} to {last}"
+        print(f"The money is checked, but the evidence of {which} was NOT read again: {reason}.")
     if verified.doubtful:
         print(
             f"Worth a look at the video: round {', '.join(map(str, verified.doubtful))}. "

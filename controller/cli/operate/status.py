@@ -28,7 +28,7 @@ def status(config: OptionalConfigFile = None, as_json: AsJson = False) -> None:
     for path in [config] if config else Host().installed_configs():
         table: Config | None = None
         try:
-            table = load_config(path)
+            table = load_config(path, needs_driver=False)
         except ConfigError as error:
             typer.echo(f"tableside: {error}", err=True)
             exit_status = error.exit_status

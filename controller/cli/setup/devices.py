@@ -10,6 +10,9 @@ import typer
 from controller.cli.app import AsJson
 from controller.tools.diagnosis.host import Host
 from controller.tools.diagnosis.inventory import after_listening, candidates
+from controller.tools.terminal import printable
+from drivers.errors import DriverUnavailable
+from drivers.registry import WHEELS, outside_drivers
 from drivers.shoes.angeleye import BAUD
 
 
@@ -29,7 +32,17 @@ def devices(
         found = after_listening(host, found, baud, listen)
     if as_json:
         print(json.dumps([dataclasses.asdict(candidate) for candidate in found]))
-    elif found:
+        return
+    if found:
         print("\n\n".join(candidate.as_toml() for candidate in found))
     else:
         print("# No serial port or USB scanner is here. Plug one in; `journalctl -k` shows if it was seen.")
+    for name in outside_drivers():
+        print(f"# {printable(_offer(name))}")
+
+
+def _offer(name: str) -> str:
+    try:
+        return f'Also installed: driver = "{name}", under [{"wheel" if name in WHEELS else "shoe"}].'
+    except DriverUnavailable as error:
+        return f"Not usable: {error}."

@@ -1,6 +1,7 @@
 """`tableside version`."""
 
 import json
+from collections.abc import Mapping
 from typing import Annotated
 
 import apsw
@@ -8,6 +9,8 @@ import typer
 
 from controller.cli.app import AsJson
 from controller.runtime.software import INSTALLED_IN, Software
+from drivers.errors import DriverUnavailable
+from drivers.registry import installed, outside_drivers
 
 ListFiles = Annotated[bool, typer.Option("--files", help="List each file's digest, as sha256sum does.")]
 
@@ -18,10 +21,20 @@ def version(as_json: AsJson = False, files: ListFiles = False) -> None:
     if as_json:
         listed = {"files": software.files} if files else {}
         versions = {"version": software.version, "sqlite": apsw.sqlite_lib_version()}
-        print(json.dumps({**versions, "digest": software.digest, **listed}))
+        drivers = {name: _driver(software, name) for name in installed()}
+        print(json.dumps({**versions, "digest": software.digest, "drivers": drivers, **listed}))
     elif files:
         print(software.listing, end="")
     else:
         print(f"tableside {software.version}")
         print(f"digest {software.digest}")
         print(f"of {len(software.files)} files in {INSTALLED_IN}")
+        for name in outside_drivers():
+            print(f"driver {name}:", *_driver(software, name).values())
+
+
+def _driver(software: Software, name: str) -> Mapping[str, object]:
+    try:
+        return software.driver(name)
+    except DriverUnavailable as error:
+        return {"error": str(error)}

@@ -1,14 +1,20 @@
 """The table's device: its decoder, and whether it can be trusted right now."""
 
+import logging
 import math
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from controller.core import faults
 from drivers.decoder import Decoder, DeviceAction
+from drivers.errors import DriverError
+from drivers.guard import GuardedDecoder
 from drivers.links.link import Connected, Disconnected, LinkError, LinkEvent, Received
 from drivers.links.stale_input import STALE_INPUT, StaleInputFilter
 from drivers.readings import DeviceFault, Heard, Reading
+from drivers.settings import DeviceSettings
+
+log = logging.getLogger(__name__)
 
 PAUSE_AFTER_SECONDS = 1.5
 FAULT_AFTER_SECONDS = 5.0
@@ -19,20 +25,18 @@ BACKLOG_SECONDS = 0.3
 class Device:
     """Outlives the table's state, which is thrown away whenever a commit fails."""
 
-    def __init__(
-        self, name: str, new_decoder: Callable[[], Decoder], new_stale_filter: Callable[[], StaleInputFilter]
-    ) -> None:
+    def __init__(self, name: str, settings: DeviceSettings, pockets: Sequence[str]) -> None:
         self.name = name  # "wheel" or "shoe"
         self.connected = False
         self.connections = 0
         self.last_heard: float | None = None  # on this connection
         self.ball_in_flight = False
         self.backlog = False  # input is waiting that the table has not seen
-        self._new_stale_filter = new_stale_filter
+        self._settings, self._pockets = settings, pockets
         self._stale_filter: StaleInputFilter | None = None
         self._has_heartbeat = name == "wheel"
-        self._new_decoder = new_decoder
-        self._decoder = new_decoder()
+        self._guarded = GuardedDecoder(settings, pockets)
+        self._spent = False  # the driver could not make a new decoder, and the old one must read no more
         self._link_error: LinkError | None = None
         self._steady_from = -math.inf
         self._past_frames: Counter[str] = Counter()
@@ -41,7 +45,7 @@ class Device:
     @property
     def decoder(self) -> Decoder:
         """The decoder of the present connection."""
-        return self._decoder
+        return self._guarded.decoder
 
     @property
     def discarding(self) -> bool:
@@ -59,8 +63,10 @@ class Device:
     @property
     def trouble(self) -> DeviceFault | None:
         """Why no round can be played on it, if there is a reason."""
-        if self._decoder.fault:
-            return self._decoder.fault
+        if self._spent:
+            return faults.DRIVER_FAILED
+        if self.decoder.fault:
+            return self.decoder.fault
         if self.present:
             return None
         if self.discarding:
@@ -78,7 +84,7 @@ class Device:
 
     @property
     def has_unread_input(self) -> bool:
-        return self.backlog or self._decoder.mid_scan
+        return self.backlog or self._guarded.mid_scan
 
     def is_steady(self, now: float) -> bool:
         """True if the device is being heard, so that the table would know of a launch or a card by now."""
@@ -88,19 +94,19 @@ class Device:
 
     def counts(self) -> tuple[Counter[str], Counter[tuple[str, str]]]:
         """Frames and pulses since the service started."""
-        return self._past_frames + self._decoder.frames, self._past_pulses + self._decoder.pulses
+        return self._past_frames + self.decoder.frames, self._past_pulses + self.decoder.pulses
 
     def handle(self, event: LinkEvent) -> list[Reading]:
         match event:
             case Received() if self._stale_filter is not None:
                 return self._discard(self._stale_filter, event.data)
             case Received():
-                return self._note(self._decoder.feed(event.data, event.at), event.at)
+                return self._decode(lambda decoder: decoder.feed(event.data, event.at), event.at)
             case Connected():
                 self.connected, self._link_error = True, None
                 self.connections += 1
                 self._forget()
-                self._stale_filter = self._new_stale_filter()
+                self._stale_filter = self._settings.stale_filter()
                 return []
             case Disconnected():
                 was_present = self.present
@@ -115,12 +121,13 @@ class Device:
         if self._stale_filter is not None:
             if self.backlog or not self._stale_filter.is_over(now):
                 return []
-            self._decoder.distrust_resends(now)
             self._stale_filter = None
+            if failure := self._decode(lambda decoder: decoder.distrust_resends(now), now):
+                return failure
         if self.last_heard is not None and now - self.last_heard >= FAULT_AFTER_SECONDS:
             self._forget()
             return [faults.SILENT]
-        return self._note([*self._decoder.tick(now), *self._decoder.follow(cue, now)], now)
+        return self._decode(lambda decoder: [*decoder.tick(now), *decoder.follow(cue, now)], now)
 
     def _discard(self, stale_filter: StaleInputFilter, data: bytes) -> list[Reading]:
         """A wheel will say it all again. A shoe will not, and this may have been a real card."""
@@ -128,7 +135,14 @@ class Device:
         stale_filter.discard(data)
         return [STALE_INPUT] if stale_filter.discarded and not (already_told or self._has_heartbeat) else []
 
-    def _note(self, readings: list[Reading], at: float) -> list[Reading]:
+    def _decode(self, call: Callable[[Decoder], list[Reading] | None], at: float) -> list[Reading]:
+        try:
+            readings = [] if self._spent else self._guarded.read(call)
+        except DriverError as error:
+            log.exception("%s", error)
+            self._forget()
+            self._stale_filter = self._settings.stale_filter()  # the rest of the message may still come
+            return [faults.DRIVER_FAILED]
         for reading in readings:
             if isinstance(reading, Heard):
                 if self.last_heard is not None and at - self.last_heard > PAUSE_AFTER_SECONDS:
@@ -138,6 +152,11 @@ class Device:
 
     def _forget(self) -> None:
         """Nothing from before a gap may join what comes after it."""
-        self._past_frames, self._past_pulses = self.counts()
-        self._decoder = self._new_decoder()
+        counts = self.counts()
+        try:
+            self._guarded, self._spent = GuardedDecoder(self._settings, self._pockets), False
+            self._past_frames, self._past_pulses = counts
+        except DriverError as error:
+            log.exception("%s", error)
+            self._spent = True
         self.last_heard, self.ball_in_flight = None, False

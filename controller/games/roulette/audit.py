@@ -5,8 +5,10 @@ from controller.core.round.audit import require
 from controller.games.roulette import events
 from controller.games.roulette.spin import NoSpin, SpinJudge, ValidSpin, Verdict
 from controller.games.roulette.state import NO_SPINS_TO_VOID, RouletteState
+from drivers.guard import blaming
 from drivers.readings import Evidence, Launched, Reading
-from drivers.registry import WHEELS
+from drivers.registry import WHEELS, load_driver
+from drivers.settings import WheelSettings
 
 
 def audit(state: RouletteState, event: Event) -> None:
@@ -65,7 +67,8 @@ def is_doubtful(state: RouletteState, event: Event) -> bool:
             pass
         case _:
             return False
-    readings = WHEELS[evidence["driver"]].second_look(evidence, state.settings.pockets)
+    with blaming(evidence["driver"]):
+        readings = _driver_of(evidence).second_look(evidence, state.settings.pockets)
     if readings is None:
         return False
     verdict = _verdict(state, readings, early=True)
@@ -73,7 +76,13 @@ def is_doubtful(state: RouletteState, event: Event) -> bool:
 
 
 def _judge_again(state: RouletteState, evidence: Evidence, early: bool = False) -> Verdict | None:
-    return _verdict(state, WHEELS[evidence["driver"]].reread(evidence, state.settings.pockets), early)
+    with blaming(evidence["driver"]):
+        return _verdict(state, _driver_of(evidence).reread(evidence, state.settings.pockets), early)
+
+
+def _driver_of(evidence: Evidence) -> type[WheelSettings]:
+    load_driver(evidence["driver"])  # says why, if it is not there
+    return WHEELS[evidence["driver"]]
 
 
 def _verdict(state: RouletteState, readings: list[Reading], early: bool) -> Verdict | None:

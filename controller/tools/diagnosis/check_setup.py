@@ -18,6 +18,7 @@ from controller.runtime.settings import Address
 from controller.tools.diagnosis.finding import Finding, fail, ok, warn
 from controller.tools.diagnosis.installation import Installation
 from drivers.errors import ConfigError
+from drivers.registry import find_entry, outside_drivers, package_of
 from drivers.settings import SerialSettings
 from drivers.shoes.cards import BUILT_IN, CardMap
 
@@ -28,6 +29,8 @@ EXPIRY_NOTICE_DAYS = 30
 def check_config(installation: Installation) -> Iterator[Finding]:
     table = installation.config.table
     yield ok("config", f"{table.id} plays {table.game} and runs as {installation.account.name}")
+    if (driver := installation.config.device.driver) in outside_drivers():
+        yield ok("driver", f"{driver} loads from {' '.join(package_of(find_entry(driver)))}")
     if not any(user.role == "supervisor" for user in installation.config.users):
         yield warn(
             "config",

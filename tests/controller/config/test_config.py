@@ -78,7 +78,7 @@ def test_choices_in_any_case_and_pasted_spaces_read_the_same(path):
         ("inside_min = 100", "inside_min = 1.00", "limits.inside_min"),
         ("inside_min = 100", "inside_min = 20_000", "inside_min is above inside_max"),
         ("# min_rotations = 3", "min_rotations = 2", "roulette.min_rotations"),
-        ('driver = "sensorhead"', 'driver = "barcode"', "wheel: set driver to one of sensorhead, cammegh"),
+        ('driver = "sensorhead"', 'driver = "barcode"', "wheel: set driver to one of cammegh, sensorhead"),
         ('port = "/dev/ttyACM0"', "", "wheel.port: is missing"),
         ('"/dev/ttyACM0"', '"tcp://host:1"', "wheel.port"),
         ('game = "roulette"', 'game = "red_dog"', r"needs a \[shoe\] section"),

@@ -136,7 +136,7 @@ def test_every_shoe_driver_replays(path, driver):
 @pytest.mark.parametrize(
     ("header", "complaint"),
     [
-        ({"driver": "abacus"}, "'abacus' is none of sensorhead, cammegh"),
+        ({"driver": "abacus"}, "'abacus' is none of angeleye, barcode"),
         ({"settings": []}, "must be JSON objects"),
         ({"settings": {"colour": 1}}, "setting 'colour'"),
         ({"roulette": {"wheel": "triple_zero"}}, "setting 'wheel'"),

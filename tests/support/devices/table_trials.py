@@ -19,7 +19,6 @@ from controller.journal.schema import FORMAT_VERSION
 from controller.journal.writer import replay
 from drivers.decoder import DeviceAction
 from drivers.links.link import Connected, Received
-from drivers.settings import decoder_for
 from simulators.setup import write_config
 from simulators.virtual import CROUPIER, SUPERVISOR
 from simulators.wheels.hands import ACTIONS, Hand
@@ -127,8 +126,7 @@ class _Pit:
                 write_config(Path(folder), "roulette", layer)
                 for layer in ({}, {"roulette": {"dolly": "auto"}})
             ]
-        settings = configs[0].device
-        self._device = Device("wheel", lambda: decoder_for(settings, WHEEL), settings.stale_filter)
+        self._device = Device("wheel", configs[0].device, WHEEL)
         self._tables = [self._table(config) for config in configs]
         self._device.handle(Connected())
         while not self._device.present:
