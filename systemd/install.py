@@ -116,7 +116,8 @@ class Installation:
         python = release / "bin/python"
         source = ["--no-index", "--find-links", str(wheels)] if wheels else []
         pip = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-compile"]
-        run(python, *pip, *source, "-r", CHECKOUT / "systemd/requirements.txt", CHECKOUT)
+        drivers = sorted(self.root.glob("etc/tableside/drivers/*.whl"))
+        run(python, *pip, *source, *drivers, "-r", CHECKOUT / "systemd/requirements.txt", CHECKOUT)
         (release / "system").mkdir()
         for name in SYSTEM_FILES:
             shutil.copyfile(CHECKOUT / "systemd" / name, release / "system" / name)
