@@ -16,7 +16,7 @@ RESTART = Fault(
 RESTORED = Fault(
     "restored",
     "The journal was restored from a backup, so balances are as they were when it was made.",
-    "Reconcile them with the platform's own books, then resume. No cash-out is paid meanwhile.",
+    "Close the table, have the platform correct them, and then open it. This fault pays no cash-out.",
 )
 SHUTDOWN = Fault(
     "shutdown",
