@@ -24,6 +24,8 @@ from drivers.readings import (
 from drivers.settings import DeviceSettings, WheelSettings, decoder_for
 from drivers.shoes.cards import DECK
 
+MAX_EVIDENCE_BYTES = 1_000_000
+
 
 @contextmanager
 def blaming(driver: str) -> Iterator[None]:
@@ -76,7 +78,8 @@ class GuardedDecoder:
         if isinstance(reading, Flight | LikelyPocket | Landed | Lost):
             if reading.evidence.get("driver") != self._device.driver:
                 raise ValueError(f'evidence needs "driver": "{self._device.driver}"')
-            json.dumps(reading.evidence, allow_nan=False)
+            if len(json.dumps(reading.evidence, allow_nan=False)) > MAX_EVIDENCE_BYTES:
+                raise ValueError(f"evidence may take at most {MAX_EVIDENCE_BYTES:,} bytes")
 
     def _check_flight(self, flight: Flight) -> None:
         directions = get_args(Direction)

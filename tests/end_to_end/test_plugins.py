@@ -195,6 +195,7 @@ def flight(rotations=5, ball="clockwise"):
         lambda: [flight(), Landed(17, EVIDENCE)],
         lambda: [flight(), Landed("17", {})],
         lambda: [flight(), Landed("17", {**EVIDENCE, "raw": b"17"})],
+        lambda: [flight(), Landed("17", {**EVIDENCE, "raw": "7" * 1_000_000})],
         lambda: [flight(ball="CCW"), Landed("17", EVIDENCE)],
         lambda: [flight(rotations=None), Landed("17", EVIDENCE)],
     ],

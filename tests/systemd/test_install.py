@@ -120,6 +120,15 @@ def test_going_back_to_a_release_without_a_bridge_leaves_none_of_it(machine):
     assert machine.files() == before
 
 
+def test_every_release_gets_the_studios_own_drivers(machine):
+    (driver := machine.root / "etc/tableside/drivers/studio-1.0-py3-none-any.whl").parent.mkdir()
+    driver.touch()
+    commands = []
+    machine.trouble = commands.append
+    machine.install()
+    assert any("pip install" in command and str(driver) in command for command in commands)
+
+
 def test_a_table_that_does_not_come_back_is_named(machine):
     machine.trouble = lambda command: "restart tableside@a" in command and install.InstallError("no")
     with pytest.raises(SystemExit, match=r"tableside@a\.service did not start"):
