@@ -44,7 +44,9 @@ class AngelEyeDecoder(HandDecoder):
             if frame:
                 self._unexplained_since = None  # its sequence number tells whether anything was lost
                 readings += self._take(frame)
-        if data and not self._framer.is_idle and self._unexplained_since is None:
+        if self._framer.is_idle:
+            self._unexplained_since = None
+        elif data and self._unexplained_since is None:
             self._unexplained_since = now
         return readings
 

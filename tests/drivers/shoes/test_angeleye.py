@@ -148,6 +148,21 @@ def test_half_a_frame_pauses_play_and_then_counts_as_a_card_that_may_be_out(deco
     assert decoder.feed(frame[3:], 15) == [Drawn("player", first=True)]
 
 
+@pytest.mark.parametrize("answer", [b"\x06", b"\x15\x03", b"\x15\xff", b"\x02OK\x0307", b"\x02OK\x0305\x06"])
+def test_an_answer_to_another_hosts_command_is_no_noise(decoder, answer):
+    assert [decoder.feed(bytes([byte]), 0) for byte in answer] == [[]] * len(answer)
+    assert (decoder.mid_scan, decoder.tick(1)) == (False, [])
+    readings = feed(decoder, [each + answer for each in frames(NATURAL)])
+    assert (hands(readings)[0].result["cards"], decoder.frames) == (CARDS, {"ok": 27})
+
+
+@pytest.mark.parametrize(
+    "noise", [b"\x15", b"\x02OK\x0300", b"\x061D\x81\x80\x0377", b"\x051D\x06", b"7\x06"]
+)
+def test_an_answer_does_not_excuse_bytes_that_may_have_been_a_card(decoder, noise):
+    assert decoder.feed(noise, 0) + decoder.tick(1) == [Disturbed(), messages.LINE_NOISE]
+
+
 def test_an_endless_line_cannot_put_that_off(decoder):
     for tenth in range(6):
         decoder.feed(b"7" * 1000, tenth / 10)
