@@ -5,6 +5,7 @@ It timestamps nine inputs and judges nothing. It has not run on a board.
 See docs/devices/sensor-head.md for the wiring, and ../sensorhead/README.md for the wire format.
 """
 
+import select
 import sys
 from array import array
 from time import sleep_us, ticks_add, ticks_diff, ticks_us
@@ -24,6 +25,7 @@ LONGEST_PULSE = 400_000  # more is nothing that passes by
 STUCK = 2_000_000
 HEARTBEAT = 250_000
 
+USB_BACKLOG = 256  # bytes that may wait for the host; further lines go only to the UART
 RING = 256  # edges that may wait for the main loop
 edge_times = array("i", [0] * RING)
 edge_codes = bytearray(RING)  # twice the sensor's number, plus one if it came on
@@ -97,8 +99,28 @@ class Sensor:
         return ticks_add(self.began, ticks_diff(now if self.on else self.ended, self.began) // 2)
 
 
+class Usb:
+    """Never waits. A plain write blocks for half a second if the host has the port open and does not read."""
+
+    def __init__(self):
+        self.backlog = b""
+        self.room = select.poll()
+        self.room.register(sys.stdout, select.POLLOUT)
+
+    def add(self, line):
+        if len(self.backlog) + len(line) <= USB_BACKLOG:
+            self.backlog += line
+        self.flush()
+
+    def flush(self):
+        while self.backlog and self.room.poll(0):  # which promises room for only one byte
+            sys.stdout.buffer.write(self.backlog[:1])
+            self.backlog = self.backlog[1:]
+
+
 class Head:
     def __init__(self):
+        self.usb = Usb()
         self.uart = UART(0, 115200)  # GP0; the same lines go out over USB
         self.watchdog = WDT(timeout=3000)
         self.sequence = 0
@@ -111,12 +133,13 @@ class Head:
         body = f"{self.sequence},{at},{message}"
         line = f"${body}*{crc16(body.encode()):04X}\r\n".encode()
         self.uart.write(line)
-        sys.stdout.buffer.write(line)
+        self.usb.add(line)
         self.watchdog.feed()
         self.sequence = (self.sequence + 1) & 0xFFFF
         self.last_sent = at
 
     def poll(self):
+        self.usb.flush()
         now = ticks_us()
         levels = [sensor.pin.value() == ACTIVE_LEVEL for sensor in self.sensors]
         if not self.take_edges():

@@ -1,7 +1,8 @@
 """Runs under MicroPython: a Pico's pins and clock round the real firmware.
 
 Arguments: the firmware, a file of edges ("MICROS GPIO LEVEL" a line, in order), the microseconds
-to run, the clock at power-on, and the microseconds that sending a line blocks for.
+to run, the clock at power-on, the microseconds that the UART takes for a line, and from when to when the
+host does not read. What reaches the host goes to standard output, and the UART's copy to the file EDGES.uart.
 """
 
 import sys
@@ -9,7 +10,8 @@ import sys
 import micropython
 
 WRAP = 1 << 30
-firmware, script, duration, clock_at_start, line_cost = sys.argv[1:3] + [int(n) for n in sys.argv[3:]]
+firmware, script = sys.argv[1:3]
+duration, clock_at_start, line_cost, deaf_from, deaf_until = map(int, sys.argv[3:])
 with open(script) as file:  # noqa: PTH123 (MicroPython has no pathlib)
     edges = [tuple(map(int, row.split())) for row in file][::-1]
 levels, handlers = {}, {}
@@ -66,6 +68,8 @@ class Machine:
             pass
 
         def write(self, data):
+            with open(script + ".uart", "ab") as copy:  # noqa: PTH123
+                copy.write(data)
             Time.sleep_us(line_cost)
 
     class WDT:
@@ -78,6 +82,30 @@ class Machine:
             self.fed = Time.now
 
 
-sys.modules["time"], sys.modules["machine"] = Time, Machine
+class Usb:
+    """Standard output as the Pico has it: a write that finds the buffer full waits, and then gives up."""
+
+    POLLOUT, room = 4, 100
+
+    def write(self, data):
+        if deaf_from <= Time.now < deaf_until:
+            if len(data) > self.room:
+                Time.sleep_us(500_000)
+            data = data[: self.room]
+            self.room -= len(data)
+        sys.stdout.buffer.write(data)
+
+    def register(self, stream, events):
+        assert (stream, events) == (self, self.POLLOUT)
+
+    def poll(self, timeout=None):
+        if timeout is None:  # as select.poll()
+            return self
+        return [(self, self.POLLOUT)] if self.room or Time.now >= deaf_until else []
+
+
+usb = Usb()
+usb.stdout = usb.buffer = usb
+sys.modules.update({"time": Time, "machine": Machine, "select": usb, "sys": usb})
 with open(firmware) as file:  # noqa: PTH123
     exec(file.read(), {"__name__": "__main__"})

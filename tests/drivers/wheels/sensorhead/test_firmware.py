@@ -33,10 +33,10 @@ def pulse(middle, sensor, width, bouncy=False):
 
 @pytest.fixture
 def board(tmp_path):
-    def run(edges, seconds, clock=0, line_cost=0.002):
+    def run(edges, seconds, clock=0, line_cost=0.002, host_deaf=(0, 0)):
         script = tmp_path / "edges"
         script.write_text("".join(f"{round(at * 1e6)} {pin} {level}\n" for at, pin, level in sorted(edges)))
-        numbers = [str(n) for n in (round(seconds * 1e6), clock, round(line_cost * 1e6))]
+        numbers = [str(n) for n in (round(seconds * 1e6), clock, round(line_cost * 1e6), *host_deaf)]
         done = subprocess.run(
             [MICROPYTHON, BOARD, FIRMWARE, script, *numbers], capture_output=True, stdin=subprocess.DEVNULL
         )
@@ -86,10 +86,19 @@ def test_a_stuck_sensor_is_reported_while_it_lasts_and_holds_up_no_other(board):
     assert [text for _, text in messages(sent)] == ["Z,1", "S,R0", "S,R0", "R,0"]
 
 
-def test_a_slow_host_changes_no_timestamp(board):
+def test_a_slow_line_changes_no_timestamp(board):
     middles = [100_000 + 90_000 * n for n in range(6)]
     edges = [edge for at in middles for edge in pulse(at / 1e6, "R,2", 0.004)]
     assert messages(board(edges, 3, line_cost=0.2)) == [(at, "R,2") for at in middles]
+
+
+def test_a_host_that_stops_reading_holds_up_nothing_and_then_gets_whole_lines(board, tmp_path):
+    middles = [100_000 + 50_000 * n for n in range(58)]
+    edges = [edge for at in middles for edge in pulse(at / 1e6, "R,2", 0.004)]
+    frames = Counter()
+    Wire(frames).feed(sent := board(edges, 3, host_deaf=(200_000, 2_800_000)))
+    assert messages((tmp_path / "edges.uart").read_bytes()) == [(at, "R,2") for at in middles]
+    assert (frames["corrupt"], frames["lost"] > 30, messages(sent)[-1]) == (0, True, (middles[-1], "R,2"))
 
 
 def test_a_storm_of_edges_shows_as_a_lost_line_and_the_head_goes_on(board):
