@@ -20,6 +20,13 @@ LAUNCH_DELAY_SECONDS = 1.0  # from lifting the ball and reversing the rotor
 GIVE_UP_SECONDS = 30.5  # from the last pass, by when a controller has stopped waiting for the ball
 MAX_STIFFNESS = 0.5
 MAX_MISALIGNMENT = 4  # pockets
+# What can go wrong with one sensor by degrees, and the range of each.
+AILMENTS = {
+    "wear": (0, 1),  # the share of passes that it misses
+    "dirty": (0, 1),  # the chance of a false pulse each time the ball (for R) or the rotor goes round
+    "lag": (0, 0.2),  # the seconds by which its pulses are late
+    "shift": (-MAX_MISALIGNMENT, MAX_MISALIGNMENT),  # the pockets clockwise by which it is out of place
+}
 SENSORS = tuple(kind + station for kind in "RZP" for station in "012")
 _MESSAGES = {sensor: ",".join(sensor).encode() for sensor in SENSORS}
 _ONCE = -1.0  # in place of the rotor's travel, for a pulse that does not come round again
@@ -78,6 +85,8 @@ class SensorheadWheel:
         self.blinded: set[str] = set()
         self._pockets = pockets
         self.misplaced = dict(misplaced or {})
+        self._ailments: dict[str, dict[str, float]] = {"wear": {}, "dirty": {}, "lag": {}}
+        self._declines: dict[tuple[str, str], tuple[float, int]] = {}  # the last level, and the spins to it
         self._random = random.Random(seed)
         self._chance = random.Random(f"noise {seed}").random  # apart, so that noise changes no spin
         self._whim = random.Random(f"hands {seed}")  # likewise
@@ -104,6 +113,8 @@ class SensorheadWheel:
                 heapq.heappush(coming, (self._rotor.time(travel + 1), sensor, travel + 1))
             self._beat_until(at)
             lost = self.noise and travel != _NOISE and self._disturb(at, sensor)
+            if travel != _NOISE and not lost:
+                lost = self._ail(at, sensor)
             if not lost and sensor not in self.blinded:
                 self._send(at, _MESSAGES[sensor])
         self._beat_until(self.now)
@@ -126,6 +137,8 @@ class SensorheadWheel:
         if passes is None:
             short = mishap == "short_spin"
             passes = draw.randint(3, 7) if short else 3 * draw.randint(*self.laps) + draw.randint(1, 3)
+        for (ailment, sensor), (level, spins) in list(self._declines.items()):
+            self._step_towards(ailment, sensor, level, spins)
         self._push_rotor(turning=mishap != "rotor_stopped")
         sign = self._rotor.sign if mishap == "same_direction" else -self._rotor.sign
         launched_at = self.now + LAUNCH_DELAY_SECONDS
@@ -146,6 +159,7 @@ class SensorheadWheel:
             self._expect(draw.uniform(dropped_at + 0.5, rests_at), f"P{draw.randrange(3)}")
         self._put(index, rests_at)
         troubled = self.noise or self.misplaced or self.stiffness or self.blinded or hand
+        troubled = troubled or any(self._ailments.values())
         if self._rotor.speed and not troubled:  # four readings, and the zero after them
             over_at = self._rotor.time(self._rotor.travel(rests_at) + 5 / 3) + HEARTBEAT_SECONDS
         return Spin(pocket, mishap, launched_at, over_at, rests_at, moved_to, dropped_at)
@@ -170,6 +184,24 @@ class SensorheadWheel:
         if not abs(pockets) <= MAX_MISALIGNMENT:
             raise ValueError(f"a head is out by at most {MAX_MISALIGNMENT} pockets")
         self.misplaced = dict.fromkeys(("P0", "P1", "P2"), -pockets) if pockets else {}
+
+    def degrade(self, ailment: str, sensor: str, level: float, spins: int = 0) -> None:
+        """Takes one of `AILMENTS` to this level, at once or evenly over so many spins. Level 0 mends it."""
+        least, most = AILMENTS[ailment]
+        if not least <= level <= most:
+            raise ValueError(f"{ailment} runs from {least} to {most}")
+        if spins:
+            self._declines[ailment, _known(sensor)] = level, spins
+        else:
+            self._step_towards(ailment, _known(sensor), level, 1)
+
+    def _step_towards(self, ailment: str, sensor: str, level: float, spins: int) -> None:
+        levels = self.misplaced if ailment == "shift" else self._ailments[ailment]
+        if reached := level - (level - levels.pop(sensor, 0)) * (spins - 1) / spins:
+            levels[sensor] = reached
+        self._declines[ailment, sensor] = level, spins - 1
+        if spins == 1:
+            del self._declines[ailment, sensor]
 
     def mount_roughly(self) -> None:
         """From the next spin each Z and P sensor is up to two pockets out, as before calibration."""
@@ -284,6 +316,18 @@ class SensorheadWheel:
         if chance() < self.noise:
             self._expect(at + 0.002 + 0.03 * chance(), sensor, _NOISE)
         return chance() < self.noise
+
+    def _ail(self, at: float, sensor: str) -> bool:
+        """Adds what ailing sensors make of a true pulse. True if the pulse is not sent now."""
+        chance = self._chance
+        for dirty, level in self._ailments["dirty"].items():
+            if sensor == dirty.replace("P", "Z") and chance() < level:  # frets glint with no ball there
+                self._expect(at + 0.1 + chance() * (0.4 if sensor[0] == "R" else 4), dirty, _NOISE)
+        if sensor in self._ailments["wear"] and chance() < self._ailments["wear"][sensor]:
+            return True
+        if lag := self._ailments["lag"].get(sensor):
+            self._expect(at + lag, sensor, _NOISE)
+        return bool(lag)
 
     def _beat_until(self, at: float) -> None:
         while self._last_sent_at + HEARTBEAT_SECONDS <= at:

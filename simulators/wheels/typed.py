@@ -1,13 +1,14 @@
 """Works a served wheel from typed commands, and spins it by itself between them."""
 
 import random
+import re
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from typing import get_args
 
 from drivers.errors import UserError
 from simulators.wheels.hands import ACTIONS, STIFF_BEARING, Action, Hand, random_hand
-from simulators.wheels.sensorhead import MAX_STIFFNESS
+from simulators.wheels.sensorhead import AILMENTS, MAX_STIFFNESS
 from simulators.wheels.server import WheelServer
 from simulators.wheels.wheel import Mishap, Spin
 
@@ -36,6 +37,15 @@ With the sensor head only:
   unblind [SENSOR]  mend one blind or stuck sensor, or all
   misalign POCKETS  from the next spin, the head reads this far clockwise,
                     such as 1 or -0.5
+  wear SENSOR SHARE [SPINS]
+                    a sensor misses this share of passes, at once or by
+                    degrees over SPINS spins; 0 mends it
+  dirty SENSOR SHARE [SPINS]
+                    likewise, it gives false pulses
+  lag SENSOR SECONDS [SPINS]
+                    likewise, its pulses are late, such as by 0.04
+  shift SENSOR POCKETS [SPINS]
+                    likewise, it moves clockwise, from the next spin or place
   noise SHARE       lose, invent, double and corrupt pulses, such as 0.05
   place POCKET      put the ball in and push the rotor, for calibration
   reboot            restart the head
@@ -73,7 +83,7 @@ class TypedCroupier:
     def ask(self, line: str) -> None:
         if len(self._asked) >= MAX_WAITING_COMMANDS:
             raise UserError(f"more than {MAX_WAITING_COMMANDS} commands are waiting")
-        if words := line.lower().replace("-", "_").split():
+        if words := re.sub(r"-(?=[a-z])", "_", line.lower()).split():
             self._asked.append(words)
 
     def work(self) -> Iterator[str]:
@@ -124,6 +134,12 @@ class TypedCroupier:
                     server.head.stick(sensor)
             case ["misalign", pockets]:
                 server.head.misalign(_number(pockets, "pockets"))
+            case [ailment, sensor, level, *spins] if ailment in AILMENTS and len(spins) < 2:
+                if spins and not spins[0].isdecimal():
+                    raise ValueError("give the spins as a whole number, such as 100")
+                amount = _share(level, 1) if ailment in ("wear", "dirty") else _number(level, "amount")
+                with server.paused():
+                    server.head.degrade(ailment, sensor, amount, int(spins[0][:9]) if spins else 0)
             case ["unblind", *sensors] if len(sensors) < 2:
                 server.unblind(*sensors)
             case [verb] if verb in switches:
@@ -163,7 +179,7 @@ def _hand(words: list[str]) -> Hand | None:
 
 def _number(word: str, unit: str) -> float:
     try:
-        return float(word.replace("_", "-"))  # a minus was read as a hyphen
+        return float(word)
     except ValueError:
         raise ValueError(f"give the {unit} as a number, such as 2 or -1.5") from None
 

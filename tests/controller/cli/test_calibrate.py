@@ -9,6 +9,7 @@ from controller.config.load import load_config
 from drivers.errors import ConfigError, UserError
 from simulators.wheels.sensorhead import SensorheadWheel
 from simulators.wheels.server import WheelServer
+from simulators.wheels.typed import TypedCroupier
 from tests.support.devices.links import SerialServer
 from tests.support.devices.sensorhead import Bench, listening
 
@@ -54,6 +55,20 @@ def test_what_it_prints_completes_the_configuration(config, server, capsys):
     sent = server.wheel.advance(70)
     assert Bench().feed(sent) == ["unreadable"]
     assert Bench(offsets=load_config(config).wheel.offsets).feed(sent) == ["32"]
+
+
+def test_it_finds_a_sensor_that_was_shifted_by_a_typed_command(config, tmp_path, capsys):
+    with WheelServer(SensorheadWheel(1), tmp_path / "wheel", speed=200) as server:
+        typed = TypedCroupier(server, ["17"], pause=None)
+        for line in ("shift P1 9", "wear P3 0.1", "lag P1 0.1 soon", "shift P1 -1", "place 17"):
+            typed.ask(line)
+        assert [said.partition(": ")[2] for said in typed.work()][:3] == [
+            "shift runs from -4 to 4",
+            "the sensors are R0, R1, R2, Z0, Z1, Z2, P0, P1, P2",
+            "give the spins as a whole number, such as 100",
+        ]
+        calibrate(config, "17")
+    assert "P0 = 0.0\nP1 = -9.7\nP2 = 0.0" in capsys.readouterr().out
 
 
 def test_a_wrong_pocket_or_a_still_rotor_is_explained(config, server):
