@@ -12,6 +12,7 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import Protocol, TypeVar
 
+from controller.adapters.device_health import DeviceMonitor
 from controller.adapters.http.settings import tls_context
 from controller.adapters.log import log_event, logging_to_stderr
 from controller.adapters.metrics.maintenance import MaintenanceMetrics
@@ -97,8 +98,11 @@ def run_service(path: Path, hangups: SimpleQueue[int]) -> None:
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: table.stop())
 
+        device_monitor = DeviceMonitor(config, lambda: table.status().device.tally)
+        metrics.registry.register(device_monitor)
         handlers: list[Callable[[Record], None]] = [
             metrics.count,
+            lambda record: device_monitor.take(record.event),
             lambda record: log_event(config.game, record.event),
         ]
         display = started(NumberDisplay(config.display, table)) if config.display else None
@@ -109,7 +113,7 @@ def run_service(path: Path, hangups: SimpleQueue[int]) -> None:
         reports: dict[str, Callable[[], Reply]] = {}
         if config.wheel:
             monitor = started(WheelMonitor(config, table))
-            reports["wheel"] = monitor.latest
+            reports["wheel"] = lambda: {**monitor.latest(), "parts": device_monitor.latest()}
             metrics.registry.register(monitor)
         if config.nats:
             from controller.adapters.nats.publisher import Publisher  # nats-py is an extra
@@ -139,6 +143,7 @@ def run_service(path: Path, hangups: SimpleQueue[int]) -> None:
                 **gauges.health(),
                 **maintenance.health(),
                 **(replica.health() if replica else {}),
+                "parts": device_monitor.latest(),
                 "config_file": reloader.compare_file(),
             },
             before_scrape=dispatcher.catch_up,

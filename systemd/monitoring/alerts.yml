@@ -143,15 +143,39 @@ groups:
         annotations:
           summary: "{{ $labels.table }} loses over 1% of its device's messages."
           runbook: docs/operate/runbook.md#tablesidelinenoisy
+      # These four look back ten minutes, so that a figure near its threshold gives one alert and not many.
       - alert: TablesideSensorFailing
-        expr: >-
-          sum without (counter) (tableside:counted:30m{counter="tableside_pulses_total",status=~"missed|false"})
-          > ignoring (status) group_left ()
-          10 + 0.05 * sum without (counter) (tableside:counted:30m{counter="tableside_pulses_total",status="seen"})
+        expr: min_over_time(tableside_sensor_health{sensor!="shoe"}[10m]) < 0.9
         labels: { severity: warning }
         annotations:
-          summary: "{{ $labels.table }} has over 5% {{ $labels.status }} pulses at sensor {{ $labels.sensor }}."
+          summary: "{{ $labels.table }} has a failing sensor, {{ $labels.sensor }}. Clean it, and check its aim and its lead."
           runbook: docs/operate/runbook.md#tablesidesensorfailing
+      - alert: TablesideSensorOutOfPlace
+        expr: >-
+          max_over_time(tableside_sensor_drift_pockets[10m]) >= 0.25
+          or min_over_time(tableside_sensor_drift_pockets[10m]) <= -0.25
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.table }} has sensor {{ $labels.sensor }} out of place. Tighten it, and calibrate."
+          runbook: docs/operate/runbook.md#tablesidesensoroutofplace
+      - alert: TablesideBearingDrags
+        expr: max_over_time(tableside_bearing_drag_ratio[10m]) >= 0.006
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.table }} has a rotor that slows too fast. Have its bearing serviced."
+          runbook: docs/operate/runbook.md#tablesidebearingdrags
+      - alert: TablesideShoeFailing
+        expr: min_over_time(tableside_sensor_health{sensor="shoe"}[10m]) < 0.9
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.table }} has a failing shoe. Clean its reader, and replace worn cards."
+          runbook: docs/operate/runbook.md#tablesideshoefailing
+      - alert: TablesideUnreadSpins
+        expr: sum without (counter) (tableside:counted:30m{counter="tableside_unread_spins_total"}) >= 3
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.table }} has had three unread spins in half an hour. Run tableside doctor."
+          runbook: docs/operate/runbook.md#tablesideunreadspins
       - alert: TablesideDisplayDown
         expr: tableside_display_up == 0
         for: 30s

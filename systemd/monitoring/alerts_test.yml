@@ -131,16 +131,48 @@ tests:
   - name: TablesideSensorFailing
     interval: 1m
     input_series:
-      - { series: 'tableside_pulses_total{sensor="R1",status="seen",table="sick"}', values: 0x30 }
-      - { series: 'tableside_pulses_total{sensor="R1",status="missed",table="sick"}', values: 0+20x30 }
-      - { series: 'tableside_pulses_total{sensor="R1",status="false",table="sick"}', values: 0x30 }
-      - { series: 'tableside_pulses_total{sensor="R1",status="seen",table="well"}', values: 0+20x30 }
-      - { series: 'tableside_pulses_total{sensor="R1",status="missed",table="well"}', values: 0x15 9x15 }
-      - { series: 'tableside_pulses_total{sensor="R1",status="false",table="well"}', values: 0+1x30 }
+      - { series: 'tableside_sensor_health{sensor="R1",table="sick"}', values: 1 0.89 0.9x9 }
+      - { series: 'tableside_sensor_health{sensor="R1",table="well"}', values: 1 0.9x9 }
     promql_expr_test:
       - expr: *firing
-        eval_time: 30m
+        eval_time: 5m
         exp_samples: [{ labels: '{alertname="TablesideSensorFailing",table="sick"}', value: 1 }]
+  - name: TablesideSensorOutOfPlace
+    interval: 1m
+    input_series:
+      - { series: 'tableside_sensor_drift_pockets{sensor="P1",table="sick"}', values: 0 -0.25x9 }
+      - { series: 'tableside_sensor_drift_pockets{sensor="P1",table="well"}', values: 0 -0.2 0.2x9 }
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 5m
+        exp_samples: [{ labels: '{alertname="TablesideSensorOutOfPlace",table="sick"}', value: 1 }]
+  - name: TablesideBearingDrags
+    interval: 1m
+    input_series:
+      - { series: 'tableside_bearing_drag_ratio{table="sick"}', values: 0 0.006x9 }
+      - { series: 'tableside_bearing_drag_ratio{table="well"}', values: 0 0.005x9 }
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 5m
+        exp_samples: [{ labels: '{alertname="TablesideBearingDrags",table="sick"}', value: 1 }]
+  - name: TablesideShoeFailing
+    interval: 1m
+    input_series:
+      - { series: 'tableside_sensor_health{sensor="shoe",table="sick"}', values: 1 0.8x9 }
+      - { series: 'tableside_sensor_health{sensor="shoe",table="well"}', values: 1 0.9x9 }
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 5m
+        exp_samples: [{ labels: '{alertname="TablesideShoeFailing",table="sick"}', value: 1 }]
+  - name: TablesideUnreadSpins
+    interval: 1m
+    input_series:
+      - { series: 'tableside_unread_spins_total{table="sick"}', values: 0 1 2 3x9 }
+      - { series: 'tableside_unread_spins_total{table="well"}', values: 0 1 2x9 }
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 5m
+        exp_samples: [{ labels: '{alertname="TablesideUnreadSpins",table="sick"}', value: 1 }]
   - name: TablesideDisplayDown
     interval: 1m
     input_series:

@@ -11,3 +11,11 @@ test-hands: $(DEV)/.installed
 
 wheel-reads: $(DEV)/.installed
 	$(DEV)/bin/python -m tests.drivers.wheels.sensorhead.measure_reads --spins $(READS_SPINS)
+
+HEALTH_RUNS ?= 100
+HEALTH_SPINS ?= 10000
+
+.PHONY: test-health
+
+test-health: $(DEV)/.installed
+	$(DEV)/bin/python -m tests.drivers.wheels.sensorhead.measure_health --runs $(HEALTH_RUNS) --spins $(HEALTH_SPINS)

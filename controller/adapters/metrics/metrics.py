@@ -31,6 +31,7 @@ class Metrics:
         self._counter("faults", "Faults that locked the table.", "code", *fault_codes(game, driver))
         self._counter("notices", "Warnings that did not stop play.", "code", *notice_codes(game, driver))
         self._counter("no_spins", "Spins that did not count.", "reason", *NO_SPIN_REASONS)
+        self._counter("unread_spins", "Spins in which the sensors named no pocket, however they ended.")
         self._counter("manual_entries", "Cards and pockets that a supervisor typed in.")
         self._counter("cards", "Cards drawn from the shoe.", "use", "dealt", "burnt", "discarded", "refused")
         self._counter("misreads", "Scans in a hand that were no card.")

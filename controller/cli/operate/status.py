@@ -56,6 +56,8 @@ def _show(path: Path, name: str, config: Config | None, health: Health) -> None:
         "phase": report.get("phase"),
         "round": report.get("round"),
         "device": _device(report.get("device")),
+        **health.figures,
+        **{each["part"]: f"{each['problem']}. {each['remedy']}" for each in health.parts["advice"]},
         "fault": health.fault and health.fault.what,
         "waiting": health.waiting_for and health.waiting_for.what,
         "remedy": trouble and trouble.remedy,

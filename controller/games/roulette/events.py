@@ -38,6 +38,8 @@ class NoSpinCalled(RoundEvent, tag="no_spin", frozen=True, kw_only=True):
 
     def counts(self) -> Iterator[Count]:
         yield Count("no_spins", self.reason)
+        if self.reason in ("unreadable", "ball_lost"):
+            yield Count("unread_spins")
 
 
 class NoSpinExplained(Event, tag="no_spin_explained", frozen=True, kw_only=True):
@@ -70,6 +72,9 @@ class PocketUnread(GoodFlight, tag="pocket_unread", frozen=True, kw_only=True):
     reason: str
     suspects: list[str]
     likely: Maybe[str] = UNSET  # the sensors' best guess
+
+    def counts(self) -> Iterator[Count]:
+        yield Count("unread_spins")
 
 
 class PocketNamed(Event, frozen=True, kw_only=True):

@@ -88,3 +88,7 @@ def check_table(installation: Installation) -> Iterator[Finding]:
         yield ok("table", f"it answers, in phase {health.report.get('phase')}")
     for label, concern in health.concerns.items():
         yield warn("table", f"{label}: {concern.what}", concern.remedy)
+    for advice in health.parts["advice"]:
+        yield warn("parts", f"{advice['part']} {advice['problem']}", advice["remedy"])
+    if health.figures and not health.parts["advice"]:
+        yield ok("parts", "; ".join(f"{label} {text}" for label, text in health.figures.items()))

@@ -13,6 +13,7 @@ from controller.config.load import readable_keys
 from controller.config.model import Config
 from controller.runtime.settings import Address
 from controller.runtime.status_files import RUNNING, StatusFiles
+from drivers.health import DeviceHealth
 
 ANSWER_SECONDS = 10
 MAX_ANSWER_BYTES = 65_536
@@ -41,6 +42,23 @@ class Health:
     @property
     def can_play(self) -> bool:
         return self.state == "running" and not self.fault and not self.waiting_for
+
+    @property
+    def parts(self) -> DeviceHealth:
+        parts: DeviceHealth = self.report.get("parts") or DeviceHealth(sensors=[], drag=None, advice=[])
+        return parts
+
+    @property
+    def figures(self) -> dict[str, str]:
+        """The parts' health, drift and drag in words, so far as they are known."""
+        sensors, drag = self.parts["sensors"], self.parts["drag"]
+        drifts = {each["sensor"]: each["drift"] for each in sensors if each["drift"] is not None}
+        figures = {
+            "health": ", ".join(f"{each['sensor']} {each['health']:.2f}" for each in sensors),
+            "drift": ", ".join(f"{name} {drift:+.2f}" for name, drift in drifts.items()),
+            "drag": "" if drag is None else f"{drag:.1%} a second",
+        }
+        return {label: text for label, text in figures.items() if text}
 
     @property
     def concerns(self) -> dict[str, Trouble]:

@@ -5,11 +5,12 @@ from collections.abc import Mapping, Sequence
 
 from drivers.decoder import Decoder
 from drivers.readings import DeviceFault, Heard, Launched, Notice, Reading
+from drivers.wheels.sensorhead.diagnosis import count_passes
 from drivers.wheels.sensorhead.flight import SURE_PASSES, find_run
 from drivers.wheels.sensorhead.reader import Reader
 from drivers.wheels.sensorhead.spin import RIM_QUIET_SECONDS, Launch
 from drivers.wheels.sensorhead.stuck import StuckSensors
-from drivers.wheels.sensorhead.track import BALL
+from drivers.wheels.sensorhead.track import BALL, ROTOR, Pulse, follow
 from drivers.wheels.sensorhead.wire import BOOT, DROPOUT, HEARTBEAT, PULSES, SECOND, STUCK, Wire
 
 _RIM_QUIET = int(RIM_QUIET_SECONDS * SECOND)
@@ -17,6 +18,7 @@ _LISTEN_FIRST = SECOND  # a ball in the track passes some station in this time
 _LAUNCH_MEMORY = 4 * SECOND  # how far before a launch its first pass may lie
 _STRAY_MEMORY = 60 * SECOND
 _NOISY_RIM_PULSES, _NOISY_RIM_MEMORY = 6, 900 * SECOND  # so many false pulses in so long
+_RIDE_PULSES = 15  # five turns between spins, which is more than a spin shows of the P sensors
 _SETTLING_SECONDS = 8.0  # nobody throws another ball this soon after the last one dropped
 
 _RESTARTED = DeviceFault(
@@ -35,6 +37,7 @@ class SensorheadDecoder(Decoder):
         self._stuck = StuckSensors()
         self._spin: Reader | None = None
         self._recent: deque[tuple[int, str]] = deque(maxlen=64)  # pulses that a launch would claim
+        self._ride: list[Pulse] | None = None  # of the last ball, since its spin ended
         self._clock = 0
         self._last_dropout: tuple[int, int] | None = None  # from and to
         self._known_from = _LISTEN_FIRST  # when we can say whether a ball is in the track
@@ -85,6 +88,8 @@ class SensorheadDecoder(Decoder):
         in_run = self._spin is not None and self._spin.run is None
         if self._spin and (news := self._spin.pulse(self._clock, sensor)):
             readings += self._from_spin(self._spin, news)
+        if sensor[0] == "P" and self._ride is not None and len(self._ride) < _RIDE_PULSES:
+            self._ride.append((self._clock / SECOND, int(sensor[1])))
         if sensor[0] != "R":
             self._recent.append((self._clock, sensor))
             return readings
@@ -122,6 +127,9 @@ class SensorheadDecoder(Decoder):
     def _launch(self, pulses: list[tuple[int, str]]) -> list[Reading]:
         self._recent.clear()
         self._unclaimed_rim = False
+        if self._ride and (ride := follow(self._ride, ROTOR)) and len(ride.passes) > SURE_PASSES:
+            self.pulses.update(count_passes("P", ride))
+        self._ride = None
         launch = Launch(min(pulses)[0], self._clock, self._rim_is_noisy())
         self._spin = spin = Reader(self._pockets, self._offsets, launch)
         if self._last_dropout and self._clock - self._last_dropout[1] <= _LAUNCH_MEMORY:
@@ -142,12 +150,13 @@ class SensorheadDecoder(Decoder):
             return readings
         self._spin = None
         self._disowned = spin.run is None  # it was cut short with the ball still in the track
-        flaws = spin.flaws()
-        self.pulses.update(flaws)
+        self._ride = [] if spin.ride else None
+        tally = spin.tally()
+        self.pulses.update(tally)
         self._false_rim += [self._clock] * spin.false_rim_pulses()
         dead = sorted(
             sensor
-            for (sensor, flaw), count in flaws.items()
+            for (sensor, flaw), count in tally.items()
             if flaw == "missed" and count >= 3 and not spin.gave_pulse(sensor)
         )
         if dead:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 from math import log
 from statistics import median
 
@@ -9,6 +10,22 @@ from drivers.wheels.sensorhead.track import Offsets, Pulse, Track
 
 _OUT_OF_PLACE = 0.015  # steps, about a fifth of a pocket
 _STIFF = 0.01  # the share of its speed lost in a second; a good bearing loses a fifth of this
+
+# By sensor: passes "due" and "missed", "false" pulses, and those of them that only "doubled" a pass.
+Tally = Counter[tuple[str, str]]
+
+
+def count_passes(kind: str, track: Track) -> Tally:
+    missed = track.missed_stations()
+    due = [*missed, *(seen.station for seen in track.passes)]
+    return Counter([(f"{kind}{n}", "due") for n in due] + [(f"{kind}{n}", "missed") for n in missed])
+
+
+def dead_beside_one(kind: str, pulses: Sequence[Pulse]) -> Tally:
+    """One sensor alone makes no track. If it pulses once a turn, the other two missed as many passes."""
+    gaps = [later - earlier for (earlier, _), (later, _) in pairwise(pulses)]
+    dead = silent(kind, pulses, strays=0) if gaps and max(gaps) < 1.5 * min(gaps) else []
+    return Counter({(sensor, status): len(pulses) for sensor in dead for status in ("due", "missed")})
 
 
 def silent(kind: str, pulses: Sequence[Pulse], strays: float) -> list[str]:

@@ -11,11 +11,12 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from math import inf
 from typing import Any, ClassVar, Literal
 
 from drivers.readings import Direction, Evidence, Flight, Lap, Lost, Reading
-from drivers.wheels.sensorhead.diagnosis import stiffness
+from drivers.wheels.sensorhead.diagnosis import Tally, count_passes, dead_beside_one, stiffness
 from drivers.wheels.sensorhead.flight import (
     SURE_PASSES,
     count_rotations,
@@ -140,11 +141,27 @@ class SpinReader(ABC):
     def _no_rest(self, run: Track) -> list[Reading]:
         """Says why no pocket was found."""
 
-    def flaws(self) -> Counter[tuple[str, str]]:
-        """The passes that each sensor missed and the false pulses that it gave, where a track shows them."""
-        return (
-            self._flaws_in("R", self.run) + self._flaws_in("Z", self._rotor) + self._flaws_in("P", self.ride)
+    def tally(self) -> Tally:
+        """How each sensor did in this spin, so far as the ball's and the rotor's tracks show it."""
+        tally: Tally = Counter()
+        if not (run := self.run):
+            return tally
+        for kind, track in (("R", run), ("Z", self._rotor), ("P", self.ride)):
+            pulses = self._pulses[kind]
+            if track:
+                tally += count_passes(kind, track) | self._flaws_in(kind, track)
+                tally.update(
+                    (f"{kind}{station}", "doubled")
+                    for (earlier, left), (at, station) in pairwise(pulses)
+                    if station == left and at - earlier < _DOUBLED_SECONDS and track.start < at <= track.end
+                )
+            else:
+                tally += dead_beside_one(kind, [pulse for pulse in pulses if pulse[0] > run.end])
+        # The ring is empty while the ball is in the track.
+        tally.update(
+            (f"P{station}", "false") for at, station in self._pulses["P"] if run.start < at <= run.end
         )
+        return tally
 
     def _flaws_in(self, kind: str, track: Track | None) -> Counter[tuple[str, str]]:
         if track is None:

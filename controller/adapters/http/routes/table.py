@@ -61,6 +61,6 @@ async def read_table(api: Api, caller: Caller) -> Reply:
     reply=next(game.wheel_health for game in GAMES.values() if game.wheel_health),
 )
 async def read_wheel_health(api: Api, caller: Caller) -> bytes:
-    """The bias tests as they stood after the last round, and each pocket's count in wheel order."""
+    """The bias tests after the last round, each pocket's count in wheel order, and the sensors' health."""
     api.check_not_blocked()  # after a start, the counts may hold a result that the replica does not
     return await api.table.ask("wheel", caller.actor)

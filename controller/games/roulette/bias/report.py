@@ -8,6 +8,7 @@ from controller.games.roulette.bias.evidence import Design, Evidence
 from controller.games.roulette.bias.feed import Repeat
 from controller.games.roulette.bias.health import Croupier, WheelHealth
 from controller.games.roulette.wheels import POCKETS
+from drivers.health import DeviceHealth
 
 Unit = Literal["spin", "round"]
 
@@ -63,6 +64,10 @@ class Report(TypedDict):
 
 class LiveReport(Report):
     catching_up: bool
+
+
+class WheelReport(LiveReport):
+    parts: DeviceHealth
 
 
 def report(health: WheelHealth, unit: Unit) -> Report:

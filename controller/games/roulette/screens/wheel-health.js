@@ -3,6 +3,7 @@
 import { oneAtATime } from "../core/api.js";
 import { h, redraw, svg, table } from "../core/dom.js";
 import { colourOf } from "./pockets.js";
+import { sensorHead } from "./sensors.js";
 import { plain } from "../core/words.js";
 import { pocketName } from "./words.js";
 import { around, label, wedge } from "../parts/shapes.js";
@@ -11,7 +12,7 @@ const AGAIN_MS = 500;
 const HUB = 52;
 const REACH = 164;
 const USUAL_DEVIATIONS = 2;
-const CHANGES = ["round_opened", "round_settled", "round_corrected", "no_spin"];
+const CHANGES = ["round_opened", "pocket_unread", "round_settled", "round_corrected", "no_spin"];
 
 const figure = (number) => number.toLocaleString("en");
 
@@ -27,9 +28,14 @@ export function wheelHealth({ api, link }) {
   const read = oneAtATime(async () => {
     const report = await api.get("/v1/wheel-health");
     const feedFault = report.feed_faults.some((fault) => fault.recent);
-    alarm.hidden = !report.alarm && !feedFault;
-    alarm.textContent = `${report.alarm ? "Bias alarm" : "Results have repeated"}: see Wheel health.`;
-    redraw(element, report, () => [plot(report), findings(report)]);
+    const parts = report.parts.advice.map(({ part }) => part).join(", ");
+    const trouble =
+      (report.alarm && "Bias alarm") ||
+      (feedFault && "Results have repeated") ||
+      (parts && `Call a technician for ${parts}`);
+    alarm.hidden = !trouble;
+    alarm.textContent = `${trouble}: see Wheel health.`;
+    redraw(element, report, () => [plot(report), findings(report), ...sensorHead(report.parts)]);
     clearTimeout(again);
     if (report.catching_up) again = setTimeout(() => read().catch(console.warn), AGAIN_MS);
   });

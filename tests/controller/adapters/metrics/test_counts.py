@@ -14,10 +14,7 @@ needs_promtool = pytest.mark.integration("promtool")
 ENOUGH = {
     "TablesideLinkFlapping": {"link_connections_total{": 5},
     "TablesideLineNoisy": {'frames_total{status="corrupt",': 11},
-    "TablesideSensorFailing": {
-        'pulses_total{sensor="R1",status="missed",': 11,
-        'pulses_total{sensor="R1",status="seen",': 0,
-    },
+    "TablesideUnreadSpins": {"unread_spins_total{": 3},
     "TablesideRepeatedFaults": {'faults_total{code="silent",': 3},
     "TablesideNotice": {'notices_total{code="sensor_silent",': 1},
     "TablesideResultCorrected": {"corrections_total{": 1},

@@ -225,3 +225,15 @@ def test_a_correction_is_previewed_and_a_hostile_name_stays_text(screens: Screen
     press(pit, "Correct the round")
     expect(figure(terminal, "Balance")).to_have_text("10.00")
     assert pit.locator("img[src='x']").count() + terminal.locator("img[src='x']").count() == 0
+
+
+def test_the_pit_is_shown_which_sensor_is_dead(screens: Screens, table: LiveTable) -> None:
+    pit = screens.open("pit")
+    press(pit, "Wheel health")
+    expect(pit.locator(".health .sensor")).to_have_count(9)
+    table.wheel.blind("Z2")
+    table.spin("17")
+    table.wheel.unblind()
+    expect(pit.locator("[data-sensor='Z2']")).to_have_text("! Z20.00")
+    expect(pit.locator(".health")).to_contain_text("Z2 misses passes (health 0.00). Clean it")
+    expect(pit.get_by_role("alert").filter(has_text="Call a technician for Z2")).to_be_visible()

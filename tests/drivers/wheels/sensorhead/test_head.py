@@ -69,7 +69,7 @@ def test_frames_and_pulses_are_counted():
     bench = Bench()
     assert bench.feed(b"".join(sent)) == ["17"]
     assert bench.decoder.frames == {"ok": len(sent) - 3, "unknown": 2, "corrupt": 1, "lost": 1}
-    flaws = {key: count for key, count in bench.decoder.pulses.items() if key[1] != "seen"}
+    flaws = {key: count for key, count in bench.decoder.pulses.items() if key[1] in ("missed", "false")}
     assert flaws == {("R2", "missed"): 1, ("R0", "false"): 1}
     assert bench.decoder.pulses["R0", "seen"] == 6
 
