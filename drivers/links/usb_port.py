@@ -65,7 +65,7 @@ class UsbPort:
 
         self._idle = usb.core.USBTimeoutError
         try:
-            with _link_errors(self._name, "cannot be opened", stale_filter=True):
+            with _link_errors(self._name, "cannot be opened", while_opening=True):
                 self._endpoint = self._claim(address, kind)
         except LinkError:
             self.close()
@@ -94,7 +94,7 @@ class UsbPort:
             if getattr(error, "errno", None) == errno.EPIPE:
                 with contextlib.suppress(OSError):
                     self._endpoint.clear_halt()
-            raise _explain(error, f"{self._name} was lost", stale_filter=False) from None
+            raise _explain(error, f"{self._name} was lost", while_opening=False) from None
 
     def write(self, data: bytes) -> None:
         raise LinkError("usb_lost", f"{self._name} takes no output.", "Use a driver that only listens.")
@@ -149,7 +149,7 @@ def _with_serial(devices: list[Any], address: UsbAddress) -> list[Any]:
     matches, refusal = [], None
     for device in devices:
         try:
-            with _link_errors(str(address), "cannot be asked for its serial number", stale_filter=True):
+            with _link_errors(str(address), "cannot be asked for its serial number", while_opening=True):
                 if _string(device, device.iSerialNumber) == address.serial:
                     matches.append(device)
         except LinkError as error:
@@ -166,7 +166,7 @@ def _devices(backend: Any) -> list[Any]:
         import usb.core
 
         if backend := backend or usb.backend.libusb1.get_backend():
-            with _link_errors("The USB bus", "cannot be searched", stale_filter=True):
+            with _link_errors("The USB bus", "cannot be searched", while_opening=True):
                 return list(usb.core.find(find_all=True, backend=backend))
     remedy = "Install libusb-1.0-0 and pyusb. Under systemd, keep AF_NETLINK in RestrictAddressFamilies=."
     raise LinkError("usb_no_library", "libusb cannot be loaded.", remedy)
@@ -216,15 +216,15 @@ def _dispose(device: Any) -> None:
 
 
 @contextlib.contextmanager
-def _link_errors(name: str, what: str, stale_filter: bool = False) -> Iterator[None]:
+def _link_errors(name: str, what: str, while_opening: bool = False) -> Iterator[None]:
     try:
         yield
     except (OSError, ValueError, IndexError, NotImplementedError) as error:  # pyusb raises them all
-        raise _explain(error, f"{name} {what}", stale_filter) from None
+        raise _explain(error, f"{name} {what}", while_opening) from None
 
 
-def _explain(error: Exception, what: str, stale_filter: bool) -> LinkError:
+def _explain(error: Exception, what: str, while_opening: bool) -> LinkError:
     number = getattr(error, "errno", None) or 0
     # libusb reports the sandbox's refusal to open a device as an I/O error.
-    code, remedy = _SANDBOXED if stale_filter and number == errno.EIO else _REMEDIES.get(number, _LOST)
+    code, remedy = _SANDBOXED if while_opening and number == errno.EIO else _REMEDIES.get(number, _LOST)
     return LinkError(code, f"{what}: {getattr(error, 'strerror', None) or error}.", remedy)

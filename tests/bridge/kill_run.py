@@ -14,7 +14,7 @@ import httpx
 from simulators.live import LiveTable, new_id, wait_until
 from simulators.shoes.deck import CARDS
 from simulators.soak.model import baccarat, paytables
-from simulators.soak.model.books import Bet, BridgeStore, Round
+from simulators.soak.model.books import Bet, Books, Round
 from simulators.wallet.live import LiveBridge, LiveWallet
 from tests.support.network.bridge import OPERATOR, Casino
 from tests.support.network.lossy_link import LossyLink
@@ -261,7 +261,7 @@ class KillRun:
             casino.wait_until_paid()
 
     def books(self):
-        books, told = BridgeStore(), self._rounds_at_the_table()
+        books, told = Books(), self._rounds_at_the_table()
         for number in sorted(told):
             played = Round(number, {self.game: RULES[self.game]})
             for seat, answer in self.bets.get(number, {}).items():

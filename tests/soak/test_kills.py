@@ -18,7 +18,7 @@ from drivers.errors import UserError
 from simulators.live import LiveTable, new_id
 from simulators.shoes.deck import CARDS
 from simulators.soak.model import baccarat, paytables
-from simulators.soak.model.books import Bet, BridgeStore, Round
+from simulators.soak.model.books import Bet, Books, Round
 
 SLOW = [pytest.mark.slow, pytest.mark.timeout(3600)]
 SPIN_SECONDS = 0.6
@@ -26,7 +26,7 @@ PLAYERS = ("ann", "bo", "cy")
 TIMES = {"betting_seconds": 3600, "decision_seconds": 3600, "result_seconds": 0}
 PAYS = {"spread_1": 5, "spread_2": 4, "spread_3": 2, "spread_4_or_more": 1, "three_of_a_kind": 11}
 RULES = {
-    "roulette": {"zero_rule": "en_prison"},
+    "roulette": {"zero_rule": "en_prison", "dolly": "croupier"},
     "red_dog": {"pays": PAYS},
     "baccarat": {"commission": "standard", "tie_pays": 8, "shuffle": "every_hand", "burn": "none"},
 }
@@ -89,7 +89,7 @@ class Client:
         self.rules, self.menu = {game: RULES[game]}, MENUS[game]
         self.counts = killer.counts
         self.wheel = "single_zero" if table.config.wheel else None
-        self.books = BridgeStore()
+        self.books = Books()
         self.rounds = {}
         self.truth = {}  # by round
         self.standing = {}  # this round's bets, by id
@@ -130,6 +130,8 @@ class Client:
             self.phase = "spinning"
             self.killer.before_action(SPIN_SECONDS)
             self.table.spin(self.truth[number]["pocket"])
+        elif self.wheel and self.phase == "confirming":
+            self.send("croupier", "POST", "/v1/table/dolly", id=new_id(), round=number, **self.truth[number])
         elif not self.wheel and self.phase in ("betting", "dealing", "drawing"):
             self.deal(number, view["cards"])
         elif not self.wheel and self.phase == "confirming":

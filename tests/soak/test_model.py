@@ -8,7 +8,7 @@ from math import perm
 import pytest
 
 from simulators.soak.model import baccarat, paytables
-from simulators.soak.model.books import BridgeStore, Round
+from simulators.soak.model.books import Books, Round
 
 PAYS = {"spread_1": 5, "spread_2": 4, "spread_3": 2, "spread_4_or_more": 1, "three_of_a_kind": 11}
 
@@ -81,7 +81,7 @@ def test_baccarat_winnings_are_rounded_down():
 
 @pytest.mark.parametrize(("second", "won"), [({"pocket": "2"}, -101), (None, -50), ({"pocket": "0"}, -50)])
 def test_a_correction_follows_a_prison_stake_through_later_rounds(second, won):
-    rules, on_red, books = {"roulette": {"zero_rule": "en_prison"}}, ("ann", "red"), BridgeStore()
+    rules, on_red, books = {"roulette": {"zero_rule": "en_prison"}}, ("ann", "red"), Books()
     books.finish(Round(1, rules, {on_red: 101}, {on_red: "prison"}, {"pocket": "0"}))
     books.finish(Round(2, rules, result={"pocket": "1"}))
     books.close_table()

@@ -42,8 +42,8 @@ class _Step(NamedTuple):
 class Rotor:
     """A pace is the seconds of a step, and slowing is the log of one pace over the one before."""
 
-    def __init__(self, known_outcome: Track, offsets: Offsets) -> None:
-        self.sign = known_outcome.sign
+    def __init__(self, so_far: Track, offsets: Offsets) -> None:
+        self.sign = so_far.sign
         self.passes: list[Pass] = []
         self.misfits: list[Pulse] = []  # since the last clean step
         self._offsets = offsets
@@ -53,7 +53,7 @@ class Rotor:
         self._steps: list[_Step] = []
         self._pace = self._slowing = 0.0  # expected of the next step
         self._last_due = 0.0
-        for seen in known_outcome.passes:
+        for seen in so_far.passes:
             self._add(seen, sure=True)
         self._look_ahead()
 

@@ -45,7 +45,7 @@ class Round:
         return stakes
 
 
-class BridgeStore:
+class Books:
     def __init__(self) -> None:
         self.cash: dict[str, int] = {}  # bought in, less cashed out
         self.won: dict[str, int] = {}  # in finished rounds. A stake in prison counts as lost until it is back

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from typing import Any, NewType
 
 from simulators.soak.model import paytables
-from simulators.soak.model.books import Bet, BridgeStore, Result, Round, Rules
+from simulators.soak.model.books import Bet, Books, Result, Round, Rules
 from simulators.soak.model.truth import Ask, Truth, Violation, require, second_source
 
 Event = Mapping[str, Any]
@@ -41,7 +41,7 @@ class Referee(ABC):
     def __init__(self, truth: Truth, rules: Rules) -> None:
         self.truth = truth
         self.rules = rules  # in the configuration file, and so for the next round
-        self.books = BridgeStore()
+        self.books = Books()
         self.seq = 0
         self.bets: dict[str, Bet] = {}
         self.paid_rounds = 0  # settled, with stakes on them
