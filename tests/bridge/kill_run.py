@@ -21,7 +21,7 @@ from tests.support.network.lossy_link import LossyLink
 
 PAYS = {"spread_1": 5, "spread_2": 4, "spread_3": 2, "spread_4_or_more": 1, "three_of_a_kind": 11}
 RULES = {
-    "roulette": {"zero_rule": "en_prison"},
+    "roulette": {"zero_rule": "en_prison", "dolly": "croupier"},
     "red_dog": {"pays": PAYS},
     "baccarat": {"commission": "standard", "tie_pays": 8, "shuffle": "every_hand", "burn": "none"},
 }
@@ -169,6 +169,8 @@ class KillRun:
             self.choices[number] = self._ask(self.bets[number], Seat.decide, number)
         elif self.game == "roulette" and phase in ("betting", "no_more_bets"):
             self._spin(number, view["no_spins"])
+        elif self.game == "roulette" and phase == "confirming":
+            self.staff("POST", "table/dolly", id=new_id(), round=number, **self.truth[number], reason="seen")
         elif self.game != "roulette" and phase in ("betting", "dealing", "deciding", "drawing"):
             self._deal(number, view["cards"])
         elif self.game != "roulette" and phase == "confirming":

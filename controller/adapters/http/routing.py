@@ -51,7 +51,8 @@ class Route(NamedTuple):
             return {}
         types, query = self.parameters.__annotations__, request.query
         given = {
-            key: query.getall(key) if get_origin(types.get(key)) is tuple else query[key] for key in query
+            key: query.getall(key) if get_origin(types.get(key)) is tuple else query.getall(key)[-1]
+            for key in query
         }
         try:
             parsed = msgspec.convert(given | request.match_info, self.parameters, strict=False)

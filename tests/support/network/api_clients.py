@@ -29,7 +29,9 @@ class LimitedTable(LiveTable):
 def head(table, who, line, *headers):
     token = [f"Authorization: {table.headers(who)['Authorization']}"] if who else []
     line = line.replace(" /", f" {getattr(table, 'prefix', '')}/", 1)
-    return "\r\n".join([f"{line} HTTP/1.1", "Host: table", *token, *headers, "", ""]).encode()
+    return "\r\n".join([f"{line} HTTP/1.1", "Host: table", *token, *headers, "", ""]).encode(
+        errors="surrogateescape"
+    )
 
 
 def front_of(table):

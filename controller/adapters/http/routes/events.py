@@ -10,7 +10,6 @@ from msgspec import Meta
 
 from controller.adapters.http import limits
 from controller.adapters.http.api import Api
-from controller.adapters.http.body import bad_request
 from controller.adapters.http.routing import Caller, Routes
 from controller.adapters.http.stream.frames import Audience
 from controller.adapters.http.stream.hub import Subscriber
@@ -78,8 +77,8 @@ def _starting_point(api: Api, asked: str | int | None) -> int:
     head = api.table.feed.head
     try:
         start: int = head if asked is None else msgspec.convert(asked, Seq, strict=False)
-    except msgspec.ValidationError as error:
-        raise bad_request("Last-Event-ID", error) from None
+    except ValueError:
+        raise Refusal("bad_request", "Last-Event-ID: give the `seq` of an event.", 422) from None
     if start > head:
         raise Refusal(
             "past_the_end", f"The journal ends at event {head}. Compare `journal_id`: was it restored?"

@@ -24,7 +24,8 @@ class Results:
 
 
 def read_results(path: Path, wheel: WheelKind | None = None, column: str | None = None) -> Results:
-    rows = [_split_at_spaces(row) for row in rows_in(read_text(path, MAX_BYTES).casefold())]
+    text = read_text(path, MAX_BYTES).casefold().replace("```", "")  # as pasted from a chat or a wiki
+    rows = [_split_at_spaces(row) for row in rows_in(text)]
     try:
         return _read(rows, wheel, column and _name(column))
     except ValueError as error:

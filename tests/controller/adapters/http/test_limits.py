@@ -202,6 +202,7 @@ def test_a_line_break_after_an_id_does_not_name_that_id(table):
 @pytest.mark.parametrize(
     ("line", "headers", "rest", "expected"),
     [
+        ("GET /v1/events", ["Last-Event-ID: \udcff"], b"", (422, "bad_request")),
         ("PUT /v1/table", [], b"", (405, "method_not_allowed")),
         ("GET /static/%00", [], b"", (404, "not_found")),
     ],

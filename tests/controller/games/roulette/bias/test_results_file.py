@@ -36,6 +36,7 @@ def read(tmp_path, text, encoding="utf-8", **options):
         lines("{n}", "Number") + "void\n",
         lines('"{n}"'),
         lines("{n}.0"),
+        lines("{i},{n}", "```csv\nspin,result") + "```",
         lines("{n:0>2}"),
         lines("'{n}"),
         lines('="{n}"'),
