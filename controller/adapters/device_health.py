@@ -18,7 +18,7 @@ from drivers.wheels.sensorhead.placement import measure
 
 
 class DeviceMonitor:
-    """A Prometheus collector too. `tally` gives the head's running totals. Any thread may call it."""
+    """Keeps the health figures, for any thread and for Prometheus. `tally` gives the head's totals."""
 
     def __init__(self, config: TableConfig, tally: Callable[[], Tally]) -> None:
         self._tally, self._game = tally, config.game

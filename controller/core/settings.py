@@ -17,11 +17,11 @@ Wallet = Literal["table", "operator"]  # who holds players' balances
 
 class Limits(Section):
     inside_min: Limit = 100
-    """The least on one of roulette's inside bets, or on baccarat's tie or a side bet."""
+    """The least on a bet at long odds: an inside bet at a wheel, or a tie or a side bet at cards."""
     inside_max: Limit = 10_000
     """The most that one player may have on such a position."""
     outside_min: Limit = 500
-    """The least on one of roulette's outside bets, on player or banker, or on Red Dog's bet."""
+    """The least on a main bet: an outside bet at a wheel, or player, banker or the ante at cards."""
     outside_max: Limit = 200_000
     """The most that one player may have on such a position."""
     round_max: Limit | None = None

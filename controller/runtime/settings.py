@@ -87,7 +87,7 @@ class TableSection(Section):
     id: str = Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,63}$")
     """The table's name: up to 64 letters, digits, `_`, `.` and `-`. It is fixed for a journal's life."""
     game: Annotated[str, AfterValidator(_check_game)]
-    """`roulette`, `baccarat` or `red_dog`. It is fixed for a journal's life."""
+    """The game, named as its own section is. It is fixed for a journal's life."""
     currency: Annotated[str, AfterValidator(_check_currency)]
     """An ISO 4217 code, or `XXX` for play money. It is fixed for a journal's life."""
     currency_digits: int | None = Field(default=None, ge=0, le=4)
