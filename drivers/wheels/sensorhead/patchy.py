@@ -18,10 +18,12 @@ def may_be_in_track(run: Track) -> bool:
     return bool(run.missed_stations()) or run.paces()[-1] < LAST_STEP_SECONDS
 
 
-def run_is_patchy(run: Track, rim_times: Sequence[float]) -> bool:
+def run_is_patchy(run: Track, rim_times: Sequence[float], noisy_rim: bool) -> bool:
     """True if the run may be part of a longer one, or may have gone the other way."""
     before, after = [at for at in rim_times if at < run.start], [at for at in rim_times if at > run.end]
     during = [seen.at for seen in run.passes]
+    if noisy_rim and after:  # even one pulse may be the ball's, between passes that were lost
+        return True
     return _slows(before, during) or _slows(during, after) or _has_many_gaps(run)
 
 
@@ -43,6 +45,8 @@ def rotor_is_patchy(
     pulses = [pulse for pulse in zero if run.start <= pulse[0] <= run.end]
     if turning != run.direction:
         return turning is None and bool(pulses)
+    if run.missed_stations():  # with every other Z pulse lost too, the rotor would seem to turn the other way
+        return True
     during, at_first = _during(run, rotor), follow(pulses[: SURE_PASSES + 1], ROTOR)
     if during is None or at_first is None or at_first.sign != during.sign:
         return True

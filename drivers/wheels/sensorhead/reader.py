@@ -120,6 +120,8 @@ class Reader(SpinReader):
         row = latest_row(sightings)
         if not row or row[0].pocket == self._likely or rotor.misfits or self._not_first:
             return []
+        if len(row) == 2 and row != sightings[-2:]:  # among other pulses, two may be a bouncing ball's
+            return []
         self._not_first = self._why_not_first(run, rotor, sightings, row)
         if self._not_first or self._was_taken(row[0].pocket, run, rotor):
             return []

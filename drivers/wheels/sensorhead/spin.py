@@ -240,7 +240,7 @@ class SpinReader(ABC):
             self._turning = self._turning or rotor_across_gaps(run, rotor)
             rim = [(clock - self._origin) / SECOND for clock, sensor in self._raw if sensor[0] == "R"]
             line_was_cut = any(since / SECOND < run.end + RIM_QUIET_SECONDS for since, _ in self._dropouts)
-            if line_was_cut or run_is_patchy(run, rim):
+            if line_was_cut or run_is_patchy(run, rim, self._launch.noisy_rim):
                 patchy = "ball"
             elif rotor_is_patchy(run, rotor, self._turning, self._pulses["Z"]):
                 patchy = "rotor"
