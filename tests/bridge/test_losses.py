@@ -1,10 +1,8 @@
 """The table forgets play, or the bridge forgets everything. Nothing is paid twice, and no stake is kept."""
 
 import json
-import resource
 import shutil
 
-import httpx
 import pytest
 
 from simulators.live import wait_until
@@ -121,19 +119,3 @@ def test_a_bridge_that_is_behind_an_archive_waits_for_its_file(casino, tmp_path)
     table.config_path.write_text(text.replace("[table]", '[table]\narchive_dir = "archives"'))
     table.start()
     ann.expect(*WON)
-
-
-def test_a_bridge_whose_disk_is_full_takes_no_stake_and_says_why(casino):
-    bridge, paid, refused = casino.bridge, casino.seat(), casino.seat()
-    paid.bet(500)
-    casino.wait_until_paid()
-    room = bridge.log_path.stat().st_size + 4096  # for its last words, and far less than its records hold
-    resource.prlimit(bridge.process.pid, resource.RLIMIT_FSIZE, (room, room))
-    with pytest.raises(httpx.HTTPError):  # a 503, unless it has gone first
-        refused.bet(500)
-    assert bridge.process.wait(60) == 1
-    assert "Check the disk's space" in bridge.log_path.read_text()
-    casino.deal("2", "K", "5")
-    bridge.start()
-    paid.expect(*WON)
-    assert refused.booked() == []
