@@ -78,7 +78,8 @@ def test_rounds_replay_as_they_were_played_and_reach_the_display(tmp_path, drive
 
 @pytest.mark.slow
 def test_silence_and_a_frozen_controller_replay_as_they_were_played(tmp_path):
-    with LiveTable(tmp_path, speed=4, table=QUICK, wheel={"driver": "cammegh"}) as table:
+    sections = {"table": QUICK, "wheel": {"driver": "cammegh"}, "roulette": {"dolly": "auto"}}
+    with LiveTable(tmp_path, speed=4, **sections) as table:
         table.open()
         table.wait_for("betting", 1)
         table.process.send_signal(signal.SIGSTOP)

@@ -16,6 +16,7 @@ from tests.support.system.commands import tableside
 pytestmark = [needs_nats, pytest.mark.slow, pytest.mark.timeout(600)]
 
 TABLE = {"betting_seconds": 3600, "result_seconds": 0}
+AUTO_DOLLY = {"dolly": "auto"}  # while the replica is away, a croupier's dolly is refused like any command
 
 
 @pytest.fixture
@@ -66,7 +67,7 @@ def listen(table, heard):
 
 
 def test_while_the_broker_is_away_a_spin_is_recorded_and_nothing_is_told(machine):
-    table, heard = with_a_bet(machine("old")), []
+    table, heard = with_a_bet(machine("old", roulette=AUTO_DOLLY)), []
     listen(table, heard)
     table.cables.cut()
     assert buy_in(table, "unknown-fate").json()["error"] == "replica_away"
@@ -93,7 +94,7 @@ def test_while_the_broker_is_away_a_spin_is_recorded_and_nothing_is_told(machine
 
 
 def test_a_supervisor_may_play_on_until_the_replica_is_back(machine):
-    table = with_a_bet(machine("old"))
+    table = with_a_bet(machine("old", roulette=AUTO_DOLLY))
     play_on = {"id": new_id(), "reason": "The switch is being replaced"}
     assert table.request("supervisor", "POST", "/v1/table/play-on", json=play_on).status_code == 409
     table.cables.cut()

@@ -34,6 +34,9 @@ def test_roulette_through_prison_no_spins_and_a_crash(tmp_path, driver):
         table.client("platform").post("/v1/decisions", json={"id": "d", "bet": on_red, "choice": "prison"})
         assert table.wait_for("betting")["round"] == 2
         assert [table.no_spin()["status"] for _ in range(3)] == ["open", "open", "void"]
+        if driver == "cammegh":  # it gives no reason for a no-spin, so three in a row may be a dead sensor
+            assert table.state["fault"]["code"] == "unread_spins"
+            table.resume()
 
         bet(table, "17", 100)
         table.crash()
