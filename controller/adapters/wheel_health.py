@@ -1,7 +1,6 @@
 """Runs the wheel's bias tests after every spin, on a thread of their own."""
 
 import logging
-import threading
 import time
 from collections.abc import Iterator
 
@@ -13,6 +12,7 @@ from controller.games.roulette.bias.report import LiveReport, report
 from controller.journal.feed import JournalCursor
 from controller.runtime.port import TablePort
 from controller.runtime.settings import TableConfig
+from drivers.worker import Worker
 
 log = logging.getLogger(__name__)
 
@@ -33,31 +33,22 @@ def read_more(history: WheelHistory, cursor: JournalCursor) -> bool:
     return bool(cursor.lag)
 
 
-class WheelMonitor:
+class WheelMonitor(Worker):
     """A Prometheus collector too. Any thread may call `latest`."""
 
     def __init__(self, config: TableConfig, table: TablePort) -> None:
+        super().__init__("wheel health")
         self._state_dir, self._table = config.table.state_dir, table
         self._settings = config.game_settings
-        self._changed, self._stopping = threading.Event(), threading.Event()
-        self._thread = threading.Thread(target=self._run, name="wheel health", daemon=True)
         self._saved_seq = 0
         self._report = report(WheelHistory.of(self._settings).health, "round")
         self._reported_seq: int | None = None  # the report covers the journal up to here
-        table.watch(self._changed.set)
+        table.watch(self.woken.set)
 
     def latest(self) -> LiveReport:
         seq = self._reported_seq  # read first, since the report is replaced before it
         unread = None if seq is None else self._table.follow(seq, FOLLOWED).read_recent(RECORDS_A_READ * 100)
         return {**self._report, "catching_up": unread != []}
-
-    def start(self) -> None:
-        self._thread.start()
-
-    def stop(self) -> None:
-        self._stopping.set()
-        self._changed.set()
-        self._thread.join(timeout=5)
 
     def collect(self) -> Iterator[Metric]:
         latest = self._report
@@ -81,14 +72,14 @@ class WheelMonitor:
             bool(latest["feed_faults"]),
         )
 
-    def _run(self) -> None:
-        while not self._stopping.is_set():
+    def run(self) -> None:
+        while not self.stopping.is_set():
             try:
                 self._follow()
             except Exception:
                 log.exception("The wheel tests failed, and will be tried again. The table goes on")
                 self._reported_seq = None
-                self._stopping.wait(RETRY_SECONDS)
+                self.stopping.wait(RETRY_SECONDS)
 
     def _follow(self) -> None:
         history = self._from_checkpoint() or WheelHistory.of(self._settings)
@@ -101,9 +92,9 @@ class WheelMonitor:
             self._reported_seq, reported = cursor.seq, history.seq
             if abs(history.seq - self._saved_seq) >= CHECKPOINT_RECORDS:
                 self._save(history)
-            self._changed.wait()
-            self._stopping.wait(YIELD_SECONDS)
-            self._changed.clear()
+            self.woken.wait()
+            self.stopping.wait(YIELD_SECONDS)
+            self.woken.clear()
         self._save(history)
 
     def _from_checkpoint(self) -> WheelHistory | None:
@@ -116,10 +107,10 @@ class WheelMonitor:
         """False once it is time to stop. The last report stands meanwhile, so a recount drops no alarm."""
         started = time.thread_time()
         while read_more(history, cursor):
-            if self._stopping.wait(REST_FACTOR * (time.thread_time() - started)):
+            if self.stopping.wait(REST_FACTOR * (time.thread_time() - started)):
                 break
             started = time.thread_time()
-        return not self._stopping.is_set()
+        return not self.stopping.is_set()
 
     def _publish(self, history: WheelHistory) -> None:
         before, latest = self._report, report(history.health, "round")

@@ -1,38 +1,30 @@
 """Copies the write-ahead log into the journal on a thread of its own, so that no commit has to."""
 
 import logging
-import threading
 from contextlib import closing
 from pathlib import Path
 
 import apsw
 
 from controller.journal.database import connect
+from drivers.worker import Worker
 
 log = logging.getLogger(__name__)
 
 EVERY_SECONDS = 1
 
 
-class Checkpointer:
+class Checkpointer(Worker):
     """Runs passive checkpoints, which neither wait for the writer nor make it wait."""
 
     def __init__(self, path: Path) -> None:
+        super().__init__("checkpoints")
         self._path = path
-        self._stopping = threading.Event()
-        self._thread = threading.Thread(target=self._run, name="checkpoints", daemon=True)
 
-    def start(self) -> None:
-        self._thread.start()
-
-    def stop(self) -> None:
-        self._stopping.set()
-        self._thread.join()
-
-    def _run(self) -> None:
+    def run(self) -> None:
         failing = False
         with closing(connect(self._path)) as db:
-            while not self._stopping.wait(EVERY_SECONDS):
+            while not self.stopping.wait(EVERY_SECONDS):
                 try:
                     db.pragma("synchronous", "FULL")
                     db.pragma("wal_checkpoint", "PASSIVE")

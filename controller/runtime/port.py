@@ -14,6 +14,7 @@ from controller.core.round.views import TableView
 from controller.journal.feed import JournalCursor
 from controller.journal.records import Record
 from controller.runtime.device_counts import DeviceCounts
+from drivers.worker import Worker
 
 log = logging.getLogger(__name__)
 
@@ -59,24 +60,15 @@ class TablePort(Protocol):
         """`wake` is called whenever there is a new record or view. It must return at once."""
 
 
-class RecordDispatcher:
+class RecordDispatcher(Worker):
     """Hands each record from now on to some quick handlers, on a thread of its own."""
 
     def __init__(self, table: TablePort, handlers: Sequence[Callable[[Record], None]]) -> None:
+        super().__init__("follower")
         self._cursor = table.follow()
         self._handlers = handlers
         self._reading = threading.Lock()
-        self._changed, self._stopping = threading.Event(), threading.Event()
-        self._thread = threading.Thread(target=self._run, name="follower", daemon=True)
-        table.watch(self._changed.set)
-
-    def start(self) -> None:
-        self._thread.start()
-
-    def stop(self) -> None:
-        self._stopping.set()
-        self._changed.set()
-        self._thread.join(timeout=3)
+        table.watch(self.woken.set)
 
     def catch_up(self) -> None:
         with self._reading:
@@ -94,10 +86,10 @@ class RecordDispatcher:
             except Exception:
                 log.exception("A follower failed on record %d; the table goes on", record.seq)
 
-    def _run(self) -> None:
+    def run(self) -> None:
         stopping = False
         while not stopping:
-            self._changed.wait()
-            stopping = self._stopping.wait(FOLLOW_AFTER_SECONDS)
-            self._changed.clear()
+            self.woken.wait()
+            stopping = self.stopping.wait(FOLLOW_AFTER_SECONDS)
+            self.woken.clear()
             self.catch_up()

@@ -1,6 +1,5 @@
 """Checks that the installed files are still those that the table started with."""
 
-import threading
 from pathlib import Path
 
 from controller.core.actors import SUPERVISOR, Actor
@@ -8,6 +7,7 @@ from controller.core.commands.base import Command, Reply
 from controller.core.round.table import AnyTable
 from controller.runtime.port import TablePort
 from controller.runtime.software import INSTALLED_IN, Software
+from drivers.worker import Worker
 
 CHECK_SECONDS = 24 * 3600
 MAX_FILES_NAMED = 10
@@ -25,19 +25,12 @@ class ReportChangedFiles(Command):
         return {}
 
 
-class SoftwareWatch:
+class SoftwareWatch(Worker):
     def __init__(self, table: TablePort, at_start: Software, folder: Path = INSTALLED_IN) -> None:
+        super().__init__("software watch")
         self.at_start = at_start
         self.changed: list[str] = []  # the first few files that differed at the last check
         self._table, self._folder = table, folder
-        self._stopping = threading.Event()
-        self._thread = threading.Thread(target=self._run, name="software watch", daemon=True)
-
-    def start(self) -> None:
-        self._thread.start()
-
-    def stop(self) -> None:
-        self._stopping.set()
 
     def check(self) -> None:
         try:
@@ -49,6 +42,6 @@ class SoftwareWatch:
         if self.changed:
             self._table.submit(ReportChangedFiles(files=self.changed), Actor("tableside", SUPERVISOR))
 
-    def _run(self) -> None:
-        while not self._stopping.wait(CHECK_SECONDS):
+    def run(self) -> None:
+        while not self.stopping.wait(CHECK_SECONDS):
             self.check()

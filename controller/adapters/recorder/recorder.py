@@ -2,7 +2,6 @@
 
 import logging
 import secrets
-import threading
 import time
 from collections import deque
 from collections.abc import Callable, Mapping
@@ -17,6 +16,7 @@ from controller.adapters.recorder.setup import Setup
 from controller.runtime.settings import TableConfig
 from drivers.links.capture import Entry, Event, Traffic, entry_line, header_line
 from drivers.links.link import Connected, Disconnected, LinkEvent, Received
+from drivers.worker import Worker
 
 MAX_WAITING = 10_000
 WRITE_EVERY_SECONDS = 0.2
@@ -28,7 +28,7 @@ def captures_folder(config: TableConfig) -> Path:
     return config.table.state_dir / "captures"
 
 
-class FlightRecorder:
+class FlightRecorder(Worker):
     """What it cannot keep it drops and counts, and the capture says where. `max_bytes` 0 turns it off."""
 
     def __init__(
@@ -39,6 +39,7 @@ class FlightRecorder:
         header: Mapping[str, Any] | None = None,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
+        super().__init__("recorder")
         self._ring = Ring(folder, max_bytes)
         self._driver = driver
         self._enabled = max_bytes > 0
@@ -50,9 +51,6 @@ class FlightRecorder:
         self._waiting: deque[Entry] = deque()
         self._unqueued = self._unwritten = 0  # each is counted by one thread
         self._queue_gap = self._disk_gap = False
-        self._hurry = threading.Event()
-        self._stopping = False
-        self._thread = threading.Thread(target=self._run, name="recorder", daemon=True)
 
     @classmethod
     def for_table(
@@ -66,17 +64,6 @@ class FlightRecorder:
     @property
     def dropped(self) -> int:
         return self._unqueued + self._unwritten
-
-    def start(self) -> None:
-        if self._enabled:
-            self._thread.start()
-
-    def stop(self) -> None:
-        """Writes what is waiting, unless the disk hangs."""
-        self._stopping = True
-        self._hurry.set()
-        if self._thread.is_alive():
-            self._thread.join(timeout=3)
 
     def record(self, event: LinkEvent) -> None:
         match event:
@@ -98,7 +85,7 @@ class FlightRecorder:
     def mark(self, round: int, what: str, at: float) -> None:
         """Notes that a round has "opened" or "ended"."""
         self._queue(Event(at, what, {"round": round}))
-        self._hurry.set()
+        self.woken.set()
 
     def configured(self, rules: Mapping[str, Any], at: float) -> None:
         """A replay judges by the rules in a file's header, so a change of those begins a new file."""
@@ -121,11 +108,11 @@ class FlightRecorder:
             self._queue_gap = False
         self._waiting.append(entry)
 
-    def _run(self) -> None:
-        while not self._stopping or self._waiting:
-            if not self._stopping:
-                self._hurry.wait(WRITE_EVERY_SECONDS)
-                self._hurry.clear()
+    def run(self) -> None:
+        while self._enabled and (not self.stopping.is_set() or self._waiting):
+            if not self.stopping.is_set():
+                self.woken.wait(WRITE_EVERY_SECONDS)
+                self.woken.clear()
             self._write_waiting()
         self._ring.close()
 
