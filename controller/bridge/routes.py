@@ -21,9 +21,10 @@ from controller.bridge.money.follower import TransferFollower
 from controller.bridge.money.orders import Orders, WalletUser
 from controller.bridge.money.payments import Payments
 from controller.bridge.money.store import BridgeStore
+from controller.bridge.peers.http_wallet import HttpWallet
 from controller.bridge.peers.retry import NoAnswer, Retry
 from controller.bridge.peers.table import Json, Table, in_path
-from controller.bridge.peers.wallet import Wallet, WalletRefusal
+from controller.bridge.peers.wallet import WalletRefusal
 from controller.bridge.proxy import TableProxy
 from controller.bridge.settings import BridgeApi
 from controller.core.actors import PLATFORM, PLAYER, STAFF_AND_PLAYERS, Actor, token_digest
@@ -64,7 +65,7 @@ class BridgeRoutes:
         api: BridgeApi,
         store: BridgeStore,
         table: Table,
-        wallet: Wallet,
+        wallet: HttpWallet,
         follower: TransferFollower,
         payments: Payments,
         orders: Orders,

@@ -10,8 +10,9 @@ import msgspec
 from msgspec.structs import asdict
 
 from controller.bridge.money.store import BridgeStore
+from controller.bridge.peers.http_wallet import HttpWallet
 from controller.bridge.peers.retry import Retry
-from controller.bridge.peers.wallet import Call, Transaction, Wallet, WalletRefusal
+from controller.bridge.peers.wallet import Call, Transaction, WalletRefusal
 from controller.journal.database import named_rows
 
 log = logging.getLogger(__name__)
@@ -26,7 +27,7 @@ FORGOTTEN = "forgotten"
 
 
 class Payments:
-    def __init__(self, store: BridgeStore, wallet: Wallet, tasks: asyncio.TaskGroup) -> None:
+    def __init__(self, store: BridgeStore, wallet: HttpWallet, tasks: asyncio.TaskGroup) -> None:
         self._store, self._tasks = store, tasks
         self._calls = {"debit": wallet.debit, "credit": wallet.credit, "rollback": wallet.rollback}
         self._senders: dict[str, asyncio.Task[None]] = {}  # by player

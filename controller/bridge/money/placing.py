@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 from controller.bridge.money.payments import Payments
 from controller.bridge.money.stakes import Stake, find_stakes, record_stake
 from controller.bridge.money.store import BridgeStore
+from controller.bridge.peers.http_wallet import HttpWallet
 from controller.bridge.peers.retry import NoAnswer, Retry
 from controller.bridge.peers.table import Table, in_path
-from controller.bridge.peers.wallet import Wallet, WalletRefusal
+from controller.bridge.peers.wallet import WalletRefusal
 from controller.core.refusal import Refusal
 
 PLACING_SECONDS = 3  # of sending a bet again, before its id is blocked
@@ -41,7 +42,7 @@ class StakePlacer:
     def __init__(
         self,
         store: BridgeStore,
-        wallet: Wallet,
+        wallet: HttpWallet,
         table: Table,
         payments: Payments,
         tasks: asyncio.TaskGroup,

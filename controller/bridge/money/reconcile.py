@@ -11,8 +11,9 @@ import apsw
 
 from controller.bridge.money.store import read_fact
 from controller.bridge.money.waiting import explain
+from controller.bridge.peers.http_wallet import HttpWallet
 from controller.bridge.peers.table import Table
-from controller.bridge.peers.wallet import Entry, Statements
+from controller.bridge.peers.wallet import Entry
 from controller.core.events import timestamp
 from controller.journal.transfers import Transfer
 
@@ -48,7 +49,7 @@ class Report(NamedTuple):
 
 
 async def reconcile(
-    db: apsw.Connection, table: Table, wallet: Statements, start: float, end: float
+    db: apsw.Connection, table: Table, wallet: HttpWallet, start: float, end: float
 ) -> Report:
     early, first, last, late = map(timestamp, (start - MARGIN_SECONDS, start, end, end + MARGIN_SECONDS))
     transfers = await _transfers(table, _cursor_before(db, early), early, late)

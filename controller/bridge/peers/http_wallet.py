@@ -47,6 +47,8 @@ def signature(secret: bytes, timestamp: str, call: str, body: bytes) -> str:
 
 
 class HttpWallet:
+    """Each call returns, or raises WalletRefusal, or raises NoAnswer if it cannot know which."""
+
     def __init__(
         self,
         http: aiohttp.ClientSession,

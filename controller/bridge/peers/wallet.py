@@ -1,7 +1,6 @@
-"""All that the bridge asks of a wallet, whose rules are in docs/reference/wallet-protocol.md."""
+"""What the bridge sends a wallet and hears from it, whose rules are in docs/reference/wallet-protocol.md."""
 
-from collections.abc import AsyncIterator
-from typing import Literal, Protocol
+from typing import Literal
 
 from msgspec import Struct
 
@@ -52,22 +51,3 @@ class WalletRefusal(Exception):
         self.reason = reason
         self.message = message or REFUSALS.get(reason, "Your wallet refused that.")
         super().__init__(self.message)
-
-
-class Wallet(Protocol):
-    """Each method returns, or raises Declined, or raises NoAnswer if it cannot know which."""
-
-    async def balance(self, player: str, session: str | None) -> int: ...
-
-    async def debit(self, transaction: Transaction) -> None: ...
-
-    async def credit(self, transaction: Transaction) -> None: ...
-
-    async def rollback(self, transaction: Transaction) -> None: ...
-
-
-class Statements(Protocol):
-    """The part of a wallet that only `reconcile` needs."""
-
-    def entries(self, start: str, end: str) -> AsyncIterator[Entry]:
-        """This table's, with an `at` from `start` up to but not including `end`."""

@@ -1,10 +1,11 @@
 """Compares what the shoe says of a hand with what the rules give. Play, `verify` and `replay` share it."""
 
 from collections.abc import Sequence
-from typing import Protocol
 
-from controller.games.baccarat.hand import Hands, Side, Winner, is_pair, total
+from controller.games.baccarat.events import ShoeVerdict
+from controller.games.baccarat.hand import Hands, Side, is_pair, total
 from controller.games.cards import faults
+from drivers.readings import Verdict
 
 DOUBTS = faults.DOUBTS | {
     "verdict_differs": "The shoe's winner or pairs are not those that its cards give.",
@@ -16,20 +17,7 @@ DOUBTS = faults.DOUBTS | {
 }
 
 
-class Opinion(Protocol):
-    """A verdict, as it is read or as it is recorded."""
-
-    @property
-    def winner(self) -> Winner: ...
-    @property
-    def player_pair(self) -> bool: ...
-    @property
-    def banker_pair(self) -> bool: ...
-    @property
-    def with_six(self) -> bool: ...
-
-
-def doubt_about(sides: Sequence[Side], cards: Sequence[str], verdict: Opinion) -> str | None:
+def doubt_about(sides: Sequence[Side], cards: Sequence[str], verdict: Verdict | ShoeVerdict) -> str | None:
     """`sides` are where the shoe put each card. None if it agrees with the rules in everything."""
     hands = Hands()
     for side, card in zip(sides, cards, strict=False):
