@@ -1,5 +1,6 @@
 """Writes files so that a crash or a power cut leaves the old content or the new, and never a part."""
 
+import fcntl
 import os
 import tempfile
 from collections.abc import Iterator
@@ -34,6 +35,17 @@ def replace_file(path: Path, content: bytes) -> None:
             os.chown(scratch, like.st_uid, like.st_gid)
         scratch.chmod(like.st_mode if path.exists() else 0o640)
         move_into_place(scratch, path)
+
+
+@contextmanager
+def folder_lock(folder: Path, wait: bool = True) -> Iterator[None]:
+    """Makes commands take turns. Without `wait`, it raises BlockingIOError if another has the lock."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+        yield
+    finally:
+        os.close(descriptor)
 
 
 def move_into_place(finished: Path, path: Path) -> None:

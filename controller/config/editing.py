@@ -1,10 +1,7 @@
 """Adds users to the configuration and takes them out, leaving the rest of its text as it was."""
 
-import fcntl
-import os
 import re
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 import tomlkit
@@ -13,20 +10,9 @@ from tomlkit.items import AoT
 from controller.config.load import parse_config, read_config_text
 from controller.config.model import Config
 from drivers.errors import UserError
-from drivers.safe_files import replace_file
+from drivers.safe_files import folder_lock, replace_file
 
 _GONE = "tableside: this header is to be removed"
-
-
-@contextmanager
-def locked(path: Path) -> Iterator[None]:
-    """Makes commands on one configuration take turns, so that no edit is lost."""
-    folder = os.open(path.resolve().parent, os.O_RDONLY)
-    try:
-        fcntl.flock(folder, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(folder)
 
 
 def add_user_to(path: Path, fields: Mapping[str, str]) -> Config:
@@ -59,7 +45,7 @@ def remove_user_from(path: Path, name: str) -> Config:
 
 def _edit(path: Path, change: Callable[[tomlkit.TOMLDocument, Config], str]) -> Config:
     """Writes nothing unless the file is a good configuration both before and after."""
-    with locked(path):
+    with folder_lock(path.resolve().parent):  # so that no other command's edit is lost
         text = read_config_text(path)
         before = parse_config(text, path)
         text = change(tomlkit.parse(text.replace("\u00a0", " ")), before).rstrip() + "\n"

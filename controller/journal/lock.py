@@ -1,13 +1,13 @@
 """Keeps a second controller out of a state folder."""
 
 import fcntl
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from controller.journal.records import JournalError
 from drivers.errors import ConfigError
+from drivers.safe_files import folder_lock
 
 
 class TableIsRunning(JournalError):
@@ -39,14 +39,10 @@ def lock_state_dir(state_dir: Path) -> Iterator[None]:
 @contextmanager
 def lock_journal(state_dir: Path) -> Iterator[None]:
     """For a command that archives or replaces the journal, so that no other such command runs meanwhile."""
-    folder = os.open(state_dir, os.O_RDONLY)
     try:
-        try:
-            fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise JournalError(
-                f"{state_dir}: its journal is being archived or restored. Wait for that."
-            ) from None
-        yield
-    finally:
-        os.close(folder)
+        with folder_lock(state_dir, wait=False):
+            yield
+    except BlockingIOError:
+        raise JournalError(
+            f"{state_dir}: its journal is being archived or restored. Wait for that."
+        ) from None

@@ -10,7 +10,6 @@ import typer
 
 from controller.adapters.nats.replica.files import ReplicaFiles
 from controller.cli.app import ConfigFile
-from controller.config.editing import locked
 from controller.config.load import load_config
 from controller.config.model import Config
 from controller.runtime.status_files import RELOAD_ASKED, REMOVAL_ASKED, RUNNING, StatusFiles
@@ -18,6 +17,7 @@ from controller.tools.diagnosis.health import find_table
 from controller.tools.diagnosis.host import Host
 from controller.tools.terminal import login_name
 from drivers.errors import ConfigError, UserError
+from drivers.safe_files import folder_lock
 
 PATIENCE_SECONDS = 90
 REMOVAL_SECONDS = 15
@@ -67,7 +67,7 @@ def shut_out(name: str, path: Path, config: Config, signed: dict[str, str]) -> b
             raise UserError("the table is starting, or does not answer.")
         return False
     status_files, deadline = StatusFiles(state_dir), time.monotonic() + REMOVAL_SECONDS
-    with locked(path):
+    with folder_lock(path.resolve().parent):
         try:
             _signal(config, REMOVAL_ASKED, {"user": name, **signed})
             while status_files.read(REMOVAL_ASKED):
