@@ -1,7 +1,6 @@
 """`tableside bias`."""
 
 import json
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -25,11 +24,6 @@ from drivers.errors import UserError
 FEW_SPINS = 5000
 
 
-class Wheel(StrEnum):
-    single_zero = "single_zero"
-    double_zero = "double_zero"
-
-
 def bias(
     file: Annotated[
         Path | None,
@@ -37,7 +31,7 @@ def bias(
     ] = None,
     config: OptionalConfigFile = None,
     wheel: Annotated[
-        Wheel | None,
+        WheelKind | None,
         typer.Option(help="The list's wheel. By default the table's, or double zero if it has a 00."),
     ] = None,
     column: Annotated[
@@ -56,9 +50,7 @@ def bias(
         if from_round:
             raise UserError("--from-round is for a journal. Leave it out, or leave out FILE.")
         kind = WheelHistory.of(table.game_settings).health.wheel if table else None
-        if wheel:
-            kind = "double_zero" if wheel is Wheel.double_zero else "single_zero"
-        found = _test_list(file, kind, column)
+        found = _test_list(file, wheel or kind, column)
     elif table is None:
         raise UserError("name a FILE of winning numbers, or give --config to test a table's journal.")
     elif wheel or column:

@@ -1,8 +1,7 @@
 """`tableside export`."""
 
 import time
-from enum import StrEnum
-from typing import Annotated, TextIO
+from typing import Annotated, Literal
 
 import typer
 
@@ -10,22 +9,13 @@ from controller.cli.app import ConfigFile
 from controller.cli.data.options import ArchiveDirs, Day, FromDay, Output, ToDay, journal_of, opened
 from controller.cli.progress import progress_bar
 from controller.config.load import load_config
-from controller.journal.reader import JournalReader, Progress
 from controller.tools.data import formats, rows
 from drivers.errors import UserError
 
 LAST_ROUND = 2**53
 
 
-class Subject(StrEnum):
-    rounds = "rounds"
-    bets = "bets"
-    events = "events"
-
-
-class Format(StrEnum):
-    csv = "csv"
-    jsonl = "jsonl"
+Subject = Literal["rounds", "bets", "events"]
 
 
 def export(
@@ -33,7 +23,7 @@ def export(
     config: ConfigFile,
     output: Output = None,
     chosen: Annotated[
-        Format | None,
+        Literal["csv", "jsonl"] | None,
         typer.Option("--format", case_sensitive=False, help="By default csv, or jsonl for a FILE so named."),
     ] = None,
     from_round: Annotated[
@@ -51,40 +41,27 @@ def export(
     """Write rounds, bets or events as CSV or JSON Lines. Safe beside a running table."""
     if from_round > to_round:
         raise UserError(f"--from-round {from_round} comes after --to-round {to_round}.")
-    if evidence and subject is not Subject.events:
+    if evidence and subject != "events":
         raise UserError("--evidence goes with `export events` only.")
     table = load_config(config, needs_driver=False)
     days = table.gaming_days
     first, last = days.chosen(day, from_day, to_day, time.time())
     named_json = output is not None and output.suffix.lower() in (".jsonl", ".ndjson", ".json")
-    as_json = chosen is Format.jsonl if chosen else named_json
+    as_json = chosen == "jsonl" if chosen else named_json
     with (
         journal_of(table, archive) as journal,
         opened(output, table.journal_path) as out,
         progress_bar(wanted=not out.isatty()) as progress,
     ):
         span = rows.Span(from_round, min(to_round, LAST_ROUND)).within(journal, days, first, last)
-        _write(journal, subject, span, evidence, as_json, out, progress)
-
-
-def _write(
-    journal: JournalReader,
-    subject: Subject,
-    span: rows.Span,
-    evidence: bool,
-    as_json: bool,
-    out: TextIO,
-    progress: Progress,
-) -> None:
-    match subject:
-        case Subject.rounds:
+        if subject == "rounds":
             found, columns = rows.rounds(journal, span, progress), rows.ROUND_COLUMNS
-        case Subject.bets:
+        elif subject == "bets":
             found, columns = rows.bets(journal, span, progress), rows.BET_COLUMNS
-        case Subject.events:
+        else:
             found, columns = rows.events(journal, span, evidence, progress), list(formats.EVENT_COLUMNS)
             found = found if as_json else formats.flat_events(found)
-    if as_json:
-        formats.write_json_lines(found, out)
-    else:
-        formats.write_csv(found, columns, out)
+        if as_json:
+            formats.write_json_lines(found, out)
+        else:
+            formats.write_csv(found, columns, out)

@@ -2,8 +2,7 @@
 
 import json
 import time
-from enum import StrEnum
-from typing import Annotated, TextIO
+from typing import Annotated, Literal, TextIO
 
 import typer
 from rich.console import Console
@@ -21,23 +20,12 @@ from drivers.errors import UserError
 
 WIDE = 200  # columns, where no terminal sets the width
 
-
-class Format(StrEnum):
-    table = "table"
-    json = "json"
-    csv = "csv"
-
-
-class Part(StrEnum):
-    days = "days"
-    croupiers = "croupiers"
-    exceptions = "exceptions"
-
-
+Format = Literal["table", "json", "csv"]
+Part = Literal["days", "croupiers", "exceptions"]
 COLUMNS = {
-    Part.days: ("day", *figures.Period.__annotations__),
-    Part.croupiers: ("croupier", *figures.Play.__annotations__),
-    Part.exceptions: tuple(ReportException.__annotations__),
+    "days": ("day", *figures.Period.__annotations__),
+    "croupiers": ("croupier", *figures.Play.__annotations__),
+    "exceptions": tuple(ReportException.__annotations__),
 }
 
 
@@ -59,12 +47,12 @@ def report(
     archive: ArchiveDirs = None,
 ) -> None:
     """Give the figures and exceptions of gaming days, by default yesterday. Safe beside a running table."""
-    asked = {each for each in (chosen, as_json and Format.json, as_csv and Format.csv) if each}
+    asked = {each for each in (chosen, as_json and "json", as_csv and "csv") if each}
     if len(asked) > 1:
         raise UserError("Choose one of --json, --csv and --format.")
-    by_name = {".json": Format.json, ".csv": Format.csv}.get(output.suffix.lower() if output else "")
-    form = asked.pop() if asked else by_name or Format.table
-    if part and form is not Format.csv:
+    by_name = {".json": "json", ".csv": "csv"}.get(output.suffix.lower() if output else "")
+    form = asked.pop() if asked else by_name or "table"
+    if part and form != "csv":
         raise UserError("--part goes with --csv only. The other formats hold every part.")
     table, now = load_config(config, needs_driver=False), time.time()
     days = table.gaming_days
@@ -72,17 +60,17 @@ def report(
     with journal_of(table, archive) as journal, progress_bar() as progress:
         made = make_report(journal, days, first, last, now, progress)
     with opened(output, table.journal_path) as out:
-        _write(made, form, part or Part.days, out)
+        _write(made, form, part or "days", out)
 
 
-def _write(made: figures.Report, form: Format, part: Part, out: TextIO) -> None:
+def _write(made: figures.Report, form: str, part: Part, out: TextIO) -> None:
     match form:
-        case Format.json:
+        case "json":
             out.write(json.dumps(made) + "\n")
-        case Format.csv:
+        case "csv":
             labels = {"table": made["table"], "currency": made["currency"]}
             digits = {"currency_digits": made["currency_digits"]}
-            rows = (labels | dict(row) | digits for row in made[part.value])
+            rows = (labels | dict(row) | digits for row in made[part])
             formats.write_csv(rows, [*labels, *COLUMNS[part], *digits], out)
-        case Format.table:
+        case "table":
             Console(file=out, width=None if out.isatty() else WIDE).print(*tables(made), sep="\n")

@@ -7,7 +7,7 @@ from contextlib import closing
 import msgspec
 import pytest
 
-from controller.cli.data.export import Subject, export
+from controller.cli.data.export import export
 from controller.core.commands.money import BuyIn
 from controller.journal import caches, reader, snapshot, writer
 from controller.journal.feed import Feed
@@ -54,7 +54,7 @@ def test_look_ups_of_another_shape_are_built_again(table, tmp_path, change):
     path = table.config.journal_path
     sql(path, change)
     assert verify_journal(path).state.ledger.balance("free", "a") == 4500
-    export(Subject.bets, tmp_path / "table.toml", tmp_path / "bets.csv")
+    export("bets", tmp_path / "table.toml", tmp_path / "bets.csv")
     assert "1,x,a,17,100,100,,won,3600" in (tmp_path / "bets.csv").read_text()
     table.restart()
     assert caches.are_current_schema(table.engine.journal.db)

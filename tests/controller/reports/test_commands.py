@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 from controller.cli.data.dispute import dispute
-from controller.cli.data.export import Subject, export
-from controller.cli.data.report import Part, report
+from controller.cli.data.export import export
+from controller.cli.data.report import report
 from controller.core.actors import Actor
 from controller.core.commands.money import RecordToken
 from controller.core.commands.staff import Correct, SignIn
@@ -85,16 +85,16 @@ def test_each_part_as_csv(config, printed, tmp_path):
     days = {"from_day": "2027-01-15", "to_day": "2027-01-17"}
     report(config, output=tmp_path / "days.csv", **days)
     assert [row["hold"] for row in rows_in((tmp_path / "days.csv").read_text())] == ["100", "500", "-3600"]
-    croupiers = rows_in(printed(report, config, as_csv=True, part=Part.croupiers, **days))
+    croupiers = rows_in(printed(report, config, as_csv=True, part="croupiers", **days))
     assert (croupiers[0]["croupier"], croupiers[0]["handle"]) == (f"'{CROUPIER}", "600")
     assert float(croupiers[0]["minutes_in_play"]) > 0
-    exceptions = rows_in(printed(report, config, as_csv=True, part=Part.exceptions, **days))
+    exceptions = rows_in(printed(report, config, as_csv=True, part="exceptions", **days))
     assert [row["kind"] for row in exceptions] == ["start", "correction"]
 
 
 @pytest.mark.parametrize(
     ("options", "message"),
-    [({"as_json": True, "as_csv": True}, "Choose one"), ({"part": Part.days}, "goes with --csv")],
+    [({"as_json": True, "as_csv": True}, "Choose one"), ({"part": "days"}, "goes with --csv")],
 )
 def test_options_that_do_not_go_together(config, options, message):
     with pytest.raises(UserError, match=message):
@@ -103,7 +103,7 @@ def test_options_that_do_not_go_together(config, options, message):
 
 def test_exports_by_day_cut_where_the_report_does(config, printed):
     def exported(subject, column, **options):
-        return [row[column] for row in rows_in(printed(export, Subject(subject), config, **options))]
+        return [row[column] for row in rows_in(printed(export, subject, config, **options))]
 
     assert exported("rounds", "round", day="2027-01-15") == ["1"]
     assert exported("bets", "id", day="2027-01-16") == ["bet-200", "bet-300"]
@@ -146,7 +146,10 @@ def test_archived_days_are_read_from_their_file_or_name_it(tmp_path, printed):
         return (
             printed(report, config, from_day="2027-01-15", to_day="2027-01-17", as_json=True, **given),
             json.loads(printed(dispute, config, 1, **given)) | {"made_at": None},
-            *(printed(export, subject, config, day="2027-01-15", **given) for subject in Subject),
+            *(
+                printed(export, subject, config, day="2027-01-15", **given)
+                for subject in ("rounds", "bets", "events")
+            ),
         )
 
     before, last_day = everything(), printed(report, config, day="2027-01-17")
@@ -159,7 +162,7 @@ def test_archived_days_are_read_from_their_file_or_name_it(tmp_path, printed):
     for command in (
         lambda: report(config, day="2027-01-15"),
         lambda: dispute(config, 1),
-        lambda: export(Subject.bets, config, day="2027-01-15"),
+        lambda: export("bets", config, day="2027-01-15"),
     ):
         with pytest.raises(UserError, match=file.name):
             command()

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from controller.cli.data.export import Subject, export
+from controller.cli.data.export import export
 from controller.core.actors import Actor
 from controller.core.commands.staff import Correct, NoMoreBets, SignIn, SignOut
 from controller.games.roulette.commands import CallNoSpin
@@ -45,7 +45,7 @@ def test_a_handover_before_the_spin_or_deal_moves_the_round(virtual, report_of, 
     play(table)
     table.do(SignIn, ANN)
     assert handles(report_of(table)) == {"bo": 500}
-    export(Subject.rounds, table.config.table.state_dir.parent / "table.toml", tmp_path / "rounds.csv")
+    export("rounds", table.config.table.state_dir.parent / "table.toml", tmp_path / "rounds.csv")
     rows = csv.DictReader((tmp_path / "rounds.csv").read_text("utf-8-sig").splitlines())
     assert [row["croupier"] for row in rows] == ["", "bo"]
 

@@ -182,7 +182,7 @@ def test_an_export_carries_the_card_map_and_overwrites_nothing(tmp_path):
         session.play(1, [b"#KKL\r\n"])
     exported = tmp_path / "round.jsonl"
     capture(tmp_path / "table.toml", 1, exported)
-    with pytest.raises(UserError, match="is there already"):
+    with pytest.raises(UserError, match="exists already"):
         capture(tmp_path / "table.toml", 1, exported)
     (tmp_path / "cards.csv").unlink()
     assert [each["card"] for each in replay_capture(exported).outcomes] == ["2S"]

@@ -6,7 +6,7 @@ import json
 
 import pytest
 
-from controller.cli.data.export import Subject, export
+from controller.cli.data.export import export
 from controller.cli.setup.configure import Game, init
 from controller.cli.setup.odds import odds
 from controller.config.load import load_config
@@ -44,7 +44,7 @@ def test_an_export_names_the_winner(baccarat, capfd):
     table = baccarat()
     table.bet("a", "banker", 510)
     table.deal("2S", "4H", "3D", "5C")
-    export(Subject.rounds, table.config.table.state_dir.with_name("table.toml"))
+    export("rounds", table.config.table.state_dir.with_name("table.toml"))
     (row,) = csv.DictReader(io.StringIO(capfd.readouterr().out.removeprefix("\ufeff")))
     assert (row["result"], row["staked"], row["paid"]) == ("2S 4H 3D 5C (banker)", "510", "994")
 

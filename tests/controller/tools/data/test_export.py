@@ -6,7 +6,7 @@ import json
 
 import pytest
 
-from controller.cli.data.export import Format, Subject, export
+from controller.cli.data.export import export
 from controller.core.commands.money import RecordToken, Withdraw
 from controller.core.commands.staff import Correct
 from controller.games.roulette.bias.results_file import read_results
@@ -42,7 +42,7 @@ def table(tmp_path_factory):
 
 
 def exported(table, path, subject, **options):
-    export(Subject(subject), table.config.table.state_dir.parent / "table.toml", path, **options)
+    export(subject, table.config.table.state_dir.parent / "table.toml", path, **options)
     text = path.read_bytes().decode()
     if path.suffix == ".jsonl":
         return [json.loads(line) for line in text.splitlines()]
@@ -104,12 +104,12 @@ def test_a_span_of_rounds_includes_their_later_corrections(table, tmp_path):
 
 def test_it_prints_by_default_and_overwrites_nothing(table, tmp_path, capfd):
     config = table.config.table.state_dir.parent / "table.toml"
-    export(Subject.rounds, config, chosen=Format.jsonl, to_round=1)
+    export("rounds", config, chosen="jsonl", to_round=1)
     assert json.loads(capfd.readouterr().out)["result"] == {"pocket": "00"}
     with pytest.raises(UserError, match="exists already"):
-        export(Subject.rounds, config, config)
+        export("rounds", config, config)
     with pytest.raises(UserError, match="comes after"):
-        export(Subject.rounds, config, from_round=2, to_round=1)
+        export("rounds", config, from_round=2, to_round=1)
 
 
 def test_red_dog(tmp_path):
