@@ -1,20 +1,25 @@
 """A crowd at one table: each player holds a token and a stream, and places five single bets."""
 
 import asyncio
+import contextlib
+import gc
 import itertools
 import json
 import multiprocessing
 import re
+import resource
 import socket
 import time
 from collections import Counter
-from collections.abc import Generator, Sequence
+from collections.abc import AsyncIterator, Coroutine, Generator, Sequence
 from datetime import datetime
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import NamedTuple
+from statistics import median
+from typing import Any, NamedTuple
 
 import httpx
+import uvloop
 
 from controller.core.actors import PLAYER, Actor
 from drivers.readings import Landed
@@ -24,6 +29,9 @@ from tests.benchmarks.crowd_clients import Front, Pool, Script, Stream
 from tests.benchmarks.rig import BenchTable
 
 BETS_EACH = 5
+BETTING_SECONDS = 15
+ROUNDS = 3
+MOST_PLAYERS = 10_000
 MOST_CONNECTIONS = 4000  # for requests. With the streams, they fit in a limit of 20,000 open files
 SETTLED = b"round_settled"
 
@@ -220,6 +228,40 @@ class CrowdedTable(Crowd):
         expected = [*[b"bets_accepted"] * BETS_EACH, b"bets_closed", b"ball_launched", b"result"]
         if types != expected or bets != [self.bet_id(name, number) for number in range(BETS_EACH)]:
             raise RuntimeError(f"{name} was sent {received!r}")
+
+
+def run(work: Coroutine[Any, Any, Any]) -> Any:
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    gc.disable()  # or the clients' pauses would count against the table
+    try:
+        return uvloop.run(work)
+    finally:
+        gc.enable()
+
+
+@contextlib.asynccontextmanager
+async def seated(
+    table: BenchTable, players: int, front: Front | None = None, connections: int = MOST_CONNECTIONS
+) -> AsyncIterator[CrowdedTable]:
+    with table:
+        crowd = CrowdedTable(table, players, front)
+        await crowd.connect(connections)
+        await crowd.seat()
+        await crowd.listen(MOST_PLAYERS)
+        yield crowd
+        crowd.leave()
+
+
+def median_round(rounds: list[Round]) -> Round:
+    return Round(*map(median, zip(*rounds, strict=True)))
+
+
+async def play_rounds(table: BenchTable, players: int, front: Front | None = None) -> tuple[Round, float]:
+    """The median round, and the service's memory at its peak."""
+    async with seated(table, players, front) as crowd:
+        table.open()
+        return median_round([await crowd.play() for _ in range(ROUNDS)]), table.megabytes("VmHWM")
 
 
 class Overload(NamedTuple):

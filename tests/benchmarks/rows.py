@@ -1,6 +1,12 @@
 """A row of the benchmark's table: the work, its figure, its ratio to a floor, and its target."""
 
+from collections.abc import Callable
+from pathlib import Path
+
+FOLDER = Path("build/bench")  # on the checkout's disk: /tmp may be memory, where a commit costs nothing
+
 Row = tuple[str, str, str, str]
+Folders = Callable[[], Path]  # makes a new, empty folder, which lasts until the benchmark ends
 
 
 def duration(seconds: float) -> str:

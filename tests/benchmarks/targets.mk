@@ -2,7 +2,7 @@ BENCH := .venv-bench
 
 .PHONY: bench bench-year
 
-# `make bench ONLY="bets latency"` runs some parts. tests/benchmarks/__init__.py lists them.
+# `make bench ONLY="bets latency"` runs only those modules of tests/benchmarks/parts.
 bench: $(BENCH)/.installed
 	$(BENCH)/bin/python -m tests.benchmarks.report $(ONLY)
 
