@@ -1,6 +1,7 @@
 """The shipped nginx with TLS, and three nats-server nodes. Each gateway must get every event once."""
 
 import asyncio
+import time
 from collections.abc import Iterator
 
 from tests.benchmarks import gateways, workload
