@@ -1,6 +1,13 @@
-// Lists what does not fit on the page: words or buttons that are off it, cut short, or under one another.
+// Lists what does not fit on the page: words or buttons that are off it, cut short, too small, or under one another.
 () => {
   const SLACK = 2;
+  const LEAST_TEXT = 11;
+  const LEAST_TARGETS = {
+    "button, input, select, summary": 40,
+    ".terminal .layout [data-cell] .box": 24, // fourteen rows of them share a phone's height
+  };
+  // Pictures with a figure in them. A display is one picture, which nobody hangs up at a phone's size.
+  const PICTURES = `.chip, .wheel${Math.min(innerWidth, innerHeight) < 600 ? ", [data-screen=display]" : ""}`;
   // These are laid over the page on purpose. Each is checked by itself.
   const OVERLAYS = "dialog, #lost, #notices, .prompts, .hint";
   // Only lists and dialogs may scroll. The pit's is a page of lists.
@@ -10,8 +17,9 @@
   const SHORTENED = ".recent, .who, .table-id, .road, details:not([open]) > :not(summary)";
 
   const found = new Set();
-  const name = (element) =>
-    `${element.closest("[class]").classList} “${(element.ariaLabel ?? element.textContent).slice(0, 40)}”`;
+  const place = (element) => element.closest("[class]")?.classList ?? "dialog";
+  const kind = (element) => `${place(element)} ${element.localName}`;
+  const name = (element) => `${place(element)} “${(element.ariaLabel ?? element.textContent).slice(0, 40)}”`;
   const overlap = (one, other) => [
     Math.min(one.right, other.right) - Math.max(one.left, other.left),
     Math.min(one.bottom, other.bottom) - Math.max(one.top, other.top),
@@ -23,6 +31,21 @@
   const scope = document.querySelector("dialog[open]") ?? document.body;
   const shown = (element) => element.checkVisibility({ opacityProperty: true, visibilityProperty: true });
 
+  for (const [targets, least] of Object.entries(LEAST_TARGETS)) {
+    for (const target of [...scope.querySelectorAll(targets)].filter(shown)) {
+      const { width, height } = target.getBoundingClientRect();
+      const size = Math.round(Math.min(width, height));
+      if (size < least) found.add(`${kind(target)} is a target of ${size} px`);
+    }
+  }
+
+  // A result for which there is no room is left out whole.
+  for (const result of scope.querySelectorAll(".recent li")) {
+    const [box, list] = [result, result.parentElement].map((each) => each.getBoundingClientRect());
+    if (Math.min(...overlap(box, list)) > SLACK && Object.values(beyond(box, list)).some(Boolean))
+      found.add(`${kind(result.parentElement)} slices a result`);
+  }
+
   const boxes = "button, input, select, .layout, .racetrack, .wheel, .card, .hold-plot text";
   const things = [...scope.querySelectorAll(boxes)]
     .filter(shown)
@@ -30,7 +53,11 @@
   const texts = document.createTreeWalker(scope, NodeFilter.SHOW_TEXT);
   while (texts.nextNode()) {
     const element = texts.currentNode.parentElement;
-    if (!texts.currentNode.data.trim() || element.closest("svg, option") || !shown(element)) continue;
+    if (!texts.currentNode.data.trim() || element.closest("option") || !shown(element)) continue;
+    const { a, b } = element.getScreenCTM?.() ?? { a: 1, b: 0 };
+    const size = Math.round(parseFloat(getComputedStyle(element).fontSize) * Math.hypot(a, b));
+    if (size < LEAST_TEXT && !element.closest(PICTURES)) found.add(`${kind(element)} has text of ${size} px`);
+    if (element.closest("svg")) continue;
     const range = new Range();
     range.selectNode(texts.currentNode);
     // A line's box is taller than its letters.

@@ -5,7 +5,10 @@ Play does not wait while a page is tried at each size, so a still copy is taken,
 
 from pathlib import Path
 
-SIZES = [{"width": w, "height": h} for w, h in ((390, 844), (844, 390), (1280, 800), (1920, 1080))]
+_PHONES = ((390, 844), (390, 720), (844, 390))
+_TABLETS = ((768, 1024), (1024, 768), (800, 1280), (1280, 800))
+_MONITORS = ((1920, 1080), (1080, 1920))
+SIZES = {f"{w}x{h}": {"width": w, "height": h} for w, h in (*_PHONES, *_TABLETS, *_MONITORS)}
 _MISFITS = Path(__file__).with_suffix(".js").read_text()
 _COPY = """() => ({
     screen: document.documentElement.dataset.screen,
@@ -37,7 +40,7 @@ def copy_of(page):
     copies = dict.fromkeys((False, True), page.evaluate(_COPY))
     if page.locator(".racetrack").count():
         size = page.viewport_size
-        resize(page, SIZES[0])
+        resize(page, SIZES["390x844"])
         copies[True] = page.evaluate(_COPY)
         resize(page, size)
     return copies

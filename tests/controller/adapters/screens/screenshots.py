@@ -1,18 +1,18 @@
-"""Photographs the screens: `python -m tests.controller.adapters.screens.screenshots [FOLDER [SCENE...]]`
+"""Photographs the screens: `python -m tests.controller.adapters.screens.screenshots [FOLDER [ONLY...]]`
 
 With a folder, it takes each phase at each size, with awkward names and limits, and prints what does not fit.
-Without one, it renews the manual's pictures.
+ONLY narrows that to some scenes, screens and sizes, as in `roulette terminal 390x720`.
+Without a folder, or with `manual` for one, it renews the manual's pictures.
 """
 
 import base64
 import sys
 from pathlib import Path
 
-from tests.controller.adapters.screens.scenes import AWKWARD, PLAIN, SCENES, staged
-from tests.support.screens.browser import chromium
+from tests.controller.adapters.screens.scenes import ALL, AWKWARD, PLAIN, SCENES, staged
+from tests.support.screens.browser import DESK, PHONE, chromium
 from tests.support.screens.fit import SIZES, copy_of, fitting_room, misfits, resize, try_on
 
-PHONE, _, DESK, _ = SIZES
 IMAGES = Path(__file__).parents[4] / "docs" / "images"
 # By scene and moment: the picture's name, its screen and its size.
 MANUAL = {
@@ -33,53 +33,64 @@ MANUAL = {
 
 
 def photograph(page, path):
-    """Playwright itself writes no WebP."""
+    """In the format that the path names. Playwright itself writes no WebP."""
     shot = page.context.new_cdp_session(page).send(
-        "Page.captureScreenshot", {"format": "webp", "quality": 85}
+        "Page.captureScreenshot", {"format": path.suffix[1:], "quality": 85}
     )
     path.write_bytes(base64.b64decode(shot["data"]))
 
 
-def renew_manual(browser, scene):
+def among(names, only):
+    """The names that `only` mentions, or all if it mentions none."""
+    return [name for name in names if name in only] or list(names)
+
+
+def renew_manual(browser, scene, only):
     with staged(browser, scene, PLAIN) as stage:
         for moment, _ in scene(stage):
             for name, screen, size in MANUAL.get((scene.__name__, moment), []):
+                if screen not in among(ALL, only):
+                    continue
                 resize(stage.pages[screen], size)
                 stage.pages[screen].wait_for_timeout(1000)  # for lists that are read after the view
                 photograph(stage.pages[screen], IMAGES / f"{name}.webp")
                 resize(stage.pages[screen], DESK)
 
 
-def copies_from(scene, stage):
+def copies_from(scene, stage, only):
     return {
         f"{scene.__name__}-{screen}-{moment}": copy_of(stage.pages[screen])
         for moment, screens in scene(stage)
         for screen in screens
+        if screen in among((*ALL, "door"), only)
     }
 
 
-def survey(browser, scene, folder=None):
+def survey(browser, scene, folder=None, only=()):
     """Yields what does not fit, and where."""
     with staged(browser, scene, AWKWARD) as stage, fitting_room(browser, stage.table) as room:
-        copies = copies_from(scene, stage)
-        for size in SIZES:
-            room.set_viewport_size(size)
+        copies = copies_from(scene, stage, only)
+        for size in among(SIZES, only):
+            room.set_viewport_size(SIZES[size])
             for name, copy in copies.items():
                 try_on(room, copy)
-                yield from (f"{name} at {size['width']}: {misfit}" for misfit in misfits(room))
+                yield from (f"{name} at {size}: {misfit}" for misfit in misfits(room))
                 if folder:
-                    photograph(room, folder / f"{name}-{size['width']}.webp")
+                    photograph(room, folder / f"{name}-{size}.jpeg")
 
 
-def main(folder=None, *names):
+def main(folder="manual", *only):
+    scenes = {scene.__name__: scene for scene in SCENES}
+    if unknown := set(only) - {*scenes, *ALL, *SIZES}:
+        sys.exit(f"{', '.join(unknown)}: not one of {', '.join([*scenes, *ALL, *SIZES])}")
     with chromium() as browser:
-        for scene in SCENES:
-            if folder is None and any(name == scene.__name__ for name, _ in MANUAL):
-                renew_manual(browser, scene)
-            elif folder and (scene.__name__ in names or not names):
+        for name in among(scenes, only):
+            if folder != "manual":
                 Path(folder).mkdir(parents=True, exist_ok=True)
-                for misfit in survey(browser, scene, Path(folder)):
+                for misfit in survey(browser, scenes[name], Path(folder), only):
                     print(misfit, flush=True)
+            elif any(name == pictured for pictured, _ in MANUAL):
+                renew_manual(browser, scenes[name], only)
 
 
 if __name__ == "__main__":

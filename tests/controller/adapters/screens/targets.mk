@@ -6,4 +6,4 @@ test-fit: $(DEV)/.installed
 	$(SCREEN_TESTS) -m slow -n 2
 
 screenshots: $(DEV)/.installed
-	$(DEV)/bin/python -m tests.controller.adapters.screens.screenshots $(FOLDER)
+	$(DEV)/bin/python -m tests.controller.adapters.screens.screenshots $(or $(FOLDER),manual) $(ONLY)

@@ -16,11 +16,16 @@ def test_all_of_every_screen_can_be_seen(browser, scene):
 def test_the_check_notices_each_way_of_not_fitting(browser):
     page = browser.new_page()
     page.set_content("""<body class="page">
-        <button class="narrow" style="width: 3em; white-space: nowrap">Far too many words</button>
+        <button class="narrow" style="width: 3em; height: 39px; white-space: nowrap">Too many words</button>
         <p class="low" style="position: absolute; top: 100vh">Below</p>
-        <p class="one">One</p><p class="two" style="margin-top: -2.1em">Two</p>""")
+        <p class="one">One</p><p class="two" style="margin-top: -2.1em">Two</p>
+        <svg class="drawing" width="50" viewBox="0 0 100 100"><text y="50" font-size="20">Ten</text></svg>
+        <ol class="recent" style="height: 1.5em; overflow: hidden"><li>17<li>32</ol>""")
     assert misfits(page) == [
-        "narrow “Far too many words” spills over",
+        "narrow button is a target of 39 px",
+        "recent ol slices a result",
+        "drawing text has text of 10 px",
+        "narrow “Too many words” spills over",
         "low “Below” is cut off",
         "one “One” lies over two “Two”",
     ]
