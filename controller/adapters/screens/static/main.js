@@ -4,7 +4,7 @@ import { fill, h } from "./core/dom.js";
 import { header } from "./core/header.js";
 import { Link } from "./core/link.js";
 import { moneyFor } from "./core/money.js";
-import { attempt } from "./core/notices.js";
+import { attempt, endStaleNotices } from "./core/notices.js";
 import { signIn, signOut } from "./core/sign-in.js";
 import { guardTaps } from "./core/taps.js";
 import { title } from "./game/game.js";
@@ -33,6 +33,7 @@ link.on("state", (state) => {
   document.getElementById("lost").togglePopover(state === "lost");
   for (const part of [root, ...document.querySelectorAll("dialog")]) part.inert = state !== "live";
 });
+link.on("view", endStaleNotices);
 link.on("unauthorized", () => signOut("This token has ended. Sign in again to carry on."));
 // Layouts, chips and pay tables are drawn once, so other rules or another version start the page afresh.
 link.on("reconfigured", () => location.reload());

@@ -7,15 +7,20 @@ const SHOWN_MS = 8000;
 const MOST_SHOWN = 3;
 
 const board = () => document.getElementById("notices");
+const causes = new WeakMap(); // each notice's `lasts`
 
-/** A `sticky` notice stays until it is dismissed. Any other gives way to the next. */
-export function notify(text, { sticky = false } = {}) {
+/**
+ * A `sticky` notice stays until it is dismissed. Any other gives way to the next, or goes after a while.
+ * Either kind ends with its cause: at the first later view for which `lasts(view)` is false.
+ */
+export function notify(text, { sticky = false, lasts = () => true } = {}) {
   const notice = h(
     "p",
     { class: sticky ? "notice sticky" : "notice" },
     h("span", {}, text),
     sticky && button("OK", () => notice.remove()),
   );
+  causes.set(notice, lasts);
   board().querySelector(".notice:not(.sticky)")?.remove();
   board().append(notice);
   if (board().children.length > MOST_SHOWN) board().firstChild.remove();
@@ -24,6 +29,22 @@ export function notify(text, { sticky = false } = {}) {
   board().togglePopover(false);
   board().showPopover();
   return notice;
+}
+
+export function endStaleNotices(view) {
+  for (const notice of [...board().children]) if (!causes.get(notice)(view)) notice.remove();
+}
+
+/**
+ * A `lasts` that holds while `facts(view)` stay as they are in the next view.
+ * Not as they are now, because an event or a reply comes before the view that it leads to.
+ */
+export function whileSame(facts) {
+  let first;
+  return (view) => {
+    const now = JSON.stringify([facts(view)]);
+    return now === (first ??= now);
+  };
 }
 
 /** Says why a tap did nothing, until another succeeds. */
@@ -38,6 +59,6 @@ export async function attempt(action, tell = refuse) {
     await action();
   } catch (error) {
     if (!(error instanceof Trouble)) throw error;
-    tell(error.message, { sticky: error.sticky });
+    tell(error.message, { sticky: error.sticky, lasts: error.lasts });
   }
 }
