@@ -16,12 +16,12 @@ from controller.core.commands.base import Command, Reply
 from controller.core.commands.money import BuyIn, Decide, PlaceBets
 from controller.core.commands.staff import Open, Resume
 from controller.core.events import Maybe
-from controller.core.money.statements import Statement
 from controller.core.round import views
 from controller.core.round.changes import ChangeSource
 from controller.games.cards.commands import ClearCards, ConfirmHand
 from controller.games.roulette.commands import PlaceDolly
 from controller.journal.records import Record
+from controller.journal.statements import statement_of
 from controller.journal.writer import Journal
 from controller.runtime.engine import Engine, Request
 from drivers.links.link import Connected, Disconnected, LinkError, LinkEvent, Received
@@ -280,7 +280,7 @@ class VirtualTable(VirtualController):
     def statement(self, bet_id: str) -> Reply:
         journal = self.engine.journal
         bet = journal.known_bets([bet_id])[bet_id]
-        return Statement(journal, next(journal.rounds_from(bet.round))).describe(bet)
+        return statement_of(journal, next(journal.rounds_from(bet.round)), bet)
 
     def events_of(self, kind: str) -> list[Json]:
         return [event for event in self.events if event["type"] == kind]

@@ -1,6 +1,6 @@
 """The look-up tables and the snapshot's table. Any release may drop them and rebuild them from events."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Iterable
 from itertools import chain
 from operator import itemgetter
 
@@ -29,8 +29,11 @@ LOOK_UPS = {
         round INTEGER, player TEXT, position TEXT, choice TEXT NOT NULL, amount INTEGER NOT NULL,
         PRIMARY KEY (round, player, position)
     ) WITHOUT ROWID""",
-    # Everyone who placed a bet in the round, even one that was withdrawn.
-    "round_players": "(round INTEGER, player TEXT, PRIMARY KEY (round, player)) WITHOUT ROWID",
+    # Each player's bets in a round, even those withdrawn, as a JSON list of `n`. A round is listed when the
+    # next one opens, which delays neither a bet nor a result.
+    "round_players": """(
+        round INTEGER, player TEXT, bets TEXT NOT NULL, PRIMARY KEY (round, player)
+    ) WITHOUT ROWID""",
     "requests": "(route TEXT, id TEXT, seq INTEGER NOT NULL, PRIMARY KEY (route, id)) WITHOUT ROWID",
     "acts": """(
         seq INTEGER PRIMARY KEY, kind TEXT NOT NULL, author TEXT, round INTEGER NOT NULL, at TEXT NOT NULL
@@ -49,7 +52,6 @@ _TABLES = {**LOOK_UPS, "snapshot": "(seq INTEGER PRIMARY KEY, hash TEXT NOT NULL
 
 _LAST_BET = "(SELECT coalesce(max(n), 0) FROM bets)"
 _BET_FIELDS = itemgetter("id", "player", "on", "stake")
-_PLAYER = itemgetter("player")
 ROWS_A_STATEMENT = 50  # so that a statement of every length stays in the statement cache
 
 
@@ -119,6 +121,12 @@ def derive(db: apsw.Connection, event: Event) -> None:
             )
         case events.RoundOpened():
             db.execute(
+                "INSERT INTO round_players SELECT rounds.round, player, json_group_array(n)"
+                " FROM rounds JOIN bets ON n BETWEEN first_bet AND last_bet"
+                " WHERE rounds.round = ? AND player IS NOT NULL GROUP BY player",
+                (number - 1,),
+            )
+            db.execute(
                 "INSERT INTO rounds (round, status, opened_at, croupier, first_seq, first_bet)"
                 f" VALUES (?, 'open', ?, ?, ?, {_LAST_BET} + 1)",
                 (number, event.at, event.croupier, seq),
@@ -152,10 +160,7 @@ def derive(db: apsw.Connection, event: Event) -> None:
             db.execute("DELETE FROM tokens")  # the records that were lost may have ended any of them
 
 
-def add_bets(
-    db: apsw.Connection, number: int, bets: list[BetSlip], listed: Set[str] = frozenset()
-) -> set[str]:
-    """`listed` are players whom the round is known to list already. Returns the others."""
+def add_bets(db: apsw.Connection, number: int, bets: list[BetSlip]) -> None:
     # Many rows to a statement take half the time of `executemany`.
     for first in range(0, len(bets), ROWS_A_STATEMENT):
         some = bets[first : first + ROWS_A_STATEMENT]
@@ -164,8 +169,3 @@ def add_bets(
             f"INSERT INTO bets (round, id, player, wager, stake) SELECT ?, * FROM (VALUES {rows})",
             (number, *chain.from_iterable(map(_BET_FIELDS, some))),
         )
-    players = set(map(_PLAYER, bets)).difference(listed)
-    db.execute(
-        "INSERT OR IGNORE INTO round_players SELECT ?, value FROM json_each(?)", (number, encode(players))
-    )
-    return players

@@ -1,6 +1,6 @@
 """Look-ups in a journal. They answer the table's questions about its past, and the API's."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
 from contextlib import closing, contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -30,9 +30,9 @@ PROGRESS_EVERY_BYTES = 1_000_000
 _ROUND_COLUMNS = "round, status, result, closed_after, corrected, opened_at, croupier"
 _BET_COLUMNS = "bets.id, bets.round, player, wager, stake, withdrawn"
 # A round's bets are consecutive rows, so they need no index of their own.
-_BETS_OF_ROUND = (
-    "rounds JOIN bets ON n BETWEEN max(first_bet, :after + 1) AND coalesce(last_bet, 1 << 62)"
-    " WHERE rounds.round = :round AND player IS NOT NULL AND (:player IS NULL OR player = :player)"
+_BETS_OF_ROUND = "rounds JOIN bets ON n BETWEEN max(first_bet, :after + 1) AND coalesce(last_bet, 1 << 62)"
+_LISTED_BETS = (
+    "SELECT value FROM round_players, json_each(round_players.bets) WHERE round = :round AND player = :player"
 )
 _HAS_TAG = "type IN (SELECT value FROM json_each(?))"
 _PAST_THE_END = 1 << 62
@@ -249,9 +249,10 @@ class JournalReader:
         rows = self._db_of_round(last).execute(
             "SELECT round FROM rounds CROSS JOIN round_players USING (round)"
             " WHERE rounds.round BETWEEN ? AND ? AND player = ? ORDER BY rounds.round DESC LIMIT ?",
-            (first, last, player, limit),
+            (first, last - 1, player, limit),
         )
-        return [number for (number,) in rows]
+        earlier = [number for (number,) in rows]
+        return [last, *earlier][:limit] if self.bets_of(last, player, limit=1) else earlier
 
     def first_round_beside(self, number: int) -> int:
         """The first of the rounds whose bets are kept in the same place as that one's."""
@@ -263,6 +264,11 @@ class JournalReader:
     def first_seq_of(self, number: int) -> int | None:
         row = self.db.execute("SELECT first_seq FROM rounds WHERE round = ?", (number,)).fetchone()
         return int(row[0]) if row else None
+
+    def hash_at_end_of(self, number: int) -> str | None:
+        """None while the round is open."""
+        seq = self.db.execute("SELECT last_seq FROM rounds WHERE round = ?", (number,)).get
+        return self.hash_at(seq) if seq else None
 
     def span_of_rounds(self, first: int, last: int) -> tuple[int, int]:
         """The record before the first one's opening, and the last before the next round's after the last."""
@@ -326,29 +332,18 @@ class JournalReader:
         self, number: int, player: str | None = None, after: int = 0, limit: int = -1
     ) -> list[tuple[int, KnownBet]]:
         """A round's bets in the order taken, each with its place in the journal."""
-        rows = self._db_of_round(number).execute(
-            f"SELECT n, {_BET_COLUMNS} FROM {_BETS_OF_ROUND} ORDER BY n LIMIT :limit",
+        db = self._db_of_round(number)
+        if player is None:
+            source = f"{_BETS_OF_ROUND} WHERE rounds.round = :round AND player IS NOT NULL"
+        elif db.execute("SELECT 1 FROM rounds WHERE round = ?", (number + 1,)).get:
+            source = f"bets WHERE n > :after AND n IN ({_LISTED_BETS})"
+        else:  # the newest round is not listed by player yet
+            source = f"{_BETS_OF_ROUND} WHERE rounds.round = :round AND player = :player"
+        rows = db.execute(
+            f"SELECT n, {_BET_COLUMNS} FROM {source} ORDER BY n LIMIT :limit",
             {"round": number, "player": player, "after": after, "limit": limit},
         )
         return [(row[0], KnownBet(*row[1:])) for row in rows]
-
-    def staked_before(self, bet: KnownBet) -> int:
-        """What the same player's earlier bets had already put on the same position."""
-        total = (
-            self._db_of_round(bet.round)
-            .execute(
-                f"SELECT coalesce(sum(stake), 0) FROM {_BETS_OF_ROUND}"
-                " AND wager = :on AND NOT withdrawn AND n < (SELECT n FROM bets WHERE id = :id)",
-                {"round": bet.round, "player": bet.player, "after": 0, "on": bet.on, "id": bet.id},
-            )
-            .get
-        )
-        return int(total)
-
-    def choice_on(self, bet: KnownBet) -> str | None:
-        query = "SELECT choice FROM choices WHERE round = ? AND player = ? AND position = ?"
-        row = self.db.execute(query, (bet.round, bet.player, bet.on)).fetchone()
-        return str(row[0]) if row else None
 
     def book_of(self, number: int) -> Book:
         rules, book = self.rules_of(number), Book()
@@ -358,9 +353,12 @@ class JournalReader:
         book.choices = self.choices_in(number).choices
         return book
 
-    def choices_in(self, number: int) -> Book:
-        book, query = Book(), "SELECT player, position, choice, amount FROM choices WHERE round = ?"
-        for player, position, choice, amount in self.db.execute(query, (number,)):
+    def choices_in(self, number: int, players: Set[str] | None = None) -> Book:
+        book, query = Book(), "SELECT player, position, choice, amount FROM choices WHERE round = :round"
+        if players is not None:
+            query += " AND player IN (SELECT value FROM json_each(:players))"
+        rows = self.db.execute(query, {"round": number, "players": encode(players)})
+        for player, position, choice, amount in rows:
             book.choices[position][player], book.totals[position][player] = choice, amount
         return book
 

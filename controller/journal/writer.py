@@ -15,7 +15,6 @@ from controller.core.events import (
     BetSlip,
     Event,
     JournalCreated,
-    RoundOpened,
     StoredReply,
 )
 from controller.core.game import Game
@@ -59,7 +58,6 @@ class Journal(JournalReader):
         self._waiting_bets: list[BetSlip] = []
         self._waiting_requests: dict[tuple[str, str], int] = {}  # the record of each route and id
         self._unused_ids: set[str] = set()
-        self._players_listed: set[str] = set()  # for the present round
 
     def append(self, event: Event) -> None:
         """Adds to the open transaction. Look-ups on this connection see it at once."""
@@ -82,8 +80,6 @@ class Journal(JournalReader):
             return
         if isinstance(event, BetBlocked):
             self._unused_ids.discard(event.bet)
-        elif isinstance(event, RoundOpened):
-            self._players_listed = set()
         self._write_waiting_bets()
         insert(self.db, record)
         caches.derive(self.db, event)
@@ -93,8 +89,7 @@ class Journal(JournalReader):
         if records := self._waiting_records:
             bets, self._waiting_records, self._waiting_bets = self._waiting_bets, [], []
             insert(self.db, *records)
-            number, listed = records[0].event.round, self._players_listed
-            listed |= caches.add_bets(self.db, number, bets, listed)
+            caches.add_bets(self.db, records[0].event.round, bets)
         if requests := self._waiting_requests:
             self._waiting_requests = {}
             rows = [(*key, seq) for key, seq in requests.items()]

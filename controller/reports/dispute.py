@@ -12,10 +12,11 @@ from controller.core.currencies import Currency
 from controller.core.events import Event, StoredRules, timestamp
 from controller.core.money.corrections import unknown_round
 from controller.core.money.history import RoundSummary
-from controller.core.money.statements import BetStatement, Statement
+from controller.core.money.statements import BetStatement
 from controller.journal.acts import ActFilter, latest_acts
 from controller.journal.reader import JournalReader
 from controller.journal.records import GENESIS, Record
+from controller.journal.statements import statements_in
 
 HOW_TO_CHECK = (
     "Each link's hash is the SHA-256 of its previous_hash followed by its body, as UTF-8. A record that is "
@@ -61,7 +62,7 @@ def make_dispute_file(journal: JournalReader, number: int, now: float) -> Disput
         own = [record for record in during if _belongs(record.event, number)]
         corrections = journal.corrections_of(number, number)
         later = [record for record in corrections if record.seq > until]
-        rules, statement = journal.stored_rules_of(number), Statement(journal, past)
+        rules = journal.stored_rules_of(number)
         return {
             "table": journal.table_id(),
             "game": rules["game"],
@@ -70,7 +71,7 @@ def make_dispute_file(journal: JournalReader, number: int, now: float) -> Disput
             **past.summary(),
             "software": _software_before(journal, after + 1),
             "rules": rules,
-            "bets": [statement.describe(bet) for _, bet in journal.bets_of(number)],
+            "bets": statements_in(journal, past),
             "events": [_shown(each) for each in own if not isinstance(each.event, events.RoundCorrected)],
             "corrections": [_shown(record) for record in corrections],
             "how_to_check": HOW_TO_CHECK,

@@ -8,8 +8,8 @@ from functools import partial
 from pathlib import Path
 from random import Random
 
-from controller.core.money.statements import Statement
 from controller.journal.records import JournalError
+from controller.journal.statements import statements_in
 from controller.journal.verify import verify_journal
 from drivers.links.link import Received
 from simulators.shoes.scanners import SCANNERS
@@ -312,12 +312,14 @@ class Session:
     def _check_statements(self) -> None:
         """What the table says of each single bet must add up to what each player has won."""
         journal, referee = self.rig.engine.journal, self.rig.referee
-        statements = {past.number: Statement(journal, past) for past in journal.rounds_from(1)}
+        statements = {
+            stated["id"]: stated for past in journal.rounds_from(1) for stated in statements_in(journal, past)
+        }
         known = journal.known_bets(list(referee.bets))
         require(known.keys() == referee.bets.keys(), "an accepted bet cannot be looked up")
         won: Counter[str] = Counter()
         for bet in known.values():
-            stated = statements[bet.round].describe(bet)
+            stated = statements[bet.id]
             require(stated["payout"] is not None, f"bet {bet.id} was neither paid nor returned")
             won[stated["player"]] += (stated["payout"] or 0) - stated["amount"]
         require(won == Counter(referee.books.won), f"the bets' statements add up to {won}")

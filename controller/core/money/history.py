@@ -1,7 +1,7 @@
 """What the table asks of its past, which the journal answers, and what a past round has come to by now."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol, TypedDict
 
@@ -77,13 +77,8 @@ class History(Protocol):
     def book_of(self, number: int) -> Book:
         """The bets that stood in that round, with the choices made on them."""
 
-    def choices_in(self, number: int) -> Book:
-        """The choices made in a round, with the total that each covers."""
-
-    def choice_on(self, bet: KnownBet) -> str | None: ...
-
-    def staked_before(self, bet: KnownBet) -> int:
-        """What the same player's earlier bets had already put on the same wager."""
+    def choices_in(self, number: int, players: Set[str] | None = None) -> Book:
+        """The choices made in a round, by anyone or by those players, with the total that each covers."""
 
 
 def held_stake_outcome_since(history: History, rules: AnyRules, number: int, position: str) -> PayoutRule:

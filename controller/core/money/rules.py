@@ -44,7 +44,7 @@ class PayoutRule:
         return cls("push", Fraction(stakes))
 
     def paid_on(self, total: int) -> int:
-        """The only place where an amount is multiplied or rounded."""
+        """The only place where an amount is rounded."""
         paid, remainder = divmod(total * self.returns.numerator, self.returns.denominator)
         return paid + 1 if remainder and self.odd_unit_to_player else paid
 
@@ -58,7 +58,7 @@ FORFEITED = PayoutRule("forfeited", Fraction(0))
 RAISE = "raise"  # the one choice that costs money: the player's total on the position, again
 
 
-def cost_of(choice: str, total: int) -> int:
+def cost_of(choice: str | None, total: int) -> int:
     return total if choice == RAISE else 0
 
 

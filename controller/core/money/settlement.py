@@ -1,4 +1,4 @@
-"""The one way to work out a payout. Play, `verify`, statements, corrections and `odds` all use it."""
+"""The one way to work out a player's payout. Play, `verify`, corrections and `odds` all use it."""
 
 from collections.abc import Iterable
 from typing import NamedTuple

@@ -11,9 +11,10 @@ from typing import Literal, NamedTuple
 from controller.core import events
 from controller.core.events import Amounts, Event, HeldStake, Outcome
 from controller.core.money.corrections import stakes_held_before
-from controller.core.money.history import History, KnownBet, held_stake_outcome_since
-from controller.core.money.rules import FREED, HALF_BACK, HELD, RAISE, AnyRules, PayoutRule, cost_of
-from controller.core.money.settlement import by_player, held_stake_outcome
+from controller.core.money.history import History, KnownBet
+from controller.core.money.rules import FREED, HALF_BACK, HELD, cost_of
+from controller.core.money.settlement import by_player
+from controller.core.money.shares import HeldRule, Shares, held_rule, share
 
 Kind = Literal["stake", "payout", "refund", "correction"]
 StandingBets = Callable[[int], dict[str, list[KnownBet]]]  # a round's, by player, in the order taken
@@ -97,7 +98,7 @@ class _MoveBuilder:
         held = stakes_held_before(self._history, rules, number)
         changes: Counter[KnownBet] = Counter()
         for sign, outcome in ((-1, previous), (1, result)):
-            payout_rule = self._held_rule(rules, number, outcome)
+            payout_rule = held_rule(self._history, rules, number, outcome)
             for bet, amount in (
                 *self._paid(number, outcome, payout_rule),
                 *self._released(held, payout_rule),
@@ -105,59 +106,24 @@ class _MoveBuilder:
                 changes[bet] += sign * amount
         return _moves("correction", sorted(changes.items(), key=lambda change: change[1] < 0))
 
-    def _held_rule(
-        self, rules: AnyRules, number: int, outcome: Outcome | None
-    ) -> Callable[[str], PayoutRule]:
-        """What a stake that is held on a position has come to by now, had that round ended so."""
-
-        @cache
-        def payout_rule(position: str) -> PayoutRule:
-            then = held_stake_outcome(rules, position, outcome) if outcome else HELD
-            return held_stake_outcome_since(self._history, rules, number, position) if then is HELD else then
-
-        return payout_rule
-
     def _paid(
-        self, number: int, outcome: Outcome | None, if_held: Callable[[str], PayoutRule] = lambda on: HELD
+        self, number: int, outcome: Outcome | None, if_held: HeldRule = lambda on: HELD
     ) -> Iterator[tuple[KnownBet, int]]:
         """What each of a round's own bets gets back. No outcome is a void round."""
-        rules, choices = self._history.rules_of(number), self._history.choices_in(number).choices
-        wager_for = cache(rules.known_wager)
-
-        @cache
-        def rule_on(position: str, choice: str | None) -> PayoutRule:
-            if outcome is None:
-                return PayoutRule.push(2 if choice == RAISE else 1)
-            payout_rule = rules.payout_rule(position, outcome, choice)
-            return if_held(position) if payout_rule is HELD else payout_rule
-
+        shares = Shares(self._history.rules_of(number), outcome, if_held)
+        choices = self._history.choices_in(number).choices
         for player, bets in self._standing(number).items():
-            totals: dict[str, int] = {}
             for bet in bets:
-                paid = 0
-                for position, chips in wager_for(bet.on).chips:
-                    payout_rule = rule_on(position, choices[position].get(player))
-                    if payout_rule.returns:
-                        before = totals.get(position, 0)
-                        totals[position] = before + bet.stake * chips
-                        paid += _share(payout_rule, before, bet.stake * chips)
-                yield bet, paid
+                yield bet, shares.of(player, bet.on, bet.stake, choices[bet.on].get(player))[2]
 
-    def _released(
-        self, held: list[HeldStake], payout_rule: Callable[[str], PayoutRule]
-    ) -> Iterator[tuple[KnownBet, int]]:
+    def _released(self, held: list[HeldStake], payout_rule: HeldRule) -> Iterator[tuple[KnownBet, int]]:
         """What the bets behind stakes from earlier rounds get back."""
         for stake in held:
             before = 0
             for bet in self._standing(stake["round"])[stake["player"]]:
                 if bet.on == stake["on"]:
-                    yield bet, _share(payout_rule(bet.on), before, bet.stake)
+                    yield bet, share(payout_rule(bet.on), before, bet.stake)
                     before += bet.stake
-
-
-def _share(payout_rule: PayoutRule, before: int, amount: int) -> int:
-    """A player's total on a position is rounded once, so a bet gets what it adds to the payout on that."""
-    return payout_rule.paid_on(before + amount) - payout_rule.paid_on(before)
 
 
 def _moves(kind: Kind, amounts: Iterable[tuple[KnownBet, int]]) -> list[Move]:

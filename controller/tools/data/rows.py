@@ -9,9 +9,10 @@ from controller.core.audience import for_staff
 from controller.core.commands.base import Reply
 from controller.core.events import HELD_STATUS
 from controller.core.money.history import PastRound
-from controller.core.money.statements import BetStatement, Statement
+from controller.core.money.statements import BetStatement
 from controller.journal.reader import JournalReader, Progress
 from controller.journal.records import JournalError, Record
+from controller.journal.statements import statements_in
 from controller.reports.accounts import Place, place_at
 from controller.reports.days import GamingDays
 
@@ -96,6 +97,5 @@ def _rounds_with_bets(
             past = journal.round(number)
             if past is None:
                 raise JournalError(f"round {number} is missing from the journal. Run `tableside verify`.")
-            statement = Statement(journal, past)
-            statements = [statement.describe(bet) for _, bet in journal.bets_of(number)]
+            statements = statements_in(journal, past)
         yield past, statements

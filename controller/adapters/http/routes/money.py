@@ -20,8 +20,9 @@ from controller.core.actors import (
 from controller.core.commands.base import Body, Id, Player
 from controller.core.commands.money import RecordToken, TokenRecorded, Withdraw
 from controller.core.commands.queries import ListPlayers, ReadPlayer
-from controller.core.money.statements import BetStatement, Statement
+from controller.core.money.statements import BetStatement
 from controller.core.round.betting import unknown_bet
+from controller.journal.statements import statement_of
 from controller.journal.transfers import DEFAULT_PAGE, MAX_PAGE, TransferPage
 
 routes = Routes()
@@ -79,7 +80,7 @@ def read_bet(api: Api, caller: Caller, id: Id) -> BetStatement | BlockedBet:
         past = journal.round(bet.round)
         if bet.player is None or past is None:
             return BlockedBet(id=id, status="blocked", payout=0)
-        return Statement(journal, past).describe(bet)
+        return statement_of(journal, past, bet)
 
 
 @routes.add("DELETE", "bets/{id:.*}", [PLATFORM, PLAYER], reply=Withdraw.reply_type())

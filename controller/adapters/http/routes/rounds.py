@@ -32,11 +32,13 @@ from controller.core.commands.staff import (
 from controller.core.events import StoredRules
 from controller.core.money.corrections import unknown_round
 from controller.core.money.history import PastRound, RoundSummary
-from controller.core.money.statements import BetStatement, Statement
+from controller.core.money.statements import BetStatement
 from controller.core.refusal import Refusal
 from controller.journal.reader import JournalReader
+from controller.journal.statements import page_of_statements
 
 ROUNDS_SEARCHED = 10_000  # for one page of a player's rounds
+BETS_A_PAGE = 1000
 CORRECTION_TRIES = 3
 
 routes = Routes()
@@ -52,8 +54,13 @@ class Correction(Preview):
     preview: Id | None = None
 
 
+class ListedRound(RoundSummary):
+    bets: NotRequired[list[BetStatement]]
+    bets_next: NotRequired[Annotated[int | None, Meta(description="The `after` for the rest of its bets.")]]
+
+
 class Rounds(TypedDict):
-    rounds: list[RoundSummary]
+    rounds: list[ListedRound]
     next: int | None
 
 
@@ -70,7 +77,7 @@ class Bets(TypedDict):
     next: int | None
 
 
-@routes.add("GET", "rounds", (VIEWER, *STAFF_AND_PLAYERS))
+@routes.add("GET", "rounds", (VIEWER, *STAFF_AND_PLAYERS), reply=Rounds)
 def list_rounds(
     api: Api,
     caller: Caller,
@@ -78,9 +85,12 @@ def list_rounds(
     player: Player | None = None,
     limit: Annotated[int, Meta(ge=1, le=200)] = 50,
     at: Annotated[Time | None, Meta(description="Start from the round in play at this time.")] = None,
-) -> Rounds:
+    bets: Annotated[bool, Meta(description="Adds that player's bets to each round.")] = False,
+) -> Shown:
     """Newest first; with `player`, those that the player bet in. Pass `next` as `before` for more."""
     caller.actor.check_player(player)
+    if bets and player is None:
+        raise Refusal("bad_request", "bets: name the `player` whose bets to list.", 422)
     with api.journal() as journal:
         if time := as_timestamp("at", at):
             before = min(before, _first_round_after(journal, time))
@@ -91,8 +101,16 @@ def list_rounds(
             numbers = journal.rounds_played_by(player, oldest, rounds[0].number, limit)
             rounds = [_find(journal, number) for number in numbers]
             searched_to = numbers[-1] if len(numbers) == limit else oldest
-    summaries = [_summary_for(caller.actor, past) for past in rounds]
-    return Rounds(rounds=summaries, next=searched_to if searched_to > 1 else None)
+        listed, room = [], BETS_A_PAGE
+        for past in rounds:
+            entry: Shown = {**_summary_for(caller.actor, past)}
+            listed.append(entry)
+            if bets:
+                entry["bets"], entry["bets_next"] = page_of_statements(journal, past, player, 0, BETS_A_PAGE)
+                if (room := room - len(entry["bets"])) <= 0:
+                    searched_to = past.number
+                    break
+    return {"rounds": listed, "next": searched_to if searched_to > 1 else None}
 
 
 @routes.add("GET", "rounds/{n}", (VIEWER, *STAFF_AND_PLAYERS), reply=Round)
@@ -116,16 +134,15 @@ def list_bets(
     n: RoundNumber,
     after: RoundNumber = 0,
     player: Player | None = None,
-    limit: Annotated[int, Meta(ge=1, le=1000)] = 1000,
+    limit: Annotated[int, Meta(ge=1, le=BETS_A_PAGE)] = BETS_A_PAGE,
 ) -> Bets:
     """A round's bets in the order taken. Pass `next` as `after` for the next page."""
     actor = caller.actor
     actor.check_player(player)
     with api.journal() as journal:
-        statement = Statement(journal, _find(journal, n))
-        rows = journal.bets_of(n, actor.name if actor.role == PLAYER else player, after, limit + 1)
-        bets = [statement.describe(bet) for _, bet in rows[:limit]]
-    return Bets(bets=bets, next=rows[limit - 1][0] if len(rows) > limit else None)
+        player = actor.name if actor.role == PLAYER else player
+        bets, end = page_of_statements(journal, _find(journal, n), player, after, limit)
+    return Bets(bets=bets, next=end)
 
 
 @routes.add("POST", f"{Correct.path}/preview", [SUPERVISOR], reply=PreviewCorrection.reply_type())

@@ -140,6 +140,13 @@ def test_a_bet_and_its_round_can_be_recalled(table):
     assert [each["round"] for each in table.get("/v1/rounds?player=a")["rounds"]] == [1]
 
 
+def test_a_players_history_comes_with_their_bets(table):
+    (played,) = table.get("/v1/rounds?player=a&bets=true&limit=10")["rounds"]
+    assert (played["bets"], played["bets_next"]) == (table.get("/v1/rounds/1/bets?player=a")["bets"], None)
+    assert error(table.request("platform", "GET", "/v1/rounds?bets=true")) == (422, "bad_request")
+    assert error(table.request("viewer", "GET", "/v1/rounds?bets=true&player=a")) == (403, "forbidden")
+
+
 def test_players_are_paged_and_their_names_stay_text(table):
     names = ["x/../y", "Robert'); DROP TABLE bets;--", "\N{SNOWMAN} ?#%"]
     for name in names:

@@ -8,7 +8,6 @@ import msgspec
 import pytest
 
 from controller.adapters.wheel_health import read_more
-from controller.core.money.statements import Statement
 from controller.core.refusal import Refusal
 from controller.games import GAMES
 from controller.games.roulette.bias.history import FOLLOWED, WheelHistory
@@ -17,6 +16,7 @@ from controller.journal.archiving import sealing
 from controller.journal.database import connect
 from controller.journal.feed import Feed
 from controller.journal.reader import no_progress, open_reader, reading
+from controller.journal.statements import statement_of
 from controller.journal.transfers import TransferFeed
 from controller.journal.verify import verify_journal
 from controller.journal.writer import Journal
@@ -67,8 +67,9 @@ def needing_the_files(config, folders):
             "hashes": [journal.hash_at(seq) for seq in range(0, head + 2, 7)],
             "recalls": [[record.hash for record in journal.recall(number)] for number in numbers],
             "bets": bets,
+            "a player's bets": [journal.bets_of(number, "ann") for number in numbers],
             "statements": [
-                Statement(journal, journal.round(bet.round)).describe(journal.bet(bet.id))
+                statement_of(journal, journal.round(bet.round), journal.bet(bet.id))
                 for some in bets
                 for _, bet in some[:1]
             ],
