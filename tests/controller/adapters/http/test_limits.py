@@ -149,6 +149,7 @@ def test_unfinished_bodies_share_a_bounded_memory_and_give_it_back(table):
     [
         (b'{"id": "twice", "player": "p", "amount": 1, "amount": 900}', "same key twice"),
         (b'{"id": "twice", "player": "p", "amount": 1, "\\u0061mount": 900}', "same key twice"),
+        (b'{"id": "\\u0022\\u0022", "player": "p\\\\", "amount": 1, "amount": 9}', "same key twice"),
         (b"[" * 1_000_000, "Expected `object`"),
         (b'{"id": ' + b"[" * 1_000_000, "body.id"),
         (b'{"extra": ' + b"[" * 1_000_000, "body.extra"),
