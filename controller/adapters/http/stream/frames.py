@@ -8,7 +8,7 @@ from typing import NamedTuple
 import msgspec
 
 from controller.adapters.http import limits
-from controller.core.actors import AUDITOR, PLAYER, STAFF, SUPERVISOR, Actor
+from controller.core.actors import AUDITOR, PLAYER, STAFF, SUPERVISOR, VIEWER, Actor
 from controller.core.audience import Shown, for_players, for_public, for_staff
 from controller.core.events import RoundOpened
 from controller.journal.records import Record
@@ -28,7 +28,7 @@ class Audience(NamedTuple):
     @classmethod
     def of(cls, actor: Actor, detail: bool) -> "Audience":
         if actor.role not in STAFF:
-            return cls(PLAYER, False)  # a viewer or a witness is sent what a player with no part is
+            return cls(PLAYER if actor.role == PLAYER else VIEWER, False)
         return cls(SUPERVISOR if actor.role == SUPERVISOR else AUDITOR, detail)
 
 
@@ -50,10 +50,10 @@ class Frames:
         self.end = event.seq
         if isinstance(event, RoundOpened):
             self._openings.append(event.seq)
-        if role != PLAYER:
+        if role in STAFF:
             self._file(self._common, for_staff(event, role, detail) | {"hash": record.hash})
             return None
-        parts = for_players(event)
+        parts = for_players(event) if role == PLAYER else {}
         for player, part in parts.items():
             self._file(self._own.get(player) or self._own.setdefault(player, []), part)
         if shown := for_public(event):

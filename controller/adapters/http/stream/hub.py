@@ -13,7 +13,7 @@ import msgspec
 
 from controller.adapters.http import limits
 from controller.adapters.http.stream.frames import Audience, FrameList, Frames
-from controller.core.actors import PLAYER
+from controller.core.actors import STAFF
 from controller.core.events import BetsAccepted
 from controller.core.round.views import differ_only_in_time, table_for
 from controller.journal.records import Record
@@ -168,7 +168,7 @@ class EventHub:
         after, frames = subscriber.seq, self._new_frames(subscriber.audience, subscriber.seq)
         until = min(until, after + OLD_RECORDS_SEARCHED)
         with self._table.feed.reading() as journal:
-            if subscriber.audience.role == PLAYER:
+            if subscriber.audience.role not in STAFF:
                 records = journal.records_concerning(subscriber.player, after, until, OLD_RECORDS_READ)
             else:
                 records = journal.records_between(after, min(until, after + OLD_RECORDS_READ))
