@@ -16,6 +16,7 @@ from controller.core.commands.base import Command, Reply
 from controller.core.commands.money import BuyIn, Decide, PlaceBets
 from controller.core.commands.staff import Open, Resume
 from controller.core.events import Maybe
+from controller.core.refusal import Refusal
 from controller.core.round import views
 from controller.core.round.changes import ChangeSource
 from controller.games.cards.commands import ClearCards, ConfirmHand
@@ -239,7 +240,10 @@ class VirtualTable(VirtualController):
         """Sends a command, filling in a fresh id and the present round. Raises Refusal."""
         request = Request(make_command(kind, self.filled_in(kind, self.view["round"], fields)), by)
         self.step(request)
-        return request.answer.result()
+        if isinstance(request.answer, Refusal):
+            raise request.answer
+        assert request.answer is not None
+        return request.answer
 
     def open(self) -> None:
         self.wait_for_device()

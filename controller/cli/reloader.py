@@ -4,7 +4,6 @@ import logging
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from queue import SimpleQueue
@@ -19,6 +18,7 @@ from controller.core.commands.base import Reply
 from controller.core.commands.queries import ReadTable
 from controller.core.events import timestamp
 from controller.core.round.changes import ChangeSource
+from controller.runtime.engine import Request
 from controller.runtime.loop import TableLoop
 from controller.runtime.status_files import RELOAD_ASKED, REMOVAL_ASKED, StatusFiles
 from drivers.errors import UserError
@@ -114,8 +114,9 @@ class Reloader:
     def _take(self, config: Config, origin: ChangeSource) -> None:
         self._config = config
         self._table.reload(config.stored_rules, config.users_on_record, origin)
-        with suppress(TimeoutError):  # the answer comes after the step that takes the reload in
-            self._table.submit(ReadTable(), Actor("tableside", VIEWER)).exception(PATIENCE_SECONDS)
+        taken = threading.Event()  # the answer comes after the step that takes the reload in
+        self._table.submit(Request(ReadTable(), Actor("tableside", VIEWER), lambda _: taken.set()))
+        taken.wait(PATIENCE_SECONDS)
         for watcher in self.watchers:
             watcher(config)
 

@@ -12,7 +12,6 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Mapping
-from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
 from multiprocessing.connection import Connection
@@ -27,6 +26,7 @@ from controller.core.refusal import Refusal
 from controller.core.round.views import TableView
 from controller.journal.feed import Feed
 from controller.journal.records import JournalError, Record, read_record
+from controller.runtime.engine import Answer, Request
 from controller.runtime.inbox import stopping
 from controller.runtime.port import TablePort
 from controller.runtime.settings import TableConfig
@@ -77,7 +77,7 @@ class PortServer:
     ) -> None:
         self._pipe, self._table, self._reports = pipe, table, reports
         self._cursor = table.follow()
-        self._answers: deque[tuple[int, Reply | Refusal]] = deque()
+        self._answers: deque[tuple[int, Answer]] = deque()
         self._changed = threading.Event()
         self._stopping = False
         self._sending = threading.Lock()
@@ -135,21 +135,15 @@ class PortServer:
                     if isinstance(asked, str):
                         self._answer(number, self._report(asked))
                     else:
-                        self._table.submit(asked, Actor(name, role)).add_done_callback(
-                            partial(self._answered, number)
-                        )
+                        self._table.submit(Request(asked, Actor(name, role), partial(self._answer, number)))
         self._outcomes.put(_GONE)
 
-    def _report(self, name: str) -> Reply | Refusal:
+    def _report(self, name: str) -> Answer:
         if name not in self._reports:
             return Refusal("wrong_game", f"This table has no {name}.", 404)
         return self._reports[name]()
 
-    def _answered(self, number: int, answer: Future[Reply]) -> None:
-        refusal = answer.exception()
-        self._answer(number, refusal if isinstance(refusal, Refusal) else answer.result())
-
-    def _answer(self, number: int, answer: Reply | Refusal) -> None:
+    def _answer(self, number: int, answer: Answer) -> None:
         self._answers.append((number, answer))
         if not self._changed.is_set():
             self._changed.set()

@@ -8,8 +8,7 @@ import time
 import uuid
 from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Protocol
 
 import apsw
@@ -49,17 +48,19 @@ class Clock(Protocol):
     def time(self) -> float: ...
 
 
+Answer = Reply | Refusal
+
+
 @dataclass(slots=True)
 class Request:
     command: Command
     by: Actor
-    answer: Future[Reply] = field(default_factory=Future)
+    on_answer: Callable[[Answer], object] = lambda answer: None  # must return at once
+    answer: Answer | None = None
 
-    def resolve(self, answer: Reply | Refusal) -> None:
-        if isinstance(answer, Refusal):
-            self.answer.set_exception(answer)
-        else:
-            self.answer.set_result(answer)
+    def resolve(self, answer: Answer) -> None:
+        self.answer = answer
+        self.on_answer(answer)
 
 
 class Engine:
@@ -149,7 +150,7 @@ class Engine:
         self._attempt(lambda: self._read_device(inputs))
 
         changes = [request for request in requests if not request.command.only_reads]
-        answers: list[Reply | Refusal] = []
+        answers: list[Answer] = []
         if changes and not (
             self.outage is None and self._attempt(lambda: self._run_commands(changes, answers))
         ):
@@ -187,14 +188,14 @@ class Engine:
             elif not self.outage:
                 self.table.receive(reading, at)
 
-    def _run_commands(self, commands: list[Request], answers: list[Reply | Refusal]) -> None:
+    def _run_commands(self, commands: list[Request], answers: list[Answer]) -> None:
         self.journal.look_ahead([bet for request in commands for bet in request.command.bet_ids])
         for request in commands:
             answers.append(self._answer(request))
             self._write()  # so that the next command's look-ups see this one's ids
         self._commit()
 
-    def _answer(self, request: Request) -> Reply | Refusal:
+    def _answer(self, request: Request) -> Answer:
         try:
             return request.command.run(self.table, request.by)
         except Exception as error:

@@ -2,9 +2,7 @@
 
 import threading
 from collections import deque
-from concurrent.futures import Future
 
-from controller.core.commands.base import Reply
 from controller.core.refusal import Refusal
 from controller.runtime.engine import Request
 
@@ -28,7 +26,7 @@ class Inbox:
     def __len__(self) -> int:
         return len(self._waiting)
 
-    def submit(self, request: Request) -> Future[Reply]:
+    def submit(self, request: Request) -> None:
         with self._closing:
             if self._closed:
                 request.resolve(stopping())
@@ -38,7 +36,6 @@ class Inbox:
             else:
                 self._waiting.append(request)
         self.wake()
-        return request.answer
 
     def close(self) -> None:
         """Refuses all that waits and all that comes later, once the table loop will take no more."""

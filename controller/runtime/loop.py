@@ -4,11 +4,8 @@ import logging
 import shutil
 import time
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import Future
 from typing import Protocol
 
-from controller.core.actors import Actor
-from controller.core.commands.base import Command, Reply
 from controller.core.events import (
     Configured,
     Event,
@@ -96,8 +93,8 @@ class TableLoop:
 
     # The port
 
-    def submit(self, command: Command, by: Actor) -> Future[Reply]:
-        return self._inbox.submit(Request(command, by))
+    def submit(self, request: Request) -> None:
+        self._inbox.submit(request)
 
     def view(self) -> TableView:
         return self._outbox.view

@@ -4,13 +4,12 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from typing import Protocol
 
 from controller.core import faults
 from controller.core.actors import PLATFORM, PLAYER
-from controller.core.commands.base import Reply
 from controller.core.commands.queries import ReadTable
 from controller.core.commands.staff import Correct
 from controller.core.events import PlayedOn, ReplicaRejoined, timestamp
@@ -21,7 +20,7 @@ from controller.core.round.table import AnyTable
 from controller.core.round.views import TableView, table_view
 from controller.journal.feed import Feed
 from controller.journal.records import Record
-from controller.runtime.engine import Request
+from controller.runtime.engine import Answer, Request
 from controller.runtime.inbox import stopping
 from drivers.readings import DeviceFault
 
@@ -100,16 +99,6 @@ class _Held:
     is_view: bool
 
 
-@dataclass(slots=True)
-class _HeldRequest(Request):
-    """A request whose answer waits at the barrier."""
-
-    hold: Callable[[Reply | Refusal], None] = field(kw_only=True)
-
-    def resolve(self, answer: Reply | Refusal) -> None:
-        self.hold(answer)
-
-
 class ReplicationBarrier(Outbox):
     """Holds back each record, view and reply, in order, until the replica has what it depends on.
 
@@ -153,9 +142,7 @@ class ReplicationBarrier(Outbox):
                 elif self._cause and (self.shut_out or _may_move_money(request)):
                     request.resolve(refusal_for(self._cause))
                 else:
-                    admitted.append(
-                        _HeldRequest(request.command, request.by, hold=partial(self._answer, request))
-                    )
+                    admitted.append(Request(request.command, request.by, partial(self._answer, request)))
             return admitted
 
     def publish(self, records: list[Record]) -> None:
@@ -184,7 +171,7 @@ class ReplicationBarrier(Outbox):
             self._release()
             self._refuse_held(stopping)
 
-    def _answer(self, request: Request, answer: Reply | Refusal) -> None:
+    def _answer(self, request: Request, answer: Answer) -> None:
         with self._lock:
             self._hold(partial(request.resolve, answer), request)
 

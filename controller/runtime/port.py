@@ -3,17 +3,15 @@
 import logging
 import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
-from controller.core.actors import Actor
-from controller.core.commands.base import Command, Reply
 from controller.core.events import Event
 from controller.core.round.views import TableView
 from controller.journal.feed import JournalCursor
 from controller.journal.records import Record
 from controller.runtime.device_counts import DeviceCounts
+from controller.runtime.engine import Request
 from drivers.worker import Worker
 
 log = logging.getLogger(__name__)
@@ -45,8 +43,8 @@ class ServiceStatus:
 class TablePort(Protocol):
     """Any thread may use it, and nothing here makes the table wait."""
 
-    def submit(self, command: Command, by: Actor) -> Future[Reply]:
-        """The answer is a reply or a Refusal, and comes once all that the command changed is on disk."""
+    def submit(self, request: Request) -> None:
+        """The request is resolved once all that its command changed is on disk."""
 
     def view(self) -> TableView:
         """A new object at each change, and once a second."""

@@ -5,6 +5,7 @@ from pathlib import Path
 from controller.core.actors import SUPERVISOR, Actor
 from controller.core.commands.base import Command, Reply
 from controller.core.round.table import AnyTable
+from controller.runtime.engine import Request
 from controller.runtime.port import TablePort
 from controller.runtime.software import INSTALLED_IN, Software
 from drivers.worker import Worker
@@ -40,7 +41,9 @@ class SoftwareWatch(Worker):
         # A name that is not UTF-8 could not be journalled.
         self.changed = [name.encode(errors="replace").decode() for name in changed[:MAX_FILES_NAMED]]
         if self.changed:
-            self._table.submit(ReportChangedFiles(files=self.changed), Actor("tableside", SUPERVISOR))
+            self._table.submit(
+                Request(ReportChangedFiles(files=self.changed), Actor("tableside", SUPERVISOR))
+            )
 
     def run(self) -> None:
         while not self.stopping.wait(CHECK_SECONDS):

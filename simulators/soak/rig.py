@@ -3,7 +3,6 @@
 import json
 from collections import deque
 from collections.abc import Callable, Iterable
-from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
 
@@ -27,7 +26,7 @@ from controller.games.cards.commands import (
 )
 from controller.games.roulette.commands import CallNoSpin, PlaceDolly, WitnessPocket
 from controller.journal.records import Record
-from controller.runtime.engine import Engine, Request
+from controller.runtime.engine import Answer, Engine, Request
 from drivers.links.link import LinkEvent
 from simulators.soak.device_server import DeviceServer
 from simulators.soak.disk import COMMIT_FAULTS, Crash, Disk, FailingJournal
@@ -132,7 +131,7 @@ class Rig(VirtualController):
         self._run(partial(self.engine.step, inputs, requests, backlog))
         if not backlog:
             self.truth.heard_until = self.clock.now
-        self.unanswered += [ask for ask, sent in zip(asks, requests, strict=True) if not sent.answer.done()]
+        self.unanswered += [ask for ask, sent in zip(asks, requests, strict=True) if sent.answer is None]
 
     def _run(self, work: Callable[[], None]) -> None:
         try:
@@ -226,19 +225,18 @@ class Rig(VirtualController):
         self.answered.extend(but)
 
     def _request(self, ask: Ask) -> Request:
-        request = Request(make_command(COMMANDS[ask.route], ask.body), ACTORS[ask.role])
-        request.answer.add_done_callback(
-            lambda done: self._to_judge.append(partial(self._judge_answer, ask, done))
+        return Request(
+            make_command(COMMANDS[ask.route], ask.body),
+            ACTORS[ask.role],
+            lambda answer: self._to_judge.append(partial(self._judge_answer, ask, answer)),
         )
-        return request
 
-    def _judge_answer(self, ask: Ask, answer: Future[Reply]) -> None:
-        refusal = answer.exception()
-        self.lately.append((self.clock.now, (ask, refusal or answer.result())))
-        if not isinstance(refusal, Refusal):
-            self.referee.answered(ask, answer.result())
+    def _judge_answer(self, ask: Ask, answer: Answer) -> None:
+        self.lately.append((self.clock.now, (ask, answer)))
+        if not isinstance(answer, Refusal):
+            self.referee.answered(ask, answer)
             self.answered.append(ask)
-        elif refusal.status == 503:
+        elif answer.status == 503:
             self.unanswered.append(ask)
         else:
             self.referee.refused(ask)

@@ -71,10 +71,11 @@ def test_a_request_that_is_still_arriving_gets_503(tmp_path):
 
 
 def test_a_closed_inbox_refuses_what_waited_and_what_comes_later():
-    inbox = Inbox()
-    waiting = inbox.submit(Request(ReadTable(), PLATFORM))
+    inbox, waiting, late = Inbox(), Request(ReadTable(), PLATFORM), Request(ReadTable(), PLATFORM)
+    inbox.submit(waiting)
     inbox.close()
-    for refusal in (waiting.exception(0), inbox.submit(Request(ReadTable(), PLATFORM)).exception(0)):
+    inbox.submit(late)
+    for refusal in (waiting.answer, late.answer):
         assert (refusal.code, refusal.status) == ("stopping", 503)
     assert inbox.take() == []
 

@@ -62,7 +62,7 @@ def reply_before_the_commit(monkeypatch):
 
     monkeypatch.setattr(engine.Engine, "_run_commands", run_commands)
     monkeypatch.setattr(
-        engine.Request, "resolve", lambda request, answer: request.answer.done() or resolve(request, answer)
+        engine.Request, "resolve", lambda request, answer: request.answer or resolve(request, answer)
     )
 
 

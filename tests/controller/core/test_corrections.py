@@ -84,7 +84,7 @@ def test_figures_worked_out_ahead_are_used_only_while_they_hold(virtual, monkeyp
     monkeypatch.setattr(table.engine.journal, "book_of", None)  # the long part
     table.step(request := Request(command, SUPERVISOR))
     if meanwhile:
-        assert request.answer.exception().code == "figures_out_of_date"
+        assert request.answer.code == "figures_out_of_date"
     else:
         assert table.balance("a") == 101_000
 

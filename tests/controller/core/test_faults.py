@@ -199,5 +199,5 @@ def test_a_bug_in_mid_command_leaves_nothing_of_it(virtual):
     request = Request(HalfDone(), PLATFORM)
     table.step(request)
     table.wait(2)
-    assert request.answer.exception().status == 503
+    assert request.answer.status == 503
     assert (fault(table), table.balance("a")) == ("internal_error", 100_000)

@@ -24,7 +24,7 @@ def test_one_step_judges_in_order_against_ids_the_balance_and_the_close(virtual)
     bets += [single("2", "black", 60_000), single("blocked"), single("3"), single("late")]
     close = Request(NoMoreBets(id="close", round=1), CROUPIER)
     table.step(Request(Withdraw(bet="blocked"), PLATFORM), *bets[:-1], close, bets[-1])
-    assert [bet.answer.result()["results"][0]["reason"] for bet in bets] == [
+    assert [bet.answer["results"][0]["reason"] for bet in bets] == [
         *("id_conflict", None, None, "id_conflict"),
         *("insufficient_funds", "withdrawn", None, "betting_closed"),
     ]
@@ -34,7 +34,7 @@ def test_one_step_judges_in_order_against_ids_the_balance_and_the_close(virtual)
 def test_a_bet_can_be_withdrawn_in_the_step_that_took_it(virtual):
     table = virtual()
     table.step(single("1"), withdrawal := Request(Withdraw(bet="1"), PLATFORM))
-    assert (withdrawal.answer.result()["status"], table.balance("a")) == ("withdrawn", 100_000)
+    assert (withdrawal.answer["status"], table.balance("a")) == ("withdrawn", 100_000)
 
 
 def test_fifty_single_bets_take_as_many_statements_as_one(virtual):
@@ -59,5 +59,5 @@ def test_a_change_that_comes_twice_in_one_step_is_made_once(virtual):
     table = virtual()
     table.step(first := change(500), again := change(500), other := change(600))
     table.step(later := change(500))
-    assert first.answer.result() == again.answer.result() == later.answer.result()
-    assert (other.answer.exception().code, table.balance("a")) == ("id_conflict", 99_500)
+    assert first.answer == again.answer == later.answer
+    assert (other.answer.code, table.balance("a")) == ("id_conflict", 99_500)

@@ -48,7 +48,7 @@ def test_the_digest_covers_every_package_that_is_installed():
 def test_the_daily_check_finds_a_difference_until_it_is_gone(tmp_path, monkeypatch, name, change):
     monkeypatch.setattr(software_watch, "CHECK_SECONDS", 0.01)
     folder, told = install(tmp_path / "installed"), []
-    table = SimpleNamespace(submit=lambda command, by: told.append(command.files))
+    table = SimpleNamespace(submit=lambda request: told.append(request.command.files))
     watch = SoftwareWatch(table, Software.installed(folder), folder)
     watch.check()
     assert told == []
