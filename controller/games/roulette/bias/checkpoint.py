@@ -11,7 +11,7 @@ from drivers.safe_files import (
 )
 
 FILE_NAME = "wheel-health.checkpoint"
-FORMAT = b"2"  # raise it with any change to the tests, and old checkpoints are passed over
+FORMAT = b"3"  # raise it with any change to the tests, and old checkpoints are passed over
 
 _HISTORY = TypeAdapter(WheelHistory)
 

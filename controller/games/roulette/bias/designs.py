@@ -6,7 +6,14 @@ from functools import cache
 from controller.games.roulette.bias.evidence import Design, Suspicion
 from controller.games.roulette.wheels import POCKETS, WheelKind, colour
 
-RATES = {"pockets": 0.002, "sectors": 0.0015, "order": 0.0005, "drop_zone": 0.0005, "no_spins": 0.0005}
+RATES = {
+    "pockets": 0.002,
+    "sectors": 0.0015,
+    "order": 0.0005,
+    "drop_zone": 0.0005,
+    "no_spins": 0.0004,
+    "runs": 0.0001,
+}
 FALSE_ALARM_RATE = round(sum(RATES.values()), 6)
 
 # Pockets in a row, and how many times their fair share they get. What lies between is caught nearly as fast.

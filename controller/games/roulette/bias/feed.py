@@ -35,8 +35,9 @@ class Feed:
         self.held.append((index, place))
         if len(self.held) < BLOCK:
             return None
-        earlier = history.rfind(history[-BLOCK:], 0, -1)
-        if earlier < 0:
+        block = history[-BLOCK:]
+        earlier = history.rfind(block, 0, -1)
+        if earlier < 0 or len(set(block)) == 1:  # a run of one number may well be the wheel's doing
             return self.held.pop(0)
         repeat = Repeat(self.held[0][1], place, BLOCK, len(history) - BLOCK - earlier)
         self.repeats = [*self.repeats, repeat][-MAX_REPEATS:]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from controller.games.roulette.bias import designs
 from controller.games.roulette.bias.evidence import Evidence
 from controller.games.roulette.bias.feed import Feed
+from controller.games.roulette.bias.runs import Runs
 from controller.games.roulette.wheels import POCKETS, WheelKind
 
 NOBODY = "(nobody signed in)"
@@ -21,12 +22,14 @@ class Numbers:
     pockets: Evidence = field(default_factory=Evidence)
     sectors: Evidence = field(default_factory=Evidence)
     order: Evidence = field(default_factory=Evidence)
+    runs: Runs = field(default_factory=Runs)
 
     def add(self, wheel: WheelKind, index: int, place: int) -> None:
         pocket = POCKETS[wheel][index]
         self.counts[pocket] = self.counts.get(pocket, 0) + 1
         self.pockets.observe(designs.pockets(wheel), index, place)
         self.sectors.observe(designs.sectors(wheel), index, place)
+        self.runs.observe(index, place, len(POCKETS[wheel]))
         if self.previous is not None:
             step = designs.order_outcome(wheel, self.previous, index)
             self.order.observe(designs.order(wheel), step, place)

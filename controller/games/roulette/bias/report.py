@@ -7,12 +7,13 @@ from controller.games.roulette.bias import designs
 from controller.games.roulette.bias.evidence import Design, Evidence
 from controller.games.roulette.bias.feed import Repeat
 from controller.games.roulette.bias.health import Croupier, WheelHealth
+from controller.games.roulette.bias.runs import Runs
 from controller.games.roulette.wheels import POCKETS
 from drivers.health import DeviceHealth
 
 Unit = Literal["spin", "round"]
 
-RECENT_ROUNDS = 2000  # how long a repeated block, or a croupier who has left the table, keeps an alert up
+RECENT_ROUNDS = 2000  # how long a run, a repeated block or a croupier who has left keeps an alert up
 
 _REMEDIES = {
     "pockets": "Inspect its frets and pad, and those beside it.",
@@ -20,6 +21,7 @@ _REMEDIES = {
     "order": "Have the croupiers vary the speed of ball and rotor.",
     "drop_zone": "Level the wheel, and inspect the ball track and the rim sensors.",
     "no_spins": "Watch a few throws, and see the reasons in the journal.",
+    "runs": "Close the table, and inspect that pocket, the ball and the sensors.",
 }
 
 
@@ -80,6 +82,7 @@ def report(health: WheelHealth, unit: Unit) -> Report:
     ]
     if unit == "round":
         findings += [_finding("drop_zone", health.drop_zone, designs.drop_zone()), _no_spins(health)]
+    findings.append(_runs(numbers.runs, health, unit))
     alarms = [alarm for _, raised in findings for alarm in raised]
     tested = sum(numbers.counts.values())
     expected = round(tested / len(POCKETS[wheel]), 2)
@@ -152,6 +155,25 @@ def _no_spins(health: WheelHealth) -> tuple[WheelTest, list[WheelAlarm]]:
         for name, each in present.items()
         if each.evidence.alarm
     ]
+    return summary, alarms
+
+
+def _runs(runs: Runs, health: WheelHealth, unit: Unit) -> tuple[WheelTest, list[WheelAlarm]]:
+    run, pockets = runs.too_long, POCKETS[health.wheel]
+    alarms: list[WheelAlarm] = []
+    if run and run.last > health.place - RECENT_ROUNDS:
+        message = (
+            f"Pocket {pockets[run.index]} came {run.length:,} times running, "
+            f"in {unit}s {run.first:,} to {run.last:,}. {_REMEDIES['runs']}"
+        )
+        alarms.append({"test": "runs", "message": message, "pockets": [pockets[run.index]]})
+    summary: WheelTest = {
+        "test": "runs",
+        "alarm": bool(alarms),
+        "evidence": round(max(runs.strength(len(pockets)), float(bool(alarms))), 3),
+        "observations": runs.seen,
+        "raised_at": run.raised_at if run else None,
+    }
     return summary, alarms
 
 

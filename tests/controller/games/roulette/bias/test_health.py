@@ -8,7 +8,8 @@ from controller.games.roulette.bias import designs
 from controller.games.roulette.bias.evidence import LATE_SPINS, allowance
 from controller.games.roulette.bias.feed import MAX_REPEATS, MEMORY, Feed
 from controller.games.roulette.bias.health import WheelHealth
-from controller.games.roulette.bias.report import report
+from controller.games.roulette.bias.report import RECENT_ROUNDS, report
+from controller.games.roulette.bias.runs import Runs
 from controller.games.roulette.wheels import POCKETS, colour
 
 WHEEL = POCKETS["single_zero"]
@@ -114,9 +115,28 @@ def test_a_repeated_block_is_a_feed_fault_and_is_counted_once(start, length):
     assert (found["pockets"], found["tests"]) == (clean["pockets"], clean["tests"])
 
 
-def test_a_feed_stuck_on_one_number_is_no_bias():
-    found = judged(spins(300) + ["17"] * 200)
-    assert (found["alarm"], [fault["length"] for fault in found["feed_faults"]]) == (False, [199])
+@pytest.mark.parametrize(("before", "after"), [(8, 0), (4, 4), (3000, 1000)])
+def test_one_number_fifteen_times_running_is_an_alarm_and_all_of_it_is_counted(before, after):
+    pockets = spins(before, ["17"], 0.8) + ["17"] * 15 + spins(after, seed=1)
+    found = judged(pockets)
+    run = f"Pocket 17 came 15 times running, in spins {before + 1:,} to {before + 15:,}."
+    assert alarms(found)["runs"]["message"].startswith(run)
+    assert (found["alarm"], found["feed_faults"], found["tested"]) == (True, [], len(pockets))
+    assert {each["pocket"]: each["count"] for each in found["pockets"]}["17"] == pockets.count("17")
+
+
+@pytest.mark.parametrize(("seen", "needed"), [(0, 7), (500_000, 8), (5_000_000, 10)])
+def test_a_run_must_be_longer_on_a_wheel_that_has_had_more_chances_of_one(seen, needed):
+    runs = Runs(seen)
+    for place in range(1, 16):
+        runs.observe(8, place, 37)
+    assert runs.too_long.raised_at == needed
+    assert 37 ** -(needed - 1) <= designs.RATES["runs"] * allowance(seen + 1)
+
+
+def test_the_alarm_for_a_run_ends():
+    test = judged(["17"] * 8 + spins(RECENT_ROUNDS))["tests"][-1]
+    assert (test["test"], test["alarm"], test["raised_at"]) == ("runs", False, 7)
 
 
 def test_the_feeds_memory_is_bounded():

@@ -1,5 +1,7 @@
 """False alarms and detection, measured over many simulated wheels."""
 
+from collections import defaultdict
+
 import numpy as np
 import pytest
 
@@ -40,7 +42,7 @@ def test_the_measured_statistic_is_the_production_one(wheel):
 @long_run
 def test_false_alarms_on_fair_wheels():
     """The drop zone and the croupier are as bad as is allowed, which is the worst case for false alarms."""
-    wheel, alarmed = "single_zero", {name: [] for name in designs.RATES}
+    wheel, alarmed = "single_zero", defaultdict(list)
     for seed in range(4):
         spins, draw = spin_wheels(seed, 100_000, 250), np.random.default_rng(100 + seed)
         most = designs.DROP_SHARE_ALLOWED
