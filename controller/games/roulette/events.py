@@ -26,7 +26,7 @@ class BallRested(Event, tag="ball_rested", frozen=True):
 
 
 class NoSpinCalled(RoundEvent, tag="no_spin", frozen=True, kw_only=True):
-    """This ball does not count. Bets stand, and it is spun again."""
+    """This ball does not count, and is spun again. Any person's call has the reason `croupier`."""
 
     log_text, log_level = "no spin", logging.WARNING
     reason: Public[str]
@@ -34,6 +34,7 @@ class NoSpinCalled(RoundEvent, tag="no_spin", frozen=True, kw_only=True):
     suspects: Maybe[list[str]] = UNSET
     evidence: SupervisorOnly[Maybe[Evidence]] = UNSET
     by: Maybe[str] = UNSET
+    role: Public[Maybe[str]] = UNSET  # of whoever called it
     note: Maybe[str | None] = UNSET
 
     def counts(self) -> Iterator[Count]:

@@ -28,6 +28,7 @@ BALL_IN_FLIGHT = DeviceFault("ball_in_flight", "A ball is still in flight.", "Wa
 class NoSpinView(TypedDict):
     reason: str
     rotations: int | None
+    role: Annotated[str | None, Meta(description="Of the person who called it, if anyone did.")]
 
 
 class WheelView(TypedDict):
@@ -217,7 +218,9 @@ class RouletteTable(Table[RouletteState]):
         if may_have_landed and not state.disputed:  # the caller may have seen the number
             self._dispute(events.DollyDisputed(cause="no_spin_called", by=by.name, reason=note))
         else:
-            self._no_spin(events.NoSpinCalled(reason="croupier", rotations=None, by=by.name, note=note))
+            self._no_spin(
+                events.NoSpinCalled(reason="croupier", rotations=None, by=by.name, role=by.role, note=note)
+            )
 
     def explain_no_spin(self, by: Actor, spin: int, reason: str) -> None:
         if spin != self.state.unexplained:
@@ -280,7 +283,11 @@ class RouletteTable(Table[RouletteState]):
             "rotations": rotations
             if state.phase in (SpinPhase.SPINNING, SpinPhase.CONFIRMING, Phase.RESULT)
             else None,
-            "no_spin": {"reason": no_spin.reason, "rotations": no_spin.rotations} if no_spin else None,
+            "no_spin": (
+                {"reason": no_spin.reason, "rotations": no_spin.rotations, "role": no_spin.role or None}
+                if no_spin
+                else None
+            ),
             "no_spins": state.no_spins,
             "dropped": dropped,
             "awaits_dolly": croupiers_turn and not state.named,

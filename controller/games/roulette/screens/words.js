@@ -16,7 +16,7 @@ const NO_SPINS = {
   rotor_stopped: "the rotor was not turning",
   ball_lost: "the ball was lost",
   unreadable: "the wheel could not be read",
-  croupier: "the croupier's call",
+  croupier: "called by the staff", // older records do not say by which of them
 };
 const DISPUTES = {
   different_number: "The dolly is not on the number that the wheel read.",
@@ -42,10 +42,11 @@ export function betName(on) {
   return `${withZero || SHAPES[pockets.length] || "Number"} ${on}`;
 }
 
-export const noSpinCause = ({ reason, rotations }) =>
-  reason === "too_few_rotations" && rotations != null
-    ? count(rotations, "rotation")
-    : (NO_SPINS[reason] ?? reason.replaceAll("_", " "));
+export function noSpinCause({ reason, rotations, role }) {
+  if (role) return `the ${role}'s call`;
+  if (reason === "too_few_rotations" && rotations != null) return count(rotations, "rotation");
+  return NO_SPINS[reason] ?? reason.replaceAll("_", " ");
+}
 
 /** Why a spin waits for a supervisor. */
 export const disputeCause = ({ dispute_cause: cause }) => DISPUTES[cause];
