@@ -62,6 +62,7 @@ class Report(Period, Currency):
     day_starts: str
     first_day: str
     last_day: str
+    as_of: Annotated[str, Meta(description="When the figures were read, or the last day's end if earlier.")]
     head: Annotated[str, Meta(description="The last record that counts, as `verify --head` takes it.")]
     days: list[Day]
     croupiers: list[CroupiersPlay]

@@ -65,6 +65,7 @@ def make_report(
         "day_starts": days.day_starts,
         "first_day": str(first),
         "last_day": str(last),
+        "as_of": days.local(min(now, days.end_of(last))),
         **_period(summed, days, reader.reached),
         "head": f"{replay.seq}:{replay.hash}",
         "days": [{"day": str(each.day), **_period([each], days, reader.reached)} for each in summed],

@@ -99,7 +99,7 @@ class TableSection(Section):
     archive_dir: FilePath | None = None
     """A folder in which the table and the commands look for archives."""
     timezone: Annotated[str, AfterValidator(zone_named)] = "UTC"
-    """The IANA zone of the gaming day in reports, such as `Europe/Malta`."""
+    """The IANA zone of reports and the pit, such as `Europe/Malta`."""
     day_starts: Annotated[str, BeforeValidator(time_of_day)] = "00:00"
     """The local time at which a gaming day starts."""
     betting_seconds: Annotated[float | Literal["untimed"], BeforeValidator(_check_betting_time)] = 20.0

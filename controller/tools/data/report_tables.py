@@ -31,6 +31,7 @@ def tables(report: Report) -> Iterator[RenderableType]:
         yield Text(note, style="yellow")
     if not report["closed"]:
         yield Text(f"{report['last_day']} is not over, so these figures can still change.", style="yellow")
+        yield Text(f"They are as of {report['as_of'].replace('T', ' ')}.", style="yellow")
     yield _summary(report, money)
     if not one_day:
         rows = (

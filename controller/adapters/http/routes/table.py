@@ -26,6 +26,7 @@ class Me(TypedDict):
     role: str
     id_prefix: str
     version: str
+    timezone: Annotated[str, msgspec.Meta(description="The table's, as its reports use it.")]
 
 
 def _any_table() -> Any:
@@ -44,8 +45,8 @@ def _any_table() -> Any:
 @routes.add("GET", "me", ALL_ROLES)
 async def whoami(api: Api, caller: Caller) -> Me:
     """Who this token is. A player's token must start every id with `id_prefix`."""
-    actor = caller.actor
-    return Me(name=actor.name, role=actor.role, id_prefix=actor.id_prefix, version=VERSION)
+    actor, zone = caller.actor, api.table.config.table.timezone
+    return Me(name=actor.name, role=actor.role, id_prefix=actor.id_prefix, version=VERSION, timezone=zone)
 
 
 @routes.add("GET", "table", ALL_ROLES, reply=_any_table())

@@ -10,11 +10,11 @@ import { guardTaps } from "./core/taps.js";
 import { title } from "./game/game.js";
 
 const SCREENS = {
-  // The croupier's sounds matter even while the tab is hidden.
+  // The croupier's and the pit's sounds matter even while the tab is hidden.
   croupier: { title: "Croupier", roles: ["croupier", "supervisor"], listensWhileHidden: true },
   display: { title: "Display", roles: ["viewer", "auditor", "platform", "croupier", "supervisor"] },
   terminal: { title: "Terminal", roles: ["player"] },
-  pit: { title: "Pit", roles: ["supervisor"] },
+  pit: { title: "Pit", roles: ["supervisor"], listensWhileHidden: true },
 };
 
 const name = location.pathname.split("/").at(-1);

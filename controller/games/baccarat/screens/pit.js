@@ -3,14 +3,12 @@
 import * as atTheShoe from "../cards/pit.js";
 import { Trouble } from "../core/api.js";
 import { button, fill, h, setText } from "../core/dom.js";
-import { capital, say } from "../core/words.js";
+import { ORDINALS, capital, say } from "../core/words.js";
 import { SIDES, deal, nextCard, winnerOf } from "./drawing.js";
 import { smallHands } from "./hands.js";
 import { verdict } from "./words.js";
 
 export { pages, statements, whatPassed } from "../cards/pit.js";
-
-const ORDINALS = ["first", "second", "third"];
 
 export function situation(view) {
   const error = !view.disputed && view.announced?.error;
@@ -29,7 +27,10 @@ export const advice = (view) => [
   Boolean(view.announced?.verdict) && h("p", {}, `The shoe says: ${shoesWord(view.announced.verdict)}.`),
 ];
 
-export const actions = (view, inRound) => atTheShoe.actions(view, inRound, handPicker);
+const cardFor = (side, hands) => `the ${side}'s ${ORDINALS[hands[side].length]} card`;
+
+export const actions = (view, inRound) =>
+  atTheShoe.actions(view, inRound, handPicker, view.next_card && cardFor(view.next_card, view.hands));
 
 export const particulars = (event) => [
   ...atTheShoe.particulars(event),
@@ -56,7 +57,7 @@ function handPicker(onChange) {
     setText(
       wanted,
       side
-        ? `Tap the ${side}'s ${ORDINALS[hands[side].length]} card.`
+        ? `Tap ${cardFor(side, hands)}.`
         : `${capital(verdict({ ...hands, winner: winnerOf(hands) }))}.`,
     );
     back.disabled = !cards.length;

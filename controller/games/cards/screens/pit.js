@@ -41,8 +41,8 @@ function said({ type, card, cards, by }) {
   return null;
 }
 
-/** `pickHand` makes the game's picker for a whole hand. */
-export const actions = (view, inRound, pickHand) => [
+/** `pickHand` makes the game's picker for a whole hand. `nextCard` names the card that the hand needs. */
+export const actions = (view, inRound, pickHand, nextCard) => [
   view.disputed && {
     label: "Enter the hand",
     note: "Give the cards that are on the table, in the order dealt. The hand is settled at once.",
@@ -55,6 +55,7 @@ export const actions = (view, inRound, pickHand) => [
     AWAITING_A_CARD.includes(view.phase) &&
     view.hold !== "repeat_or_twin" && {
       label: "Enter a card",
+      title: `Enter ${view.burns_due ? "the card to burn" : nextCard}`,
       note: "It counts as the next card out of the shoe, and is marked as entered by hand.",
       usual: ["Card will not scan", "Damaged card"],
       picker: cardPicker,
@@ -65,7 +66,7 @@ export const actions = (view, inRound, pickHand) => [
     },
 ];
 
-export const pages = () => [];
+export const pages = [];
 
 export function particulars(event) {
   const card = event.card ?? event.evidence?.card;

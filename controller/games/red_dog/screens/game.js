@@ -3,10 +3,11 @@
 import * as atTheShoe from "../cards/croupier.js";
 import * as inThePit from "../cards/pit.js";
 import { facts, h } from "../core/dom.js";
+import { ORDINALS } from "../core/words.js";
 import { hand, redDogPays, spreadTrack } from "./hand.js";
 import { isComplete } from "./spread.js";
 
-const ORDINALS = ["first", "second", "third"];
+const nextCard = (view) => `the ${ORDINALS[view.cards.length]} card`;
 
 export const title = "Red Dog";
 export const hasLayout = false;
@@ -23,12 +24,13 @@ export const croupier = {
   ...atTheShoe,
   stage: ({ link }) => hand(link),
   instruction: (view, announced) =>
-    atTheShoe.shoeInstruction(view, announced, `Deal the ${ORDINALS[view.cards.length]} card`),
+    atTheShoe.shoeInstruction(view, announced, `Deal ${nextCard(view)}`),
 };
 
 export const pit = {
   ...inThePit,
-  actions: (view, inRound) => inThePit.actions(view, inRound, () => inThePit.handPicker(isComplete)),
+  actions: (view, inRound) =>
+    inThePit.actions(view, inRound, () => inThePit.handPicker(isComplete), nextCard(view)),
   resultPicker: (rules, propose) => inThePit.handPicker(isComplete, propose),
 };
 

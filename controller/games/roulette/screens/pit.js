@@ -63,8 +63,8 @@ export function actions({ disputed, spin, rules }, inRound) {
   ];
 }
 
-/** Each has a `name`, an `element`, and an `alarm` to show beside the table's state. */
-export const pages = (session) => [{ name: "Wheel health", ...wheelHealth(session) }];
+/** Each has a `name`, and a `build(session, raise)` that returns its element and may raise an alert. */
+export const pages = [{ name: "Wheel health", build: wheelHealth }];
 
 export const resultPicker = (rules, propose) => pocketPicker(rules.wheel, (pocket) => propose({ pocket }));
 

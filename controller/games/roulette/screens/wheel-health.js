@@ -9,6 +9,7 @@ import { pocketName } from "./words.js";
 import { around, label, wedge } from "../parts/shapes.js";
 
 const AGAIN_MS = 500;
+const FEW_SPINS = 5000;
 const HUB = 52;
 const REACH = 164;
 const USUAL_DEVIATIONS = 2;
@@ -16,34 +17,31 @@ const CHANGES = ["round_opened", "pocket_unread", "round_settled", "round_correc
 
 const figure = (number) => number.toLocaleString("en");
 
-/** Gives the page, and an `alarm` to show beside the table's state. */
-export function wheelHealth({ api, link }) {
+/** Returns the page, and raises an alert while anything on it needs attention. */
+export function wheelHealth({ api, link }, raise) {
   const element = h(
     "div",
     { class: "health" },
     h("p", { class: "quiet" }, "The wheel's record has not been read yet."),
   );
-  const alarm = h("p", { class: "warning", role: "alert", hidden: true });
   let again; // the tests run a little behind the table
   const read = oneAtATime(async () => {
     const report = await api.get("/v1/wheel-health");
-    const feedFault = report.feed_faults.some((fault) => fault.recent);
     const parts = report.parts.advice.map(({ part }) => part).join(", ");
-    const trouble =
-      (report.alarm && "Bias alarm") ||
-      (feedFault && "Results have repeated") ||
-      (parts && `Call a technician for ${parts}`);
-    alarm.hidden = !trouble;
-    alarm.textContent = `${trouble}: see Wheel health.`;
+    const line = troubleIn(report) ?? (parts && `Call a technician for ${parts}`);
+    raise(line && { line, about: [report.alarms.map(({ test }) => test), report.feed_faults.length] });
     redraw(element, report, () => [plot(report), findings(report), ...sensorHead(report.parts)]);
     clearTimeout(again);
     if (report.catching_up) again = setTimeout(() => read().catch(console.warn), AGAIN_MS);
   });
   link.keepFresh(read, ({ type }) => CHANGES.includes(type));
-  return { element, alarm };
+  return element;
 }
 
-function plot({ pockets, alarms, spins }) {
+const troubleIn = ({ alarm, feed_faults: feedFaults }) =>
+  alarm ? "Bias alarm" : feedFaults.length ? "Results have repeated" : null;
+
+function plot({ pockets, alarms, spins, tested }) {
   const { expected } = pockets[0];
   const slack = USUAL_DEVIATIONS * Math.sqrt(expected * (1 - 1 / pockets.length));
   const most = 1.08 * Math.max(1, expected + slack, ...pockets.map(({ count }) => count));
@@ -75,24 +73,30 @@ function plot({ pockets, alarms, spins }) {
       svg("circle", { class: "usual", r: (low + high) / 2, "stroke-width": high - low }),
       spokes,
       svg("circle", { class: "expected", r: radius(expected) }),
-      label(figure(spins), [0, -7], { class: "spins" }),
-      label(spins === 1 ? "spin" : "spins", [0, 16]),
+      label(figure(tested), [0, -7], { class: "spins" }),
+      label(tested === 1 ? "spin" : "spins", [0, 16]),
     ),
     h(
       "figcaption",
       { class: "quiet" },
       "Each bar is a pocket's count. The dashed ring is a fair share, and the band is two standard deviations: a fair wheel has a bar or two outside it. ▼ marks pockets named by an alarm.",
+      tested < spins && ` ${figure(spins - tested)} repeated results are left out.`,
     ),
   );
 }
 
-function findings({ alarm, alarms, feed_faults: feedFaults, tests, croupiers }) {
+function findings(report) {
+  const { alarms, feed_faults: feedFaults, tests, tested, croupiers } = report;
+  const trouble = troubleIn(report);
   const evidence = (test) =>
     h("meter", { value: test.alarm ? 1 : test.evidence, "aria-label": `Evidence from ${plain(test.test)}` });
   return h(
     "section",
     {},
-    h("h2", { class: alarm ? "bad" : "good" }, alarm ? "! Bias alarm" : "✓ No sign of bias"),
+    h("h2", { class: trouble ? "bad" : "good" }, trouble ? `! ${trouble}` : "✓ No sign of bias"),
+    !trouble &&
+      tested < FEW_SPINS &&
+      h("p", { class: "quiet" }, `With fewer than ${figure(FEW_SPINS)} spins, only a gross bias shows.`),
     [...alarms, ...feedFaults].map(({ message }) => h("p", { class: "warning" }, message)),
     table(
       ["Test", "Towards an alarm", "Seen", "State"],

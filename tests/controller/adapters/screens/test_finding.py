@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from simulators.live import new_id
 from tests.support.screens.browser import Screens, confirm, figure, fresh_round, press
 
-ZONE, OFFSET = "Asia/Jakarta", timedelta(hours=7)
+ZONE = "Asia/Jakarta"
 
 
 @pytest.fixture
@@ -30,8 +30,8 @@ def search(page, **fields):
 
 
 def in_minutes(minutes):
-    """As the pit's own clock would show it."""
-    return f"{datetime.now(UTC) + OFFSET + timedelta(minutes=minutes):%Y-%m-%dT%H:%M}"
+    """As the table's clock shows it, and not the browser's."""
+    return f"{datetime.now(UTC) + timedelta(minutes=minutes):%Y-%m-%dT%H:%M}"
 
 
 def test_a_reason_outlasts_a_reload_and_the_log_is_filtered_paged_and_linked(pit, wheel):

@@ -10,6 +10,8 @@ const VOIDS = {
   shutdown: "The controller was stopped",
 };
 
+export const ORDINALS = ["first", "second", "third"];
+
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** "round_opened" as "Round opened". */
@@ -17,16 +19,14 @@ export const plain = (code) => capital(code.replaceAll("_", " "));
 
 export const count = (number, noun) => `${SMALL_NUMBERS[number] ?? number} ${noun}${number === 1 ? "" : "s"}`;
 
-export const timeOf = (stamp) => new Date(stamp).toLocaleTimeString("en-GB");
-
-export const dayAndTimeOf = (stamp) =>
-  `${new Date(stamp).toLocaleDateString("en-GB", { day: "numeric", month: "short" })}, ${timeOf(stamp)}`;
-
 export const dateAndTimeOf = (stamp) =>
   new Date(stamp).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "medium" });
 
-/** The reason is a code or, on the staff's screens, a supervisor's own words. */
-export const voidCause = (reason) => (Object.hasOwn(VOIDS, reason) ? VOIDS[reason] : plain(reason));
+export const voidCause = (code) => VOIDS[code] ?? plain(code);
+
+/** Why the round in view is void, for staff. A supervisor's own words stay as they were typed. */
+export const voidReason = ({ void_cause: cause, void_reason: reason }) =>
+  cause === "staff_decision" ? reason : voidCause(cause);
 
 /** A fault's message without the technician's part, which follows a colon. */
 export const gist = (message) => message.replace(/: .*/s, ".");

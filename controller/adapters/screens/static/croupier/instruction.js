@@ -1,6 +1,6 @@
 // What the croupier should do now.
 
-import { gist, say, voidCause } from "../core/words.js";
+import { gist, say, voidReason } from "../core/words.js";
 import { croupier } from "../game/game.js";
 import { announcement } from "../parts/announcement.js";
 
@@ -13,7 +13,7 @@ export function instruction(view) {
   if (heldUp) return heldUp;
   if (awaited) return say("stop", "Wait", awaited);
   if (view.void_reason)
-    return say("alarm", "Round void", `${voidCause(view.void_reason)}. Every stake has gone back.`);
+    return say("alarm", "Round void", `${voidReason(view)}. Every stake has gone back.`);
   const announced = announcement(view);
   return croupier.instruction(view, announced) ?? announced;
 }

@@ -19,7 +19,7 @@ export function unseenVoid({ api, link }) {
     const { status, events } = await api.get(`/v1/rounds/${before}`);
     voided =
       status === "void" &&
-      events.find(({ type, reason }) => type === "round_void" && UNSEEN.includes(reason));
+      events.find(({ type, reason, by }) => type === "round_void" && !by && UNSEEN.includes(reason));
     if (voided)
       setText(element, `${voidCause(voided.reason)}, so round ${before} is void. This is a new round.`);
     show(link.view);

@@ -72,11 +72,11 @@ export function controls({ api, link }) {
   return offerRow(link, { class: "controls" }, offers, pit.whatPassed);
 }
 
-function confirm({ label, note, usual, picker, send }, moment) {
+function confirm({ label, title = label, note, usual, picker, send }, moment) {
   const choice = picker?.();
   const reason = reasonField(usual);
   ask({
-    title: label,
+    title,
     content: [h("p", {}, note), choice?.element, reason.element],
     confirm: label,
     act: async () => send(reason.value(), choice?.value()),

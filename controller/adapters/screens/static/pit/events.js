@@ -1,4 +1,4 @@
-// One line for an event of the journal.
+// One line for an event of the journal. What a person typed stays as they typed it.
 
 import { gist, plain, voidCause } from "../core/words.js";
 import { pit, resultName } from "../game/game.js";
@@ -10,7 +10,7 @@ const CODED = ["no_spin", "pocket_unread"];
 function particulars(event) {
   switch (event.type) {
     case "round_void":
-      return [voidCause(event.reason)];
+      return [event.by ? event.reason : voidCause(event.reason)];
     case "round_corrected":
       return [
         `round ${event.round} from ${standing(event.previous)} to ${standing(event.result)}`,

@@ -3,7 +3,6 @@
 import { oneAtATime, sleep } from "../core/api.js";
 import { button, h, redraw, table } from "../core/dom.js";
 import { attempt } from "../core/notices.js";
-import { dateAndTimeOf, timeOf } from "../core/words.js";
 import { describe, whatHappened } from "./events.js";
 import { field, nameField, pager, searchForm, timeField } from "./search.js";
 
@@ -29,7 +28,7 @@ function keepFresh(link, read) {
 }
 
 /** `recall` is given the round of an entry that is pressed. The page reads only while it is on show. */
-export function log({ api, link }, recall) {
+export function log({ api, link, clock }, recall) {
   const entries = h("div", { class: "entries", "data-harmless": true });
   let wanted = {};
   let before = null;
@@ -45,7 +44,7 @@ export function log({ api, link }, recall) {
     );
   });
   const cells = ({ event }) => [
-    h("time", {}, dateAndTimeOf(event.at)),
+    h("time", {}, clock.full(event.at)),
     h("bdi", {}, event.by ?? "The table"),
     whatHappened(event),
     event.round > 0 &&
@@ -62,11 +61,11 @@ export function log({ api, link }, recall) {
   const fields = [
     field("Kind", h("select", { name: "kind" }, options)),
     nameField("Person", "by"),
-    timeField("From", "since"),
-    timeField("Until", "until"),
+    timeField("From", "since", clock),
+    timeField("Until", "until", clock),
   ];
   const form = searchForm(fields, (values) => {
-    wanted = values;
+    wanted = { ...values, since: clock.startOf(values.since), until: clock.endOf(values.until) };
     turnTo(null);
   });
   const element = h("div", { class: "log", hidden: true }, form, entries, paging.element);
@@ -74,14 +73,14 @@ export function log({ api, link }, recall) {
   return { element, onShow: () => attempt(read) };
 }
 
-export function activity({ api, link }) {
+export function activity({ api, link, clock }) {
   const list = h("ol", { class: "timeline" });
   const kind = Object.keys(KINDS).filter((each) => each !== "call");
   keepFresh(link, async () => {
     const { entries } = await api.get("/v1/log", { kind, limit: LATEST });
     redraw(list, entries, () =>
       entries.map(({ event }) =>
-        h("li", {}, h("time", {}, timeOf(event.at)), h("span", {}, describe(event))),
+        h("li", {}, h("time", {}, clock.time(event.at)), h("span", {}, describe(event))),
       ),
     );
   });

@@ -3,7 +3,7 @@
 import { Trouble } from "../core/api.js";
 import { button, facts, h, row, table } from "../core/dom.js";
 import { refuse } from "../core/notices.js";
-import { capital, dateAndTimeOf, plain, timeOf } from "../core/words.js";
+import { capital, plain } from "../core/words.js";
 import { betName, resultBadge, resultName } from "../game/game.js";
 import { correct } from "./correction.js";
 import { disputeButton } from "./dispute.js";
@@ -15,7 +15,7 @@ const SHORT_VALUE = 24; // characters; anything longer is folded away
 /** With a `player`, only their bets are listed. */
 export function recall(session, round, player) {
   const settled = round.events.find(({ type }) => type === "round_settled");
-  const { money } = session;
+  const { money, clock } = session;
   return [
     h(
       "header",
@@ -37,7 +37,7 @@ export function recall(session, round, player) {
     ),
     facts([
       ["Status", capital(round.status)],
-      ["Opened", dateAndTimeOf(round.opened_at)],
+      ["Opened", clock.full(round.opened_at)],
       ["Croupier", round.croupier ?? "Nobody signed in"],
       settled && [player ? "All staked" : "Staked", money.exact(settled.staked)],
       settled && [round.corrected ? "First paid" : player ? "All paid" : "Paid", money.exact(settled.paid)],
@@ -55,11 +55,11 @@ export function recall(session, round, player) {
           "ol",
           { class: "timeline" },
           round.events.map((event) =>
-            h("li", {}, h("time", {}, timeOf(event.at)), h("span", {}, describe(event))),
+            h("li", {}, h("time", {}, clock.exactTime(event.at)), h("span", {}, describe(event))),
           ),
         ),
       ),
-      h("section", { class: "evidence" }, h("h3", {}, "Sensor evidence"), evidenceOf(round.events)),
+      h("section", { class: "evidence" }, h("h3", {}, "Sensor evidence"), evidenceOf(round.events, clock)),
     ),
   ];
 }
@@ -97,7 +97,7 @@ function bets({ api, money }, number, player) {
 }
 
 /** Each driver keeps evidence of its own kind, so this shows whatever fields there are. */
-function evidenceOf(events) {
+function evidenceOf(events, clock) {
   const witnessed = events.filter(({ evidence }) => evidence && Object.keys(evidence).length);
   if (!witnessed.length) return h("p", { class: "quiet" }, "None beyond the events themselves.");
   const asText = (value) =>
@@ -110,7 +110,7 @@ function evidenceOf(events) {
     const fields = Object.entries(evidence).map(([key, value]) => [plain(key), asText(value)]);
     const isShort = ([, text]) => text.length <= SHORT_VALUE;
     return [
-      h("h4", {}, `${plain(type)}, ${timeOf(at)}`),
+      h("h4", {}, `${plain(type)}, ${clock.time(at)}`),
       facts(fields.filter(isShort)),
       fields
         .filter((field) => !isShort(field))

@@ -17,11 +17,11 @@ const shortDay = (day) =>
   new Date(day).toLocaleDateString("en-GB", { day: "numeric", month: "short", timeZone: "UTC" });
 
 /** `recall` is given the round of an exception that is pressed. */
-export function report({ api, money }, recall) {
+export function report({ api, money, clock }, recall) {
   const sheet = h("article", { class: "sheet", "data-harmless": true });
   const dayInput = () => h("input", { type: "date", required: true, min: "1970-01-01", max: "9000-12-31" });
   const [first, last] = [dayInput(), dayInput()];
-  const print = button("Print", () => window.print(), { disabled: true });
+  const print = button("Print", printAfresh, { disabled: true });
   let wanted = { day: "today" };
 
   const read = oneAtATime(async () => {
@@ -30,13 +30,18 @@ export function report({ api, money }, recall) {
     try {
       const made = await api.getSlow("/v1/report", wanted.lastDays ? await lastDays(api, wanted) : wanted);
       [first.value, last.value] = [made.first_day, made.last_day];
-      fill(sheet, pages(made, money, { recall, showDay: (day) => show({ day }) }));
+      fill(sheet, pages(made, money, { clock, recall, showDay: (day) => show({ day }) }));
       print.disabled = false;
     } catch (error) {
       if (!(error instanceof Trouble)) throw error;
       fill(sheet, h("p", { class: "warning", role: "alert" }, error.message));
     }
   });
+  /** Rounds have been played since the sheet was read. */
+  async function printAfresh() {
+    await read();
+    if (!print.disabled) window.print();
+  }
   function show(days) {
     wanted = days;
     read();
@@ -69,7 +74,7 @@ async function lastDays(api, { lastDays: count }) {
   return { from_day: first.toISOString().slice(0, 10), to_day: today };
 }
 
-function pages(made, money, { recall, showDay }) {
+function pages(made, money, { clock, recall, showDay }) {
   const oneDay = made.days.length === 1;
   const section = (title, ...parts) => h("section", {}, h("h3", {}, title), parts);
   const listing = (headings, rows, kind = "sums") =>
@@ -109,7 +114,7 @@ function pages(made, money, { recall, showDay }) {
     ]);
   const unlisted = made.exceptions.length - exceptions.length;
   return [
-    heading(made),
+    heading(made, clock),
     takings(made, money),
     made.handle > 0 && section(oneDay ? "Hold by croupier" : "Hold by day", holdPlot(bars, money)),
     section("Players' balances", balances(made, money)),
@@ -128,7 +133,7 @@ function pages(made, money, { recall, showDay }) {
 
 const clockOf = ({ local_time }) => local_time.slice(11, 19);
 
-function heading(made) {
+function heading(made, clock) {
   const days =
     made.days.length === 1
       ? dayName(made.first_day, "full")
@@ -142,6 +147,7 @@ function heading(made) {
       {},
       days,
       h("small", {}, `${made.table}, in ${currency}. A day starts at ${made.day_starts}, ${made.timezone}.`),
+      h("small", { class: "as-of" }, `Figures as of ${clock.full(made.as_of)}`),
     ),
     !made.closed && h("span", { class: "tag" }, "Not over yet"),
   );

@@ -3,7 +3,6 @@
 import { oneAtATime } from "../core/api.js";
 import { button, h, redraw } from "../core/dom.js";
 import { attempt } from "../core/notices.js";
-import { dayAndTimeOf } from "../core/words.js";
 import { outcomeBadge } from "../parts/results.js";
 import { holdings, moneyIn } from "./player.js";
 import { recall } from "./recall.js";
@@ -12,13 +11,9 @@ import { field, nameField, pager, searchForm, timeField } from "./search.js";
 const PAGE = 30;
 const PLAYERS_PAGE = 10; // each of these rounds takes a request of its own
 const CHANGES = ["round_opened", "round_settled", "round_void", "round_corrected"];
-const MINUTE_MS = 60_000;
-
-/** A time is typed to the minute, and means all of that minute. */
-const endOfMinute = (time) => time && new Date(Date.parse(time) + MINUTE_MS - 1).toISOString();
 
 export function rounds(session) {
-  const { api, link, money } = session;
+  const { api, link, money, clock } = session;
   const list = h("ol", { class: "round-list", "data-harmless": true });
   const whose = h("div", { class: "holdings" });
   const detail = h("article", { class: "recall" });
@@ -84,7 +79,7 @@ export function rounds(session) {
             "span",
             {},
             `Round ${round.round}`,
-            h("small", {}, dayAndTimeOf(round.opened_at), round.corrected && " · corrected"),
+            h("small", {}, clock.dayAndTime(round.opened_at), round.corrected && " · corrected"),
             round.money &&
               h(
                 "small",
@@ -106,14 +101,14 @@ export function rounds(session) {
 
   const fields = [
     nameField("Player", "player"),
-    timeField("Around", "at"),
+    timeField("Around", "at", clock),
     field(
       "Round number",
       h("input", { name: "number", type: "number", min: 1, max: Number.MAX_SAFE_INTEGER }),
     ),
   ];
   const form = searchForm(fields, async ({ player, at, number }) => {
-    wanted = { player, at: endOfMinute(at) };
+    wanted = { player, at: clock.endOf(at) };
     await turnTo(null);
     if (number) await choose(Number(number));
   });

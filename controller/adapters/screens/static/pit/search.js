@@ -2,8 +2,6 @@
 
 import { button, h } from "../core/dom.js";
 
-const ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
-
 export const field = (label, control) => h("label", {}, label, control);
 
 export const nameField = (label, name, attributes = {}) =>
@@ -12,23 +10,15 @@ export const nameField = (label, name, attributes = {}) =>
     h("input", { name, maxlength: 128, autocomplete: "off", autocapitalize: "none", ...attributes }),
   );
 
-/** In this device's time zone, like every time on the screen. */
-export const timeField = (label, name) =>
+export const timeField = (label, name, clock) =>
   field(
-    label,
-    h("input", {
-      name,
-      type: "datetime-local",
-      min: "1971-01-01T00:00",
-      max: "9998-01-01T00:00",
-      title: ZONE,
-    }),
+    `${label} (${clock.zone})`,
+    h("input", { name, type: "datetime-local", min: "1971-01-01T00:00", max: "9998-01-01T00:00" }),
   );
 
-/** `onSearch` is given each field's value by its name: null if it is empty, and a time as the API spells it. */
+/** `onSearch` is given each field's value by its name, or null if it is empty. */
 export function searchForm(fields, onSearch) {
-  const valueOf = ({ type, value }) =>
-    !value.trim() ? null : type === "datetime-local" ? new Date(value).toISOString() : value.trim();
+  const valueOf = ({ value }) => value.trim() || null;
   function onsubmit(event) {
     event.preventDefault();
     onSearch(

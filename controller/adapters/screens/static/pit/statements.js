@@ -2,13 +2,12 @@
 
 import { oneAtATime } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
-import { timeOf } from "../core/words.js";
 import { pit } from "../game/game.js";
 
-export function statements({ api, link }) {
+export function statements({ api, link, clock }) {
   const element = h("ol", { class: "statements", "aria-label": "What each source said" });
   const line = ({ at, by, said }) =>
-    h("li", {}, h("time", {}, timeOf(at)), h("span", {}, h("bdi", { class: "quiet" }, `${by}: `), said));
+    h("li", {}, h("time", {}, clock.time(at)), h("span", {}, h("bdi", { class: "quiet" }, `${by}: `), said));
   const read = oneAtATime(async () => {
     const { events } = await api.get(`/v1/rounds/${link.view.round}`);
     const told = link.view.disputed ? pit.statements(events) : [];

@@ -1,8 +1,7 @@
 // How the table and its device are.
 
 import { facts, h, redraw } from "../core/dom.js";
-import { notify } from "../core/notices.js";
-import { capital, gist, say, timeOf, voidCause } from "../core/words.js";
+import { capital, gist, say, voidReason } from "../core/words.js";
 import { pit } from "../game/game.js";
 import { announcement } from "../parts/announcement.js";
 import { headline } from "../parts/headline.js";
@@ -12,11 +11,21 @@ function situation(view) {
   const own = pit.situation(view);
   if (own) return own;
   if (view.void_reason && view.phase !== "closed")
-    return say("alarm", "Round void", voidCause(view.void_reason));
+    return say("alarm", "Round void", voidReason(view));
   return announcement(view);
 }
 
-export function state(link) {
+/** What keeps the table waiting for a supervisor, if anything. A no spin or a void round does not. */
+export function alertFor(view) {
+  const { fault, device, phase, round } = view;
+  const { tone, line, detail } = (fault ? situation(view) : pit.situation(view)) ?? {};
+  // A croupier nearly always clears a misread by scanning again.
+  const quiet = !fault && !view.disputed && view.hold === "misread";
+  if (tone === "alarm") return { line, detail, about: fault?.at ?? round, quiet };
+  return !device.connected && phase !== "closed" && { line: `The ${device.name} is not connected` };
+}
+
+export function state({ link, clock }) {
   const advice = h("div", { class: "advice" });
   link.watch((view) => {
     const { fault, waiting_for: waitingFor } = view;
@@ -35,7 +44,7 @@ export function state(link) {
         h(
           "details",
           { class: "quiet" },
-          h("summary", {}, h("code", {}, (fault ?? waitingFor).code), fault && ` since ${timeOf(fault.at)}`),
+          h("summary", {}, h("code", {}, (fault ?? waitingFor).code), fault && ` since ${clock.time(fault.at)}`),
           h("p", {}, fault?.message),
           h("p", {}, waitingFor?.message),
         ),
@@ -44,7 +53,7 @@ export function state(link) {
   return [headline(link, situation), advice];
 }
 
-export function devices(link) {
+export function devices({ link, clock }) {
   const element = h("section", { class: "panel devices", "aria-label": "Device and staff" });
   link.watch(({ device, croupier, bets_paused: paused }) => {
     const [mark, condition] = !device.connected
@@ -56,19 +65,9 @@ export function devices(link) {
       facts([
         [capital(device.name), h("span", { class: mark }, condition)],
         ["Croupier", croupier ?? "Nobody signed in"],
+        ["Times in", clock.zone],
       ]),
     );
   });
   return element;
-}
-
-/** A dialog that outlives the start of an alarm, such as a correction, must not hide it. */
-export function alarmOverDialogs(link) {
-  let before = situation(link.view).line;
-  link.on("view", (view) => {
-    const { tone, line, detail } = situation(view);
-    if (tone === "alarm" && line !== before && document.querySelector("dialog[open]"))
-      notify(`${line}. ${detail}`, { sticky: true });
-    before = line;
-  });
 }
