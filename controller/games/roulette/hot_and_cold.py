@@ -25,6 +25,7 @@ class HotAndCold(TypedDict):
     spins: Annotated[int, Meta(description=f"The results among the last {ROUNDS} rounds.")]
     hot: Annotated[list[Hits], Meta(description="Most hits first; of equals, the one that came last.")]
     cold: Annotated[list[Hits], Meta(description="Fewest hits first; of equals, the one longest away.")]
+    hits: Annotated[dict[str, int], Meta(description="By pocket, for each that came.")]
 
 
 def hot_and_cold(newest_first: Sequence[str], pockets: Sequence[str]) -> HotAndCold:
@@ -32,7 +33,7 @@ def hot_and_cold(newest_first: Sequence[str], pockets: Sequence[str]) -> HotAndC
     seen = [Hits(pocket=pocket, hits=count) for pocket, count in hits.most_common()]
     unseen = [Hits(pocket=pocket, hits=0) for pocket in pockets if pocket not in hits]
     cold = [*unseen, *reversed(seen)] if seen else []
-    return {"spins": hits.total(), "hot": seen[:SHOWN], "cold": cold[:SHOWN]}
+    return {"spins": hits.total(), "hot": seen[:SHOWN], "cold": cold[:SHOWN], "hits": dict(hits)}
 
 
 class ReadHotAndCold(CachedQuery):

@@ -2,8 +2,8 @@
 
 import { h } from "../core/dom.js";
 import { chipSet } from "../parts/chips.js";
-import { hotAndCold } from "./hot-and-cold.js";
 import { Layout } from "./layout.js";
+import { poleSign } from "./pole-sign.js";
 import { followStakes } from "./stakes.js";
 import { wheel } from "./wheel.js";
 
@@ -12,7 +12,7 @@ const EVEN_MONEY = ["red", "black", "odd", "even", "low", "high"];
 /** Beside a real layout with real chips, it is the pole sign. */
 export const display = (session, shared, plaque) =>
   session.link.view.rules.betting_seconds === "untimed"
-    ? h("div", { class: "felt roulette pole-sign" }, wheel(session.link), shared, hotAndCold(session, plaque))
+    ? h("div", { class: "felt roulette pole-sign" }, shared, poleSign(session, plaque))
     : h("div", { class: "felt roulette" }, wheel(session.link), shared, layout(session));
 
 function layout(session) {

@@ -170,6 +170,25 @@ def double_zero(stage):
     yield "sign-in", ["door"]
 
 
+def pole_sign(stage):
+    table = stage.table
+    sign = stage.pages["display"] = stage.screens.open("display")
+    expect(sign.get_by_label("Shares")).to_contain_text("Red")
+    yield "empty", ["display"]
+    for pocket in "8 23 0 36 11 5 29 14 20 32 3 8 17 36 21 8 12 30 4 26".split():
+        number = fresh_round(table)
+        table.spin(pocket)
+        table.wait_for_round(number)
+    stage.says("display", "26 black")
+    expect(sign.get_by_text("In the last 20 spins")).to_be_visible()
+    yield "result", ["display"]
+    fresh_round(table)
+    table.call("no-more-bets")
+    table.call("no-spin")
+    stage.says("display", "No spin")
+    yield "no-spin", ["display"]
+
+
 def red_dog(stage):
     table, dealer = stage.table, random.Random(3)
     for _ in range(8):
@@ -298,6 +317,7 @@ def angel_eye(stage):
 SCENES = {
     roulette: ("roulette", {"roulette": {"zero_rule": "en_prison", "dolly": "croupier"}}),
     double_zero: ("roulette", {"roulette": {"wheel": "double_zero"}}),
+    pole_sign: ("roulette", {"roulette": {"dolly": "auto"}, "table": {"betting_seconds": "untimed"}}),
     red_dog: ("red_dog", {"red_dog": {"decks": 6, "shuffle": "cut_card", "scanner": "free_standing"}}),
     baccarat: ("baccarat", {"baccarat": {"commission": "ez", "cut_card_percent": 80}}),
     angel_eye: ("baccarat", {"baccarat": {"burn": "none"}, "shoe": {"driver": "angeleye"}}),
@@ -307,9 +327,10 @@ SCENES = {
 @contextlib.contextmanager
 def staged(browser, scene, setting):
     game, sections = SCENES[scene]
+    sections = {**setting, **sections, "table": setting["table"] | sections.get("table", {})}
     with (
         tempfile.TemporaryDirectory() as folder,
-        StaffedTable(Path(folder), game, **setting, **sections) as table,
+        StaffedTable(Path(folder), game, **sections) as table,
     ):
         screens = Screens(browser, table)
         table.post("croupier", "/v1/table/sign-in", id=new_id())

@@ -14,13 +14,13 @@ def listed(entries):
 
 def test_equals_are_ranked_by_when_they_last_came():
     counted = hot_and_cold(["00", "9", "7", "7", *map(str, range(1, 37))], WHEEL)
-    assert counted["spins"] == 39
+    assert counted["spins"] == sum(counted["hits"].values()) == 39
     assert listed(counted["hot"]) == [("7", 3), ("9", 2), ("1", 1), ("2", 1)]
     assert listed(counted["cold"]) == [("0", 0), ("36", 1), ("35", 1), ("34", 1)]
 
 
 def test_nothing_is_cold_before_the_first_spin():
-    assert hot_and_cold([], WHEEL) == {"spins": 0, "hot": [], "cold": []}
+    assert hot_and_cold([], WHEEL) == {"spins": 0, "hot": [], "cold": [], "hits": {}}
 
 
 def test_only_the_last_rounds_count_and_as_they_were_corrected(virtual, monkeypatch):
