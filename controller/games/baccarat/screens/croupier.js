@@ -5,7 +5,7 @@ import { count, inRound, say } from "../core/words.js";
 import { hands } from "./hands.js";
 import { isThirdCardDue, remarks, verdict, whyItDraws } from "./words.js";
 
-export { holdUp, offerCalls, whatPassed } from "../cards/croupier.js";
+export { holdUp, offerCalls, progress, whatPassed } from "../cards/croupier.js";
 
 export const stage = ({ link }) => hands(link);
 
@@ -34,6 +34,7 @@ function burn({ phase, exposed, burns_due: due, cards_drawn: drawn }) {
 
 export const warnings = (view) => [
   ...atTheShoe.warnings({ ...view, shuffle_due: false }),
+  view.phase === "confirming" && view.announced?.error, // the headline is taken
   view.shuffle_due && inRound(view) && "Last hand of the shoe. Shuffle after it.",
   view.shuffle_due && view.phase === "result" && !view.waiting_for && "That was the last hand. Shuffle next.",
   view.announced?.no_bets === "next_hand" && "A card is already out, so the next hand takes no bets.",

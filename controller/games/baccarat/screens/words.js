@@ -1,7 +1,7 @@
 // How the screens speak of baccarat.
 
 import { shoeAnnouncement } from "../cards/croupier.js";
-import { capital, say } from "../core/words.js";
+import { capital, inRound, say } from "../core/words.js";
 import { betName, sideBetsWon } from "./bets.js";
 import { SIDES, isNatural, total } from "./drawing.js";
 
@@ -54,6 +54,8 @@ export const isThirdCardDue = (view) => view.next_card !== null && view.cards.le
 
 export function announcement(view) {
   const { phase, result } = view;
+  if (view.announced?.error && inRound(view) && !view.disputed)
+    return say("alarm", "The shoe has stopped", "The staff are seeing to it. Bets stand.");
   const held = shoeAnnouncement(view);
   if (held) return held;
   if (phase === "betting" && view.shuffle_due && !view.closing)

@@ -134,6 +134,9 @@ export const remarkOn = ({ type }, view) =>
     misread_cleared: "That card is already counted, so nothing was missed. Carry on.",
   })[type];
 
+/** What moves on at a shoe, even where the instruction stays the same. */
+export const progress = (view) => [view.draw, view.announced];
+
 /** Why a call at the shoe no longer applies. */
 export function whatPassed(before, now) {
   if (now.disputed && !before.disputed) return "The hand now needs a supervisor.";

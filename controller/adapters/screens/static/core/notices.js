@@ -8,12 +8,16 @@ const MOST_SHOWN = 3;
 
 const board = () => document.getElementById("notices");
 const causes = new WeakMap(); // each notice's `lasts`
+let stepOf = () => null;
+
+/** Unless it is sticky or names its own cause, each of this screen's notices then ends when `step(view)` changes. */
+export const endNoticesWith = (step) => (stepOf = step);
 
 /**
  * A `sticky` notice stays until it is dismissed. Any other gives way to the next, or goes after a while.
  * Either kind ends with its cause: at the first later view for which `lasts(view)` is false.
  */
-export function notify(text, { sticky = false, lasts = () => true } = {}) {
+export function notify(text, { sticky = false, lasts = sticky ? () => true : whileSame(stepOf) } = {}) {
   const notice = h(
     "p",
     { class: sticky ? "notice sticky" : "notice" },
