@@ -76,16 +76,18 @@ function middle(card) {
   ];
 }
 
+const corner = (card) => [
+  label(index(card), [-39, -57], { "font-size": card[0] === "T" ? 15 : 18 }),
+  pip(card[1], -39, -41, 0.52),
+];
+
 export const playingCard = (card) =>
   svg(
     "svg",
     { class: `card ${inkOf(card)}`, viewBox: "-50 -70 100 140", role: "img", "aria-label": cardName(card) },
     svg("rect", { class: "paper", x: -50, y: -70, width: 100, height: 140, rx: 7 }),
-    bothWaysUp(() => [
-      label(index(card), [-39, -57], { "font-size": card[0] === "T" ? 15 : 18 }),
-      pip(card[1], -39, -41, 0.52),
-    ]),
-    middle(card),
+    svg("g", { class: "corner" }, corner(card)),
+    svg("g", { class: "flourish" }, svg("g", { transform: "rotate(180)" }, corner(card)), middle(card)),
   );
 
 /** A card the size of a word, for lists. */
