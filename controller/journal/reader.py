@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence, Set
 from contextlib import closing, contextmanager
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -65,6 +65,10 @@ class JournalReader:
 
     @contextmanager
     def one_moment(self) -> Iterator[None]:
+        """A transaction that is open already is such a moment, and stays open."""
+        if self.db.in_transaction:
+            yield
+            return
         self.db.execute("BEGIN")
         try:
             yield
@@ -299,16 +303,19 @@ class JournalReader:
         return self._rules_before(self.first_seq_of(number))
 
     def _rules_before(self, seq: int | None) -> StoredRules:
-        body = self.db.execute(
+        rules: StoredRules = decode(self._rules_record_before(seq))["rules"]
+        return rules
+
+    def _rules_record_before(self, seq: int | None) -> str:
+        body: str = self.db.execute(
             "SELECT body FROM events INDEXED BY rule_changes WHERE type IN ('journal_created', 'configured')"
             " AND seq < ? ORDER BY seq DESC LIMIT 1",
             (seq,),
         ).get
-        rules: StoredRules = decode(body)["rules"]
-        return rules
+        return body
 
     def rules_of(self, number: int) -> AnyRules:
-        return self.game.read_rules(self.stored_rules_of(number))
+        return _read_rules(self.game, self._rules_record_before(self.first_seq_of(number)))
 
     # Bets
 
@@ -379,6 +386,11 @@ def reading(path: Path, archive_dirs: Sequence[Path] = ()) -> Iterator[JournalRe
     with explaining_errors(path), closing(open_for_reading(path)) as db:
         db.execute("BEGIN")
         yield JournalReader(db, archive_dirs)
+
+
+@lru_cache(maxsize=16)
+def _read_rules(game: Game, record_body: str) -> AnyRules:
+    return game.read_rules(decode(record_body)["rules"])
 
 
 def _past_round(row: tuple[Any, ...]) -> PastRound:

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Generator
-from dataclasses import dataclass
 from functools import cache
 from typing import Any, Union
 
@@ -28,8 +27,7 @@ class BadRecord(JournalError):
         self.seq = seq
 
 
-@dataclass(frozen=True, eq=False)
-class Record:
+class Record(msgspec.Struct, frozen=True, eq=False):
     event: Event
     body: bytes  # the event as it is stored, and as it was hashed
     hash: str

@@ -23,6 +23,14 @@ def statements_in(journal: JournalReader, past: PastRound, player: str | None = 
     return Statement(journal, past).describe([bet for _, bet in journal.bets_of(past.number, player)])
 
 
+def statements_in_parts(journal: JournalReader, past: PastRound) -> Iterator[list[BetStatement]]:
+    """All of a round's, in little memory. Outside a transaction, no read stays open between two parts."""
+    statement = Statement(journal, past)
+    return (
+        statement.describe([bet for _, bet in bets]) for bets in _bets_in_parts(journal, past.number, None)
+    )
+
+
 def statement_of(journal: JournalReader, past: PastRound, bet: KnownBet) -> BetStatement:
     if past.result is None:  # nothing is rounded, so the player's other bets do not matter
         return Statement(journal, past).describe([bet])[0]
@@ -40,23 +48,29 @@ def page_of_statements(
         with _page_ends_lock:
             totals = _page_ends.get((*key, after))
         if totals is None:
-            for earlier in _bets_up_to(journal, past.number, player, after):
-                statement.describe(earlier)
+            for bets in _bets_in_parts(journal, past.number, player):
+                statement.describe([bet for place, bet in bets if place <= after])
+                if bets[-1][0] >= after:
+                    break
         else:
             statement.shares.totals.update(totals)
-    rows = journal.bets_of(past.number, player, after, limit + 1)
-    statements = statement.describe([bet for _, bet in rows[:limit]])
-    end = rows[limit - 1][0] if len(rows) > limit else None
+    bets = journal.bets_of(past.number, player, after, limit + 1)
+    statements = statement.describe([bet for _, bet in bets[:limit]])
+    end = bets[limit - 1][0] if len(bets) > limit else None
     if ending and end:
         with _page_ends_lock:
             _page_ends[*key, end] = statement.shares.totals
     return statements, end
 
 
-def _bets_up_to(
-    journal: JournalReader, number: int, player: str | None, last: int
-) -> Iterator[list[KnownBet]]:
-    after = 0
-    while after < last and (rows := journal.bets_of(number, player, after, BETS_A_READ)):
-        yield [bet for place, bet in rows if place <= last]
-        after = rows[-1][0]
+def _bets_in_parts(
+    journal: JournalReader, number: int, player: str | None
+) -> Iterator[list[tuple[int, KnownBet]]]:
+    after, is_full = 0, True
+    while is_full:
+        with journal.one_moment():  # or the round could be archived between two of the queries
+            bets = journal.bets_of(number, player, after, BETS_A_READ)
+        if bets:
+            yield bets
+            after = bets[-1][0]
+        is_full = len(bets) == BETS_A_READ

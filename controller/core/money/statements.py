@@ -37,9 +37,9 @@ class Statement:
         choices = self._history.choices_in(self._past.number, {bet.player or "" for bet in bets}).choices
         statements: list[BetStatement] = []
         payout: int | None
-        for bet_id, number, player, on, stake, withdrawn, _ in bets:
-            assert player is not None
-            if withdrawn:
+        for bet in bets:
+            player, on, stake = bet.player or "", bet.on, bet.stake
+            if bet.withdrawn:
                 amount = stake * self._rules.known_wager(on).chip_count
                 choice, status, payout = None, "withdrawn", amount
             else:
@@ -51,8 +51,8 @@ class Statement:
                     payout = None
             statements.append(
                 {
-                    "id": bet_id,
-                    "round": number,
+                    "id": bet.id,
+                    "round": bet.round,
                     "player": player,
                     "on": on,
                     "stake": stake,

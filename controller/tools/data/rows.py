@@ -9,10 +9,9 @@ from controller.core.audience import for_staff
 from controller.core.commands.base import Reply
 from controller.core.events import HELD_STATUS
 from controller.core.money.history import PastRound
-from controller.core.money.statements import BetStatement
 from controller.journal.reader import JournalReader, Progress
 from controller.journal.records import JournalError, Record
-from controller.journal.statements import statements_in
+from controller.journal.statements import statements_in_parts
 from controller.reports.accounts import Place, place_at
 from controller.reports.days import GamingDays
 
@@ -46,23 +45,30 @@ class Span:
 
 def rounds(journal: JournalReader, span: Span, progress: Progress) -> Iterator[Reply]:
     unit = journal.currency()
-    for past, statements in _rounds_with_bets(journal, span, progress):
-        stood = [bet for bet in statements if bet["status"] != "withdrawn"]
+    for past in _rounds(journal, span, progress):
+        count = staked = paid = held = 0
+        for statements in statements_in_parts(journal, past):
+            stood = [bet for bet in statements if bet["status"] != "withdrawn"]
+            count += len(stood)
+            staked += sum([bet["amount"] for bet in stood])
+            paid += sum([bet["payout"] or 0 for bet in stood])
+            held += sum([bet["amount"] for bet in stood if bet["status"] == HELD_STATUS])
         yield {
             **past.summary(),
-            "bets": len(stood),
-            "staked": sum(bet["amount"] for bet in stood),
-            "paid": None if past.status == "open" else sum(bet["payout"] or 0 for bet in stood),
-            HELD_STATUS: sum(bet["amount"] for bet in stood if bet["status"] == HELD_STATUS),
+            "bets": count,
+            "staked": staked,
+            "paid": None if past.status == "open" else paid,
+            HELD_STATUS: held,
             **unit,
         }
 
 
 def bets(journal: JournalReader, span: Span, progress: Progress) -> Iterator[Reply]:
     unit = journal.currency()
-    for _, statements in _rounds_with_bets(journal, span, progress):
-        for bet in statements:
-            yield {**bet, **unit}
+    for past in _rounds(journal, span, progress):
+        for statements in statements_in_parts(journal, past):
+            for bet in statements:
+                yield {**bet, **unit}
 
 
 def events(journal: JournalReader, span: Span, evidence: bool, progress: Progress) -> Iterator[Reply]:
@@ -86,16 +92,12 @@ def _records(journal: JournalReader, span: Span, progress: Progress) -> Iterator
             yield from journal.records_between(correction.seq - 1, correction.seq)
 
 
-def _rounds_with_bets(
-    journal: JournalReader, span: Span, progress: Progress
-) -> Iterator[tuple[PastRound, list[BetStatement]]]:
+def _rounds(journal: JournalReader, span: Span, progress: Progress) -> Iterator[PastRound]:
     first = max(span.first, span.since.rounds_ended + 1)
     last = min(span.last, span.until.rounds_ended, journal.newest_round())
     for number in range(first, last + 1):
         progress(_TASK, number - first, last + 1 - first)
-        with journal.one_moment():
-            past = journal.round(number)
-            if past is None:
-                raise JournalError(f"round {number} is missing from the journal. Run `tableside verify`.")
-            statements = statements_in(journal, past)
-        yield past, statements
+        past = journal.round(number)
+        if past is None:
+            raise JournalError(f"round {number} is missing from the journal. Run `tableside verify`.")
+        yield past
