@@ -45,7 +45,7 @@ def seconds_of(stamp: str) -> float:
 
 def advance(clock: JournalClock, event: events.Event) -> None:
     at, last = event.at, clock["last"] or BEFORE_TABLESIDE
-    if not at or isinstance(event, SINGLE_BETS):
+    if not at or at == clock["last"] or isinstance(event, SINGLE_BETS):  # a step's events share one stamp
         return
     if at[:10] != last[:10] and abs(_between(last, at)) > LEAP:
         latest = clock["latest"] or BEFORE_TABLESIDE

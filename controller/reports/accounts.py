@@ -59,16 +59,27 @@ class Replay:
     """
 
     def __init__(
-        self, journal: JournalReader, days: GamingDays, since: float, progress: Progress = no_progress
+        self,
+        journal: JournalReader,
+        days: GamingDays,
+        since: float,
+        taken_back: list[clock.Leap],
+        progress: Progress = no_progress,
     ) -> None:
+        """`taken_back` is from the journal's clock after its last record."""
         self._journal, self._progress = journal, progress
         self._day_at = lru_cache(maxsize=4)(days.day_at)
         self._head = journal.head()[0]
-        self._taken_back = clock_of(journal)["taken_back"]
+        self._taken_back = taken_back
         self._next_good = (0, 0.0)  # the number and the time of a record that was found by reading ahead
         self.seq, self.hash, self.accounts = self._start_before(timestamp(since))
         shown = self.accounts.clock
         self.time = self._own_time(shown) or self._next_good_time(self.seq, shown)  # of the last one applied
+
+    @property
+    def looked_ahead_to(self) -> int:
+        """The furthest record whose time was needed early. It may be one that is not written yet."""
+        return self._next_good[0]
 
     def __iter__(self) -> Iterator[tuple[float, Event]]:
         accounts, ahead = self.accounts, deepcopy(self.accounts.clock)
@@ -100,10 +111,13 @@ class Replay:
 
     def _own_time(self, shown: clock.JournalClock) -> float | None:
         """When the last record counts, or None if its stamp is wrong."""
-        if any(leap in self._taken_back for leap in shown["leaps"]):
+        if self._taken_back and any(leap in self._taken_back for leap in shown["leaps"]):
             return None
-        last, latest = clock.seconds_of(shown["last"]), clock.seconds_of(shown["latest"])
-        return latest if self._on_one_day(last, latest) else None
+        latest = clock.seconds_of(shown["latest"])
+        is_good = shown["last"] == shown["latest"] or self._on_one_day(
+            clock.seconds_of(shown["last"]), latest
+        )
+        return latest if is_good else None
 
     def _next_good_time(self, seq: int, shown: clock.JournalClock) -> float:
         """The time of the first later record whose stamp is good, or infinity if there is none yet."""
@@ -171,7 +185,7 @@ class Place(NamedTuple):
 
 
 def place_at(journal: JournalReader, days: GamingDays, seconds: float) -> Place:
-    replay = Replay(journal, days, seconds)
+    replay = Replay(journal, days, seconds, clock_of(journal)["taken_back"])
     if replay.time >= seconds:  # the journal had not begun
         return Place(0, 0)
     next((time for time, _ in replay if time >= seconds), None)

@@ -1,6 +1,7 @@
 """What a report holds, and the running sums behind it. Money is in the currency's smallest unit."""
 
 from collections import Counter
+from datetime import date
 from typing import Annotated, NamedTuple, TypedDict
 
 from msgspec import Meta
@@ -80,6 +81,19 @@ class PlayerBalances(NamedTuple):
     def of(cls, accounts: Accounts) -> "PlayerBalances":
         free, staked, held = (accounts.ledger.balances[name].values() for name in ("free", "staked", "held"))
         return cls(sum(free) + sum(staked), sum(held), -sum(min(0, balance) for balance in free))
+
+
+class DaySums(NamedTuple):
+    """All that a report says of one day."""
+
+    day: date
+    closed: bool
+    opening: PlayerBalances
+    closing: PlayerBalances
+    by_croupier: list[tuple[str | None, dict[str, int]]]
+    exceptions: list[ReportException]
+    identity: dict[str, str]  # the table's
+    head: str
 
 
 def minutes(milliseconds: int) -> float:

@@ -2,13 +2,14 @@
 
 import math
 from collections import Counter, defaultdict
+from dataclasses import dataclass, field
 from datetime import date
 from fractions import Fraction
 from functools import cache
-from typing import NamedTuple
+from pathlib import Path
 
 from controller.core import events
-from controller.core.clock import seconds_of
+from controller.core.clock import Leap, seconds_of
 from controller.core.events import Event, timestamp
 from controller.core.game import Game
 from controller.core.money.odds import house_edge
@@ -18,10 +19,11 @@ from controller.core.settings import GameSettings, Limits
 from controller.journal.reader import JournalReader, Progress, no_progress
 from controller.journal.records import JournalError
 from controller.reports import exceptions
-from controller.reports.accounts import Accounts, Replay
+from controller.reports.accounts import Accounts, Replay, clock_of
+from controller.reports.day_cache import DayCache
 from controller.reports.days import ONE_DAY, GamingDays
 from controller.reports.exceptions import ReportException
-from controller.reports.figures import Period, PlayerBalances, Report, minutes, money_of, play_of
+from controller.reports.figures import DaySums, Period, PlayerBalances, Report, minutes, money_of, play_of
 from drivers.errors import UserError
 
 MAX_DAYS = 366
@@ -31,13 +33,6 @@ GRACE_SECONDS = 5  # a table may be this late with its next step, and still be i
 Croupier = str | None
 
 
-class DaySums(NamedTuple):
-    day: date
-    opening: PlayerBalances
-    closing: PlayerBalances
-    by_croupier: dict[Croupier, Counter[str]]
-
-
 def make_report(
     journal: JournalReader,
     days: GamingDays,
@@ -45,43 +40,61 @@ def make_report(
     last: date,
     now: float,
     progress: Progress = no_progress,
+    state_dir: Path | None = None,
 ) -> Report:
+    """With `state_dir`, closed days come from the cache there, and are added to it."""
     if (last - first).days >= MAX_DAYS:
         raise UserError(f"A report covers at most {MAX_DAYS} days. Ask for fewer at a time.")
-    replay = Replay(journal, days, days.start_of(first), progress)
-    reader = _Reader(journal, days, replay, now)
-    summed = [reader.read_day(first + n * ONE_DAY) for n in range((last - first).days + 1)]
+    taken_back = clock_of(journal)["taken_back"]
+    cache = DayCache(state_dir, journal, days, taken_back)
+    reader = DayReader(journal, days, taken_back, now, progress)
+    summed: list[DaySums] = []
+    found: list[ReportException] = []
+    for day in (first + n * ONE_DAY for n in range((last - first).days + 1)):
+        each = cache.get(day)
+        if each is None:
+            each, final_at = reader.read(day)
+            cache.add(each, final_at)
+        summed.append(each)
+        found += each.exceptions
+        _check_count(found)
+    cache.save()
     by_croupier: defaultdict[Croupier, Counter[str]] = defaultdict(Counter)
     for each in summed:
-        for croupier, sums in each.by_croupier.items():
+        for croupier, sums in each.by_croupier:
             by_croupier[croupier].update(sums)
-    house = replay.accounts.house
+    identity = summed[-1].identity
     return {
-        "table": replay.accounts.table_id,
-        "game": house.game,
+        "table": identity["id"],
+        "game": identity["game"],
         **journal.currency(),
-        "wallet": house.wallet,
+        "wallet": identity["wallet"],
         "timezone": days.timezone,
         "day_starts": days.day_starts,
         "first_day": str(first),
         "last_day": str(last),
         "as_of": days.local(min(now, days.end_of(last))),
-        **_period(summed, days, reader.reached),
-        "head": f"{replay.seq}:{replay.hash}",
-        "days": [{"day": str(each.day), **_period([each], days, reader.reached)} for each in summed],
+        **_period(summed, days),
+        "head": summed[-1].head,
+        "days": [{"day": str(each.day), **_period([each], days)} for each in summed],
         "croupiers": [
             {"croupier": croupier, **play}
             for croupier in sorted(by_croupier, key=lambda name: (name is None, name))
             if any((play := play_of(by_croupier[croupier])).values())
         ],
-        "exceptions": reader.exceptions,
+        "exceptions": found,
     }
 
 
-def _period(summed: list[DaySums], days: GamingDays, reached: float) -> Period:
+def _check_count(found: list[ReportException]) -> None:
+    if len(found) > MAX_EXCEPTIONS:
+        raise UserError(f"These days hold more than {MAX_EXCEPTIONS:,} exceptions. Ask for fewer days.")
+
+
+def _period(summed: list[DaySums], days: GamingDays) -> Period:
     sums: Counter[str] = Counter()
     for each in summed:
-        for part in each.by_croupier.values():
+        for _, part in each.by_croupier:
             sums.update(part)
     first, last, play = summed[0], summed[-1], play_of(sums)
     if first.opening.balances + sums["money_in"] - sums["money_out"] - play["hold"] != last.closing.balances:
@@ -89,7 +102,7 @@ def _period(summed: list[DaySums], days: GamingDays, reached: float) -> Period:
     return {
         "starts_at": timestamp(days.start_of(first.day)),
         "ends_at": timestamp(days.end_of(last.day)),
-        "closed": days.end_of(last.day) <= reached,
+        "closed": last.closed,
         **play,
         **money_of(sums, first.opening, last.closing),
         "minutes_out_of_play": minutes(sums["fault"] + sums["waiting"]),
@@ -99,7 +112,29 @@ def _period(summed: list[DaySums], days: GamingDays, reached: float) -> Period:
     }
 
 
-class _Reader:
+@dataclass
+class DayReader:
+    """Reads any day. One that follows the last carries on its replay."""
+
+    journal: JournalReader
+    days: GamingDays
+    taken_back: list[Leap]
+    now: float
+    progress: Progress
+    _ready_for: dict[date, "_Counting"] = field(default_factory=dict)
+
+    def read(self, day: date) -> tuple[DaySums, int | None]:
+        """Also gives a record after which none can change the day, if there is one yet."""
+        reader = self._ready_for.pop(day, None)
+        if reader is None:
+            replay = Replay(self.journal, self.days, self.days.start_of(day), self.taken_back, self.progress)
+            reader = _Counting(self.journal, self.days, replay, self.now)
+        sums = reader.read_day(day)
+        self._ready_for = {day + ONE_DAY: reader}
+        return sums, reader.read_up_to
+
+
+class _Counting:
     """Reads one day after another. Each record is counted before the replay applies it."""
 
     def __init__(self, journal: JournalReader, days: GamingDays, replay: Replay, now: float) -> None:
@@ -110,7 +145,12 @@ class _Reader:
         self._dealt_by: tuple[int, Croupier] = (0, None)
         self._sums: defaultdict[Croupier, Counter[str]] = defaultdict(Counter)
         self._staked: defaultdict[tuple[Croupier, GameSettings], Counter[str]] = defaultdict(Counter)
-        self.exceptions: list[ReportException] = []
+        self._exceptions: list[ReportException] = []
+
+    @property
+    def read_up_to(self) -> int | None:
+        """The last record that has had a bearing so far, unless the records have run out."""
+        return max(self._next[1].seq, self._replay.looked_ahead_to) if self._next else None
 
     @property
     def reached(self) -> float:
@@ -121,19 +161,29 @@ class _Reader:
         start, end, ledger = self._days.start_of(day), self._days.end_of(day), self._accounts.ledger
         while self._next and self._next[0] < start:
             self._next = next(self._records, None)
-        opening, self._sums = PlayerBalances.of(self._accounts), defaultdict(Counter)
+        opening, self._sums, self._exceptions = PlayerBalances.of(self._accounts), defaultdict(Counter), []
+        outside = ledger.balance("cage")
         while self._next and self._next[0] < end:
             time, event = self._next
             self._pass_time(start, time)
             self._count(event)
             self._note_exception(event, day)
-            outside = ledger.balance("cage")
             self._next = next(self._records, None)
             if came_in := outside - ledger.balance("cage"):
                 self._sums[None]["money_in" if came_in > 0 else "money_out"] += abs(came_in)
+                outside -= came_in
         self._pass_time(start, min(end, self.reached))
         self._add_theoretical_hold()
-        return DaySums(day, opening, PlayerBalances.of(self._accounts), self._sums)
+        return DaySums(
+            day=day,
+            closed=end <= self.reached,
+            opening=opening,
+            closing=PlayerBalances.of(self._accounts),
+            by_croupier=[(croupier, dict(sums)) for croupier, sums in self._sums.items()],
+            exceptions=self._exceptions,
+            identity=self._accounts.identity,
+            head=f"{self._replay.seq}:{self._replay.hash}",
+        )
 
     def _pass_time(self, day_start: float, until: float) -> None:
         """Counts the time since the last record, without looking at the next, which may be tomorrow's."""
@@ -192,10 +242,9 @@ class _Reader:
         described = exceptions.describe(self._journal.game, event)
         if described is None:
             return
-        if len(self.exceptions) >= MAX_EXCEPTIONS:
-            raise UserError(f"These days hold more than {MAX_EXCEPTIONS:,} exceptions. Ask for fewer days.")
+        _check_count(self._exceptions)
         by, reason = exceptions.who_and_why(event)
-        self.exceptions.append(
+        self._exceptions.append(
             ReportException(
                 kind=described[0],
                 day=str(day),

@@ -23,11 +23,13 @@ MOST_SECONDS = 120
 Work = Callable[[JournalReader], object]  # it must be one that can be pickled
 
 
-def run_in_process(work: Work, path: Path, archive_dirs: Sequence[Path]) -> bytes:
+def run_in_process(
+    work: Work, path: Path, archive_dirs: Sequence[Path], most_seconds: int | None = MOST_SECONDS
+) -> bytes:
     """What the work returns, as JSON. Raises Refusal."""
     command, job = [sys.executable, "-P", "-m", __name__], pickle.dumps((work, path, archive_dirs))
     try:
-        done = subprocess.run(command, input=job, stdout=subprocess.PIPE, timeout=MOST_SECONDS, check=True)
+        done = subprocess.run(command, input=job, stdout=subprocess.PIPE, timeout=most_seconds, check=True)
     except subprocess.TimeoutExpired:
         message = f"That would take more than {MOST_SECONDS} seconds. Ask for less, or use the command."
         raise Refusal("bad_request", message, 422) from None
@@ -53,6 +55,7 @@ def _answer(work: Work, path: Path, archive_dirs: Sequence[Path]) -> bytes | Ref
 
 if __name__ == "__main__":
     signal.signal(signal.SIGTERM, signal.SIG_DFL)  # the API's process ignores it
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # with no traceback
     with suppress(PermissionError):  # the shipped unit forbids it
         os.nice(10)
     sys.stdout.buffer.write(pickle.dumps(_answer(*pickle.load(sys.stdin.buffer))))

@@ -58,7 +58,7 @@ def report(
     days = table.gaming_days
     first, last = days.to_report(day, from_day, to_day, now)
     with journal_of(table, archive) as journal, progress_bar() as progress:
-        made = make_report(journal, days, first, last, now, progress)
+        made = make_report(journal, days, first, last, now, progress, table.table.state_dir)
     with opened(output, table.journal_path) as out:
         _write(made, form, part or "days", out)
 

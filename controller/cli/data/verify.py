@@ -1,6 +1,7 @@
 """`tableside verify`."""
 
 import re
+import time
 from contextlib import nullcontext
 from typing import Annotated
 
@@ -13,6 +14,7 @@ from controller.cli.progress import progress_bar
 from controller.config.load import load_config
 from controller.core.money.ledger import PLAYERS_ACCOUNTS
 from controller.journal.verify import Verified, verify_journal
+from controller.reports.cache_check import checking_cache
 from controller.tools.data.nightly import head_of_last_night, note_verified, noting_failure
 from drivers.errors import UserError
 
@@ -40,7 +42,14 @@ def verify(
 ) -> None:
     """Check the chain, judge every round again and recompute every payout. Safe beside a running table."""
     table, noted = load_config(config, needs_driver=False), _parse_heads(head or [])
-    with noting_failure(table) if nightly else nullcontext(), progress_bar() as progress:
+    days = table.gaming_days
+    with (
+        noting_failure(table) if nightly else nullcontext(),
+        checking_cache(
+            table.journal_path, archive or (), days, days.day_at(time.time()) if nightly else None
+        ),
+        progress_bar() as progress,
+    ):
         if nightly:
             noted = head_of_last_night(table) | noted
         if floor:

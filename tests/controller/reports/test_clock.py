@@ -8,6 +8,7 @@ import pytest
 from controller.journal import writer
 from controller.journal.reader import open_reader
 from controller.journal.verify import verify_journal
+from controller.reports.cache_check import check_and_fill
 from controller.reports.report import make_report
 from controller.tools.data import rows
 from controller.tools.data.archive import archive_rounds
@@ -42,10 +43,13 @@ class Computer:
             self.table.deal("9C", "JD", "2S")
 
     def days(self, first="2027-01-01", last="2027-12-31"):
-        """The days that have a handle. Each must be the same in a report of its own, and in an export."""
+        """The days that have a handle. A report of its own, the cache and an export must agree on each."""
         config = self.table.config
         with closing(open_reader(config.journal_path, [self.archives])) as journal:
-            whole = make_report(journal, config.gaming_days, *map(date.fromisoformat, (first, last)), LATER)
+            asked, state_dir = (*map(date.fromisoformat, (first, last)), LATER), config.table.state_dir
+            whole = make_report(journal, config.gaming_days, *asked)
+            assert make_report(journal, config.gaming_days, *asked, state_dir=state_dir) == whole
+            assert check_and_fill(journal, config.gaming_days, state_dir) == []
             played = {each["day"][5:]: each for each in whole["days"] if each["handle"]}
             for each in played.values():
                 day = date.fromisoformat(each["day"])

@@ -35,7 +35,8 @@ def read_report(
         first, last = days.to_report(day, from_day, to_day, now)
     except UserError as error:
         raise Refusal("bad_request", str(error), 422) from None
-    return _run(api, partial(make_report, days=days, first=first, last=last, now=now))
+    state_dir = api.table.config.table.state_dir
+    return _run(api, partial(make_report, days=days, first=first, last=last, now=now, state_dir=state_dir))
 
 
 @routes.add("GET", "rounds/{n}/dispute", [SUPERVISOR], reply=DisputeFile)
