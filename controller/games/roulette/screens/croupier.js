@@ -4,7 +4,7 @@ import { h, redraw } from "../core/dom.js";
 import { say } from "../core/words.js";
 import { pocketBadge } from "./badges.js";
 import { dollyLayout } from "./dolly.js";
-import { disputeCause, noSpinCause, pocketName } from "./words.js";
+import { disputeReason, noSpinCause, pocketName } from "./words.js";
 
 export function instruction(view) {
   const { phase, rules } = view;
@@ -12,7 +12,7 @@ export function instruction(view) {
     const next = view.no_spins === 2 ? "One more no spin voids the round." : "Bets stand.";
     return say("alarm", `NO SPIN: ${noSpinCause(view.no_spin)}. Spin again`, next);
   }
-  if (view.disputed) return say("alarm", "Leave the ball: call the supervisor", disputeCause(view));
+  if (view.disputed) return say("alarm", "Leave the ball: call the supervisor", disputeReason(view));
   if (view.awaits_dolly) return say("check", "Place the dolly");
   if (view.dolly_placed) return say("stop", "Leave the ball", "The wheel is still reading the pocket.");
   if (phase === "confirming") return say("stop", "Leave the ball", "The witness is confirming the number.");

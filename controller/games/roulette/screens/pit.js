@@ -4,14 +4,22 @@ import { h } from "../core/dom.js";
 import { count, say } from "../core/words.js";
 import { pocketPicker } from "./badges.js";
 import { wheelHealth } from "./wheel-health.js";
-import { disputeCause, noSpinCause, pocketName } from "./words.js";
+import { disputeCause, disputeReason, noSpinCause, pocketName } from "./words.js";
 
 export { whatPassed } from "./croupier.js";
 
-const TITLES = { unread: "Number not read", no_spin_called: "No spin called" };
+const TITLES = {
+  different_number: "Number disputed",
+  witness_differs: "Number disputed",
+  timer: "Number not confirmed",
+  witness_silent: "Number not confirmed",
+  late_witness_agrees: "Late witness agrees",
+  no_spin_called: "No spin called",
+  unread: "Number not read",
+};
 
 export const situation = (view) =>
-  view.disputed ? say("alarm", TITLES[view.dispute_cause] ?? "Number disputed", disputeCause(view)) : null;
+  view.disputed ? say("alarm", TITLES[disputeCause(view)], disputeReason(view)) : null;
 
 export const advice = (view) => [
   view.disputed && h("p", {}, "Look at the ball, then enter the number, call no spin or void the round."),

@@ -23,6 +23,7 @@ const DISPUTES = {
   witness_differs: "The witness did not see the number that the wheel read.",
   timer: "The dolly was not placed in time.",
   witness_silent: "The witness said nothing.",
+  late_witness_agrees: "The witness agrees with the wheel, but spoke too late. A supervisor confirms the number.",
   no_spin_called: "No spin was called after the ball had left the track.",
   unread: "The wheel could not read the pocket.",
 };
@@ -48,8 +49,13 @@ export function noSpinCause({ reason, rotations, role }) {
   return NO_SPINS[reason] ?? reason.replaceAll("_", " ");
 }
 
-/** Why a spin waits for a supervisor. */
-export const disputeCause = ({ dispute_cause: cause }) => DISPUTES[cause];
+/** Why a spin waits for a supervisor. A witness who was silent may have spoken since. */
+export function disputeCause({ dispute_cause: cause, witnessed, reading }) {
+  if (cause !== "witness_silent" || !witnessed) return cause;
+  return witnessed === reading ? "late_witness_agrees" : "witness_differs";
+}
+
+export const disputeReason = (view) => DISPUTES[disputeCause(view)];
 
 function pocketTraits(pocket) {
   if (isZero(pocket)) return "";
