@@ -4,7 +4,7 @@ import { fill, h } from "./core/dom.js";
 import { header } from "./core/header.js";
 import { Link } from "./core/link.js";
 import { moneyFor } from "./core/money.js";
-import { attempt, endStaleNotices } from "./core/notices.js";
+import { attempt, endPassingNotice, endStaleNotices } from "./core/notices.js";
 import { signIn, signOut } from "./core/sign-in.js";
 import { guardTaps } from "./core/taps.js";
 import { title } from "./game/game.js";
@@ -17,6 +17,11 @@ const SCREENS = {
   pit: { title: "Pit", roles: ["supervisor"], listensWhileHidden: true },
 };
 
+const NO_CONNECTION = {
+  line: "No connection to the table",
+  detail: "Nothing can be bet or changed here. This screen catches up by itself.",
+};
+
 const name = location.pathname.split("/").at(-1);
 const screen = SCREENS[name];
 const root = document.getElementById("screen");
@@ -25,12 +30,14 @@ document.title = `${screen.title} · tableside`;
 guardTaps();
 
 // All of the screen's code is fetched first, so that losing the controller cannot leave it half loaded.
-const { build, beforeSignOut } = await import(`./${name}/screen.js`);
+const { build, beforeSignOut, whenLost = NO_CONNECTION } = await import(`./${name}/screen.js`);
 const { api, me, justSignedIn } = await signIn(root, screen);
 
 const link = new Link(api, screen.listensWhileHidden);
+const lost = fill(document.getElementById("lost"), h("strong", {}, whenLost.line), whenLost.detail);
 link.on("state", (state) => {
-  document.getElementById("lost").togglePopover(state === "lost");
+  lost.togglePopover(state === "lost");
+  if (state === "lost") endPassingNotice();
   for (const part of [root, ...document.querySelectorAll("dialog")]) part.inert = state !== "live";
 });
 link.on("view", endStaleNotices);

@@ -25,7 +25,7 @@ export function notify(text, { sticky = false, lasts = sticky ? () => true : whi
     sticky && button("OK", () => notice.remove()),
   );
   causes.set(notice, lasts);
-  board().querySelector(".notice:not(.sticky)")?.remove();
+  endPassingNotice();
   board().append(notice);
   if (board().children.length > MOST_SHOWN) board().firstChild.remove();
   if (!sticky) setTimeout(() => notice.remove(), SHOWN_MS);
@@ -35,13 +35,15 @@ export function notify(text, { sticky = false, lasts = sticky ? () => true : whi
   return notice;
 }
 
+export const endPassingNotice = () => board().querySelector(".notice:not(.sticky)")?.remove();
+
 export function endStaleNotices(view) {
   for (const notice of [...board().children]) if (!causes.get(notice)(view)) notice.remove();
 }
 
 /**
  * A `lasts` that holds while `facts(view)` stay as they are in the next view.
- * Not as they are now, because an event or a reply comes before the view that it leads to.
+ * Not as they are now, because an event or a reply comes up to a second before the view that it leads to.
  */
 export function whileSame(facts) {
   let first;

@@ -14,6 +14,11 @@ import { sounds } from "./sound.js";
 // These warn of tampering. They are about no step of the game, so the next one does not end them.
 const TAMPERING = ["shoe_key", "shoe_setting", "shoe_started", "head_started", "software_changed"];
 
+export const whenLost = {
+  line: "No connection: stop dealing",
+  detail: "Leave everything on the table as it is, and call the supervisor. This screen catches up by itself.",
+};
+
 export function build(session) {
   const { api, link, me, justSignedIn, menu } = session;
   const takeOver = () => api.command("/v1/table/sign-in");
