@@ -1,12 +1,26 @@
 """Which events a pit keeps a log of: every act of staff, and everything that went wrong."""
 
 import logging
+from functools import cache
 from typing import Literal
 
 from controller.core import events
 from controller.core.events import Event
 
 ActKind = Literal["fault", "incident", "void", "correction", "table", "duty", "call", "request"]
+
+# The first that fits counts. What a player does at the table is a "bet", which the log leaves out.
+_KINDS: list[tuple[ActKind | Literal["bet"], tuple[type[Event], ...]]] = [
+    ("request", (events.BuyInRequested, events.PlayerLeft)),
+    ("bet", (events.BetsAccepted, events.PlayerEvent, events.BetBlocked)),
+    ("fault", (events.FaultRaised, events.NoticeGiven, events.Resumed)),
+    ("fault", (events.TakenOver, events.PlayedOn, events.ReplicaRejoined)),
+    ("void", (events.RoundVoid,)),
+    ("correction", (events.RoundCorrected,)),
+    ("table", (events.StartStopEvent, events.Configured, events.JournalRestored)),
+    ("table", (events.Started, events.UsersChanged)),
+    ("duty", (events.CroupierChanged, events.CroupierLeft)),
+]
 
 
 def author_of(event: Event) -> str | None:
@@ -15,26 +29,15 @@ def author_of(event: Event) -> str | None:
 
 def kind_of(event: Event) -> ActKind | None:
     """A game's events need no listing here: they are known by who made them, and by how they are logged."""
-    match event:
-        case events.BuyInRequested() | events.PlayerLeft():
-            return "request"
-        case events.BetsAccepted() | events.PlayerEvent() | events.BetBlocked():
-            return None
-        case events.FaultRaised() | events.NoticeGiven() | events.Resumed():
-            return "fault"
-        case events.TakenOver() | events.PlayedOn() | events.ReplicaRejoined():
-            return "fault"
-        case events.RoundVoid():
-            return "void"
-        case events.RoundCorrected():
-            return "correction"
-        case events.StartStopEvent() | events.Configured() | events.JournalRestored():
-            return "table"
-        case events.Started() | events.UsersChanged():
-            return "table"
-        case events.CroupierChanged() | events.CroupierLeft():
-            return "duty"
-    needed_a_reason = author_of(event) and (getattr(event, "reason", None) or getattr(event, "manual", None))
+    if kind := _kind_of_type(type(event)):
+        return None if kind == "bet" else kind
+    author = author_of(event)
+    needed_a_reason = author and (getattr(event, "reason", None) or getattr(event, "manual", None))
     if needed_a_reason or event.log_level >= logging.WARNING:
         return "incident"
-    return "call" if author_of(event) else None
+    return "call" if author else None
+
+
+@cache
+def _kind_of_type(event_type: type[Event]) -> ActKind | Literal["bet"] | None:
+    return next((kind for kind, types in _KINDS if issubclass(event_type, types)), None)

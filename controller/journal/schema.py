@@ -100,8 +100,16 @@ def copy_whole(source: apsw.Connection, copy: Path) -> None:
             with db.backup("main", source, "main") as backup:
                 backup.step()  # all in one step, which sees one moment and holds up no writer
             db.pragma("journal_mode", "DELETE")
-            finding = db.pragma("integrity_check", 1)
     except DATABASE_ERRORS as error:
         raise JournalError(f"it could not be copied: {error}") from None
+
+
+def check_integrity(path: Path) -> None:
+    """SQLite's own check, of every page and index."""
+    try:
+        with closing(connect_read_only(path)) as db:
+            finding = db.pragma("integrity_check", 1)
+    except DATABASE_ERRORS as error:
+        finding = error
     if finding != "ok":
         raise JournalError(f"the file is damaged: {finding}")

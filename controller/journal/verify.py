@@ -24,6 +24,7 @@ from controller.journal.writer import REPLAY_ERRORS, insert, replay
 from drivers.errors import DriverError, DriverUnavailable
 
 _TASK = "Verifying"
+_NAMES_A_DRIVER, _HOLDS_RULES = (JournalCreated, Started), (JournalCreated, Configured)
 
 
 @dataclass(frozen=True)
@@ -67,17 +68,19 @@ def verify_journal(
         snapshot_seq = snapshot.stored(journal)[0] if caches_in_use else 0
         kept_for_reports = set(daily_snapshots.numbers(journal.db))
         for record, label in _labelled_records(journal, archived, progress):
-            _check_noted(noted, record.seq, record.hash)
+            seq = record.event.seq
+            if seq in noted:
+                _check_noted(noted, seq, record.hash)
             if audit.unread.last_seq:
                 checks.check_no_id_again(journal, record)
             state = audit.take(journal.game, record, label)
-            if record.seq in ends:
-                checks.check_state(journal, ends[record.seq], state)
+            if seq in ends:
+                checks.check_state(journal, ends[seq], state)
                 # Go on as the table does: an attribute that is newer than the archive starts afresh here.
-                state = audit.state = journal.archives.state_after(ends[record.seq])
-            if record.seq == snapshot_seq:
+                state = audit.state = journal.archives.state_after(ends[seq])
+            if seq == snapshot_seq:
                 snapshot.check(journal, record, state)
-            if record.seq in kept_for_reports:
+            if seq in kept_for_reports:
                 daily_snapshots.check(journal.db, record, state)
             passed(record, state)
         count, head = journal.head()
@@ -98,7 +101,7 @@ def verify_journal(
 
 
 def _check_noted(noted: dict[int, str], seq: int, found: str | None) -> None:
-    if noted.get(seq, found) != found:
+    if noted[seq] != found:
         raise BadRecord(seq, "differs from the head noted earlier: the chain has been rewritten")
 
 
@@ -149,11 +152,11 @@ class Audit:
             elif self.state:
                 audit_money(self.state, event, self._history)
                 self._audit_play(game, event)
-            if isinstance(event, JournalCreated | Started):
+            if isinstance(event, _NAMES_A_DRIVER):
                 self._driver = event.device.get("driver", "") if isinstance(event, Started) else ""
             self.state = replay(game, self.state, record)
             caches.derive(self._history.db, event)
-            if isinstance(event, JournalCreated | Configured):
+            if isinstance(event, _HOLDS_RULES):
                 insert(self._history.db, record)
         except (AuditError, Refusal) as error:
             raise BadRecord(record.seq, f"({event.tag()}, round {event.round}) {error}") from None
@@ -168,7 +171,8 @@ class Audit:
     def _audit_play(self, game: Game, event: Event) -> None:
         try:
             game.audit(self.state, event)
-            self.doubtful += [event.round] if game.is_doubtful(self.state, event) else []
+            if game.is_doubtful(self.state, event):
+                self.doubtful.append(event.round)
         except DriverUnavailable as error:
             if self._driver not in (None, error.driver):  # or a made-up name would excuse any evidence
                 raise

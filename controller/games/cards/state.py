@@ -113,12 +113,12 @@ class CardState(TableState[Settings], ABC):
         super().apply(event)
         self.draw += isinstance(event, _MOVES_THE_SHOE)
         self.cards_out |= isinstance(event, _PUTS_A_CARD_OUT)
-        match event:
-            case common.Configured() if (before.decks, before.shuffle) != (
-                self.settings.decks,
-                self.settings.shuffle,
-            ):
-                self.shuffle_due = self.settings.shuffle == "cut_card"
+        match event:  # the commonest first, since a replay asks for each record
+            case events.CardDealt():
+                if not self.cards:
+                    self.discarded_before_hand, self.discarded = self.discarded, None
+                self.cards = [*self.cards, event.card]
+                self._draw(event.card)
             case common.RoundOpened():
                 if self.settings.shuffle == "every_hand":
                     self._fresh_shoe()
@@ -130,6 +130,11 @@ class CardState(TableState[Settings], ABC):
                 self.bets_closed_by = event.cause
             case common.Result() | events.CardsCleared():
                 self.cards_out = False
+            case common.Configured() if (before.decks, before.shuffle) != (
+                self.settings.decks,
+                self.settings.shuffle,
+            ):
+                self.shuffle_due = self.settings.shuffle == "cut_card"
             case common.RoundVoid():
                 self.misread, self.queried, self.extra_cards = False, None, 0
             case events.HandHeld():
@@ -144,11 +149,6 @@ class CardState(TableState[Settings], ABC):
             case events.Shuffled():
                 self._fresh_shoe()
                 self.run_in_order, self.extra_cards, self.cards_out = 0, 0, False
-            case events.CardDealt():
-                if not self.cards:
-                    self.discarded_before_hand, self.discarded = self.discarded, None
-                self.cards = [*self.cards, event.card]
-                self._draw(event.card)
             case events.CardBurnt():
                 self._burn(event.evidence["card"])
             case events.CardExposed():

@@ -1,6 +1,7 @@
 """Copies a journal while its table runs, and proves the copy good."""
 
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
@@ -9,7 +10,7 @@ import apsw
 from controller.config.model import Config
 from controller.journal.reader import Progress, no_progress
 from controller.journal.records import JournalError
-from controller.journal.schema import copy_whole, open_for_reading, size_in_bytes
+from controller.journal.schema import check_integrity, copy_whole, open_for_reading, size_in_bytes
 from controller.journal.verify import Verified, verify_journal
 from controller.tools.data.files import MEGABYTE, new_file, stamp
 from drivers.errors import UserError
@@ -32,7 +33,12 @@ def back_up(config: Config, destination: Path, progress: Progress = no_progress)
 def copy_verified(source: apsw.Connection, copy: Path, progress: Progress = no_progress) -> Verified:
     progress("Copying", 0, 1)
     copy_whole(source, copy)
-    return verify_journal(copy, progress=progress)
+    with ThreadPoolExecutor(1) as pool:  # SQLite's check needs no interpreter, so it runs on another core
+        integrity = pool.submit(check_integrity, copy)
+        try:
+            return verify_journal(copy, progress=progress)
+        finally:
+            integrity.result()  # damage to the file is the cause of whatever else was found
 
 
 def _check_room(config: Config, journal: apsw.Connection, folder: Path) -> None:

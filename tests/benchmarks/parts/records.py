@@ -37,8 +37,9 @@ def rows(folder: Folders) -> Iterator[Row]:
     yield from whoever_wins(folder)
     yield from history(copy_of(crowded, folder))
     yield from exports(crowded, folder)
+    days = copy_of(days, folder)
     yield from long_report(days)
-    yield from keeping(days, folder)
+    yield from keeping(days, folder)  # so `verify` has the report's cache to check
 
 
 def whoever_wins(folder: Folders) -> Iterator[Row]:
@@ -98,15 +99,17 @@ def exports(crowded: Path, folder: Folders) -> Iterator[Row]:
 
 def long_report(days: Path) -> Iterator[Row]:
     span = ("--from-day", day_of(days, 1), "--to-day", day_of(days, ROUNDS))
-    run = tableside(days, "report", "--json", *span)
-    made = json.loads(run.printed)
-    work = f"`report` of {len(made['days'])} days, {made['rounds']:,} rounds"
-    yield row(work, run, best_of(days, _read_and_hash), "H", 1)
+    cold, warm = (tableside(days, "report", "--json", *span) for _ in range(2))
+    made, bare = json.loads(warm.printed), best_of(days, _read_and_hash)
+    if made["days"] != json.loads(cold.printed)["days"]:
+        raise RuntimeError("the cache has changed a report")
+    yield against(f"`report` with an empty cache, in {cold.megabytes:.0f} MB", cold.seconds, bare, "H")
+    yield row(f"`report` of {len(made['days'])} days, {made['rounds']:,} rounds", warm, bare, "H", 1)
 
 
 def keeping(days: Path, folder: Folders) -> Iterator[Row]:
     """Each has H measured beside it, since a shared machine's speed drifts."""
-    copy, backup = copy_of(days, folder), folder() / "backup.db"
+    backup = folder() / "backup.db"
     with closing(open_for_reading(days / "state/journal.db")) as db:
         records = db.execute("SELECT count(*) FROM events").get
     yield timed(f"H: read and hash {records:,} records", best_of(days, _read_and_hash))
@@ -116,7 +119,7 @@ def keeping(days: Path, folder: Folders) -> Iterator[Row]:
         (20, "restore", backup),
         (30, "archive", "--before-round", ROUNDS + 1, folder()),
     ):
-        bare, run = best_of(days, _read_and_hash), tableside(copy, *command)
+        bare, run = best_of(days, _read_and_hash), tableside(days, *command)
         work = f"`{command[0]}`, in {run.megabytes:.0f} MB"
         yield against(work, run.seconds, bare, "H", most if SIZE == 1 else None)
 
@@ -142,7 +145,8 @@ def best_of(table_folder: Path, floor: Callable[[apsw.Connection], None]) -> flo
 def copy_of(table_folder: Path, folder: Folders) -> Path:
     copy = folder()
     shutil.copy(table_folder / "table.toml", copy)
-    shutil.copytree(table_folder / "state", copy / "state")
+    (copy / "state").mkdir()
+    shutil.copy(table_folder / "state/journal.db", copy / "state")
     return copy
 
 
