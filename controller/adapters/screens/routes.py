@@ -1,8 +1,14 @@
 """Serves the screens. They are public files: all that they show comes from the API, with a token."""
 
+import gzip
+import hashlib
+import mimetypes
+from functools import cache
 from pathlib import Path
 
+import msgspec
 from aiohttp import web
+from aiohttp.typedefs import Handler
 
 from controller.core.game import Game
 
@@ -24,20 +30,45 @@ _HEADERS = {
     "Content-Security-Policy": "; ".join(_POLICY),
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
-    "Cache-Control": "no-cache",  # so that an upgrade never leaves a screen with a mix of old and new files
+    "Vary": "Accept-Encoding",
 }
+_FOR_GOOD = "max-age=31536000, immutable"
 
 
 def screen_routes(game: Game) -> list[web.RouteDef]:
-    """The game's own folder is /static/game, and one that it shares goes by the name of its package."""
-    folders = {"/static": _FILES, **{f"/static/{folder.parent.name}": folder for folder in game.screens[1:]}}
+    """The pages name their files under a digest of them all, so a browser fetches each once per release."""
+    files = _read_files(game)
+    folder = f"static/{hashlib.sha256(msgspec.msgpack.encode(files)).hexdigest()[:12]}"
+    routes = []
+    for path, name in {"/": "index.html", **{f"/{screen}": "screen.html" for screen in SCREENS}}.items():
+        page = files[name].replace(b'"static/', f'"{folder}/'.encode())
+        routes.append(web.get(path, _sender(name, page, "no-cache")))
+    for name, content in files.items():
+        routes.append(web.get(f"/{folder}/{name}", _sender(name, content, _FOR_GOOD)))
+        routes.append(web.get(f"/static/{name}", _sender(name, content, "no-cache")))
+    return routes
+
+
+def _read_files(game: Game) -> dict[str, bytes]:
+    """The game's own folder is `game`, and one that it shares goes by the name of its package."""
+    folders = {"": _FILES, **{f"{folder.parent.name}/": folder for folder in game.screens[1:]}}
     if game.screens:
-        folders["/static/game"] = game.screens[0]
-    files = {"/": _FILES / "index.html", **{f"/{name}": _FILES / "screen.html" for name in SCREENS}}
-    for prefix, folder in folders.items():
-        files |= {f"{prefix}/{file.relative_to(folder)}": file for file in folder.rglob("*.*")}
+        folders["game/"] = game.screens[0]
+    return {
+        f"{prefix}{file.relative_to(folder)}": file.read_bytes()
+        for prefix, folder in folders.items()
+        for file in sorted(folder.rglob("*.*"))
+    }
 
-    async def send(request: web.Request) -> web.FileResponse:
-        return web.FileResponse(files[request.path], headers=_HEADERS)
 
-    return [web.get(path, send) for path in files]
+def _sender(name: str, content: bytes, caching: str) -> Handler:
+    kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
+    headers = {**_HEADERS, "Content-Type": kind, "Cache-Control": caching}
+    gzipped = cache(lambda: gzip.compress(content))
+
+    async def send(request: web.Request) -> web.Response:
+        if "gzip" in request.headers.get("Accept-Encoding", ""):
+            return web.Response(body=gzipped(), headers={**headers, "Content-Encoding": "gzip"})
+        return web.Response(body=content, headers=headers)
+
+    return send
