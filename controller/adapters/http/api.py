@@ -22,6 +22,7 @@ from controller.core.actors import PLAYER
 from controller.core.commands.base import Command
 from controller.core.refusal import Refusal
 from controller.journal.reader import JournalReader
+from controller.journal.reader_pool import ReaderPool
 from controller.journal.records import JournalError
 from controller.journal.transfers import TransferFeed
 from controller.runtime.channel import ANSWER_SECONDS, RemoteTable, no_answer
@@ -53,6 +54,7 @@ class Api:
         self._at_the_table = {role: asyncio.Semaphore(count) for role, count in limits.AT_ONCE.items()}
         self._players_threads = ThreadPoolExecutor(limits.PLAYERS_READS_AT_ONCE)
         self._others_threads = ThreadPoolExecutor(limits.OTHERS_READS_AT_ONCE)
+        self._readers = ReaderPool(table.feed.path, table.feed.archive_dirs)
 
     async def handle(self, route: Route, request: web.Request) -> web.StreamResponse:
         """A handler that is not `async` runs on a thread, where a long read of the journal delays nobody."""
@@ -107,7 +109,7 @@ class Api:
     def journal(self) -> Iterator[JournalReader]:
         """For handlers on a thread. It waits while the disk holds records that the replica does not."""
         self.check_not_blocked()
-        with self.table.feed.reading() as journal:
+        with self._readers.reading() as journal:
             head = journal.head()[0] if self._synchronous else 0
             give_up = time.monotonic() + ANSWER_SECONDS
             while self.table.feed.head < head:
