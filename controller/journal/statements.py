@@ -41,12 +41,14 @@ def page_of_statements(
     journal: JournalReader, past: PastRound, player: str | None, after: int, limit: int
 ) -> tuple[list[BetStatement], int | None]:
     """The bets that follow the place `after`, and the place at which they end if more follow."""
-    statement = Statement(journal, past)
-    ending = journal.hash_at_end_of(past.number) if past.result else None
-    key = (ending, encode(past.result), player)
-    if ending and after:
+
+    def key(place: int) -> tuple[object, ...]:
+        return journal.hash_at_end_of(past.number), encode(past.result), player, place
+
+    statement, is_settled = Statement(journal, past), past.status == "settled"
+    if is_settled and after:
         with _page_ends_lock:
-            totals = _page_ends.get((*key, after))
+            totals = _page_ends.get(key(after))
         if totals is None:
             for bets in _bets_in_parts(journal, past.number, player):
                 statement.describe([bet for place, bet in bets if place <= after])
@@ -57,9 +59,9 @@ def page_of_statements(
     bets = journal.bets_of(past.number, player, after, limit + 1)
     statements = statement.describe([bet for _, bet in bets[:limit]])
     end = bets[limit - 1][0] if len(bets) > limit else None
-    if ending and end:
+    if is_settled and end:
         with _page_ends_lock:
-            _page_ends[*key, end] = statement.shares.totals
+            _page_ends[key(end)] = statement.shares.totals
     return statements, end
 
 

@@ -6,8 +6,10 @@ import threading
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
+from functools import cached_property
 from typing import Annotated, TypedDict
 
+import apsw
 from cachetools import LRUCache
 from msgspec import Meta
 
@@ -165,7 +167,11 @@ class _UpTo(JournalReader):
         super().__init__(journal.db, journal.archives.folders)
         self.game = journal.game
         self._seq = seq
-        self._events = journal.db_at(seq)
+        self._journal = journal
+
+    @cached_property
+    def _events(self) -> apsw.Connection:
+        return self._journal.db_at(self._seq)
 
     def rounds_from(self, number: int, backwards: bool = False) -> Iterator[PastRound]:
         (newest,) = self._events.execute(
