@@ -53,6 +53,7 @@ class TableState(Generic[Settings]):
         self.ledger = Ledger()
         self.book = Book()
         self.held: list[HeldStake] = []
+        self.held_by_player: dict[str, list[HeldStake]] = {}
         self.result: Outcome | None = None
         self.void_reason: str | None = None
         self.void_cause = events.STAFF_DECISION  # `void_reason` as players get it, while there is one
@@ -117,6 +118,7 @@ class TableState(Generic[Settings]):
         self.ledger = Ledger(snapshot["ledger"])
         for name in self.SNAPSHOT_FIELDS:
             setattr(self, name, snapshot[name])
+        self.held_by_player = _group_by_player(self.held)
 
     def apply(self, event: Event) -> None:
         """A game extends this for its own events."""
@@ -162,7 +164,7 @@ class TableState(Generic[Settings]):
         """Replaces all held stakes with these."""
         self.ledger.move_each(by_player(self.held), "held", "house")
         self.ledger.move_each(by_player(stakes), "house", "held")
-        self.held = stakes
+        self.held, self.held_by_player = stakes, _group_by_player(stakes)
 
     def _follow_play(self, event: Event) -> None:
         match event:
@@ -224,6 +226,13 @@ class TableState(Generic[Settings]):
         if result:
             entries.append({"round": number, **result})
         self.recent = sorted(entries, key=lambda entry: -entry["round"])[:RECENT_RESULTS]
+
+
+def _group_by_player(stakes: list[HeldStake]) -> dict[str, list[HeldStake]]:
+    groups: dict[str, list[HeldStake]] = {}
+    for stake in stakes:
+        groups.setdefault(stake["player"], []).append(stake)
+    return groups
 
 
 AnyState = TableState[Any]

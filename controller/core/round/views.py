@@ -193,7 +193,7 @@ def player_view(state: AnyState, player: str) -> PlayerView:
         "round": state.round,
         "bets": [{"id": bet.id, "on": bet.on, "stake": bet.stake} for bet in bets],
         "decisions": list(decisions.values()),
-        "prison": [stake for stake in state.held if stake["player"] == player],
+        "prison": state.held_by_player.get(player, []),
     }
 
 

@@ -2,6 +2,7 @@ import pytest
 
 from controller.core.commands.money import CashOut
 from controller.core.commands.staff import Close, Void
+from controller.journal import writer
 from tests.support.play import holdings, paid, play, refused
 
 
@@ -33,6 +34,14 @@ def imprisoned(deciding):
     deciding.wait_for("betting")
     assert holdings(deciding) == (98_899, 0, 1001)
     return deciding
+
+
+def test_a_player_is_shown_only_their_own_stakes_in_prison_also_from_a_snapshot(imprisoned, monkeypatch):
+    monkeypatch.setattr(writer, "SNAPSHOT_EVERY_BYTES", 0)
+    for _ in range(2):
+        assert imprisoned.player("a")["prison"] == [{"player": "a", "on": "red", "amount": 1001, "round": 1}]
+        assert imprisoned.player("b")["prison"] == []
+        imprisoned.restart()
 
 
 def test_whoever_does_not_choose_takes_half(imprisoned):
