@@ -88,23 +88,25 @@ def for_public(event: Event) -> Shown | None:
     return _without_typed_text(event, _EVERYONE.show(event)) if event.public else None
 
 
-def for_players(event: Event) -> dict[str, Shown]:
-    """For each player who has a part in it. It is split once, however many of them are listening."""
+def for_players(event: Event, only: str | None = None) -> dict[str, Shown]:
+    """For each player who has a part in the event. With `only`, the others may be left out."""
     if isinstance(event, PlayerEvent):
         return {event.player: _without_typed_text(event, _ITS_PLAYER.show(event))}
     parts: defaultdict[str, Shown] = defaultdict(_without_typed_text(event, _EVERYONE.show(event)).copy)
     for name, shares in _SHARES.fields(event).items():
         if isinstance(shares, dict):
             for player, amount in shares.items():
-                parts[player][name] = {player: amount}
+                if only is None or only == player:
+                    parts[player][name] = {player: amount}
         else:
             for share in shares:
-                parts[share["player"]].setdefault(name, []).append(share)
+                if only is None or only == share["player"]:
+                    parts[share["player"]].setdefault(name, []).append(share)
     return dict(parts)
 
 
 def event_for(actor: Actor, event: Event) -> Shown | None:
     if actor.role in STAFF:
         return for_staff(event, actor.role, detail=False)
-    own = for_players(event).get(actor.name) if actor.role == PLAYER else None
+    own = for_players(event, actor.name).get(actor.name) if actor.role == PLAYER else None
     return own or for_public(event)

@@ -35,9 +35,10 @@ class Audience(NamedTuple):
 class Frames:
     """Holds the records after `start`, up to `end`."""
 
-    def __init__(self, audience: Audience, journal_id: str, start: int) -> None:
+    def __init__(self, audience: Audience, journal_id: str, start: int, only: str | None = None) -> None:
+        """`only` names the one player who will read these frames."""
         self.start = self.end = start
-        self._audience = audience
+        self._audience, self._only = audience, only
         self._ending = b',"journal_id":%s}\n\n' % msgspec.json.encode(journal_id)
         self._common: FrameList = []
         self._own: dict[str, FrameList] = {}  # by player. Such a frame takes the place of the common one
@@ -53,7 +54,7 @@ class Frames:
         if role in STAFF:
             self._file(self._common, for_staff(event, role, detail) | {"hash": record.hash})
             return None
-        parts = for_players(event) if role == PLAYER else {}
+        parts = for_players(event, self._only) if role == PLAYER else {}
         for player, part in parts.items():
             self._file(self._own.get(player) or self._own.setdefault(player, []), part)
         if shown := for_public(event):

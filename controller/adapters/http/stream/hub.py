@@ -104,8 +104,8 @@ class EventHub:
             if not group.by_player[player]:
                 del group.by_player[player]
 
-    def _new_frames(self, audience: Audience, start: int) -> Frames:
-        return Frames(audience, self._view["journal_id"], start)
+    def _new_frames(self, audience: Audience, start: int, only: str | None = None) -> Frames:
+        return Frames(audience, self._view["journal_id"], start, only)
 
     # Reading
 
@@ -165,7 +165,10 @@ class EventHub:
 
     def _search_journal(self, subscriber: Subscriber, until: int) -> Frames:
         """Reads frames from the journal for a subscriber who is behind those kept in memory."""
-        after, frames = subscriber.seq, self._new_frames(subscriber.audience, subscriber.seq)
+        after, frames = (
+            subscriber.seq,
+            self._new_frames(subscriber.audience, subscriber.seq, subscriber.player),
+        )
         until = min(until, after + OLD_RECORDS_SEARCHED)
         with self._table.feed.reading() as journal:
             if subscriber.audience.role not in STAFF:
