@@ -183,9 +183,12 @@ class TableLoop:
             and isinstance(inputs[-1], Received)
         ):
             self._latency.input_took(self._last_turn - inputs[-1].at)
-        view = engine.view()
-        if self._last_turn >= self._next_pulse or not differ_only_in_time(view, self._view):
-            self._device_counter.observe(engine.table.state, self._last_turn)
+        self._show_view(even_if_unchanged=self._last_turn >= self._next_pulse)
+
+    def _show_view(self, even_if_unchanged: bool = False) -> None:
+        view = self._engine.view()
+        if even_if_unchanged or not differ_only_in_time(view, self._view):
+            self._device_counter.observe(self._engine.table.state, time.monotonic())
             self._view = view
             self._outbox.show(view)
 
@@ -219,6 +222,7 @@ class TableLoop:
 
     def _publish(self, records: list[Record]) -> None:
         self._outbox.publish(records)
+        self._show_view()  # now, so that each stream is sent both in one write
         for event in (record.event for record in records):
             if isinstance(event, RoundOpened | RoundSettled | RoundVoid):
                 self._recorder.mark(
