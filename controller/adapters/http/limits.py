@@ -48,5 +48,7 @@ MAX_PLAYER_WRITES = 1200
 MAX_COUNTED = 32_000  # addresses, and as many players
 
 
-def try_later(code: str, message: str, status: int, seconds: int = 1) -> Refusal:
-    return Refusal(code, f"{message} Send this again shortly.", status, {"Retry-After": str(seconds)})
+def try_later(code: str, message: str, status: int, seconds: int = 1, **headers: str) -> Refusal:
+    return Refusal(
+        code, f"{message} Send this again shortly.", status, {"Retry-After": str(seconds), **headers}
+    )

@@ -23,11 +23,8 @@ class OpenRequests:
             message = f"A player may have {limits.MAX_REQUESTS_A_PLAYER} requests and streams open at once."
             raise limits.try_later("too_many_requests", message, 429)
         if is_public and self._room_for_public <= 0:
-            refusal = limits.try_later(
-                "too_many_connections", "There is no room for another connection.", 503
-            )
-            refusal.headers["Connection"] = "close"
-            raise refusal
+            message = "There is no room for another connection."
+            raise limits.try_later("too_many_connections", message, 503, Connection="close")
         self._room_for_public -= is_public
         self._by_actor[actor] = self._by_actor.get(actor, 0) + 1
 

@@ -50,5 +50,7 @@ def serve(
         os._exit(0)  # without waiting for a thread that is making a report
 
     gc.freeze()
-    gc.set_threshold(100_000)  # or the requests of a crowd would be walked while they wait
+    # Seldom, or a crowd's requests would be walked while they wait. The middle generation is kept small,
+    # since walking ten young ones at once would stop everybody for half a second.
+    gc.set_threshold(50_000, 1, 15)
     uvloop.run(run())
