@@ -2,8 +2,12 @@
 
 import asyncio
 import json
+import multiprocessing
 import socket
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from tests.benchmarks.floors import durable
 
@@ -47,10 +51,34 @@ class BareServer:
         self._rows, self._committed = [], asyncio.Event()
 
 
-def run(listener: socket.socket, path: Path) -> None:
+class Canned:
+    """The floor for reads: each path has its reply ready."""
+
+    def __init__(self, replies: dict[bytes, bytes]) -> None:
+        self._replies = replies
+
+    async def serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        with closing(writer), suppress(EOFError, ConnectionError):
+            while head := await reader.readuntil(b"\r\n\r\n"):
+                writer.write(self._replies[head.split(maxsplit=2)[1]])
+
+
+@contextmanager
+def started(kind: type[BareServer | Canned], argument: Any) -> Iterator[tuple[str, int]]:
+    """Runs `kind(argument)` in a process of its own, and gives its address."""
+    with socket.create_server(("127.0.0.1", 0), backlog=4096) as listener:
+        server = multiprocessing.get_context("spawn").Process(target=_run, args=(listener, kind, argument))
+        server.start()
+        try:
+            yield listener.getsockname()
+        finally:
+            server.kill()
+            server.join()
+
+
+def _run(listener: socket.socket, kind: type[BareServer | Canned], argument: Any) -> None:
     async def serve() -> None:
-        await (
-            await asyncio.start_server(BareServer(path).serve, sock=listener, backlog=4096)
-        ).serve_forever()
+        server = await asyncio.start_server(kind(argument).serve, sock=listener, backlog=4096)
+        await server.serve_forever()
 
     asyncio.run(serve())

@@ -8,7 +8,6 @@ import json
 import multiprocessing
 import re
 import resource
-import socket
 import time
 from collections import Counter
 from collections.abc import AsyncIterator, Coroutine, Generator, Sequence
@@ -113,12 +112,8 @@ class Crowd:
 
 
 async def bare_rounds(folder: Path, players: int, rounds: int) -> list[Round]:
-    with socket.create_server(("127.0.0.1", 0), backlog=4096) as listener:
-        arguments = (listener, folder / "bare.db")
-        server = multiprocessing.get_context("spawn").Process(target=bare_server.run, args=arguments)
-        server.start()
-        crowd, played = Crowd(Front(*listener.getsockname()), players), []
-    try:
+    with bare_server.started(bare_server.BareServer, folder / "bare.db") as address:
+        crowd, played = Crowd(Front(*address), players), []
         await crowd.connect()
         await crowd.listen()
         for crowd.round in range(1, rounds + 1):
@@ -128,10 +123,7 @@ async def bare_rounds(folder: Path, players: int, rounds: int) -> list[Round]:
             told, started = Stream.expect(crowd.streams, SETTLED), time.perf_counter()
             await crowd.bet([[crowd.front.request("POST /settle", "", {"bets": [row]})]])
             played.append(Round(bet_seconds, await told.finished_at() - started))
-    finally:
-        server.kill()
-        server.join()
-        crowd.leave()
+    crowd.leave()
     return played
 
 
