@@ -2,12 +2,14 @@
 
 import gzip
 import hashlib
+import threading
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 import apsw
+from cachetools import LRUCache, cached
 
 from controller.core.game import Game
 from controller.journal import caches
@@ -67,6 +69,14 @@ unpack_or_recall = lru_cache(maxsize=2)(unpack)  # readers come back to one bloc
 def as_journal(block: Block, records: Sequence[Record]) -> apsw.Connection:
     """A journal in memory that holds only these rounds, so that the usual look-ups work on them."""
     db = apsw.Connection(":memory:")
+    db.deserialize("main", _journal_image(block, records))
+    return db
+
+
+# Each request has its own connection, and each page of an archived round would otherwise build it again.
+@cached(LRUCache(2), key=lambda block, records: block, lock=threading.Lock())
+def _journal_image(block: Block, records: Sequence[Record]) -> bytes:
+    db = apsw.Connection(":memory:")
     db.execute(f"{EVENTS} BEGIN;")
     caches.create_empty(db)
     caches.number_bets_after(db, block.after_bet)
@@ -76,4 +86,5 @@ def as_journal(block: Block, records: Sequence[Record]) -> apsw.Connection:
     )
     for record in records:
         caches.derive(db, record.event)
-    return db
+    db.execute("COMMIT")
+    return db.serialize("main")

@@ -11,6 +11,7 @@ from controller.adapters.wheel_health import read_more
 from controller.core.refusal import Refusal
 from controller.games import GAMES
 from controller.games.roulette.bias.history import FOLLOWED, WheelHistory
+from controller.journal import caches
 from controller.journal.acts import ActFilter, all_acts
 from controller.journal.archiving import sealing
 from controller.journal.database import connect
@@ -25,6 +26,7 @@ from controller.tools.data.archive import archive_rounds
 from simulators.setup import write_config
 from simulators.soak.session import Session
 from tests.controller.journal.test_recovery import RELEASED
+from tests.support.play import play
 
 
 def needing_no_file(config):
@@ -141,3 +143,16 @@ def test_a_released_journal_reads_the_same(dump, tmp_path):
         db.execute(dump.read_text())
         (newest,) = db.execute("SELECT max(round) FROM rounds").fetchone()
     archive_and_compare(config, tmp_path / "archives", [newest])
+
+
+def test_an_archived_round_is_unpacked_once_however_many_requests_read_it(virtual, tmp_path, monkeypatch):
+    table = virtual(table={"min_free_mb": 0})
+    table.bet("a", "17", 100)
+    play(table, "17")
+    archive_rounds(table.config, 2, tmp_path / "archives")
+    derived, derive = [], caches.derive
+    monkeypatch.setattr(caches, "derive", lambda db, event: derive(db, event) or derived.append(event.seq))
+    for _ in range(3):
+        with reading(table.config.journal_path, [tmp_path / "archives"]) as journal:
+            assert len(journal.bets_of(1, "a")) == 1
+    assert len(derived) == len(set(derived)) > 0
