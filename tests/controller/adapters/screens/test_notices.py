@@ -100,4 +100,5 @@ def test_without_a_connection_the_croupier_is_told_to_stop_and_nothing_else(scre
     shows_notice(croupier, "A setting of the shoe was changed")
     table.kill()
     expect(croupier.get_by_role("alert")).to_contain_text("No connection: stop dealing")
+    expect(headline(croupier)).to_be_hidden()
     assert notices(croupier) == []
