@@ -39,10 +39,9 @@ def screen_routes(game: Game) -> list[web.RouteDef]:
     """The pages name their files under a digest of them all, so a browser fetches each once per release."""
     files = _read_files(game)
     folder = f"static/{hashlib.sha256(msgspec.msgpack.encode(files)).hexdigest()[:12]}"
-    routes = []
-    for path, name in {"/": "index.html", **{f"/{screen}": "screen.html" for screen in SCREENS}}.items():
-        page = files[name].replace(b'"static/', f'"{folder}/'.encode())
-        routes.append(web.get(path, _sender(name, page, "no-cache")))
+    files = {name: content.replace(b'"static/', f'"{folder}/'.encode()) for name, content in files.items()}
+    pages = {"/": "index.html", **{f"/{screen}": "screen.html" for screen in SCREENS}}
+    routes = [web.get(path, _sender(name, files[name], "no-cache")) for path, name in pages.items()]
     for name, content in files.items():
         routes.append(web.get(f"/{folder}/{name}", _sender(name, content, _FOR_GOOD)))
         routes.append(web.get(f"/static/{name}", _sender(name, content, "no-cache")))

@@ -33,7 +33,7 @@ guardTaps();
 const { build, beforeSignOut, whenLost = NO_CONNECTION } = await import(`./${name}/screen.js`);
 const { api, me, justSignedIn } = await signIn(root, screen);
 
-const link = new Link(api, screen.listensWhileHidden);
+const link = new Link(api, me.version, screen.listensWhileHidden);
 const lost = fill(document.getElementById("lost"), h("strong", {}, whenLost.line), whenLost.detail);
 link.on("state", (state) => {
   lost.togglePopover(state === "lost");

@@ -10,6 +10,7 @@ export class Link {
   view = null;
   state = "asleep";
   #api;
+  #version; // the controller's
   #listensWhileHidden;
   #listeners = new Map();
   #connection = new AbortController();
@@ -17,8 +18,9 @@ export class Link {
   #setup = null;
   #stopped = false;
 
-  constructor(api, listensWhileHidden = false) {
+  constructor(api, version, listensWhileHidden = false) {
     this.#api = api;
+    this.#version = version;
     this.#listensWhileHidden = listensWhileHidden;
   }
 
@@ -89,7 +91,7 @@ export class Link {
   }
 
   async #follow() {
-    const { version } = await this.#api.attempt("GET", "/v1/me");
+    if (this.view) this.#version = (await this.#api.attempt("GET", "/v1/me")).version;
     // A hung table loop leaves its last view on the stream, but cannot answer this.
     await this.#api.attempt("GET", "/v1/table");
     const connection = this.#connection;
@@ -105,7 +107,7 @@ export class Link {
         }
         clearTimeout(silence);
         silence = expectView(pulse);
-        this.#show(data, version);
+        this.#show(data);
         if (this.#mayRest) connection.abort("hidden");
       }
     } finally {
@@ -114,8 +116,8 @@ export class Link {
     }
   }
 
-  #show(view, version) {
-    const setup = JSON.stringify([version, view.game, view.journal_id, view.rules, view.limits]);
+  #show(view) {
+    const setup = JSON.stringify([this.#version, view.game, view.journal_id, view.rules, view.limits]);
     this.#setup ??= setup;
     if (setup !== this.#setup) {
       this.stop();
