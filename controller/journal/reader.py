@@ -265,6 +265,20 @@ class JournalReader:
             return self.archives.newest().last_round + 1
         return int(self._db_of(block).execute("SELECT min(round) FROM rounds").get)
 
+    def last_round_beside(self, number: int) -> int:
+        """The last of the rounds whose bets are kept in the same place as that one's."""
+        block = self.archives.block_of_round(number)
+        return block.last_round if block else self.newest_round()
+
+    def recorded_totals(self, number: int) -> tuple[int, int]:
+        """What a finished round staked and paid, before any correction. A void one paid its stakes back."""
+        query = (
+            "SELECT coalesce(body ->> 'staked', body ->> 'paid'), body ->> 'paid'"
+            " FROM rounds JOIN events ON seq = last_seq WHERE rounds.round = ?"
+        )
+        staked, paid = self._db_of_round(number).execute(query, (number,)).get
+        return staked, paid
+
     def first_seq_of(self, number: int) -> int | None:
         row = self.db.execute("SELECT first_seq FROM rounds WHERE round = ?", (number,)).fetchone()
         return int(row[0]) if row else None
@@ -352,9 +366,9 @@ class JournalReader:
         )
         return [(row[0], KnownBet(*row[1:])) for row in rows]
 
-    def book_of(self, number: int) -> Book:
+    def book_of(self, number: int, player: str | None = None) -> Book:
         rules, book = self.rules_of(number), Book()
-        for _, bet in self.bets_of(number):
+        for _, bet in self.bets_of(number, player):
             if bet.player is not None and not bet.withdrawn:
                 book.add(bet.id, bet.player, rules.known_wager(bet.on), bet.stake)
         book.choices = self.choices_in(number).choices

@@ -83,6 +83,13 @@ class History(Protocol):
 
 def held_stake_outcome_since(history: History, rules: AnyRules, number: int, position: str) -> PayoutRule:
     """What has become of a stake that was held there when round `number` ended."""
+    return held_stake_end(history, rules, number, position)[0]
+
+
+def held_stake_end(
+    history: History, rules: AnyRules, number: int, position: str
+) -> tuple[PayoutRule, int | None]:
+    """That stake's outcome, with the round that judged it or after which the table closed."""
     for past in history.rounds_from(number):
         ruled = past.number > number and past.status == "settled"
         if (
@@ -90,10 +97,10 @@ def held_stake_outcome_since(history: History, rules: AnyRules, number: int, pos
             and past.result
             and (payout_rule := held_stake_outcome(rules, position, past.result)) is not HELD
         ):
-            return payout_rule
+            return payout_rule, past.number
         if past.closed_after:
-            return HALF_BACK
-    return HELD
+            return HALF_BACK, past.number
+    return HELD, None
 
 
 def total_paid(

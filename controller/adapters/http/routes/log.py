@@ -1,4 +1,4 @@
-"""The pit's log."""
+"""The pit's log, and the names by which the pit searches."""
 
 from contextlib import suppress
 from datetime import datetime
@@ -17,6 +17,7 @@ from controller.core.commands.base import MAX_INTEGER, Id, RoundNumber
 from controller.core.events import timestamp
 from controller.core.refusal import Refusal
 from controller.journal.acts import ActFilter, latest_acts
+from controller.journal.names import Among, names_like
 
 Time = Annotated[str, Meta(max_length=64, extra_json_schema={"format": "date-time"})]
 
@@ -31,6 +32,10 @@ class Entry(TypedDict):
 class Log(TypedDict):
     entries: list[Entry]
     next: int | None
+
+
+class Names(TypedDict):
+    names: list[str]
 
 
 def as_timestamp(name: str, text: str | None) -> str | None:
@@ -66,3 +71,10 @@ def read_log(
     for entry in entries:
         entry["event"].pop("evidence", None)  # it is long, and the round's recall has it
     return Log(entries=entries, next=acts[limit - 1].event.seq if len(acts) > limit else None)
+
+
+@routes.add("GET", "names", [SUPERVISOR])
+def list_names(api: Api, caller: Caller, like: Id, among: Among = "players") -> Names:
+    """Recent players, or people in the log, whose names hold `like` or are spelt nearly so."""
+    with api.journal() as journal:
+        return Names(names=names_like(journal, like, among))

@@ -34,7 +34,9 @@ from controller.core.money.corrections import unknown_round
 from controller.core.money.history import PastRound, RoundSummary
 from controller.core.money.statements import BetStatement
 from controller.core.refusal import Refusal
+from controller.journal.bet_times import BetTimes, times_of_bets
 from controller.journal.reader import JournalReader
+from controller.journal.round_money import RoundMoney, money_of_round
 from controller.journal.statements import page_of_statements
 
 ROUNDS_SEARCHED = 10_000  # for one page of a player's rounds
@@ -72,8 +74,12 @@ class Round(RoundSummary):
     events: list[Shown]
 
 
+class ListedBet(BetStatement, BetTimes):
+    pass
+
+
 class Bets(TypedDict):
-    bets: list[BetStatement]
+    bets: list[ListedBet]
     next: int | None
 
 
@@ -82,25 +88,25 @@ def list_rounds(
     api: Api,
     caller: Caller,
     before: RoundNumber = MAX_INTEGER,
+    after: Annotated[RoundNumber | None, Meta(description="Gives later rounds, oldest first.")] = None,
     player: Player | None = None,
     limit: Annotated[int, Meta(ge=1, le=200)] = 50,
     at: Annotated[Time | None, Meta(description="Start from the round in play at this time.")] = None,
     bets: Annotated[bool, Meta(description="Adds that player's bets to each round.")] = False,
 ) -> Shown:
-    """Newest first; with `player`, those that the player bet in. Pass `next` as `before` for more."""
+    """Newest first; with `player`, those that they bet in. Pass `next` as `before`, or `after`, for more."""
     caller.actor.check_player(player)
     if bets and player is None:
         raise Refusal("bad_request", "bets: name the `player` whose bets to list.", 422)
+    if after is not None and before != MAX_INTEGER:
+        raise Refusal("bad_request", "after: give either `before` or `after`.", 422)
     with api.journal() as journal:
-        if time := as_timestamp("at", at):
-            before = min(before, _first_round_after(journal, time))
-        rounds = list(islice(journal.rounds_from(before - 1, backwards=True), limit))
-        searched_to = rounds[-1].number if rounds else 0
-        if player is not None and rounds:
-            oldest = max(rounds[0].number - ROUNDS_SEARCHED, journal.first_round_beside(rounds[0].number))
-            numbers = journal.rounds_played_by(player, oldest, rounds[0].number, limit)
-            rounds = [_find(journal, number) for number in numbers]
-            searched_to = numbers[-1] if len(numbers) == limit else oldest
+        time = as_timestamp("at", at)
+        following = _first_round_after(journal, time) if time else None
+        if after is None:
+            rounds, searched_to = _earlier(journal, min(before, following or before), player, limit)
+        else:
+            rounds, searched_to = _later(journal, max(after + 1, following or 0), player, limit)
         listed, room = [], BETS_A_PAGE
         for past in rounds:
             entry: Shown = {**_summary_for(caller.actor, past)}
@@ -110,7 +116,8 @@ def list_rounds(
                 if (room := room - len(entry["bets"])) <= 0:
                     searched_to = past.number
                     break
-    return {"rounds": listed, "next": searched_to if searched_to > 1 else None}
+        more = searched_to > 1 if after is None else searched_to < journal.newest_round()
+    return {"rounds": listed, "next": searched_to if more else None}
 
 
 @routes.add("GET", "rounds/{n}", (VIEWER, *STAFF_AND_PLAYERS), reply=Round)
@@ -127,7 +134,17 @@ def read_round(api: Api, caller: Caller, n: RoundNumber) -> Shown:
     return {**_summary_for(caller.actor, past), **_last_flight(events), "rules": rules, "events": events}
 
 
-@routes.add("GET", "rounds/{n}/bets", STAFF_AND_PLAYERS)
+@routes.add("GET", "rounds/{n}/money", STAFF)
+def read_money(api: Api, caller: Caller, n: RoundNumber, player: Player | None = None) -> RoundMoney:
+    """What a finished round staked and pays as it stands now, and what became of its stakes in prison."""
+    with api.journal() as journal:
+        past = _find(journal, n)
+        if past.status == "open":
+            raise Refusal("round_open", f"Round {n} is still being played.")
+        return money_of_round(journal, past, player)
+
+
+@routes.add("GET", "rounds/{n}/bets", STAFF_AND_PLAYERS, reply=Bets)
 def list_bets(
     api: Api,
     caller: Caller,
@@ -135,14 +152,18 @@ def list_bets(
     after: RoundNumber = 0,
     player: Player | None = None,
     limit: Annotated[int, Meta(ge=1, le=BETS_A_PAGE)] = BETS_A_PAGE,
-) -> Bets:
+    times: Annotated[bool, Meta(description="For staff: adds `accepted_at` and `withdrawn_at`.")] = False,
+) -> Shown:
     """A round's bets in the order taken. Pass `next` as `after` for the next page."""
     actor = caller.actor
     actor.check_player(player)
+    if times:  # they take a read of the whole round, which a crowd must not ask for
+        actor.check_role(STAFF)
     with api.journal() as journal:
         player = actor.name if actor.role == PLAYER else player
         bets, end = page_of_statements(journal, _find(journal, n), player, after, limit)
-    return Bets(bets=bets, next=end)
+        timed = times_of_bets(journal, n, [bet["id"] for bet in bets]) if times else None
+    return {"bets": [{**bet, **timed[bet["id"]]} for bet in bets] if timed else bets, "next": end}
 
 
 @routes.add("POST", f"{Correct.path}/preview", [SUPERVISOR], reply=PreviewCorrection.reply_type())
@@ -178,6 +199,28 @@ async def _prepare_and_ask(api: Api, caller: Caller, command: PreviewCorrection 
 
 def _summary_for(by: Actor, past: PastRound) -> RoundSummary:
     return {**past.summary(), "croupier": None} if by.role == VIEWER else past.summary()
+
+
+def _earlier(
+    journal: JournalReader, before: int, player: str | None, limit: int
+) -> tuple[list[PastRound], int]:
+    """The rounds before that one, newest first, and the oldest round that was searched."""
+    rounds = list(islice(journal.rounds_from(before - 1, backwards=True), limit))
+    if player is None or not rounds:
+        return rounds, rounds[-1].number if rounds else 0
+    oldest = max(rounds[0].number - ROUNDS_SEARCHED, journal.first_round_beside(rounds[0].number))
+    numbers = journal.rounds_played_by(player, oldest, rounds[0].number, limit)
+    return [_find(journal, number) for number in numbers], numbers[-1] if len(numbers) == limit else oldest
+
+
+def _later(journal: JournalReader, first: int, player: str | None, limit: int) -> tuple[list[PastRound], int]:
+    """The rounds from that one on, oldest first, and the newest round that was searched."""
+    rounds = list(islice(journal.rounds_from(first), limit))
+    if player is None or not rounds:
+        return rounds, rounds[-1].number if rounds else first
+    newest = min(first + ROUNDS_SEARCHED - 1, journal.last_round_beside(first))
+    numbers = journal.rounds_played_by(player, first, newest, ROUNDS_SEARCHED)[::-1][:limit]
+    return [_find(journal, number) for number in numbers], numbers[-1] if len(numbers) == limit else newest
 
 
 def _first_round_after(journal: JournalReader, time: str) -> int:

@@ -30,10 +30,12 @@ class Tour:
         for schema in self.document["components"]["schemas"].values():
             schema["additionalProperties"] = False
 
-    def __call__(self, route, who="supervisor", at=None, **body):
+    def __call__(self, route, who="supervisor", at=None, query="", **body):
         method, path = route.split()
         path = re.sub(r"{\w+}", str(at), path)
-        response = self.table.request(who, method, path, json=body if method == "POST" else None)
+        response = self.table.request(
+            who, method, path, params=query, json=body if method == "POST" else None
+        )
         assert response.status_code == 200, response.text
         documented = self.document["paths"][route.split()[1]][method.lower()]["responses"]["200"]
         schema = {**documented["content"]["application/json"]["schema"], **self.document}
@@ -129,6 +131,9 @@ def test_roulettes_replies_conform(roulette):
     tour("POST /v1/player-requests", "platform", id=new_id(), player="a", request="buy_in")
     tour("POST /v1/rounds/{n}/corrections/preview", at=1, result=None)
     tour("POST /v1/rounds/{n}/corrections", at=1, id=new_id(), result={"pocket": "1"}, reason="misread")
+    assert tour("GET /v1/rounds/{n}/money", at=1)["paid"]
+    assert tour("GET /v1/names", query="like=A")["names"] == ["a"]
+    assert tour("GET /v1/rounds/{n}/bets", at=1, query="times=true")["bets"][1]["withdrawn_at"]
     tour("GET /v1/players")
     tour("GET /v1/stakes", "viewer")
     tour("POST /v1/table/sign-out", id=new_id())

@@ -75,12 +75,28 @@ def test_the_log_comes_in_pages_and_is_filtered(table):
 
 
 def test_rounds_are_found_by_time(table):
-    def from_(time):
-        reply = table.request("platform", "GET", "/v1/rounds", params={"at": time}).json()
+    def from_(time, **more):
+        reply = table.request("platform", "GET", "/v1/rounds", params={"at": time, **more}).json()
         return [each["round"] for each in reply["rounds"]]
 
     assert from_(table.get("/v1/rounds/2")["opened_at"]) == [2, 1]
     assert from_("2001-01-01T00:00:00+07:00") == []
+    assert from_(table.get("/v1/rounds/1")["opened_at"], after=0, limit=2) == [2, 3]
+    assert from_("2001-01-01T00:00:00Z", after=2**53 - 1) == []
+
+
+def test_recalls_look_ups_refuse_whoever_and_whatever_they_are_not_for(table):
+    player = table.post("platform", "/v1/player-tokens", player="a")["token"]
+    for who, path, error in [
+        (player, "rounds/1/bets?times=true", "forbidden"),
+        (player, "rounds/1/money", "forbidden"),
+        ("croupier", "names?like=a", "forbidden"),
+        ("supervisor", "names?like=", "bad_request"),
+        ("supervisor", "rounds?before=3&after=1", "bad_request"),
+        ("supervisor", "rounds/99/money", "unknown_round"),
+        ("supervisor", f"rounds/{table.wait_for('betting')['round']}/money", "round_open"),
+    ]:
+        assert table.request(who, "GET", f"/v1/{path}").json()["error"] == error
 
 
 @pytest.mark.parametrize(
