@@ -139,6 +139,16 @@ def confirm(page: Page, name: str, reason: str, choose: str | None = None) -> No
     expect(dialog).to_have_count(0)
 
 
+def search(page: Page, **fields: str) -> None:
+    """Fills in the pit's search form afresh."""
+    form = page.locator(".search:visible")
+    press(form, "Show all")
+    for name, value in fields.items():
+        field = form.locator(f"[name={name}]")
+        (field.select_option if name == "kind" else field.fill)(value)
+    press(form, "Find")
+
+
 def tap_between(page: Page, *numbers: str) -> None:
     """Clicks where a finger would, midway between these printed boxes, whatever the page has put there."""
     page.locator("#screen:not([inert]) .cloth.open").wait_for()  # first, since the layout may still move

@@ -61,7 +61,7 @@ export const actions = (view, inRound, pickHand, nextCard) => [
       picker: cardPicker,
       primary: view.hold === "misread",
       // If a rescan got there first, this entry would be dealt as the card after it.
-      about: view.draw,
+      about: [view.draw, view.burns_due],
       send: (reason, card) => inRound("card", { reason, card, draw: view.draw }),
     },
 ];

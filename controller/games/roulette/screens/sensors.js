@@ -16,7 +16,7 @@ function picture({ sensors, advice }) {
     return svg(
       "g",
       { class: "sensor", "data-sensor": sensor },
-      svg("circle", { cx: x, cy: y, r: 25, class: suspect ? "suspect" : "sound" }),
+      svg("circle", { cx: x, cy: y, r: 27, class: suspect ? "suspect" : "sound" }),
       label(suspect ? `! ${sensor}` : sensor, [x, y - 8]),
       label(health.toFixed(2), [x, y + 8]),
     );
@@ -47,7 +47,7 @@ function findings({ sensors, drag, advice }) {
     advice.map(({ part, problem, remedy }) => h("p", { class: "warning" }, `${part} ${problem}. ${remedy}`)),
     placed.length > 0 &&
       table(
-        ["Sensor", "Drift, in pockets clockwise"],
+        ["Sensor's drift", "Pockets clockwise"],
         placed.map(({ sensor, drift }) => [sensor, drift.toFixed(2)]),
         { class: "figures" },
       ),

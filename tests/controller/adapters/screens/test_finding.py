@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from simulators.live import new_id
-from tests.support.screens.browser import Screens, confirm, figure, fresh_round, press
+from tests.support.screens.browser import Screens, confirm, figure, fresh_round, press, search
 
 ZONE = "Asia/Jakarta"
 
@@ -18,15 +18,6 @@ def pit(browser, wheel):
     yield window.open("pit")
     window.context.close()
     assert window.mishaps == []
-
-
-def search(page, **fields):
-    form = page.locator(".search:visible")
-    press(form, "Show all")
-    for name, value in fields.items():
-        field = form.locator(f"[name={name}]")
-        (field.select_option if name == "kind" else field.fill)(value)
-    press(form, "Find")
 
 
 def in_minutes(minutes):
@@ -76,5 +67,5 @@ def test_rounds_are_found_by_player_and_time_with_that_players_money(pit, wheel)
     expect(rounds).to_contain_text(["Staked 6, paid 36"])
     expect(figure(pit, "Balance now")).to_have_text("40.00")
     expect(pit.locator(".recall .bets td:first-child")).to_have_text(["ada", "ada"])
-    search(pit, at=in_minutes(-60))
-    expect(rounds).to_have_text(["No round had opened by then."])
+    search(pit, player="bea", at=in_minutes(-60))
+    expect(rounds).to_contain_text(["Staked 1, paid 36"])

@@ -4,7 +4,8 @@ import { oneAtATime, sleep } from "../core/api.js";
 import { button, h, redraw, table } from "../core/dom.js";
 import { attempt } from "../core/notices.js";
 import { describe, whatHappened } from "./events.js";
-import { field, nameField, pager, searchForm, timeField } from "./search.js";
+import { lookUp, unknownName } from "./names.js";
+import { field, nameField, pager, searchAgain, searchForm, timeField } from "./search.js";
 
 const KINDS = {
   fault: "Faults",
@@ -31,18 +32,24 @@ function keepFresh(link, read) {
 export function log({ api, link, clock }, recall) {
   const entries = h("div", { class: "entries", "data-harmless": true });
   let wanted = {};
-  let before = null;
+  let place = {}; // the record `before` which the page starts, and the `later` place that led to it
   const read = oneAtATime(async () => {
     if (element.hidden) return;
-    const cursor = before;
-    const page = await api.get("/v1/log", { ...wanted, before: cursor, limit: PAGE });
-    paging.shows(cursor, page.next);
-    redraw(entries, page.entries, () =>
+    const [filter, here] = [wanted, place];
+    const page = await api.get("/v1/log", { ...filter, before: here.before, limit: PAGE });
+    const name = !page.entries.length && filter.by && (await lookUp(api, filter.by, "log"));
+    paging.shows({ later: here.later, earlier: page.next && { before: page.next, later: here } });
+    redraw(entries, [page.entries, name, filter], () =>
       page.entries.length
         ? table(["When", "Who", "What and why", "Round"], page.entries.map(cells))
-        : h("p", { class: "quiet" }, "Nothing in the log matches. A name must match exactly, capitals too."),
+        : whyNone(filter, name),
     );
   });
+  function whyNone({ since, until }, name) {
+    if (name && !name.known) return unknownName(name, (right) => searchAgain(form, "by", right));
+    const backwards = since && until && since >= until;
+    return h("p", { class: "quiet" }, backwards ? "“From” comes after “Until”." : "Nothing in the log matches.");
+  }
   const cells = ({ event }) => [
     h("time", {}, clock.full(event.at)),
     h("bdi", {}, event.by ?? "The table"),
@@ -50,8 +57,8 @@ export function log({ api, link, clock }, recall) {
     event.round > 0 &&
       button(event.round, () => recall(event.round), { "aria-label": `Round ${event.round}` }),
   ];
-  function turnTo(cursor) {
-    before = cursor;
+  function turnTo(another) {
+    place = another;
     attempt(read).then(() => entries.scrollTo(0, 0));
   }
   const paging = pager(turnTo);
@@ -66,7 +73,7 @@ export function log({ api, link, clock }, recall) {
   ];
   const form = searchForm(fields, (values) => {
     wanted = { ...values, since: clock.startOf(values.since), until: clock.endOf(values.until) };
-    turnTo(null);
+    turnTo({});
   });
   const element = h("div", { class: "log", hidden: true }, form, entries, paging.element);
   keepFresh(link, read);

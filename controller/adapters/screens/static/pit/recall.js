@@ -1,21 +1,19 @@
 // One round in full: its result, its bets, what happened, and what the sensors saw.
 
-import { Trouble } from "../core/api.js";
-import { button, facts, h, row, table } from "../core/dom.js";
-import { refuse } from "../core/notices.js";
+import { button, facts, h } from "../core/dom.js";
 import { capital, plain } from "../core/words.js";
-import { betName, resultBadge, resultName } from "../game/game.js";
+import { resultBadge, resultName } from "../game/game.js";
+import { bets, prisonStakes } from "./bets.js";
 import { correct } from "./correction.js";
 import { disputeButton } from "./dispute.js";
 import { describe } from "./events.js";
 
-const BETS_A_PAGE = 100;
 const SHORT_VALUE = 24; // characters; anything longer is folded away
 
-/** With a `player`, only their bets are listed. */
-export function recall(session, round, player) {
-  const settled = round.events.find(({ type }) => type === "round_settled");
-  const { money, clock } = session;
+/** With a `player`, only their bets and money are shown. `choose` recalls another round. */
+export function recall(session, round, player, choose) {
+  const { clock } = session;
+  const closed = round.events.find(({ type }) => type === "bets_closed");
   return [
     h(
       "header",
@@ -38,12 +36,13 @@ export function recall(session, round, player) {
     facts([
       ["Status", capital(round.status)],
       ["Opened", clock.full(round.opened_at)],
+      closed && ["Bets closed", clock.exactTime(closed.at)],
       ["Croupier", round.croupier ?? "Nobody signed in"],
-      settled && [player ? "All staked" : "Staked", money.exact(settled.staked)],
-      settled && [round.corrected ? "First paid" : player ? "All paid" : "Paid", money.exact(settled.paid)],
+      ...sums(session, round, player),
     ]),
     h("h3", {}, player ? ["Bets of ", h("bdi", {}, player)] : "Bets"),
-    bets(session, round.round, player),
+    bets(session, round.round, player, round.money),
+    prisonStakes(session, round.round, round.money, choose),
     h(
       "div",
       { class: "columns" },
@@ -64,36 +63,21 @@ export function recall(session, round, player) {
   ];
 }
 
-function bets({ api, money }, number, player) {
-  const listing = table(["Player", "Bet", "Outcome", "Staked", "Paid"], [], { class: "figures bets" });
-  const none = h("p", { class: "quiet", hidden: true }, player ? "They did not bet." : "Nobody bet.");
-  const more = button("More bets", load, { hidden: true });
-  let after = 0;
-  async function load() {
-    more.disabled = true;
-    await readPage().catch((error) => {
-      if (!(error instanceof Trouble)) throw error;
-      refuse(error.message);
-    });
-    more.hidden = after === null;
-    more.disabled = false;
-  }
-  async function readPage() {
-    const page = await api.get(`/v1/rounds/${number}/bets`, { player, after, limit: BETS_A_PAGE });
-    const cells = (bet) => [
-      h("bdi", {}, bet.player),
-      betName(bet.on),
-      plain(bet.status) + (bet.choice && bet.choice !== bet.status ? ` (${bet.choice})` : ""),
-      money.exact(bet.amount),
-      bet.payout === null ? "" : money.exact(bet.payout),
-    ];
-    listing.tBodies[0].append(...page.bets.map(cells).map(row));
-    listing.hidden = !listing.tBodies[0].rows.length;
-    none.hidden = !listing.hidden;
-    after = page.next;
-  }
-  load();
-  return [listing, none, more];
+/** What the round staked and paid, as it stands now. */
+function sums({ money }, round, player) {
+  if (round.status === "open") return [];
+  const { staked, paid, paid_later: later, freed } = round.money;
+  const first = round.events.find(({ type }) => type === "round_settled" || type === "round_void");
+  const payment = [
+    money.exact(paid + freed),
+    freed > 0 && h("small", {}, `${money.exact(freed)} of it out of prison`),
+    later > 0 && h("small", {}, `and ${money.exact(later)} later, out of prison`),
+  ];
+  return [
+    [player ? "They staked" : "Staked", money.exact(staked)],
+    [player ? "Paid to them" : round.corrected ? "Paid now" : "Paid", payment],
+    round.corrected && !player && ["First paid on bets", money.exact(first.paid)],
+  ];
 }
 
 /** Each driver keeps evidence of its own kind, so this shows whatever fields there are. */

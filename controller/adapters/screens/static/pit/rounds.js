@@ -4,49 +4,57 @@ import { oneAtATime } from "../core/api.js";
 import { button, h, redraw } from "../core/dom.js";
 import { attempt } from "../core/notices.js";
 import { outcomeBadge } from "../parts/results.js";
-import { holdings, moneyIn } from "./player.js";
+import { lookUp, unknownName } from "./names.js";
+import { hasMoney, holdings } from "./player.js";
 import { recall } from "./recall.js";
-import { field, nameField, pager, searchForm, timeField } from "./search.js";
+import { field, nameField, pager, searchAgain, searchForm, timeField } from "./search.js";
 
 const PAGE = 30;
 const PLAYERS_PAGE = 10; // each of these rounds takes a request of its own
-const CHANGES = ["round_opened", "round_settled", "round_void", "round_corrected"];
+const CHANGES = "round_opened bets_closed round_settled round_void round_corrected table_closed".split(" ");
 
 export function rounds(session) {
   const { api, link, money, clock } = session;
   const list = h("ol", { class: "round-list", "data-harmless": true });
   const whose = h("div", { class: "holdings" });
   const detail = h("article", { class: "recall" });
-  let wanted = { player: null, at: null };
+  let wanted = { player: null, place: {} };
   let page = { rounds: [], player: null };
-  let before = null; // null for the newest page
   let shown = null;
   let asked = 0; // asking again reads the bets again, though the round itself is unchanged
-  let chosen = null; // until one is, the list's last finished round is shown
+  let chosen = null; // until one is, the page's own first choice is shown
+
+  const moneyIn = ({ round, status }, player) =>
+    status === "open" ? {} : api.get(`/v1/rounds/${round}/money`, { player });
 
   const readList = oneAtATime(async () => {
-    const [{ player, at }, cursor] = [wanted, before];
-    const found = await api.get("/v1/rounds", {
-      player,
-      at,
-      before: cursor,
-      limit: player ? PLAYERS_PAGE : PAGE,
-    });
-    if (player) for (const round of found.rounds) round.money = await moneyIn(api, round.round, player);
+    const { player, place } = wanted;
+    const found = await readPage(api, player, place);
+    if (player) for (const round of found.rounds) round.money = await moneyIn(round, player);
     const account = player && (await api.get(`/v1/players/${encodeURIComponent(player)}`));
-    page = { ...found, player };
-    paging.shows(cursor, page.next);
-    redraw(whose, account, () => account && holdings(account, session));
+    const inDoubt = player && !found.rounds.length && !hasMoney(account);
+    const name = inDoubt && (await lookUp(api, player, "players"));
+    const unknown = name && !name.known;
+    page = { ...found, player, unknown };
+    paging.shows(found);
+    redraw(whose, [account, name], () =>
+      unknown
+        ? unknownName(name, (right) => searchAgain(form, "player", right))
+        : account && holdings(account, session),
+    );
     drawList();
     await readDetail();
   });
   const readDetail = oneAtATime(async () => {
     const { player } = page;
-    const number = chosen ?? page.rounds.find(({ status }) => status !== "open")?.round ?? null;
+    const number = chosen ?? page.firstChoice ?? null;
     const round = number && (await api.get(`/v1/rounds/${number}`));
+    if (round) round.money = await moneyIn(round, player);
     shown = number;
     redraw(detail, [round, player, asked], () =>
-      round ? recall(session, round, player) : h("p", { class: "quiet" }, "No finished round is listed."),
+      round
+        ? recall(session, round, player, choose)
+        : h("p", { class: "quiet" }, "No finished round is listed."),
     );
     drawList();
   });
@@ -57,18 +65,23 @@ export function rounds(session) {
       await readDetail().finally(() => (chosen = shown));
       detail.scrollIntoView({ block: "nearest" });
     });
-  function turnTo(cursor) {
-    before = cursor;
-    if (cursor === null) chosen = null;
-    return attempt(readList);
+  async function turnTo(place) {
+    wanted = { ...wanted, place };
+    if (!place.before && !place.after) chosen = null;
+    await attempt(readList);
+    // Not scrollIntoView, which on a phone would move the whole page.
+    const pressed = list.querySelector("[aria-pressed=true]");
+    list.scrollTop = pressed ? pressed.offsetTop - (list.clientHeight - pressed.offsetHeight) / 2 : 0;
   }
   const paging = pager(turnTo);
 
   function drawList() {
     redraw(list, [page, shown], () =>
-      page.rounds.length ? page.rounds.map(entry) : h("li", { class: "quiet" }, whyNone(page)),
+      page.rounds.length ? page.rounds.map(entry) : !page.unknown && h("li", { class: "quiet" }, whyNone(page)),
     );
   }
+  const theirs = ({ staked, paid, paid_later: later }) =>
+    `Staked ${money.brief(staked)}, paid ${money.brief(paid + later)}`;
   const entry = (round) =>
     h(
       "li",
@@ -80,12 +93,7 @@ export function rounds(session) {
             {},
             `Round ${round.round}`,
             h("small", {}, clock.dayAndTime(round.opened_at), round.corrected && " · corrected"),
-            round.money &&
-              h(
-                "small",
-                {},
-                `Staked ${money.brief(round.money.staked)}, paid ${money.brief(round.money.paid)}`,
-              ),
+            round.money && round.status !== "open" && h("small", {}, theirs(round.money)),
           ),
           outcomeBadge(round),
         ],
@@ -108,16 +116,35 @@ export function rounds(session) {
     ),
   ];
   const form = searchForm(fields, async ({ player, at, number }) => {
-    wanted = { player, at: clock.endOf(at) };
-    await turnTo(null);
+    wanted = { ...wanted, player };
+    await turnTo({ at: clock.endOf(at) });
     if (number) await choose(Number(number));
   });
   const finder = h("div", { class: "finder" }, whose, list, paging.element);
   return { element: h("div", { class: "rounds" }, form, finder, detail), recall: choose };
 }
 
-function whyNone({ player, next }) {
-  if (!player) return "No round had opened by then.";
-  if (next) return "No bet of theirs is in these rounds. Press Earlier to look further back.";
-  return "No bet of theirs was found. A name must match exactly, capitals too.";
+/**
+ * A place is the rounds `before` one, `after` one, on both sides of a time `at`, or else the newest.
+ * Gives those `rounds`, newest first, the one to show first, and the `earlier` and `later` places.
+ */
+async function readPage(api, player, { before, after, at }) {
+  const limit = (player ? PLAYERS_PAGE : PAGE) / (at ? 2 : 1);
+  const read = (from) => api.get("/v1/rounds", { player, at, limit, ...from });
+  const older = after ? { rounds: [], next: after + 1 } : await read({ before });
+  const newer = after || at ? await read({ after: after ?? 0 }) : { rounds: [], next: before - 1 };
+  const rounds = [...newer.rounds.toReversed(), ...older.rounds];
+  const first = at ? (older.rounds[0] ?? newer.rounds[0]) : rounds.find(({ status }) => status !== "open");
+  return {
+    rounds,
+    firstChoice: first?.round,
+    earlier: older.next ? { before: older.next } : null,
+    later: newer.next ? { after: newer.next } : null,
+  };
+}
+
+function whyNone({ player, earlier, later }) {
+  if (!player) return "No round has been played.";
+  if (!earlier && !later) return "They have placed no bet.";
+  return `No bet of theirs is in these rounds. Press ${earlier ? "Earlier" : "Later"} to look further.`;
 }

@@ -35,20 +35,24 @@ export function searchForm(fields, onSearch) {
   return form;
 }
 
-/** `turnTo` is given a cursor, or null for the first page. `shows` is told each page's cursor and its `next`. */
+/** Searches with another value in one field. */
+export function searchAgain(form, name, value) {
+  form.elements[name].value = value;
+  form.requestSubmit();
+}
+
+/** `shows` is told the `earlier` and `later` places, or null. `turnTo` is given one, or {} for the newest. */
 export function pager(turnTo) {
-  let trail = []; // the cursors that led to this page, and its own
-  let next = null;
-  const newest = button("Newest", () => turnTo(null));
-  const later = button("Later", () => turnTo(trail.at(-2) ?? null), { disabled: true });
-  const earlier = button("Earlier", () => turnTo(next), { disabled: true });
+  let places = {};
+  const newest = button("Newest", () => turnTo({}));
+  const later = button("Later", () => turnTo(places.later), { disabled: true });
+  const earlier = button("Earlier", () => turnTo(places.earlier), { disabled: true });
   return {
     element: h("div", { class: "paging", "data-harmless": true }, newest, later, earlier),
-    shows(cursor, itsNext) {
-      trail = cursor === null ? [] : [...trail.filter((each) => each > cursor), cursor];
-      next = itsNext;
-      later.disabled = cursor === null;
-      earlier.disabled = next === null;
+    shows(beside) {
+      places = beside;
+      later.disabled = !places.later;
+      earlier.disabled = !places.earlier;
     },
   };
 }

@@ -184,13 +184,15 @@ def test_the_service_raises_and_logs_an_alarm_and_a_feed_fault(config, caplog):
     assert "Pocket 17 comes too often" in caplog.text
 
 
-def test_one_number_fifteen_times_running_reaches_the_metrics_and_the_log(config, caplog):
+def test_one_number_fifteen_times_running_alarms_everywhere(config, tmp_path, caplog, capsys):
     add_rounds(config, fair(4) + ["17"] * 15 + fair(4, seed=1), stations="")
     with watching(config) as monitor:
         registry = CollectorRegistry()
         registry.register(monitor)
         assert registry.get_sample_value("tableside_bias_alarm", {"test": "runs"}) == 1
     assert "Pocket 17 came 15 times running, in rounds 5 to 19" in caplog.text
+    bias(config=tmp_path / "table.toml")
+    assert capsys.readouterr().out.startswith("ALARM after 23 spins")
 
 
 def test_a_start_goes_on_from_the_checkpoint_and_ends_where_a_full_reading_does(config):
