@@ -22,7 +22,10 @@ SERVICES = ("tableside", "tableside-bridge")
 COMMANDS = (*SERVICES, "tableside-sim")
 NIGHTLY = ("tableside-backup", "tableside-verify")  # each is a unit and its timer
 LASTING = (*SERVICES, "tableside-spare")  # the units that an upgrade restarts
-UNITS = (*(f"{name}@.service" for name in (*LASTING, *NIGHTLY)), *(f"{name}@.timer" for name in NIGHTLY))
+UNITS = (
+    *(f"{name}@.service" for name in (*LASTING, *NIGHTLY, "tableside-video")),
+    *(f"{name}@.timer" for name in NIGHTLY),
+)
 SYSTEM_FILES = {
     **{unit: f"etc/systemd/system/{unit}" for unit in UNITS},
     "tableside.sysusers": "etc/sysusers.d/tableside.conf",

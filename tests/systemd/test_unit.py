@@ -22,7 +22,7 @@ needs_analyze = pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="
 def analyze(folder, text, *arguments):
     # `verify` wants the program to exist, and here it is not installed.
     unit = folder / "tableside@one.service"
-    unit.write_text(re.sub(r"/opt/tableside/current/bin/\S+", sys.executable, text))
+    unit.write_text(re.sub(r"/(opt/tableside/current|usr/local)/bin/\S+", sys.executable, text))
     return subprocess.run(["systemd-analyze", *arguments, unit], capture_output=True, text=True)
 
 
