@@ -6,6 +6,7 @@ import jsonschema
 import pytest
 
 from controller.adapters.http.routes import TABLE_ROUTES
+from controller.core.actors import token_digest
 from controller.games import GAMES
 from simulators.live import LiveTable, new_id, wait_until
 from tests.support.network.api_clients import LONG_ROUNDS
@@ -135,6 +136,8 @@ def test_roulettes_replies_conform(roulette):
     assert tour("GET /v1/names", query="like=A")["names"] == ["a"]
     assert tour("GET /v1/rounds/{n}/bets", at=1, query="times=true")["bets"][1]["withdrawn_at"]
     tour("GET /v1/players")
+    tour("POST /v1/token-holders", "platform", token_sha256=[token_digest(token), "0" * 64])
+    tour("POST /v1/batch", "platform", requests=[{"route": "players", "body": {"player": "a"}}])
     tour("GET /v1/stakes", "viewer")
     tour("POST /v1/table/sign-out", id=new_id())
     tour("GET /v1/log")
