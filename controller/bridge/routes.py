@@ -1,8 +1,6 @@
 """The bridge's API. It handles bets and balances, and forwards other requests to the table."""
 
-import asyncio
 import time
-from contextlib import suppress
 from typing import Annotated, TypedDict
 
 import apsw
@@ -17,14 +15,11 @@ from controller.adapters.http.quotas import player_write_limit
 from controller.adapters.http.routes import TABLE_ROUTES
 from controller.adapters.http.routes.money import PlayerToken, TokenRequest
 from controller.adapters.http.routing import Caller, Route, Routes, json_response, make_app
-from controller.bridge.money.follower import TransferFollower
+from controller.bridge.money.balances import Balances, known_balance
 from controller.bridge.money.orders import Orders, WalletUser
-from controller.bridge.money.payments import Payments
 from controller.bridge.money.store import BridgeStore
-from controller.bridge.peers.http_wallet import HttpWallet
-from controller.bridge.peers.retry import NoAnswer, Retry
-from controller.bridge.peers.table import Json, Table, in_path
-from controller.bridge.peers.wallet import WalletRefusal
+from controller.bridge.peers.retry import NoAnswer
+from controller.bridge.peers.table import Json, Table
 from controller.bridge.proxy import TableProxy
 from controller.bridge.settings import BridgeApi
 from controller.core.actors import PLATFORM, PLAYER, STAFF_AND_PLAYERS, Actor, token_digest
@@ -35,9 +30,6 @@ from controller.core.money.rules import RAISE
 from controller.core.refusal import Refusal
 from controller.core.round.views import PlayerView
 from controller.runtime.channel import no_answer
-
-SETTLE_SECONDS = 1  # that reading a balance waits for the feed and the player's payments
-BALANCE_SECONDS = 2
 
 routes = Routes()
 
@@ -61,17 +53,10 @@ class ChangedWalletAccount(TypedDict):
 
 class BridgeRoutes:
     def __init__(
-        self,
-        api: BridgeApi,
-        store: BridgeStore,
-        table: Table,
-        wallet: HttpWallet,
-        follower: TransferFollower,
-        payments: Payments,
-        orders: Orders,
+        self, api: BridgeApi, store: BridgeStore, table: Table, balances: Balances, orders: Orders
     ) -> None:
-        self._api, self._store, self._table, self._wallet = api, store, table, wallet
-        self._follower, self._payments, self._orders = follower, payments, orders
+        self._api, self._store, self._table = api, store, table
+        self._balances, self._orders = balances, orders
         self._bodies, self._player_writes = BodyReader(), player_write_limit()
         self._proxy = TableProxy(table, api, self._bodies)
 
@@ -83,6 +68,7 @@ class BridgeRoutes:
     async def _handle(self, route: Route, request: web.Request) -> web.StreamResponse:
         """Bets are placed with a platform's token, so the bridge must check all that the table would."""
         try:
+            arrived = request.content.is_eof()
             caller = await self._identify(request)
             caller.actor.check_role(route.roles)
             arguments = route.read_parameters(request)
@@ -90,7 +76,8 @@ class BridgeRoutes:
                 arguments["body"] = body = parse_body(
                     await self._bodies.read(request, caller.actor.role), route.body
                 )
-                caller = await self._identify(request)  # the token may have ended while the body arrived
+                if not arrived:  # the token may have ended meanwhile
+                    caller = await self._identify(request)
                 if isinstance(body, Command):
                     body.check_sender(caller.actor)
             return json_response(await route.handler(self, caller, **arguments))
@@ -101,23 +88,27 @@ class BridgeRoutes:
 
     async def _identify(self, request: web.Request) -> Caller:
         """Only the table knows whether a token still holds."""
-        me = await self._table.call("GET", "me", sender=self._proxy.sender(request))
-        return Caller(
-            Actor(me["name"], me["role"]), Tokens.digest_in(request.headers["Authorization"]), request
-        )
+        digest = Tokens.digest_in(request.headers.get("Authorization", ""))
+        actor = await self._table.holder(digest) if digest else None
+        if actor is None:  # the table words the refusal, and counts it against the sender's address
+            me = await self._table.call("GET", "me", sender=self._proxy.sender(request))
+            actor = Actor(me["name"], me["role"])
+        return Caller(actor, digest, request)
 
     def _wallet_user(self, caller: Caller, wallet_calls: int) -> WalletUser:
         """Each call that a player causes to the wallet counts as one of their changes."""
         if caller.actor.role != PLAYER:
-            return WalletUser(caller.actor, None)
+            return WalletUser(caller.actor, caller.token_digest, None)
         rows = self._store.read("SELECT session FROM sessions WHERE token_sha256 = ?", caller.token_digest)
         if not rows:
             message = "This token has no session with the wallet. The platform must get it from the bridge."
             raise Refusal("no_session", message, 403)
         self._player_writes.count(caller.actor.name, max(1, wallet_calls))
-        return WalletUser(caller.actor, rows[0][0])
+        return WalletUser(caller.actor, caller.token_digest, rows[0][0])
 
     async def _post_as(self, caller: Caller, path: str, body: object) -> Json:
+        if caller.actor.role == PLAYER:
+            return await self._table.in_batch(path, body, caller.token_digest, as_player=True)
         return await self._table.call("POST", path, body, self._proxy.sender(caller.request))
 
     @routes.add("POST", "player-tokens", [PLATFORM], reply=PlayerToken)
@@ -141,11 +132,17 @@ class BridgeRoutes:
     async def change_bets(self, caller: Caller, body: ChangeBets) -> Json:
         """Withdraws some bets and places others, whole or not at all. The new stakes are debited first."""
         by = self._wallet_user(caller, len(body.bets))
+        player, was_at_rest = body.player, self._balances.at_rest(body.player)
         if body.bets:
-            await self._orders.change_bets(by, body)
+            order = await self._orders.change_bets(by, body)
+            account, left = order.account or await self._table.account(player), order.balance
         else:
-            await self._post_as(caller, body.path, body)
-        return {"id": body.id, "account": await self._account(by, body.player, catch_up=bool(body.withdraw))}
+            account, left = (await self._post_as(caller, body.path, body))["account"], None
+        if left is not None and not body.withdraw and was_at_rest and self._balances.at_rest(player):
+            money = known_balance(left)  # the bridge has moved nothing else for the player
+        else:
+            money = await self._balances.read(player, by.session, catch_up=bool(body.withdraw))
+        return {"id": body.id, "account": account | money}
 
     @routes.add("POST", Decide.path, Decide.roles, reply=Decision)
     async def decide(self, caller: Caller, body: Decide) -> Decision | Json:
@@ -155,34 +152,26 @@ class BridgeRoutes:
             return await self._orders.raise_bet(by, body)
         return await self._post_as(caller, body.path, body)
 
+    @routes.add("POST", "batch", [PLATFORM])
+    async def refuse_batch(self, caller: Caller) -> Json:
+        """Always refused, since the table would take its bets unpaid. The bridge makes its own batches."""
+        raise Refusal("no_batches", "A bridge takes no batches. Send each request to its own route.", 404)
+
     @routes.add("GET", "players/{player:.+}", STAFF_AND_PLAYERS, reply=WalletAccount)
-    async def read_player(self, caller: Caller, player: Player) -> Json | web.StreamResponse:
+    async def read_player(
+        self,
+        caller: Caller,
+        player: Player,
+        wallet: Annotated[bool, Meta(description="With false, the wallet is not asked.")] = True,
+    ) -> Json | web.StreamResponse:
         """A player's bets and choices, with the wallet's balance."""
         if caller.actor.role not in (PLATFORM, PLAYER):  # a wallet's balance is none of the staff's business
             return await self._proxy.forward(caller.request)
         caller.actor.check_player(player)
-        return await self._account(self._wallet_user(caller, 1), player, catch_up=True)
-
-    async def _account(self, by: WalletUser, player: str, catch_up: bool) -> Json:
-        """The table's account, with the wallet's balance after a moment for payments that are due."""
-        account = await self._table.call("GET", f"players/{in_path(player)}")
-        with suppress(TimeoutError):
-            async with asyncio.timeout(SETTLE_SECONDS):
-                if catch_up:
-                    await self._follower.catch_up()
-                await self._payments.until_sent(player)
-        pending = self._payments.pending(player)
-        balance = problem = None
-        try:
-            balance = await Retry(BALANCE_SECONDS)(lambda: self._wallet.balance(player, by.session))
-        except WalletRefusal as refusal:
-            problem = {"error": refusal.reason, "message": refusal.message}
-        except NoAnswer:
-            problem = {
-                "error": "wallet_unavailable",
-                "message": "Your wallet is not answering at the moment.",
-            }
-        return account | {"balance": balance, "pending": pending, "wallet_problem": problem}
+        by = self._wallet_user(caller, 1)
+        account = await self._table.account(player)
+        money = await self._balances.read(player, by.session, catch_up=True) if wallet else {"balance": None}
+        return account | money
 
 
 def full_disk_app(api: BridgeApi) -> web.Application:

@@ -6,16 +6,18 @@ import os
 import signal
 import tempfile
 from contextlib import AsyncExitStack, ExitStack, closing
+from functools import partial
 from pathlib import Path
 
 import apsw
-import uvloop
 
-from controller.adapters.http.listener import Listener
+from controller.adapters.http.listener import Listener, run_for_crowds
 from controller.adapters.http.settings import tls_context
 from controller.adapters.log import logging_to_stderr
 from controller.bridge.metrics import Metrics
+from controller.bridge.money.balances import Balances
 from controller.bridge.money.follower import TransferFollower, check_same_table
+from controller.bridge.money.open_round import OpenRound
 from controller.bridge.money.orders import Orders
 from controller.bridge.money.payments import Payments
 from controller.bridge.money.placing import StakePlacer
@@ -24,6 +26,7 @@ from controller.bridge.peers.client import connect
 from controller.bridge.peers.http_wallet import HttpWallet, TableFacts
 from controller.bridge.peers.retry import NoAnswer, Retry
 from controller.bridge.peers.table import Table
+from controller.bridge.peers.turns import Turns
 from controller.bridge.routes import BridgeRoutes, full_disk_app
 from controller.bridge.settings import BridgeConfig
 from controller.journal.lock import lock_state_dir
@@ -55,7 +58,7 @@ def run_bridge(config: BridgeConfig) -> None:
             ) from None
         except UserError:
             raise UserError(f"{state_dir}: a bridge or a table is already running on this folder.") from None
-        uvloop.run(_run(config, Listener(config.api)))
+        run_for_crowds(_run(config, Listener(config.api)))
         log.info("Stopped.")
 
 
@@ -124,7 +127,7 @@ async def _work(
         starting = tasks.create_task(_start(config, store, table, metrics, listener, parts, tasks))
         await stopping.wait()
         notify("STOPPING=1")
-        if starting.done() and (under_way := set(starting.result().under_way.values())):
+        if starting.done() and (under_way := {task for _, task in starting.result().under_way.values()}):
             await asyncio.wait(under_way, timeout=STOP_SECONDS)
         await store.on_disk()
         raise _Stop
@@ -146,32 +149,35 @@ async def _start(
         lambda: bool(follower and follower.following),
     )
     facts = await _meet_table(store, table)
-    # Each has connections of its own, so that no crowd of winners or readers can delay a bet.
-    for_bets, for_payments, for_balances = [
-        HttpWallet(
-            await parts.enter_async_context(connect(config.wallet, 0)),
-            config.wallet,
-            facts,
-            metrics.count_call,
-        )
-        for _ in range(3)
-    ]
-    payments = Payments(store, for_payments, tasks)
+    to_wallet = await parts.enter_async_context(connect(config.wallet, 0))
+    wallet = HttpWallet(to_wallet, config.wallet, facts, metrics.count_call)
+    payments, open_round = Payments(store, wallet, tasks), OpenRound(table)
     follower = TransferFollower(store, table, payments)
-    placing = StakePlacer(store, for_bets, table, payments, tasks, config.wallet.bet_seconds)
-    orders = Orders(store, table, follower, placing)
+    debit_unsent = partial(metrics.count_busy, "debit")
+    placing = StakePlacer(
+        store,
+        wallet,
+        Turns(wallet, debit_unsent),
+        table,
+        open_round,
+        payments,
+        tasks,
+        config.wallet.bet_seconds,
+    )
+    orders = Orders(store, table, open_round, follower, placing, debit_unsent)
+    balances = Balances(wallet, Turns(wallet, partial(metrics.count_busy, "balance")), follower, payments)
     metrics.gauge(
         "stakes_under_way", "Stakes between the wallet and the table.", lambda: len(placing.under_way)
     )
 
     def on_event(event: str | None) -> None:
-        orders.on_event(event)
+        open_round.on_event(event)
         follower.on_event(event)
 
     placing.recover()
     for work in (payments.keep_looking(), follower.keep_following(), table.listen(on_event)):
         tasks.create_task(work)
-    routes = BridgeRoutes(config.api, store, table, for_balances, follower, payments, orders)
+    routes = BridgeRoutes(config.api, store, table, balances, orders)
     await parts.enter_async_context(listener.serving(routes.app(), CLOSE_SECONDS))
     log.info("The bridge of %s is running: players use %s", facts.table, config.api.url)
     notify("READY=1")

@@ -76,8 +76,8 @@ class WalletSection(Peer):
     timeout_seconds: float = Field(default=2, gt=0, le=60)
     """The time allowed for one call."""
     bet_seconds: float = Field(default=4, gt=0, le=60)
-    """The time allowed for all attempts at a stake's debit."""
-    calls_at_once: int = Field(default=128, ge=1, le=1000)
+    """The time allowed for all attempts at a stake's debit, from when its turn comes."""
+    calls_at_once: int = Field(default=512, ge=1, le=1000)
     """Stakes, payments and balances each have this many, so that no crowd of winners delays a bet."""
 
     def secret(self) -> str:

@@ -44,15 +44,15 @@ class Accounts:
         self._need_live(session)
         return self._usable_balance(player)
 
-    def move(self, call: str, asked: Json, forgetful: bool = False) -> None:
-        """A debit, a credit or a rollback. A `forgetful` wallet does not notice that it has had this id."""
+    def move(self, call: str, asked: Json, forgetful: bool = False) -> int:
+        """Books a call, and returns the balance. A `forgetful` wallet does not notice a repeated id."""
         with self._db:
             if (earlier := self._entry(asked["id"])) and not forgetful:
                 if (earlier["call"], earlier["player"]) != (call, asked["player"]) or (
                     call != "rollback" and earlier["amount"] != asked["amount"]
                 ):
                     raise Refused("duplicate_id")
-                return
+                return int(self._player(asked["player"])["balance"])
             balance = self._usable_balance(asked["player"])
             amount = self._amount_of(call, asked, balance)
             self._db.execute(
@@ -60,7 +60,9 @@ class Accounts:
                 " :reference, :round, :round_closed, :table)",
                 asked | {"call": call, "amount": amount},
             )
-            self._add(asked["player"], -amount if call == "debit" else amount)
+            change = -amount if call == "debit" else amount
+            self._add(asked["player"], change)
+        return balance + change
 
     def _amount_of(self, call: str, asked: Json, balance: int) -> int:
         reference = asked["reference"]

@@ -139,10 +139,10 @@ class WalletServer:
         transaction = msgspec.structs.asdict(_read(body, _Transaction))
 
         def move() -> Json:
-            accounts.move(call, transaction)
+            left = accounts.move(call, transaction)
             if twice:
                 accounts.move(call, transaction, forgetful=True)
-            return {}
+            return {"balance_after": left}
 
         return transaction["id"], move
 

@@ -37,3 +37,9 @@ groups:
         annotations:
           summary: "{{ $labels.table }} gets no answer to over 5% of its calls to the wallet."
           runbook: docs/operate/runbook.md#tablesidewalletfailing
+      - alert: TablesideBridgeBusy
+        expr: sum without (call) (increase(tableside_bridge_busy_total[5m])) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.table }} has a bridge that is too busy to send every bet and balance to the wallet."
+          runbook: docs/operate/runbook.md#tablesidebridgebusy

@@ -49,3 +49,12 @@ tests:
       - expr: *firing
         eval_time: 8m
         exp_samples: [{ labels: '{alertname="TablesideWalletFailing",table="sick"}', value: 1 }]
+  - name: TablesideBridgeBusy
+    interval: 1m
+    input_series:
+      - { series: 'tableside_bridge_busy_total{table="sick",call="debit"}', values: 0x7 1 }
+      - { series: 'tableside_bridge_busy_total{table="well",call="debit"}', values: 0 9x7 }
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 8m
+        exp_samples: [{ labels: '{alertname="TablesideBridgeBusy",table="sick"}', value: 1 }]

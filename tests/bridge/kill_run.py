@@ -34,6 +34,7 @@ PLAYERS, POOR_PLAYERS, AT_ONCE = 12, 2, 2
 RICH, POOR = 10**9, 2000
 IMPATIENT = {"timeout_seconds": 0.4, "bet_seconds": 0.6}
 LOST = 0.01  # of the bridge's requests to the table, and as many of its calls to the wallet
+AS_PLAYER = b'"as_player":true'  # in a batch
 SPIN_SPEED, IDLE_SPEED = 3000, 5
 
 
@@ -110,7 +111,7 @@ class KillRun:
         if self.random.random() >= LOST or request.startswith(b"GET /v1/events"):
             return None
         # Only what the bridge sends in its own name is its to shut out if it comes late.
-        own = self.casino.table.tokens["platform"].encode() in request
+        own = self.casino.table.tokens["platform"].encode() in request and AS_PLAYER not in request
         held_stake_outcome = self.random.choice(["lost_request", "lost_reply", *["held"] * own])
         self.counts[f"link {held_stake_outcome}"] += 1
         return held_stake_outcome

@@ -44,9 +44,12 @@ def ann(casino):
     return casino.seat()
 
 
-def once(held_stake_outcome, start):
+BETS, DECISIONS = b'"route":"bets"', b'"route":"decisions"'  # in a batch
+
+
+def once(held_stake_outcome, mark):
     fates = iter([held_stake_outcome])
-    return lambda request: next(fates, None) if request.startswith(start) else None
+    return lambda request: next(fates, None) if mark in request else None
 
 
 def account_of(player):
@@ -84,7 +87,7 @@ def test_a_winner_is_credited_and_a_loser_is_told_that_the_round_is_over(casino,
 def test_a_raise_is_debited_once_for_each_bet(casino, ann, link):
     first, _ = ann.bet(500), ann.bet(200)
     casino.deal("2", "K")
-    link.held_stake_outcome = once("lost_reply", b"POST /v1/decisions")
+    link.held_stake_outcome = once("lost_reply", DECISIONS)
     decision = {"id": ann.new_id(), "bet": first["id"], "choice": "raise"}
     assert [ann.post("decisions", **decision).json()["cost"] for _ in range(2)] == [700, 700]
     assert ann.post("decisions", **decision | {"id": ann.new_id()}).json()["error"] == "already_decided"
@@ -128,7 +131,7 @@ def test_a_bet_that_the_table_refuses_is_rolled_back_and_a_hopeless_one_is_never
 
 def test_a_bet_that_is_late_once_it_is_paid_is_rolled_back(casino, ann, link):
     def close_betting_first(request):
-        if request.startswith(b"POST /v1/bets"):
+        if BETS in request:
             casino.deal("2")
 
     link.held_stake_outcome = close_betting_first
@@ -158,9 +161,9 @@ def test_a_call_without_an_answer_is_sent_again_with_its_id(casino, ann, mishap)
 
 
 def test_a_bet_whose_reply_is_lost_stands(casino, ann, link):
-    link.held_stake_outcome = once("lost_reply", b"POST /v1/bets")
+    link.held_stake_outcome = once("lost_reply", BETS)
     assert ann.bet(500)["status"] == "accepted"
-    assert link.held_stake_outcome(b"POST /v1/bets") is None  # it has been used
+    assert link.held_stake_outcome(BETS) is None  # it has been used
     assert (account_of(ann)["at_stake"], ann.booked()) == (500, [("stake", -500)])
 
 
@@ -170,7 +173,7 @@ def test_a_bet_of_unknown_fate_is_blocked_before_it_is_rolled_back(casino, ann, 
     def held_stake_outcome(request):
         if request.startswith(b"DELETE"):
             booked_at_the_block.append(ann.booked())
-        return "held" if request.startswith(b"POST /v1/bets") else None
+        return "held" if BETS in request else None
 
     link.held_stake_outcome, bet = held_stake_outcome, ann.new_id()
     assert wait_until(lambda: _patiently(ann.bet, 500, id=bet), "its fate")["reason"] == "table_unavailable"
@@ -190,7 +193,7 @@ def test_a_bet_that_overtakes_the_block_of_its_id_stands(casino, ann, link):
             arrived[0].start()
         if request.startswith(b"DELETE"):
             return "lost_request" if arrived[0].is_alive() else None
-        return "held" if request.startswith(b"POST /v1/bets") else None
+        return "held" if BETS in request else None
 
     link.held_stake_outcome, bet = held_stake_outcome, ann.new_id()
     assert wait_until(lambda: _patiently(ann.bet, 500, id=bet), "its fate")["status"] == "accepted"
@@ -312,6 +315,7 @@ def test_the_bridge_lends_nobody_its_own_rights(casino, ann):
         (ann.token, f"GET players/{quote(bob.name)}", None, "forbidden"),
         (ann.token, "GET transfers", None, "forbidden"),
         (no_session, "POST bets", {"round": number, "bets": [slip]}, "no_session"),
+        ("platform", "POST batch", {"requests": []}, "no_batches"),
         ("viewer", "POST bets", {"round": number, "bets": [slip]}, "forbidden"),
         (new_id(), "POST bets", {"round": number, "bets": [slip]}, "unauthorized"),
         (new_id(), "GET table", None, "unauthorized"),
@@ -357,7 +361,7 @@ def test_the_alerts_ask_only_for_metrics_that_exist(running):
 
 def test_a_token_that_ends_while_its_bet_arrives_is_not_debited(casino, link, ann):
     admitted, ended = threading.Event(), threading.Event()
-    link.held_stake_outcome = lambda request: admitted.set() if b"/v1/me" in request else None
+    link.held_stake_outcome = lambda request: admitted.set() if b"/v1/token-holders" in request else None
     body = json.dumps({"round": casino.table.view["round"], "bets": [ann.slip(500)]}).encode()
 
     def slowly():
@@ -373,6 +377,19 @@ def test_a_token_that_ends_while_its_bet_arrives_is_not_debited(casino, link, an
         finally:
             ended.set()
     assert (reply.result().status_code, ann.booked()) == (401, [])
+
+
+def test_the_table_is_asked_once_for_a_screens_file_and_each_time_for_its_page(casino, link):
+    asked, http = [], casino.bridge.http
+    link.held_stake_outcome = lambda request: asked.append(request.split()[1].decode())
+    for encoding in ("gzip", "identity") * 2:
+        path = "/" + re.search(r'src="(static/[^"]+)"', http.get("/terminal").text)[1]
+        ours, theirs = (
+            each.get(path, headers={"Accept-Encoding": encoding}) for each in (http, casino.table.http)
+        )
+        assert ours.content == theirs.content
+        assert {**ours.headers, "date": ""} == {**theirs.headers, "date": ""}
+    assert (asked.count("/terminal"), asked.count(path)) == (4, 2)
 
 
 def test_sighup_leaves_a_bridge_without_a_certificate_running(casino, ann):

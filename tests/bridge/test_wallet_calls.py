@@ -129,6 +129,12 @@ def test_fields_that_a_call_does_not_need_may_hold_anything(calling, mark, odd):
         calling(lambda wallet: wallet.balance("ann", None), answering(start + b'"status": "ok"}'))
 
 
+@pytest.mark.parametrize(("told", "used"), [(b"700", 700), (b"-5", -5), *((odd, None) for odd in ODD_VALUES)])
+def test_only_a_whole_number_counts_as_the_balance_after_a_debit(calling, told, used):
+    reply = b'{"id": "ID", "status": "ok", "balance": 1, "balance_after": %s}' % told
+    assert calling(lambda wallet: wallet.debit(DEBIT), answering(reply)) == used
+
+
 def read_statement(calling, **changes):
     async def entries(wallet):
         return [entry async for entry in wallet.entries(AT, "2028")]

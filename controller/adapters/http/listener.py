@@ -1,14 +1,16 @@
 """Accepts connections for an aiohttp application, up to a limit, with a renewable certificate."""
 
 import asyncio
+import gc
 import logging
 import resource
 import socket
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Coroutine
 from contextlib import asynccontextmanager, suppress
 from functools import cached_property
 from typing import Any
 
+import uvloop
 from aiohttp import web
 
 from controller.adapters.http import limits
@@ -80,6 +82,15 @@ class Listener:
     async def _connect(self, server: web.Server, client: socket.socket) -> None:
         with suppress(OSError):
             await asyncio.get_running_loop().connect_accepted_socket(server, client, ssl=self.tls)
+
+
+def run_for_crowds(main: Coroutine[Any, Any, None]) -> None:
+    """Runs a server's event loop, with garbage collection set for thousands of open requests."""
+    gc.freeze()
+    # Seldom, or a crowd's requests would be walked while they wait. The middle generation is kept small,
+    # since walking ten young ones at once would stop everybody for half a second.
+    gc.set_threshold(50_000, 1, 15)
+    uvloop.run(main)
 
 
 def _raise_file_limit() -> int:

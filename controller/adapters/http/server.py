@@ -1,16 +1,14 @@
 """Serves the API and the screens, in a process of their own, until the table stops."""
 
-import gc
 import os
 from collections.abc import Sequence
 from multiprocessing.connection import Connection
 
-import uvloop
 from aiohttp import web
 
 from controller.adapters.http.access import Tokens
 from controller.adapters.http.api import Api
-from controller.adapters.http.listener import Listener
+from controller.adapters.http.listener import Listener, run_for_crowds
 from controller.adapters.http.openapi import documentation_pages
 from controller.adapters.http.routes import TABLE_ROUTES
 from controller.adapters.http.routing import make_app
@@ -49,8 +47,4 @@ def serve(
             api.bodies.refuse_arriving()
         os._exit(0)  # without waiting for a thread that is making a report
 
-    gc.freeze()
-    # Seldom, or a crowd's requests would be walked while they wait. The middle generation is kept small,
-    # since walking ten young ones at once would stop everybody for half a second.
-    gc.set_threshold(50_000, 1, 15)
-    uvloop.run(run())
+    run_for_crowds(run())

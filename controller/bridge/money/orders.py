@@ -2,119 +2,105 @@
 
 import asyncio
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
 import msgspec
-from msgspec.structs import asdict
 
 from controller.adapters.http.limits import try_later
 from controller.bridge.money.follower import TransferFollower
-from controller.bridge.money.placing import StakePlacer
+from controller.bridge.money.open_round import OpenRound, bet_refusal
+from controller.bridge.money.placing import Order, StakePlacer
 from controller.bridge.money.stakes import RequestKey, Stake, find_stakes
 from controller.bridge.money.store import BridgeStore
 from controller.bridge.peers.retry import NoAnswer
 from controller.bridge.peers.table import Json, Table, in_path
-from controller.core.actors import Actor
-from controller.core.commands.money import ChangeBets, Decide, Decision, PlaceBets
+from controller.core.actors import PLAYER, Actor
+from controller.core.commands.money import ChangeBets, Decide, Decision, OwnSlip, PlaceBets, Slip
 from controller.core.money.rules import RAISE, AnyRules
 from controller.core.refusal import Refusal
 from controller.core.round import betting
-from controller.core.settings import Limits
-from controller.games import GAMES
 
 ANSWER_SECONDS = 10
 CATCH_UP_SECONDS = 2
 MAX_UNDER_WAY = 20_000
-BETTING_GOES_ON = ("bets_accepted", "bet_withdrawn", "bet_blocked", "token_issued", "player_left")
 
 
 class WalletUser(NamedTuple):
     actor: Actor
+    token_digest: str
     session: str | None
 
 
 class Orders:
-    def __init__(
-        self, store: BridgeStore, table: Table, follower: TransferFollower, placing: StakePlacer
-    ) -> None:
-        self._store, self._table, self._follower, self._placing = store, table, follower, placing
-        self._open: tuple[int, AnyRules] | None = None  # the round that was last seen to take bets
+    """Nothing is awaited between finding a request new and recording it, so copies cannot both begin."""
 
-    def on_event(self, event: str | None) -> None:
-        if event not in BETTING_GOES_ON:
-            self._open = None
+    def __init__(
+        self,
+        store: BridgeStore,
+        table: Table,
+        open_round: OpenRound,
+        follower: TransferFollower,
+        placing: StakePlacer,
+        on_busy: Callable[[], None],
+    ) -> None:
+        self._store, self._table, self._open_round = store, table, open_round
+        self._follower, self._placing, self._on_busy = follower, placing, on_busy
 
     async def place_bets(self, by: WalletUser, command: PlaceBets) -> list[betting.BetAnswer]:
         asked = [_asked("bets", slip.id, [command.round, slip]) for slip in command.bets]
+        rules = await self._rules_or_why_not(command.round)
+        stakes: dict[str, list[Stake]] = {}  # by id
+        new: list[Stake] = []
         refusals: dict[int, Refusal] = {}
-        rules: AnyRules | Refusal | None = None
-        if not all(self._recorded(each) for each in asked):
-            try:
-                rules = await self._rules_of(command.round, len(asked))
-            except Refusal as closed:
-                if closed.status != 409:
-                    raise
-                rules = closed
-        new: dict[str, Stake] = {}
         for place, (each, slip) in enumerate(zip(asked, command.bets, strict=True)):
-            if rules is None or each.request in new or self._recorded(each):
-                continue
+            stakes[slip.id] = stakes.get(slip.id) or self._placing.recorded(each)
             try:
-                if isinstance(rules, Refusal):
-                    raise rules
-                new[each.request] = self._price(by, each, rules, command.round, **asdict(slip))
+                if not stakes[slip.id]:
+                    stakes[slip.id] = [self._price(by, each, rules, command.round, slip.player, slip)]
+                    new += stakes[slip.id]
             except Refusal as refusal:
                 refusals[place] = refusal
         if new:
-            self._placing.start_bets(list(new.values()))
-        await self._until_decided(asked)
-        return [self._bet_answer(each, refusals.get(place)) for place, each in enumerate(asked)]
+            self._start(Order(new, by.token_digest))
+        await self._until_decided(stake for some in stakes.values() for stake in some)
+        return [
+            _bet_answer(each, refusals.get(place) or _why_refused(each, stakes[each.request]))
+            for place, each in enumerate(asked)
+        ]
 
-    def _bet_answer(self, asked: RequestKey, refusal: Refusal | None) -> betting.BetAnswer:
-        if refusal is None:
-            try:
-                self._outcome(asked)
-                return {"id": asked.request, "status": "accepted", "reason": None}
-            except Refusal as recorded:
-                refusal = recorded
-        return {"id": asked.request, "status": "refused", "reason": refusal.code, "message": refusal.message}
-
-    async def change_bets(self, by: WalletUser, command: ChangeBets) -> None:
+    async def change_bets(self, by: WalletUser, command: ChangeBets) -> Order:
         """The new bets are paid before the old ones are withdrawn, so the change is whole or not made."""
         asked = _asked("bet-changes", command.id, command)
-        if not self._recorded(asked):
-            rules = await self._rules_of(command.round, len(command.bets))
-            if not self._recorded(asked):  # a copy of the request may have overtaken us
-                if len({slip.id for slip in command.bets}) < len(command.bets):
-                    raise _refusal("id_conflict")
-                stakes = [
-                    self._price(by, asked, rules, command.round, player=command.player, **asdict(slip))
-                    for slip in command.bets
-                ]
-                self._placing.start_change(stakes, command.withdraw)
-        await self._until_decided([asked])
-        try:
-            self._outcome(asked)
-        except Refusal as refusal:
+        rules = await self._rules_or_why_not(command.round)
+        order = Order(self._placing.recorded(asked), by.token_digest, command.withdraw)
+        if not order.stakes:
+            order.stakes = [
+                self._price(by, asked, rules, command.round, command.player, slip) for slip in command.bets
+            ]
+            if len({slip.id for slip in command.bets}) < len(command.bets):
+                raise bet_refusal("id_conflict")
+            self._start(order)
+        await self._until_decided(order.stakes)
+        if refusal := _why_refused(asked, order.stakes):
             if refusal.code == "insufficient_funds" and command.withdraw:
                 advice = "It must cover the new chips before the old ones come back, so take those off first."
-                raise Refusal(refusal.code, f"{refusal.message} {advice}") from None
-            raise
+                raise Refusal(refusal.code, f"{refusal.message} {advice}")
+            raise refusal
+        return order
 
     async def raise_bet(self, by: WalletUser, command: Decide) -> Decision:
         asked = _asked("decisions", command.id, command)
-        if not self._recorded(asked):
-            await self._need_room(1)
-            bet = await self._table.call("GET", f"bets/{in_path(command.bet)}")
-            if "player" not in bet or not by.actor.may_see(bet["player"]):
-                raise betting.unknown_bet(command.bet)
-            account = await self._table.call("GET", f"players/{in_path(bet['player'])}")
-            if not self._recorded(asked):
-                self._placing.start_raise(self._price_raise(by, asked, bet, account))
-        await self._until_decided([asked])
-        stakes = self._outcome(asked)
+        if not (stakes := self._placing.recorded(asked)):
+            await self._need_feed()
+            bet, account = await self._bet_and_account(by.actor, command.bet)
+            if not (stakes := self._placing.recorded(asked)):  # a copy of the request may have overtaken us
+                stakes = self._price_raise(by, asked, bet, account)
+                self._start(Order(stakes, by.token_digest))
+        await self._until_decided(stakes)
+        if refusal := _why_refused(asked, stakes):
+            raise refusal
         total = sum(stake.amount for stake in stakes)
         return Decision(
             id=command.id,
@@ -128,63 +114,69 @@ class Orders:
 
     # Before any money moves
 
-    async def _need_room(self, stakes: int) -> None:
+    async def _need_feed(self) -> None:
         """No money is taken while we could not learn what it wins."""
         if not self._follower.following:
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._follower.catch_up(), CATCH_UP_SECONDS)
         if not self._follower.following:
             raise NoAnswer("the table's transfers cannot be read")
-        if len(self._placing.under_way) + stakes > MAX_UNDER_WAY:
-            raise try_later("busy", "Too many bets are waiting for the wallet.", 503)
 
-    async def _rules_of(self, number: int, stakes: int) -> AnyRules:
-        """The rules of an open round. A plainly late bet is refused here, before the wallet is debited."""
-        await self._need_room(stakes)
-        if self._open is None or self._open[0] != number:
-            view = await self._table.call("GET", "table")
-            if view["phase"] != "betting" or view["round"] != number:
-                raise _refusal("wrong_round" if view["phase"] == "betting" else "betting_closed")
-            self._open = number, _rules_in(view)
-        return self._open[1]
+    async def _rules_or_why_not(self, number: int) -> AnyRules | Refusal | NoAnswer:
+        """The reason is raised only for a new bet, since a repeat is answered from its record."""
+        try:
+            await self._need_feed()
+            return await self._open_round.rules_of(number)
+        except (Refusal, NoAnswer) as why_not:
+            return why_not if isinstance(why_not, NoAnswer) or why_not.status == 409 else NoAnswer(why_not)
 
     def _price(
         self,
         by: WalletUser,
         asked: RequestKey,
-        rules: AnyRules,
+        rules: AnyRules | Refusal | NoAnswer,
         number: int,
-        id: str,
         player: str,
-        on: str,
-        stake: int,
+        slip: Slip | OwnSlip,
     ) -> Stake:
-        wager = rules.wager(on)
+        if isinstance(rules, Exception):
+            raise rules.with_traceback(None)
+        wager = rules.wager(slip.on)
         if wager is None:
-            raise _refusal("unknown_bet")
-        if any(stake * chips > rules.limits(position)[1] for position, chips in wager.chips):
-            raise _refusal("above_maximum")
-        if self._store.read("SELECT 1 FROM stakes WHERE bet = ?", id):
-            raise _refusal("id_conflict")
-        return self._stake(by, asked, id, player, number, wager.name, stake, stake * wager.chip_count)
+            raise bet_refusal("unknown_bet")
+        if any(slip.stake * chips > rules.limits(position)[1] for position, chips in wager.chips):
+            raise bet_refusal("above_maximum")
+        if self._store.read("SELECT 1 FROM stakes WHERE bet = ?", slip.id):
+            raise bet_refusal("id_conflict")
+        amount = slip.stake * wager.chip_count
+        return self._stake(by, asked, slip.id, player, number, wager.name, slip.stake, amount)
+
+    async def _bet_and_account(self, actor: Actor, bet_id: str) -> tuple[Json, Json]:
+        player = actor.name if actor.role == PLAYER else (await self._read_bet(actor, bet_id))["player"]
+        account = await self._table.account(player)
+        standing = next((each for each in account["bets"] if each["id"] == bet_id), None)
+        return standing or await self._read_bet(actor, bet_id), account
+
+    async def _read_bet(self, actor: Actor, bet_id: str) -> Json:
+        bet = await self._table.call("GET", f"bets/{in_path(bet_id)}")
+        if "player" not in bet or not actor.may_see(bet["player"]):
+            raise betting.unknown_bet(bet_id)
+        return bet
 
     def _price_raise(self, by: WalletUser, asked: RequestKey, bet: Json, account: Json) -> list[Stake]:
         """A raise covers all of the player's bets on the position, and each of them gets a debit."""
-        raised = [each for each in account["bets"] if each["on"] == bet["on"]]
-        choice = next((each for each in account["decisions"] if each["on"] == bet["on"]), None)
-        if choice is None or account["round"] != bet["round"]:
+        player, number, on = account["player"], account["round"], bet["on"]
+        raised = [each for each in account["bets"] if each["on"] == on]
+        choice = next((each for each in account["decisions"] if each["on"] == on), None)
+        if choice is None or bet.get("round", number) != number:
             raise Refusal("too_late", "No choice is open on that bet now.")
         under_way = "bet = ? AND route = 'decisions' AND state IN ('asking', 'paid', 'placed')"
         if choice["chosen"] or find_stakes(self._store, under_way, raised[0]["id"]):
-            raise Refusal(
-                "already_decided", f"The choice on {bet['on']} is already {choice['chosen'] or RAISE}."
-            )
-        if RAISE not in choice["choices"] or bet["status"] == "withdrawn":
+            raise Refusal("already_decided", f"The choice on {on} is already {choice['chosen'] or RAISE}.")
+        if RAISE not in choice["choices"] or bet not in raised:
             raise Refusal("no_such_choice", f"That bet cannot choose {RAISE}.")
         return [
-            self._stake(
-                by, asked, each["id"], bet["player"], bet["round"], bet["on"], each["stake"], each["stake"]
-            )
+            self._stake(by, asked, each["id"], player, number, on, each["stake"], each["stake"])
             for each in raised
         ]
 
@@ -199,57 +191,44 @@ class Orders:
         stake: int,
         amount: int,
     ) -> Stake:
-        return Stake(
-            **asked._asdict(),
-            bet=bet,
-            player=player,
-            session=by.session,
-            era=self._follower.era,
-            round=number,
-            wager=on,
-            stake=stake,
-            amount=amount,
-        )
+        return Stake(*asked, bet, player, by.session, self._follower.era, number, on, stake, amount)
+
+    def _start(self, order: Order) -> None:
+        if len(self._placing.under_way) + len(order.stakes) > MAX_UNDER_WAY:
+            self._on_busy()
+            raise try_later("busy", "Too many bets are waiting for the wallet.", 503)
+        self._placing.start(order)
 
     # Afterwards
 
-    def _recorded(self, asked: RequestKey) -> list[Stake]:
-        return find_stakes(self._store, "request = ? AND route = ?", asked.request, asked.route)
-
-    async def _until_decided(self, requests: Sequence[RequestKey]) -> None:
+    async def _until_decided(self, stakes: Iterable[Stake]) -> None:
         under_way = self._placing.under_way
-        stakes = (stake for each in requests for stake in self._recorded(each))
-        tasks = {under_way[stake.id] for stake in stakes if stake.id in under_way}
-        if tasks:
+        if tasks := {under_way[stake.id][1] for stake in stakes if stake.id in under_way}:
             done, _ = await asyncio.wait(tasks, timeout=ANSWER_SECONDS)
             if done != tasks or any(task.cancelled() or task.exception() for task in done):
                 await self._store.on_disk()  # if the disk is to blame, this says so
-                raise NoAnswer("the bet's fate is not known yet")
+                message = (
+                    "The bet is still on its way. Send the same request again to learn what became of it."
+                )
+                raise Refusal("no_answer", message, 503)
         await self._store.on_disk()  # or a restart could still decide otherwise
 
-    def _outcome(self, asked: RequestKey) -> list[Stake]:
-        """Raises Refusal unless they all stand."""
-        stakes = self._recorded(asked)
-        if stakes[0].digest != asked.digest:
-            raise Refusal(
-                "id_conflict", f"The id {asked.request!r} was already used for a different request."
-            )
-        for stake in stakes:
-            if stake.state != "placed":
-                raise Refusal(stake.reason or "", stake.message or "")
-        return stakes
+
+def _why_refused(asked: RequestKey, stakes: list[Stake]) -> Refusal | None:
+    if stakes[0].digest != asked.digest:
+        return Refusal("id_conflict", f"The id {asked.request!r} was already used for a different request.")
+    for stake in stakes:
+        if stake.state != "placed":
+            return Refusal(stake.reason or "", stake.message or "")
+    return None
+
+
+def _bet_answer(asked: RequestKey, refusal: Refusal | None) -> betting.BetAnswer:
+    if refusal is None:
+        return {"id": asked.request, "status": "accepted", "reason": None}
+    return {"id": asked.request, "status": "refused", "reason": refusal.code, "message": refusal.message}
 
 
 def _asked(route: str, request_id: str, content: object) -> RequestKey:
     digest = hashlib.sha256(msgspec.json.encode(content, order="sorted")).hexdigest()[:32]
     return RequestKey(route, request_id, digest)
-
-
-def _refusal(reason: str) -> Refusal:
-    return Refusal(reason, betting.REASONS[reason])
-
-
-def _rules_in(view: Json) -> AnyRules:
-    game = GAMES[view["game"]]
-    settings = {key: value for key, value in view["rules"].items() if key in game.settings.model_fields}
-    return game.rules(game.settings.model_validate(settings), Limits.model_validate(view["limits"]))

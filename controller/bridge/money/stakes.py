@@ -2,15 +2,14 @@
 
 import time
 import uuid
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from msgspec.structs import replace
+from msgspec import Struct, field
+from msgspec.structs import astuple, replace
 
 from controller.bridge.money.store import BridgeStore
 from controller.bridge.peers.wallet import Transaction
 from controller.core.events import timestamp
-from controller.journal.database import named_rows
 
 
 class RequestKey(NamedTuple):
@@ -21,8 +20,7 @@ class RequestKey(NamedTuple):
     digest: str
 
 
-@dataclass(kw_only=True)
-class Stake:
+class Stake(Struct, gc=False):
     route: str
     request: str
     digest: str
@@ -63,16 +61,17 @@ class Stake:
         return replace(self.debit(table), id=f"{self.id}-back", kind="rollback", reference=self.id)
 
 
+_COLUMNS = ", ".join(Stake.__struct_fields__)
+
+
 def round_name(table: str, era: str, number: int) -> str:
     return f"{table}:{era}:{number}"
 
 
 def find_stakes(store: BridgeStore, where: str, *values: object) -> list[Stake]:
-    return [
-        Stake(**row)
-        for row in named_rows(store.db, f"SELECT * FROM stakes WHERE {where} ORDER BY n", *values)
-    ]
+    rows = store.read(f"SELECT {_COLUMNS} FROM stakes WHERE {where} ORDER BY n", *values)
+    return [Stake(*row) for row in rows]
 
 
 def record_stake(store: BridgeStore, stake: Stake) -> None:
-    stake.n = store.insert("stakes", vars(stake))
+    stake.n = store.insert("stakes", _COLUMNS, *astuple(stake))

@@ -1,7 +1,6 @@
 """The bridge's own records, in SQLite. Whatever it means to do is here before it calls anybody."""
 
 import asyncio
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +21,7 @@ CREATE TABLE sessions (token_sha256 TEXT PRIMARY KEY, session TEXT NOT NULL, exp
 CREATE INDEX sessions_by_age ON sessions (expires_at);
 
 -- A debit for a bet or a raise. Its state goes from asking, through paid, to placed; or ends as refused.
+-- It ends as unconfirmed if it is refused while the wallet may or may not have taken it.
 -- One that was placed is forgotten if the table then loses it.
 CREATE TABLE stakes (
     n INTEGER PRIMARY KEY, id TEXT NOT NULL, route TEXT NOT NULL, request TEXT NOT NULL, digest TEXT NOT NULL,
@@ -114,9 +114,8 @@ class BridgeStore:
             self._failure = error  # SQLite may have dropped what others wrote before this
             raise
 
-    def insert(self, table: str, row: Mapping[str, Any]) -> int:
-        marks = ", ".join("?" * len(row))
-        self.write(f"INSERT INTO {table} ({', '.join(row)}) VALUES ({marks})", *row.values())
+    def insert(self, table: str, columns: str, *values: Any) -> int:
+        self.write(f"INSERT INTO {table} ({columns}) VALUES (?{', ?' * (len(values) - 1)})", *values)
         return self.db.last_insert_rowid()
 
     def fact(self, name: str) -> str | None:

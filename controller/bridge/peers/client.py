@@ -6,7 +6,7 @@ from typing import Any
 import aiohttp
 from yarl import URL
 
-from controller.bridge.peers.retry import NoAnswer
+from controller.bridge.peers.retry import NoAnswer, NotSent
 from controller.bridge.settings import Peer
 from controller.runtime.throttle import Throttle
 
@@ -42,7 +42,9 @@ async def exchange(
                     raise NoAnswer(f"its reply is longer than {MAX_REPLY_BYTES:,} bytes")
             return reply.status, bytes(body)
     except TimeoutError:
-        raise NoAnswer(f"it did not answer within {seconds:g} s") from None
+        raise NoAnswer(f"it did not answer within {seconds:.3g} s") from None
+    except aiohttp.ClientConnectorError as error:
+        raise NotSent(str(error)) from None
     except (aiohttp.ClientError, OSError) as error:
         raise NoAnswer(str(error) or type(error).__name__) from None
 
@@ -53,7 +55,7 @@ class PeerStatus:
     QUIET_SECONDS = 60
 
     def __init__(self, name: str) -> None:
-        self.up = False
+        self.up = False  # the last call that ended had an answer
         self._name = name
         self._warned = False  # of the present silence
         self._warnings = Throttle(self.QUIET_SECONDS)

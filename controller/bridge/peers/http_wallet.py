@@ -1,8 +1,8 @@
 """The wallet behind the signed HTTP protocol of docs/reference/wallet-protocol.md."""
 
-import asyncio
 import hmac
 import json
+import math
 import time
 import uuid
 from collections.abc import AsyncIterator, Callable
@@ -13,16 +13,17 @@ import aiohttp
 import msgspec
 from msgspec.structs import asdict, replace
 
-from controller.bridge.peers.client import exchange
+from controller.bridge.peers.client import PeerStatus, exchange
 from controller.bridge.peers.retry import NoAnswer
 from controller.bridge.peers.wallet import Entry, Transaction, WalletRefusal
 from controller.bridge.settings import WalletSection
+from controller.core.commands.base import MAX_INTEGER
 
 MAX_MESSAGE = 200
 MAX_REASON = 64
 STATEMENT_SECONDS = 60
 
-Observer = Callable[[str, NoAnswer | WalletRefusal | None], None]  # told of each call, and of what went wrong
+Observer = Callable[[str, str, float], None]  # told of each call's name, its answer and its seconds
 Fields = TypeVar("Fields")
 
 
@@ -54,18 +55,21 @@ class HttpWallet:
         http: aiohttp.ClientSession,
         section: WalletSection,
         facts: TableFacts,
-        observe: Observer = lambda call, trouble: None,
+        observe: Observer = lambda call, answer, seconds: None,
     ) -> None:
         self._http, self._section, self._facts, self._observe = http, section, facts._asdict(), observe
         self._secret = section.secret().encode()
-        self._turns = asyncio.Semaphore(section.calls_at_once)  # a call's time starts with its turn
+        self.calls_at_once = section.calls_at_once  # which its callers keep to
+        self.contact = PeerStatus("The wallet")
 
-    async def balance(self, player: str, session: str | None) -> int:
-        reply = await self._call("balance", {"id": str(uuid.uuid4()), "player": player, "session": session})
-        return _fields(reply, _Balance).balance
+    async def balance(self, player: str, session: str | None, within: float = math.inf) -> int:
+        fields = {"id": str(uuid.uuid4()), "player": player, "session": session}
+        return _fields(await self._call("balance", fields, within), _Balance).balance
 
-    async def debit(self, transaction: Transaction) -> None:
-        await self._call("debit", asdict(transaction))
+    async def debit(self, transaction: Transaction, within: float = math.inf) -> int | None:
+        """Returns the balance that is left, if the wallet tells it."""
+        left = (await self._call("debit", asdict(transaction), within)).get("balance_after")
+        return left if type(left) is int and abs(left) <= MAX_INTEGER else None
 
     async def credit(self, transaction: Transaction) -> None:
         await self._call("credit", asdict(transaction))
@@ -77,7 +81,7 @@ class HttpWallet:
         pages: list[str | None] = [None]
         while True:
             fields = {"id": str(uuid.uuid4()), "from": start, "to": end, "after": pages[-1]}
-            reply = _fields(await self._call("statement", fields, STATEMENT_SECONDS), _Statement)
+            reply = _fields(await self._call("statement", fields), _Statement)
             if reply.next and reply.next in pages:
                 raise NoAnswer("its reply has a `next` that it has given before")
             for row in reply.transactions:
@@ -86,26 +90,33 @@ class HttpWallet:
                 return
             pages.append(reply.next)
 
-    async def _call(self, call: str, fields: dict[str, Any], seconds: float | None = None) -> dict[str, Any]:
+    async def _call(self, call: str, fields: dict[str, Any], within: float = math.inf) -> dict[str, Any]:
+        seconds = STATEMENT_SECONDS if call == "statement" else min(within, self._section.timeout_seconds)
+        began = time.monotonic()
         try:
-            async with self._turns:
-                status, body = await self._send(call, msgspec.json.encode(fields | self._facts), seconds)
+            status, body = await self._send(call, msgspec.json.encode(fields | self._facts), seconds)
             reply = _read_reply(status, body, fields["id"])
-        except (NoAnswer, WalletRefusal) as trouble:
-            self._observe(call, trouble)
+        except NoAnswer as why:
+            self.contact.missed(why)
+            self._observe(call, "none", time.monotonic() - began)
             raise
-        self._observe(call, None)
+        self.contact.heard()
+        self._observe(call, reply["status"], time.monotonic() - began)
+        if reply["status"] == "refused":
+            reason, message = _text(reply.get("reason"), MAX_REASON), _text(reply.get("message"), MAX_MESSAGE)
+            raise WalletRefusal(reason or "refused", message)
         return reply
 
-    async def _send(self, call: str, body: bytes, seconds: float | None) -> tuple[int, bytes]:
+    async def _send(self, call: str, body: bytes, seconds: float) -> tuple[int, bytes]:
         now, section = str(int(time.time())), self._section
         headers = {
             "Content-Type": "application/json",
             "Tableside-Timestamp": now,
             "Tableside-Signature": signature(self._secret, now, call, body),
         }
-        address, seconds = f"{section.url}/{call}", seconds or section.timeout_seconds
-        return await exchange(self._http, "POST", address, seconds, data=body, headers=headers)
+        return await exchange(
+            self._http, "POST", f"{section.url}/{call}", seconds, data=body, headers=headers
+        )
 
 
 def _read_reply(status: int, body: bytes, asked: str) -> dict[str, Any]:
@@ -121,10 +132,7 @@ def _read_reply(status: int, body: bytes, asked: str) -> dict[str, Any]:
         raise NoAnswer(f"its reply is not of the protocol: {error}") from None
     if not isinstance(reply, dict) or reply.get("id") != asked:
         raise NoAnswer("its reply does not repeat the call's `id`")
-    if reply.get("status") == "refused":
-        reason, message = _text(reply.get("reason"), MAX_REASON), _text(reply.get("message"), MAX_MESSAGE)
-        raise WalletRefusal(reason or "refused", message)
-    if reply.get("status") != "ok":
+    if reply.get("status") not in ("ok", "refused"):
         raise NoAnswer("its reply's `status` is neither `ok` nor `refused`")
     return reply
 

@@ -11,7 +11,9 @@ import msgspec
 from controller.bridge.peers.client import PeerStatus, exchange
 from controller.bridge.peers.http_wallet import TableFacts
 from controller.bridge.peers.retry import NoAnswer
+from controller.bridge.peers.shared import SharedRequests
 from controller.bridge.settings import TableSection
+from controller.core.actors import Actor
 from controller.core.refusal import Refusal
 from drivers.errors import ConfigError
 
@@ -38,6 +40,8 @@ class Table:
         self.http, self.url = http, section.url
         self.contact = PeerStatus("The table")
         self._own = {"Authorization": f"Bearer {section.token()}"}
+        self._holders = SharedRequests(self._find_holders)
+        self._batches = SharedRequests(self._send_batch)
 
     async def call(
         self,
@@ -59,6 +63,44 @@ class Table:
             raise
         self.contact.heard()
         return reply
+
+    # Calls that a crowd makes, and that therefore share their requests
+
+    async def holder(self, token_digest: str) -> Actor | None:
+        """Who holds a token at some moment after this call."""
+        found = await self._holders.ask(msgspec.json.encode(token_digest))
+        return Actor(found["name"], found["role"]) if found else None
+
+    async def account(self, player: str) -> Json:
+        return await self.in_batch("players", {"player": player})
+
+    async def in_batch(
+        self, route: str, body: object, token_digest: str | None = None, as_player: bool = False
+    ) -> Json:
+        """As `call`. If the batch goes unanswered, each of its requests is in doubt, and is retried alone."""
+        request = {"route": route, "body": body, "token_sha256": token_digest, "as_player": as_player}
+        reply = await self._batches.ask(msgspec.json.encode(request))
+        try:
+            return _judge_reply(reply["status"], reply["body"], ours=not as_player)
+        except NoAnswer as why:
+            self.contact.missed(why)
+            raise
+
+    async def _find_holders(self, digests: list[bytes]) -> list[Json | None]:
+        return await self._call_with_list("token-holders", "token_sha256", digests, "holders")
+
+    async def _send_batch(self, requests: list[bytes]) -> list[Json]:
+        return await self._call_with_list("batch", "requests", requests, "replies")
+
+    async def _call_with_list(self, path: str, field: str, items: list[bytes], answers: str) -> list[Any]:
+        try:
+            return list((await self.call("POST", path, {field: list(map(msgspec.Raw, items))}))[answers])
+        except Refusal as refusal:  # of the whole, which is no verdict on any player's part in it
+            why = NoAnswer(f"it refuses POST /v1/{path}, as an older release would: {refusal}")
+            self.contact.missed(why)
+            raise why from None
+
+    # Starting, and following
 
     async def facts(self) -> TableFacts:
         """Raises ConfigError unless this is a table for a bridge, and ours is a platform's token."""
@@ -109,6 +151,10 @@ def _read_reply(status: int, raw: bytes, ours: bool) -> Json:
         reply = msgspec.json.decode(raw, type=Json)
     except ValueError:
         raise NoAnswer(f"it answered with the status {status}, and not in JSON") from None
+    return _judge_reply(status, reply, ours)
+
+
+def _judge_reply(status: int, reply: Json, ours: bool) -> Json:
     if status == 200:
         return reply
     code, message = str(reply.get("error")), str(reply.get("message"))
