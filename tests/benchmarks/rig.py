@@ -85,12 +85,13 @@ class BenchTable(LiveTable):
         game: str = "roulette",
         result_seconds: float = 0.05,
         betting_seconds: float = 3600,
+        wallet: str = "table",
         **sections: Any,
     ) -> None:
         super().__init__(
             folder,
             game,
-            table={"betting_seconds": betting_seconds, "result_seconds": result_seconds},
+            table={"betting_seconds": betting_seconds, "result_seconds": result_seconds, "wallet": wallet},
             limits={"inside_max": 10**9, "outside_max": 10**9},
             roulette={"zero_rule": "en_prison", "dolly": "auto"},  # so that no person is timed
             **sections,

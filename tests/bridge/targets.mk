@@ -1,6 +1,5 @@
 BRIDGE_ROUNDS ?= 10000
 BRIDGE_SEED ?= 1
-WINNERS ?= 2000
 
 .PHONY: test-bridge bench-bridge
 
@@ -8,5 +7,5 @@ WINNERS ?= 2000
 test-bridge: $(DEV)/.installed
 	BRIDGE_ROUNDS=$(BRIDGE_ROUNDS) BRIDGE_SEED=$(BRIDGE_SEED) $(DEV)/bin/pytest -q -m slow -n 4 -rP tests/bridge
 
-bench-bridge: $(DEV)/.installed
-	$(DEV)/bin/python -m tests.benchmarks.winners --winners $(WINNERS)
+bench-bridge:
+	$(MAKE) bench ONLY=bridge
