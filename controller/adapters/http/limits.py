@@ -33,7 +33,8 @@ AT_ONCE = {
     "auditor": 64,
     "witness": 16,
 }
-PLAYERS_READS_AT_ONCE, OTHERS_READS_AT_ONCE = 4, 16  # of the journal, each on a thread
+# Reads of the journal, each on a thread. A crowd's are slower on several, which fight over the interpreter.
+PLAYERS_READS_AT_ONCE, OTHERS_READS_AT_ONCE = 1, 16
 REPORTS_AT_ONCE = 2
 MAX_TOKENS_REMEMBERED = 100_000
 
