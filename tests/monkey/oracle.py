@@ -44,6 +44,7 @@ CONTROLS = {
     "buy_in_requested": ("Ask to buy in", set()),
     "decided": ("{choice}.*", ROUND),
 }
+BET_EVENTS = ("bets_accepted", "bet_withdrawn", "bet_blocked")
 FOLLOWING_CAUSES = ("different_number", "cards_differ")
 HELD_DOWN = {"no_spin", "dolly_disputed", "hand_held"}  # on the croupier's screen
 
@@ -79,23 +80,43 @@ def acts_in(journal):
     return acts
 
 
-def changes_bets_so(tap, events):
+def parts_of(events):
+    """An act's parts, each of which needs a tap: its name, and the new bet if it is one.
+
+    A terminal sends waiting taps together. One tap may account for one part of each name: Rebet for a first
+    and a second bet, or Clear for the chips that stood and for those that were still on their way.
+    """
+    if events[0]["type"] not in BET_EVENTS:
+        return [("act", None)]
     put = [bet for event in events for bet in event.get("bets", [])]
-    taken = [event for event in events if event["type"] == "bet_withdrawn"]
+    taken = [event for event in events if event["type"] != "bets_accepted"]
+    return [*enumerate(put), *[(kind, None) for kind in {event["type"] for event in taken}]]
+
+
+def changes_bets_so(tap, bet):
+    """Whether the tap places that bet or, without one, takes chips back."""
+    tool = tap["in_hand"] if tap["on"] else tap["words"]
+    if bet is None:
+        return tool in ("Undo", "Clear", "Remove", "Move")
     if tap["on"] is None:
-        return {"Undo": True, "Clear": not put, "Rebet": not taken}.get(tap["words"], False)
-    on_the_spot = len(put) == 1 and re.fullmatch(f"{tap['on']}|neighbours-{tap['on']}-\\d", put[0]["on"])
-    if tap["in_hand"] == "Remove":
-        return not put
-    if tap["in_hand"] == "Move":
-        return on_the_spot and put[0]["stake"] == sum(event["amount"] for event in taken)
-    return on_the_spot and not taken and tap["in_hand"] == f"Chip {put[0]['stake'] // 100}"
+        return tool in ("Undo", "Rebet")
+    on_the_spot = re.fullmatch(f"{tap['on']}|neighbours-{tap['on']}-\\d", bet["on"])
+    return on_the_spot and tool in ("Move", f"Chip {bet['stake'] // 100}")
 
 
-def explains(tap, screen, events, journal):
+def use_of(tap, part, events, journal):
+    """What this part uses up of the tap. A tap on a spot is good for one new bet, wherever that comes."""
+    if part == "bet_withdrawn":
+        withdrawn = {event.get("bet") for event in events}
+        landed_since = (event for event in journal if when(event) > tap["at"] - CLOCK_SLACK_MS)
+        return part, any(bet["id"] in withdrawn for event in landed_since for bet in event.get("bets", []))
+    return 0 if tap["on"] and isinstance(part, int) else part
+
+
+def explains(tap, screen, events, bet, journal):
     first = events[0]
-    if first["type"] in ("bets_accepted", "bet_withdrawn"):
-        said_so, enders = changes_bets_so(tap, events), ROUND
+    if first["type"] in BET_EVENTS:
+        said_so, enders = changes_bets_so(tap, bet), ROUND
     else:
         words, enders = CONTROLS.get(first["type"], ("nothing that a screen offers", set()))
         pocket = first.get("pocket") or (first.get("result") or {}).get("pocket")
@@ -121,10 +142,14 @@ def explains(tap, screen, events, journal):
 
 def unmeant(journal, taps):
     """The acts that are left when as many as can be have each been given a tap."""
-    acts = acts_in(journal)
+    acts = [(screen, events, *part) for screen, events in acts_in(journal) for part in parts_of(events)]
     candidates = [
-        [(screen, place) for place, tap in enumerate(taps[screen]) if explains(tap, screen, events, journal)]
-        for screen, events in acts
+        [
+            (screen, place, use_of(tap, part, events, journal))
+            for place, tap in enumerate(taps[screen])
+            if explains(tap, screen, events, bet, journal)
+        ]
+        for screen, events, part, bet in acts
     ]
     owners = {}
 
@@ -137,7 +162,7 @@ def unmeant(journal, taps):
                     return True
         return False
 
-    return [events for act, (_, events) in enumerate(acts) if not give_a_tap(act, set())]
+    return [events for act, (_, events, *_) in enumerate(acts) if not give_a_tap(act, set())]
 
 
 def tools_that_changed_themselves(taps):

@@ -10,7 +10,7 @@ from typing import Any
 import pytest
 from playwright.sync_api import Browser, Locator, Page, expect, sync_playwright
 
-from simulators.live import PATIENCE_SECONDS, LiveTable, new_id
+from simulators.live import PATIENCE_SECONDS, LiveTable, new_id, wait_until
 
 DESK = {"width": 1280, "height": 800}
 PHONE = {"width": 390, "height": 844}
@@ -73,7 +73,13 @@ class Screens:
             self.table.buy_in(player, buy_in)
         page = self.open("terminal", self.table.post("platform", "/v1/player-tokens", player=player)["token"])
         expect(figure(page, "Balance")).to_be_visible()
+        # After a burst of changes, a stream's first view may be a second old.
+        wait_until(lambda: shows_round(page, self.table.view["round"]), "the terminal to show this round")
         return page
+
+
+def shows_round(page: Page, number: int) -> bool:
+    return page.locator(".masthead .round").text_content() == (f"Round {number}" if number else "")
 
 
 def headline(page: Page) -> Locator:

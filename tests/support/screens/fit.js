@@ -7,7 +7,7 @@
     ".terminal .layout [data-cell] .box": 24, // fourteen rows of them share a phone's height
   };
   // Pictures with a figure in them. A display is one picture, which nobody hangs up at a phone's size.
-  const PICTURES = `.chip, .wheel${Math.min(innerWidth, innerHeight) < 600 ? ", [data-screen=display]" : ""}`;
+  const PICTURES = `.chip, .road, .wheel${Math.min(innerWidth, innerHeight) < 600 ? ", [data-screen=display]" : ""}`;
   // These are laid over the page on purpose. Each is checked by itself.
   const OVERLAYS = "dialog, #lost, #notices, .prompts, .hint";
   // Only lists and dialogs may scroll. The pit's is a page of lists.
@@ -46,7 +46,7 @@
       found.add(`${kind(result.parentElement)} slices a result`);
   }
 
-  const boxes = "button, input, select, .layout, .racetrack, .wheel, .card, .hold-plot text";
+  const boxes = "button, input, select, .layout .box, .racetrack, .wheel, .card, .hold-plot text";
   const things = [...scope.querySelectorAll(boxes)]
     .filter(shown)
     .map((element) => ({ element, box: element.getBoundingClientRect() }));
@@ -93,6 +93,7 @@
     for (const other of inSight.slice(index + 1)) {
       const [a, b] = [one.element, other.element];
       if (a.closest(OVERLAYS) !== b.closest(OVERLAYS) || a.contains(b) || b.contains(a)) continue;
+      if (a.matches(".box") && b.matches(".box")) continue; // they share lines
       if (Math.min(...overlap(one.box, other.box)) > SLACK) found.add(`${name(a)} lies over ${name(b)}`);
     }
   }

@@ -25,24 +25,22 @@ _SHOW = """({ screen, body, popovers }) => {
 _FALLBACK_FONTS = ':root { --serif: "DejaVu Serif"; --sans: "DejaVu Sans" }'
 
 
-def is_upright(size):
-    return size["height"] > size["width"]
-
-
 def resize(page, size):
     page.set_viewport_size(size)
-    page.evaluate("new Promise(requestAnimationFrame)")
+    # The second frame comes after whatever is drawn to fit the first.
+    page.evaluate("new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))")
 
 
-def copy_of(page):
-    """By whether the screen is upright, since a terminal then draws its layout another way."""
+def copy_of(page, sizes):
+    """By the size's name, since a roulette terminal draws its board for the room that it has."""
     page.locator("#screen:not([inert]), #lost:popover-open").first.wait_for()
-    copies = dict.fromkeys((False, True), page.evaluate(_COPY))
-    if page.locator(".racetrack").count():
-        size = page.viewport_size
-        resize(page, SIZES["390x844"])
-        copies[True] = page.evaluate(_COPY)
-        resize(page, size)
+    copies = dict.fromkeys(sizes, page.evaluate(_COPY))
+    if page.locator(".roulette-board").count():
+        before = page.viewport_size
+        for size in sizes:
+            resize(page, SIZES[size])
+            copies[size] = page.evaluate(_COPY)
+        resize(page, before)
     return copies
 
 
@@ -55,8 +53,8 @@ def fitting_room(browser, table):
     return room
 
 
-def try_on(room, copies):
-    room.evaluate(_SHOW, copies[is_upright(room.viewport_size)])
+def try_on(room, copy):
+    room.evaluate(_SHOW, copy)
 
 
 def misfits(page):

@@ -1,7 +1,6 @@
 // Where a baccarat player bets: both hands, the layout and the roads.
 
 import { button, h, redraw } from "../core/dom.js";
-import { totalsOf } from "../parts/chips.js";
 import { betName, betsWon, oddsOf } from "./bets.js";
 import { hands } from "./hands.js";
 import { roads } from "./roads.js";
@@ -13,7 +12,7 @@ const ROWS = [
 ];
 const SPREAD_MS = 1000;
 
-export function board(session, { seat, tray, wagers, chips }) {
+export function board(session, { seat, betting, tray, wagers, chips }) {
   const { link, money } = session;
   const odds = oddsOf(link.view.rules);
 
@@ -26,12 +25,15 @@ export function board(session, { seat, tray, wagers, chips }) {
       "aria-label": betName(on),
     });
     seat.watch(({ phase, result, rules }) => {
-      const staked = totalsOf(seat.betsOnShow, wagers).get(on) ?? 0;
+      const { totals, pending } = betting.stacks();
+      const [staked, isPending] = [totals.get(on) ?? 0, pending.includes(on)];
       const winners = phase === "result" && result ? betsWon(result, rules) : [];
-      redraw(stack, staked, () => staked > 0 && chips.alone(staked));
+      redraw(stack, [staked, isPending], () => staked > 0 && chips.alone(staked, isPending));
       element.classList.toggle("won", winners.includes(on));
       element.classList.toggle("lifted", tray.lifted === on);
-      element.ariaDescription = `Pays ${odds[on]}.${staked ? ` You have ${money.brief(staked)} on it.` : ""}`;
+      element.ariaDescription = staked
+        ? `Pays ${odds[on]}. You have ${money.brief(staked)} on it.`
+        : `Pays ${odds[on]}.`;
     });
     return element;
   }

@@ -1,6 +1,6 @@
-// Where a roulette player bets: the layout and the racetrack. A narrow screen shows one at a time.
+// Where a roulette player bets: the layout and the racetrack. A phone shows one at a time.
 
-import { button, fill, h, press, setText } from "../core/dom.js";
+import { button, fill, h, setText } from "../core/dom.js";
 import { isInside, pocketsOf } from "./pockets.js";
 import { sum } from "../core/money.js";
 import { refuse } from "../core/notices.js";
@@ -10,51 +10,68 @@ import { Layout } from "./layout.js";
 import { Racetrack } from "./racetrack.js";
 import { operate } from "./spots.js";
 
-const UPRIGHT = matchMedia("(orientation: portrait)");
 const MOST_NEIGHBOURS = 9;
 const SECTORS = ["voisins", "tiers", "orphelins", "jeu-zero"];
 
 /** The racetrack's spot for a bet that was made there. */
 const trackSpotOf = (on) => (SECTORS.includes(on) ? on : on.match(/^neighbours-(\d+)/)?.[1]);
 
-export function board({ link }, { seat, tray, wagers, chips }) {
+export function board({ link }, { seat, betting, tray, wagers, chips }) {
   const { wheel } = link.view.rules;
   const neighbours = stepper();
   const caption = h("p", { class: "caption" });
-  const layoutPane = h("div", { class: "layout-pane" });
-  const trackPane = h("div", { class: "track-pane" });
-  const element = h("div", { class: "board", "data-showing": "layout" }, layoutPane, trackPane);
   let layout, track;
 
   const chipCount = (on) => sum(Object.values(wagers.get(on).chips));
   const trackBet = (spot) => (isInside(spot) ? `neighbours-${spot}-${neighbours.value()}` : spot);
+  const lastCallOn = (spot) =>
+    [...seat.betsOnShow, ...betting.bets].findLast((bet) => trackSpotOf(bet.on) === spot)?.on;
 
   function point(on) {
     const pockets = on ? Object.keys(wagers.get(on).chips).flatMap(pocketsOf) : [];
-    layout.light([...pockets, on]);
-    track.light(pockets);
-    setText(caption, on && betName(on) + (chipCount(on) > 1 ? ` · ${chipCount(on)} chips` : ""));
+    layout?.light([...pockets, on]);
+    track?.light(pockets);
+    const chipsToo = on && chipCount(on) > 1;
+    setText(caption, chipsToo ? `${betName(on)} · ${chipCount(on)} chips` : on && betName(on));
   }
 
   function tapTrack(spot) {
     if (tray.moving) return refuse("Chips are moved on the layout, and a call bet cannot be moved.");
     // Removing should not depend on how many neighbours happen to be chosen now.
-    const placed = tray.removing && seat.betsOnShow.findLast((bet) => trackSpotOf(bet.on) === spot);
-    return tray.tap(placed ? placed.on : trackBet(spot));
+    tray.tap((tray.removing && lastCallOn(spot)) || trackBet(spot));
   }
 
-  function arrange() {
-    layout = new Layout(wheel, chips, UPRIGHT.matches);
-    track = new Racetrack(wheel, chips, UPRIGHT.matches);
-    operate(layout.addSpots([...wagers.keys()]), { onTap: (on) => tray.tap(on), onPoint: point });
-    operate(track.spots, { onTap: tapTrack, onPoint: (spot) => point(spot && trackBet(spot)) });
-    fill(layoutPane, layout.element);
-    fill(trackPane, track.element, h("div", { class: "beside-track" }, neighbours.element, caption));
-    seat.changed();
+  function calledBySpot(bets) {
+    const called = new Map();
+    for (const { on, stake } of bets.filter((bet) => trackSpotOf(bet.on)))
+      called.set(trackSpotOf(on), (called.get(trackSpotOf(on)) ?? 0) + stake * chipCount(on));
+    return called;
   }
+
+  const layoutPane = pane(seat, (size) => {
+    layout = new Layout(wheel, chips, size);
+    operate(layout.addSpots([...wagers.keys()]), { onTap: (on) => tray.tap(on), onPoint: point });
+    return layout.element;
+  });
+  const trackPane = pane(seat, (size) => {
+    track = new Racetrack(wheel, chips, size);
+    operate(track.spots, { onTap: tapTrack, onPoint: (spot) => point(spot && trackBet(spot)) });
+    return track.element;
+  });
+  const element = h(
+    "div",
+    { class: "board roulette-board", "data-showing": "layout" },
+    h("div", { class: "layout-pane" }, layoutPane),
+    h(
+      "div",
+      { class: "track-pane" },
+      trackPane,
+      h("div", { class: "beside-track" }, neighbours.element, caption),
+    ),
+  );
+  element.append(paneSwitch(element));
 
   seat.watch((view, account) => {
-    const bets = seat.betsOnShow;
     const prison = totalsOf(
       account.prison.map(({ on, amount }) => ({ on, stake: amount })),
       wagers,
@@ -62,28 +79,33 @@ export function board({ link }, { seat, tray, wagers, chips }) {
     const pocket = ["deciding", "result"].includes(view.phase) ? view.result?.pocket : undefined;
     // An even-money bet that waits for half or prison has not lost yet.
     const spared = account.decisions.map(({ on }) => on);
-    const notImprisoned = bets.filter((bet) => bet.status !== "in_prison");
-    layout.show({ totals: totalsOf(notImprisoned, wagers), prison, pocket, spared, lifted: tray.lifted });
-    const called = new Map();
-    for (const { on, stake } of bets.filter((bet) => trackSpotOf(bet.on))) {
-      called.set(trackSpotOf(on), (called.get(trackSpotOf(on)) ?? 0) + stake * chipCount(on));
-    }
-    track.show(called);
+    const atLarge = (bets) => bets.filter((bet) => bet.status !== "in_prison");
+    const stacks = betting.stacks((bets) => totalsOf(atLarge(bets), wagers));
+    layout?.show({ ...stacks, prison, pocket, spared, lifted: tray.lifted });
+    track?.show(betting.stacks(calledBySpot), lastCallOn);
+    element.classList.toggle("high-winner", Number(pocket) > 18);
   });
-  UPRIGHT.addEventListener("change", arrange);
-  arrange();
-  return [paneSwitch(element), element];
+  return element;
+}
+
+/** Holds a drawing that is made for the room it has, so that its spots are as large as they can be. */
+function pane(seat, draw) {
+  const element = h("div", { class: "pane" });
+  new ResizeObserver(([{ contentRect: size }]) => {
+    if (!size.width || !size.height) return;
+    fill(element, draw(size));
+    seat.changed();
+  }).observe(element);
+  return element;
 }
 
 function paneSwitch(panes) {
-  const buttons = Object.entries({ layout: "Layout", track: "Racetrack" }).map(([pane, name]) =>
-    button(name, (event) => {
-      panes.dataset.showing = pane;
-      press(buttons, event.currentTarget);
-    }),
-  );
-  press(buttons, buttons[0]);
-  return h("div", { class: "pane-switch", "data-harmless": true }, buttons);
+  const toggle = button("Racetrack", () => {
+    const toTrack = panes.dataset.showing === "layout";
+    panes.dataset.showing = toTrack ? "track" : "layout";
+    setText(toggle, toTrack ? "Layout" : "Racetrack");
+  });
+  return h("div", { class: "pane-switch", "data-harmless": true }, toggle);
 }
 
 function stepper() {

@@ -5,7 +5,7 @@ import { NUMBERS, isInside, isZero, zerosOf } from "./pockets.js";
 export const LENGTH = 14;
 export const DEPTH = 4.4;
 
-const LINE = 0.44; // how wide a line is to a finger
+const LINE = 0.4; // how wide a line is to a finger
 const EVEN_MONEY = ["low", "even", "red", "black", "odd", "high"];
 // Five bets share the short line between the two zeros and the 2.
 const DOUBLE_ZERO_LINE = { "00/2/3": 0.92, "00/2": 1.21, "0/00/2": 1.5, "0/2": 1.79, "0/1/2": 2.08 };

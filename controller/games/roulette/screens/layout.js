@@ -1,14 +1,30 @@
-// The roulette layout, with chips and the dolly. It lies along a wide screen and stands up on a narrow one.
+// The roulette layout, with chips and the dolly. It lies along a wide space and stands up in a tall one.
 
 import { redraw, svg } from "../core/dom.js";
 import { colourOf, isInside, isZero, pocketsOf } from "./pockets.js";
 import { betName, pocketName } from "./words.js";
 import { DEPTH, LENGTH, boxesOf, centreOf, isOnALine, linePatch } from "./layout-plan.js";
+import { CHIP_RADIUS } from "../parts/chips.js";
 import { gradient, label, points } from "../parts/shapes.js";
 
-const WIDE = { along: 80, across: 70, chip: 0.95, dolly: 1 };
-const UPRIGHT = { along: 42, across: 91, chip: 0.76, dolly: 0.66 };
-const MARGIN = 4;
+const MARGIN = 2;
+const USUAL = { width: 1124, height: 312 };
+
+/** The sizes of a cell and of what lies in it. No chip is wide enough to cover the middle of the next spot. */
+function sizesFor({ width, height }, upright) {
+  const [long, short] = upright ? [height, width] : [width, height];
+  const [along, across] = [(long - 2 * MARGIN) / LENGTH, (short - 2 * MARGIN) / DEPTH];
+  const least = Math.min(along, across);
+  return {
+    along,
+    across,
+    chip: Math.min(along * 0.36, across * 0.27) / CHIP_RADIUS,
+    dolly: Math.max(0.62, least / 70),
+    number: Math.min(along * 0.52, across * 0.43),
+    name: Math.max(12, Math.min(along * (upright ? 0.33 : 0.26), across * 0.3)),
+    inset: least * 0.18, // of a number's plate
+  };
+}
 
 export class Layout {
   #boxes;
@@ -20,15 +36,16 @@ export class Layout {
   #chips = svg("g", { class: "chips" });
   #dolly = svg("g", { class: "chips" });
 
-  constructor(wheel, chipSet, upright = false) {
+  /** `room` is the width and height to fill. */
+  constructor(wheel, chipSet, room = USUAL) {
+    const upright = room.height > room.width;
     this.#wheel = wheel;
     this.#chipSet = chipSet;
     this.#upright = upright;
-    this.#size = upright ? UPRIGHT : WIDE;
+    this.#size = sizesFor(room, upright);
     this.#boxes = boxesOf(wheel);
     for (const [position, box] of this.#boxes) this.#cells.set(position, this.#cell(position, box));
-    const { width, height } = this.#rectangle({ x: 0, y: 0, width: LENGTH, height: DEPTH });
-    const viewBox = `${-MARGIN} ${-MARGIN} ${width + 2 * MARGIN} ${height + 2 * MARGIN}`;
+    const viewBox = `${-MARGIN} ${-MARGIN} ${room.width} ${room.height}`;
     this.element = svg(
       "svg",
       { class: upright ? "layout upright" : "layout", viewBox, role: "group", "aria-label": "Layout" },
@@ -57,9 +74,12 @@ export class Layout {
     for (const [position, cell] of this.#cells) cell.classList.toggle("lit", positions.includes(position));
   }
 
-  /** `totals` and `prison` are amounts by position. Once there is a `pocket`, chips that missed it go, unless `spared`. */
-  show({ totals, prison = new Map(), pocket, spared = [], lifted }) {
-    redraw(this.#chips, [[...totals], [...prison], pocket, spared, lifted], () => [
+  /**
+   * `totals` and `prison` are amounts by position, and `pending` lists those that the table has yet to confirm.
+   * Once there is a `pocket`, chips that missed it go, unless `spared`.
+   */
+  show({ totals, pending = [], prison = new Map(), pocket, spared = [], lifted }) {
+    redraw(this.#chips, [[...totals], pending, [...prison], pocket, spared, lifted], () => [
       [...prison].map(([position, amount]) =>
         this.#put(this.#chipSet.drawImprisoned(amount), position, -1, {
           "data-prison": position,
@@ -69,7 +89,8 @@ export class Layout {
       [...totals].map(([position, amount]) => {
         const missed = pocket && !pocketsOf(position).includes(pocket) && !spared.includes(position);
         const state = position === lifted ? "lifted" : missed ? "missed" : null;
-        return this.#put(this.#chipSet.draw(amount), position, 1, { "data-chips": position, class: state });
+        const stack = this.#chipSet.draw(amount, pending.includes(position));
+        return this.#put(stack, position, 1, { "data-chips": position, class: state });
       }),
     ]);
     redraw(this.#dolly, [pocket, totals.has(pocket)], () => {
@@ -78,7 +99,7 @@ export class Layout {
       if (!pocket) return null;
       const place = this.#point(centreOf(this.#boxes.get(pocket)));
       // A winning stack on the number itself stays in sight, with the dolly beside it.
-      const aside = totals.has(pocket) ? 24 : 0;
+      const aside = totals.has(pocket) ? 26 * this.#size.chip : 0;
       return svg(
         "g",
         { transform: `translate(${place}) translate(${aside}) scale(${this.#size.dolly})` },
@@ -92,7 +113,8 @@ export class Layout {
     const patch = this.#patchOf(position);
     const [x, y] = centreOf(patch);
     const place = this.#point([patch.width > 1 ? x + side * patch.width * 0.34 : x, y]);
-    return svg("g", { transform: `translate(${place}) scale(${this.#size.chip})`, ...attributes }, shape);
+    const transform = `translate(${place}) scale(${this.#size.chip})`;
+    return svg("g", { transform, "data-bet": position, ...attributes }, shape);
   }
 
   #patchOf(position) {
@@ -116,6 +138,7 @@ export class Layout {
       svg("polygon", { class: name, points: points(corners.map((corner) => this.#point(corner))) });
     const cell = (...shapes) => svg("g", { class: "cell", "data-cell": position }, shapes);
     const frame = this.#rectangle(box);
+    const number = { class: "number", "font-size": this.#size.number };
     if (isInside(position) && isZero(position)) {
       const [top, bottom] = [box.y, box.y + box.height];
       const outline = polygon(
@@ -128,29 +151,30 @@ export class Layout {
         ],
         "box zero",
       );
-      return cell(outline, label(position, this.#point([0.56, y]), { class: "number" }));
+      return cell(outline, label(position, this.#point([0.56, y]), number));
     }
     const outline = svg("rect", { class: "box", ...frame });
     if (isInside(position)) {
       // Red numbers lie on a round plate and black ones on a square one, for those who cannot tell by colour.
       const colour = colourOf(position);
-      const [width, height] = [frame.width - 18, frame.height - (this.#upright ? 9 : 16)];
+      const [width, height] = [frame.width, frame.height].map((side) => side - this.#size.inset);
       const plate = {
         x: centre[0] - width / 2,
         y: centre[1] - height / 2,
         width,
         height,
-        rx: colour === "red" ? height / 2 : 4,
+        rx: colour === "red" ? Math.min(width, height) / 2 : 4,
       };
       return cell(
         outline,
         svg("rect", { class: `plate ${colour}`, ...plate }),
-        label(position, centre, { class: "number" }),
+        label(position, centre, number),
       );
     }
     const turned = this.#upright && box.width > 1 ? `rotate(90 ${centre})` : null;
     const name = label(position.startsWith("column") ? "2 to 1" : betName(position), centre, {
       class: "name",
+      "font-size": this.#size.name,
       transform: turned,
     });
     const reach = this.#upright ? 0.92 : 0.85;

@@ -3,15 +3,20 @@
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const SIDEWAYS_COST = 3; // straight ahead wins over near but askew
 
-/** Each spot names itself in `data-on`. `onPoint` is told the one under the pointer or the focus, or null. */
+/**
+ * Each spot names itself in `data-on`. `onPoint` is told the one under the pointer or the focus, or null.
+ * A chip overhangs its spot, so a pointer on one means the bet in that chip's `data-bet`, whatever lies beneath.
+ */
 export function operate(spots, { onTap, onPoint }) {
   for (const spot of spots) {
     const name = spot.dataset.on;
     spot.classList.add("spot");
     spot.setAttribute("role", "button");
     spot.tabIndex = spot === spots[0] ? 0 : -1;
-    spot.addEventListener("click", () => onTap(name));
-    spot.addEventListener("pointerenter", () => onPoint(name));
+    const meant = (event) => chipUnder(event, spot.ownerSVGElement)?.dataset.bet ?? name;
+    spot.addEventListener("click", (event) => onTap(meant(event)));
+    for (const type of ["pointerenter", "pointermove"])
+      spot.addEventListener(type, (event) => onPoint(meant(event)));
     spot.addEventListener("pointerleave", () => onPoint(null));
     spot.addEventListener("blur", () => onPoint(null));
     spot.addEventListener("focus", () => {
@@ -26,6 +31,13 @@ export function operate(spots, { onTap, onPoint }) {
     });
   }
 }
+
+const chipUnder = ({ clientX, clientY }, drawing) =>
+  [...drawing.querySelectorAll("[data-bet]:not(.missed)")].findLast((chip) => {
+    const { x, y, width } = chip.querySelector(".clay").getBoundingClientRect();
+    const radius = width / 2;
+    return Math.hypot(clientX - x - radius, clientY - y - radius) <= radius;
+  });
 
 function nearest(spots, from, [towardsX, towardsY]) {
   const centre = (spot) => {

@@ -86,9 +86,14 @@ def roulette(stage):
     stage.bet(stage.player, **own)
     expect(terminal.locator("[data-chips='red']")).to_be_visible()
     yield "betting", ALL
-    terminal.locator(".pane-switch button").last.dispatch_event("click")
+    terminal.locator(".pane-switch button").dispatch_event("click")
     yield "racetrack", ["terminal"]
-    terminal.locator(".pane-switch button").first.dispatch_event("click")
+    terminal.locator(".pane-switch button").dispatch_event("click")
+    press(terminal, "Remove")
+    press(terminal, "Number 1")
+    expect(terminal.locator(".notice")).to_be_visible()
+    yield "refused", ["terminal"]
+    terminal.locator(".rack button").first.click()
     table.call("no-more-bets")
     stage.says("croupier", "No more bets")
     yield "no-more-bets", AT_THE_TABLE

@@ -59,7 +59,7 @@ def renew_manual(browser, scene, only):
 
 def copies_from(scene, stage, only):
     return {
-        f"{scene.__name__}-{screen}-{moment}": copy_of(stage.pages[screen])
+        f"{scene.__name__}-{screen}-{moment}": copy_of(stage.pages[screen], among(SIZES, only))
         for moment, screens in scene(stage)
         for screen in screens
         if screen in among((*ALL, "door"), only)
@@ -73,7 +73,7 @@ def survey(browser, scene, folder=None, only=()):
         for size in among(SIZES, only):
             room.set_viewport_size(SIZES[size])
             for name, copy in copies.items():
-                try_on(room, copy)
+                try_on(room, copy[size])
                 yield from (f"{name} at {size}: {misfit}" for misfit in misfits(room))
                 if folder:
                     photograph(room, folder / f"{name}-{size}.jpeg")

@@ -127,7 +127,7 @@ def test_a_player_asks_to_buy_in_reads_the_rules_and_leaves(screens: Screens, ta
         assert next(event for event in events if event["type"] == "buy_in_requested")["player"] == "gus"
         table.buy_in("gus", 2500)
         expect(figure(terminal, "Balance")).to_have_text("$25.00")
-        expect(terminal.locator(".prompt")).to_have_count(0)
+        expect(terminal.locator(".buy-in")).to_be_hidden()
 
         expect(terminal.get_by_role("button", name="Voisins")).to_have_count(0)
         assert misplaced_spots(terminal, "double_zero") == []
@@ -135,12 +135,17 @@ def test_a_player_asks_to_buy_in_reads_the_rules_and_leaves(screens: Screens, ta
         press(terminal, "00 and its neighbours")
         expect(figure(terminal, "On the table")).to_have_text("$5.00")
         assert bets_of(table, "gus") == [("neighbours-00-2", 100)]
+        press(terminal, "Menu")
         press(terminal, "Rules")
         version = re.escape(table.get("/v1/me")["version"])
         expect(terminal.get_by_role("dialog")).to_contain_text(re.compile(f"Top line.*6 to 1.*{version}"))
         press(terminal, "Close")
 
+        press(terminal, "Menu")
         press(terminal, "Leave")
         press(terminal.get_by_role("dialog"), "Leave")
         expect(terminal.get_by_text("You have left the table")).to_be_visible()
+        terminal.reload()
+        expect(terminal.get_by_text("You have left the table")).to_be_visible()
+        expect(terminal.get_by_label("Token")).to_have_count(0)
         assert next(event for event in events if event["type"] == "player_left")["player"] == "gus"

@@ -79,9 +79,39 @@ def test_a_double_tap_on_a_moves_target_does_not_lift_the_stack_again(at_wheel, 
     assert bets_of(wheel, "mover") == [("20", 100)]
 
 
+def test_a_double_tap_on_undo_undoes_one_change(at_wheel, wheel):
+    terminal = at_wheel.seat("undoer", 10_000)
+    spot(terminal, "8").click()
+    press(terminal, "Clear")
+    spot(terminal, "20").click()
+    down(terminal, "1.00")
+    double_tap(terminal, control(terminal, "Undo"), lambda: down(terminal, "0.00"))
+    assert bets_of(wheel, "undoer") == []
+
+
+def test_a_choice_on_one_row_leaves_the_next_row_listening(at_wheel, wheel):
+    terminal = at_wheel.seat("chooser", 10_000)
+    terminal.set_viewport_size(PHONE)
+    for on in ("red", "odd"):
+        wheel.bet("chooser", on, 500)
+    wheel.land("0")
+    red, odd = (control(terminal.get_by_role("group", name=name), "Prison") for name in ("Red", "Odd"))
+    expect(odd).to_be_visible()
+    settle(terminal)
+    # From here on, any button that is disturbed rests for longer than the test lasts.
+    terminal.evaluate("document.documentElement.style.setProperty('--settle', '99999ms')")
+    box = odd.bounding_box()
+    red.click()
+    expect(terminal.get_by_text("It goes to prison")).to_be_visible()
+    terminal.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    wheel.wait_for("result")
+    assert [event["choice"] for event in wheel.recorded("decided")] == ["prison"] * 2
+
+
 def test_a_double_tap_that_closes_a_dialog_bets_nothing_under_it(at_wheel, wheel):
     terminal = at_wheel.seat("reader", 10_000)
     terminal.set_viewport_size({**PHONE, "height": 1200})  # so that Close lies over the layout
+    press(terminal, "Menu")
     press(terminal, "History")
     expect(terminal.get_by_text("You have not played")).to_be_visible()
     double_tap(terminal, control(terminal, "Close"), expect(terminal.get_by_role("dialog")).to_be_hidden)
@@ -95,7 +125,8 @@ def test_the_racetrack_settles_from_when_it_is_shown_and_not_from_its_first_tap(
     settle(terminal)
     assert control(terminal, "Racetrack").evaluate(
         """async (button) => {
-            await button.click();
+            button.click();
+            await new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)));
             return document.querySelector(".track-pane svg").ariaDisabled;
         }"""
     )

@@ -117,6 +117,7 @@ def test_a_hand_on_every_screen_from_the_shuffle_to_a_correction(screens):
     expect(headline(display)).to_have_text("Tie at 9")
     for page in (display, phone):
         expect_road(page, "bead", "Bead plate: tie")
+    press(phone, "Menu")
     press(phone, "History")
     expect(phone.get_by_role("dialog")).to_contain_text("Dragon 7")
     assert table.balance("ana") == 5000 - 300 + 8 * 500

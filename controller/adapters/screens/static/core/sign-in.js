@@ -22,8 +22,9 @@ export async function signIn(root, screen) {
   let token = takeTokenFromAddress();
   let justSignedIn = token !== null;
   let message = sessionStorage.getItem(FAREWELL);
-  sessionStorage.removeItem(FAREWELL);
   token ??= sessionStorage.getItem(TOKEN);
+  if (!token && message && screen.roles.includes("player")) return seeOff(root, screen, message);
+  sessionStorage.removeItem(FAREWELL);
   for (;;) {
     if (!token) [token, justSignedIn] = [await askForToken(root, screen, message), true];
     try {
@@ -42,6 +43,13 @@ export function signOut(message = "") {
   sessionStorage.removeItem(TOKEN);
   sessionStorage.setItem(FAREWELL, message);
   location.reload();
+}
+
+/** A player has no token to type, so this never resolves: a new link from the casino reloads the page. */
+function seeOff(root, screen, message) {
+  const wayBack = "To play again, open the table from your casino's page.";
+  showDoor(root, screen, h("p", { role: "alert" }, message), h("p", {}, wayBack));
+  return new Promise(() => {});
 }
 
 const showDoor = (root, screen, ...content) =>

@@ -16,13 +16,13 @@ let pressBefore = press;
 let wake;
 
 /** How long a moment is. The style sheet says, since it fades buttons in over the same time. */
-export const settleMs = () =>
-  parseFloat(getComputedStyle(document.documentElement).getPropertyValue("--settle"));
+const settleMs = () => parseFloat(getComputedStyle(document.documentElement).getPropertyValue("--settle"));
 
-/** Whether the tap being handled is the second half of a double tap. */
+/** Whether the tap being handled is the second half of a double tap: in the same place, or on the same thing. */
 export const isSecondTap = () =>
   press.at - pressBefore.at < settleMs() &&
-  Math.hypot(press.x - pressBefore.x, press.y - pressBefore.y) < FINGER_PX;
+  (press.control === pressBefore.control ||
+    Math.hypot(press.x - pressBefore.x, press.y - pressBefore.y) < FINGER_PX);
 
 /** Whether the latest press may act on this control. It is judged as of when the finger came down. */
 export function accepts(control) {
@@ -49,13 +49,15 @@ export async function whileBusy(controls, work) {
 
 export function guardTaps() {
   const first = { capture: true };
-  const pressed = (at, x, y) => ([pressBefore, press] = [press, { at, x, y }]);
-  addEventListener("pointerdown", (event) => pressed(event.timeStamp, event.clientX, event.clientY), first);
+  const controlOf = (event) => event.target.closest("button, [role=button]");
+  const pressed = (event, x = NaN, y = NaN) =>
+    ([pressBefore, press] = [press, { at: event.timeStamp, control: controlOf(event), x, y }]);
+  addEventListener("pointerdown", (event) => pressed(event, event.clientX, event.clientY), first);
   addEventListener(
     "keydown",
     (event) => {
       if (event.key !== "Enter" && event.key !== " ") return;
-      if (!event.repeat) pressed(event.timeStamp, NaN, NaN);
+      if (!event.repeat) pressed(event);
       else if (event.key === "Enter") event.preventDefault(); // a key that is held down clicks once
     },
     first,
@@ -63,9 +65,9 @@ export function guardTaps() {
   addEventListener(
     "click",
     (event) => {
-      const control = event.target.closest("button, [role=button]");
+      const control = controlOf(event);
       // A screen reader or a phone's Go key clicks with no press before it.
-      if (!event.detail && !Number.isNaN(press.x)) pressed(event.timeStamp, NaN, NaN);
+      if (!event.detail && !Number.isNaN(press.x)) pressed(event);
       if (control && !accepts(control)) {
         event.preventDefault();
         event.stopPropagation();

@@ -14,8 +14,8 @@ export function chipSet({ limits }, money, inside) {
   const floor = Math.max(limits.outside_min, inside ? limits.inside_min : 0);
   const values = floor > ladder.at(-1) ? [...ladder.slice(0, MULTIPLES.length - 1), floor] : ladder;
 
-  /** A stack worth `amount`, of radius 20 round the origin, in the colour of its largest chip. */
-  function draw(amount) {
+  /** A stack worth `amount`, round the origin, in the colour of its largest chip. */
+  function draw(amount, pending = false) {
     const text = money.onChip(amount);
     const colour = Math.max(
       0,
@@ -23,12 +23,13 @@ export function chipSet({ limits }, money, inside) {
     );
     return svg(
       "g",
-      { class: `chip chip-${colour}` },
+      { class: `chip chip-${colour}${pending ? " pending" : ""}` },
       svg("circle", { class: "shadow", r: 20.5, cy: 3 }),
       svg("circle", { class: "clay", r: 20 }),
       svg("circle", { class: "inserts", r: 17.3, pathLength: 24 }),
       svg("circle", { class: "inlay", r: 13.2 }),
-      label(text, [0, 0], { "font-size": Math.min(15, 40 / text.length) }),
+      label(text, [0, 0], { "font-size": Math.min(17, 39 / text.length) }),
+      pending && svg("circle", { class: "waiting", r: 21, pathLength: 24 }),
     );
   }
 
@@ -49,9 +50,12 @@ export function chipSet({ limits }, money, inside) {
     least,
     draw,
     drawImprisoned,
-    alone: (amount) => svg("svg", { viewBox: "-23 -22 46 46", "aria-hidden": "true" }, draw(amount)),
+    alone: (...stack) => svg("svg", { viewBox: "-23 -22 46 46", "aria-hidden": "true" }, draw(...stack)),
   };
 }
+
+/** The radius that `draw` gives a chip. */
+export const CHIP_RADIUS = 20;
 
 /** What `bets` put on each position, with call bets spread out. */
 export function totalsOf(bets, wagers) {

@@ -2,14 +2,28 @@
 // An account that was read a moment ago may already hold the event, and then stays as it is.
 
 import { sum } from "../core/money.js";
+import { totalsOf } from "../parts/chips.js";
 
 export const totalOf = (stakes = []) => sum(stakes.map((stake) => stake.amount));
+
+export const costOf = (bets, wagers) => sum([...totalsOf(bets, wagers).values()]);
+
+/** The bets of `these` that are not among `those`, by their ids. */
+export const except = (these, those) => these.filter((bet) => !those.some(({ id }) => id === bet.id));
 
 /** A player's own amount among an event's. */
 export const shareOf = (amounts, player) => (amounts && Object.hasOwn(amounts, player) ? amounts[player] : 0);
 
 export const inNewRound = (account, { round }) =>
   account.round < round ? { ...account, round, bets: [], decisions: [] } : account;
+
+/** After the bets `taken` have been withdrawn and those `put` accepted. */
+export function afterChange(account, { round, taken = [], put = [] }, wagers) {
+  if (account.round !== round) return account;
+  const bets = except([...account.bets, ...except(put, account.bets)], taken);
+  const cost = costOf(bets, wagers) - costOf(account.bets, wagers);
+  return { ...account, bets, balance: account.balance - cost, at_stake: account.at_stake + cost };
+}
 
 export function afterChoice(account, { round, on, choice, cost }) {
   const open = account.decisions.find((decision) => decision.on === on && !decision.chosen);
@@ -54,7 +68,10 @@ export const partIn = (account, { type, round, payouts, imprisoned = [] }) => ({
   held: totalOf(imprisoned),
 });
 
-/** The same, from a round's statements. */
+/** Getting back no more than was staked is no win. */
+export const isWin = ({ paid, staked }) => paid > staked;
+
+/** A part in the shape of `Seat.last`, from a round's statements. */
 export const partFrom = ({ round, status, bets }) => ({
   round,
   isVoid: status === "void",

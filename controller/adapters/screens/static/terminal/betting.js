@@ -1,10 +1,13 @@
-// Every change to a player's bets. Each says what the bets should be, and is made whole or not at all.
+// What each tap and tool does to a player's bets. It is judged and shown at once, and `Changes` sees it through.
 
 import { Trouble } from "../core/api.js";
 import { sum } from "../core/money.js";
-import { attempt } from "../core/notices.js";
+import { forgetRefusal, refuse, whileSame } from "../core/notices.js";
 import { betName } from "../game/game.js";
-import { PAUSED, TOO_LATE, checkLimits, inPlayersWords } from "./refusals.js";
+import { totalsOf } from "../parts/chips.js";
+import { except } from "./account.js";
+import { Changes } from "./changes.js";
+import { PAUSED, TOO_LATE, checkLimits, checkMoney, inPlayersWords } from "./refusals.js";
 
 /** The bets of `these` that have no like in `those`. */
 function without(these, those) {
@@ -17,21 +20,26 @@ function without(these, those) {
 }
 
 /** The newest of `bets` that are like those `wanted`. */
-function likesIn(bets, wanted) {
-  const others = without(bets.toReversed(), wanted);
-  return bets.filter((bet) => !others.includes(bet));
-}
+const likesIn = (bets, wanted) => except(bets, without(bets.toReversed(), wanted));
 
 export class Betting {
+  /** Whether the latest change was refused for want of money. */
+  lacksMoney = false;
   #session;
   #seat;
-  #wagers;
-  #done = { round: null, changes: [] }; // for undo
+  #changes;
+  #done = []; // for undo: what each step has `taken` and `put`, and the change that is its `carrier`
 
-  constructor(session, seat, wagers) {
+  constructor(session, seat) {
     this.#session = session;
     this.#seat = seat;
-    this.#wagers = wagers;
+    session.link.watch(({ round, phase }) => {
+      if (phase !== "betting" || round !== this.#changes?.round) this.#changes?.dropWaiting(TOO_LATE);
+      if (round === this.#changes?.round) return;
+      this.#changes = new Changes(session.api, seat, round, (...failure) => this.#failed(...failure));
+      [this.#done, this.lacksMoney] = [[], false];
+      seat.changed();
+    });
   }
 
   get open() {
@@ -39,103 +47,117 @@ export class Betting {
     return live && view.phase === "betting" && !view.bets_paused;
   }
 
+  /** The bets as the player has asked for them. The table may not have them all yet. */
+  get bets() {
+    return this.#changes.appliedTo();
+  }
+
   get canUndo() {
-    return this.#done.round === this.#session.link.view.round && this.#done.changes.length > 0;
+    return this.#done.length > 0;
+  }
+
+  /**
+   * The stacks to draw: their `totals` by place, and the places that are `pending`.
+   * A stack that is being taken back stays in sight, as pending, for as long as it stands.
+   */
+  stacks(totalsFor = (bets) => totalsOf(bets, this.#session.wagers)) {
+    const { betsOnShow } = this.#seat;
+    const [standing, wanted] = [betsOnShow, this.#changes.appliedTo(betsOnShow)].map(totalsFor);
+    const totals = new Map([...standing, ...wanted]);
+    return { totals, pending: [...totals.keys()].filter((on) => standing.get(on) !== wanted.get(on)) };
   }
 
   add(on, stake) {
-    return this.#change((bets) => [...bets, { on, stake }]);
+    this.#step(() => ({ put: [{ on, stake }] }));
   }
 
   /** Takes the player's own stack off a spot, or failing that the last call bet with a chip there. */
   remove(on) {
-    return this.#change((bets) => {
-      if (bets.some((bet) => bet.on === on)) return bets.filter((bet) => bet.on !== on);
-      const covering = bets.findLast((bet) => on in this.#wagers.get(bet.on).chips);
-      if (!covering) throw new Trouble(`You have no chips on ${betName(on)}.`);
-      return bets.filter((bet) => bet !== covering);
+    this.#step((bets) => {
+      const own = bets.filter((bet) => bet.on === on);
+      const covering = bets.findLast((bet) => on in this.#session.wagers.get(bet.on).chips);
+      if (!own.length && !covering) throw new Trouble(`You have no chips on ${betName(on)}.`);
+      return { taken: own.length ? own : [covering] };
     });
   }
 
   move(from, to) {
-    return this.#change((bets) => {
-      const stake = sum(bets.filter((bet) => bet.on === from).map((bet) => bet.stake));
-      if (!stake) throw new Trouble(`You have no chips to move on ${betName(from)}.`);
-      return [...bets.filter((bet) => bet.on !== from), { on: to, stake }];
+    this.#step((bets) => {
+      const taken = bets.filter((bet) => bet.on === from);
+      if (!taken.length) throw new Trouble(`You have no chips to move on ${betName(from)}.`);
+      return { taken, put: [{ on: to, stake: sum(taken.map((bet) => bet.stake)) }] };
     });
   }
 
   clear() {
-    return this.#change((bets) =>
-      bets.some((bet) => this.#mayTakeBack(bet)) ? bets.filter((bet) => !this.#mayTakeBack(bet)) : [],
-    );
+    this.#step((bets) => {
+      const own = bets.filter((bet) => this.#mayTakeBack(bet));
+      return { taken: own.length ? own : bets };
+    });
   }
 
   /** Adds whatever of the last round's bets is not on the table already. */
   rebet() {
-    const again = this.#seat.last.bets.filter((bet) => this.#wagers.has(bet.on));
-    return this.#change((bets) => [...bets, ...without(again, bets)]);
+    const again = this.#seat.last.bets.filter((bet) => this.#session.wagers.has(bet.on));
+    this.#step((bets) => ({ put: without(again, bets) }));
   }
 
   undo() {
-    return this.#inTurn(async (round) => {
-      if (!this.canUndo) return;
-      const { taken, put } = this.#done.changes.at(-1);
-      const { bets } = this.#seat.account;
+    this.#attempt((bets) => {
+      const { taken, put } = this.#done.at(-1);
       const standing = likesIn(bets, put);
       if (standing.length < put.length) {
-        this.#done.changes = [];
-        throw new Trouble("Those chips have been changed on another screen, so there is nothing to undo.");
+        this.#done = [];
+        throw new Trouble("Those chips have changed since, so there is nothing to undo.");
       }
-      await this.#send(round, { taken: standing, put: taken });
-      this.#done.changes.pop();
+      this.#ask(bets, { taken: standing, put: taken });
+      this.#done.pop();
     });
   }
 
-  #change(wanted) {
-    return this.#inTurn(async (round) => {
-      const before = this.#seat.account.bets;
-      const after = wanted(before);
-      const change = { taken: without(before, after), put: without(after, before) };
-      if (!change.taken.length && !change.put.length) return;
-      await this.#send(round, change);
-      if (this.#done.round !== round) this.#done = { round, changes: [] };
-      this.#done.changes.push(change);
+  #step(changeFor) {
+    this.#attempt((bets) => {
+      const change = { taken: [], put: [], ...changeFor(bets) };
+      if (change.taken.length || change.put.length)
+        this.#done.push({ ...change, carrier: this.#ask(bets, change) });
     });
   }
 
-  /** Taps are carried out in order, and only if betting was open for them and still is. */
-  #inTurn(work) {
-    const { link } = this.#session;
-    const [{ round, bets_paused: paused }, wasOpen] = [link.view, this.open];
-    const turn = async () => {
-      if (!wasOpen) throw new Trouble(paused ? PAUSED : "Betting is closed. Wait for the next round.");
-      if (this.#seat.account?.round !== round) await this.#seat.read();
-      if (link.view.phase !== "betting" || link.view.round !== round) throw new Trouble(TOO_LATE);
-      await work(round);
-      this.#seat.changed();
-    };
-    return this.#seat.inTurn(() => attempt(turn)).catch(reportError);
+  #attempt(work) {
+    forgetRefusal();
+    this.lacksMoney = false;
+    try {
+      const { bets_paused: paused } = this.#session.link.view;
+      if (!this.open) throw new Trouble(paused ? PAUSED : "Betting is closed. Wait for the next round.");
+      work(this.bets);
+    } catch (error) {
+      this.#tell(error);
+    }
+    this.#seat.changed();
   }
 
   /** Names only the bets that it means, since the same player may be betting from another device too. */
-  async #send(round, change) {
-    const { account } = this.#seat;
-    const { taken, put } = change;
-    if (!taken.every((bet) => this.#mayTakeBack(bet)))
+  #ask(bets, change) {
+    if (!change.taken.every((bet) => this.#mayTakeBack(bet)))
       throw new Trouble("That bet was not placed at a terminal. Take it back where you placed it.");
-    checkLimits(this.#session, account.bets, [...without(account.bets, taken), ...put]);
-    try {
-      await this.#seat.changeBets(
-        round,
-        taken.map(({ id }) => id),
-        put,
-      );
-    } catch (error) {
-      // Undo must not reach past a change that may have been made.
-      if (error.inDoubt) this.#done.changes = [];
-      throw inPlayersWords(error, this.#session, account, change);
-    }
+    checkLimits(this.#session, bets, [...except(bets, change.taken), ...change.put]);
+    checkMoney(this.#session, this.#seat, bets, change);
+    return this.#changes.ask(change);
+  }
+
+  #failed(error, change, dropped) {
+    // Undo must not reach past a change that may have been made, or put back what never left.
+    const mayUndo = ({ carrier }) => !carrier || (carrier !== change && carrier !== dropped);
+    this.#done = error.inDoubt || !change.put.length ? [] : this.#done.filter(mayUndo);
+    this.#tell(inPlayersWords(error, this.#session, this.#seat, change));
+    this.#seat.changed();
+  }
+
+  #tell(error) {
+    if (!(error instanceof Trouble)) throw error;
+    this.lacksMoney = Boolean(error.lacksMoney);
+    const lasts = error.sticky ? undefined : whileSame((view) => [view.round, view.phase === "betting"]);
+    refuse(error.message, { sticky: error.sticky, lasts });
   }
 
   #mayTakeBack(bet) {

@@ -8,8 +8,6 @@ import { dateAndTimeOf, plain } from "../core/words.js";
 import { betName } from "../game/game.js";
 import { outcomeBadge } from "../parts/results.js";
 
-const PAGE = 10;
-
 export function showHistory({ money }, seat) {
   const list = h("div", { class: "past-rounds" });
   const problem = h("p", { class: "problem", role: "alert" });
@@ -20,7 +18,7 @@ export function showHistory({ money }, seat) {
     problem.textContent = "";
     await attempt(
       async () => {
-        const { rounds, next } = await seat.pastRounds(PAGE, before);
+        const { rounds, next } = await seat.pastRounds(before);
         list.append(...rounds.map((round) => pastRound(round, money)));
         before = next;
         more.hidden = next === null;
@@ -38,7 +36,9 @@ export function showHistory({ money }, seat) {
 function pastRound(round, money) {
   const total = (field) => money.exact(sum(round.bets.map((bet) => bet[field] ?? 0)));
   const rows = round.bets.map((bet) => [
-    betName(bet.on),
+    bet.choice === "raise"
+      ? `${betName(bet.on)} ${money.brief(bet.stake)} and raise ${money.brief(bet.amount - bet.stake)}`
+      : betName(bet.on),
     plain(bet.status),
     money.exact(bet.amount),
     bet.payout === null ? "" : money.exact(bet.payout),

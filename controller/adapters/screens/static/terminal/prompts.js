@@ -1,49 +1,46 @@
-// What the terminal asks or tells the player: a choice to make, how a round ended, or to buy in.
+// What the terminal asks or tells the player over the cloth: a choice to make, or how a round ended.
 
 import { Trouble } from "../core/api.js";
 import { closeDialogs } from "../core/dialog.js";
-import { button, h, redraw } from "../core/dom.js";
+import { button, h, press, redraw, setText } from "../core/dom.js";
 import { attempt, notify } from "../core/notices.js";
 import { whileBusy } from "../core/taps.js";
-import { capital } from "../core/words.js";
 import { betName } from "../game/game.js";
-import { shareOf, totalOf } from "./account.js";
-import { playsFromWallet, walletPrompt, walletTrouble } from "./wallet.js";
+import { isWin, shareOf, totalOf } from "./account.js";
+import { playsFromWallet } from "./wallet.js";
 
-const CHOSEN = { half: "half comes back", prison: "goes to prison", raise: "raised", call: "called" };
+// For each choice: its button, and what is said once it is made, if it is the default, and if another came too late.
+const CHOICES = {
+  half: {
+    label: () => "Half",
+    chosen: "Half comes back.",
+    byDefault: "Without a choice: half.",
+    tooLate: "That came too late, so half comes back.",
+  },
+  prison: { label: () => "Prison", chosen: "It goes to prison." },
+  call: {
+    label: () => "Call",
+    chosen: "You have called.",
+    byDefault: "Without a choice: call.",
+    tooLate: "That came too late, so you call.",
+  },
+  raise: { label: (cost) => `Raise ${cost}`, chosen: "You have raised." },
+};
 
-export function prompts(session, seat, minimum) {
-  const { api, link, me, money } = session;
+export function prompts(session, seat) {
+  const { link, money } = session;
   const element = h("div", { class: "prompts", "aria-live": "polite" });
-  let askedAt = null; // the balance at which a buy-in was asked for
-  async function request() {
-    const { balance } = await api.command("/v1/player-requests", { player: me.name, request: "buy_in" });
-    askedAt = balance;
-    seat.changed();
-  }
-  const askForBuyIn = ({ currentTarget }) => whileBusy(currentTarget, () => attempt(request));
-
+  let rows = [];
   seat.watch((view, account) => {
-    const { balance, at_stake: atStake, decisions, round } = account;
-    if (balance !== askedAt) askedAt = null;
-    const choices = view.phase === "deciding" && round === view.round ? decisions : [];
+    const { decisions, round } = account;
+    const open = view.phase === "deciding" && round === view.round ? decisions : [];
     const ended = view.phase === "result" && seat.last?.round === view.round ? seat.last : null;
-    const short = !playsFromWallet(session) && balance < minimum && !atStake;
-    const trouble = playsFromWallet(session) && walletTrouble(account, minimum, money);
-    redraw(element, [choices, ended, short, trouble, askedAt, balance], () => [
-      choices.map((decision) => choice(session, decision, balance)),
-      ended && outcome(ended, money),
-      walletPrompt(trouble),
-      short &&
-        h(
-          "div",
-          { class: "prompt" },
-          h("p", {}, `Your balance is under the minimum of ${money.brief(minimum)}.`),
-          askedAt === null
-            ? button("Ask to buy in", askForBuyIn, { class: "primary" })
-            : h("strong", {}, "A buy-in has been asked for"),
-        ),
-    ]);
+    // A row keeps its buttons and its size throughout, so that a choice in one disturbs no tap on another.
+    redraw(element, [round, open.map(({ on }) => on), ended], () => {
+      rows = open.map((decision) => choiceRow(session, seat, decision));
+      return [rows.map((row) => row.element), ended && outcome(ended, money)];
+    });
+    rows.forEach((row, index) => row.show(open[index], account));
   });
   // A choice has only seconds, so the rules or the history must not hide it.
   link.on("event", ({ type }) => type === "decisions_opened" && seat.account?.at_stake && closeDialogs());
@@ -51,52 +48,50 @@ export function prompts(session, seat, minimum) {
   return element;
 }
 
-function choice({ api, money }, { bet, on, amount, choices, chosen }, balance) {
-  const stake = `${betName(on)} ${money.brief(amount)}`;
-  if (chosen) return h("div", { class: "prompt" }, h("p", {}, `${stake}: ${CHOSEN[chosen]}`));
-  const cannotRaise = choices.includes("raise") && balance !== null && balance < amount;
-  // One choice at a time: while the first is on its way, neither button listens.
-  const choose = (name) =>
-    whileBusy(buttons, () =>
-      attempt(() => api.command("/v1/decisions", { bet, choice: name }).catch(reword)),
-    );
+function choiceRow(session, seat, { bet, on, amount, choices }) {
+  const { api, money } = session;
+  const [stake, fallback] = [money.brief(amount), CHOICES[choices[0]]];
   const reword = (error) => {
-    if (error.code === "too_late") throw new Trouble(`That came too late, so the choice is ${choices[0]}.`);
+    if (error.code === "too_late") throw new Trouble(fallback.tooLate);
     if (error.code === "insufficient_funds")
-      throw new Trouble(
-        `A raise costs ${money.brief(amount)}, which is more than your balance. You can call.`,
-      );
+      throw new Trouble(`A raise costs ${stake}, which is more than your balance. You can call.`);
     throw error;
   };
+  const send = (choice) => seat.awaitAnswer(api.command("/v1/decisions", { bet, choice })).catch(reword);
+  // One choice at a time: while the first is on its way, neither button listens.
   const buttons = choices.map((name) =>
-    button(name === "raise" ? `Raise ${money.brief(amount)}` : capital(name), () => choose(name), {
+    button(CHOICES[name].label(stake), () => whileBusy(buttons, () => attempt(() => send(name))), {
       class: "primary",
-      disabled: name === "raise" && cannotRaise,
     }),
   );
-  const note = cannotRaise ? "Your balance is too small to raise." : `Without a choice: ${choices[0]}.`;
-  return h(
+  const note = h("small", {});
+  const element = h(
     "div",
-    { class: "prompt", role: "group", "aria-label": betName(on) },
-    h("p", {}, h("strong", {}, stake), h("small", {}, note)),
+    { class: "prompt choice", role: "group", "aria-label": betName(on) },
+    h("p", {}, h("strong", {}, `${betName(on)} ${stake}`), note),
     h("div", { class: "choices" }, buttons),
   );
+  function show({ chosen }, { balance }) {
+    // A wallet may have been filled since it was read, so only the wallet can say no.
+    const cannotRaise = choices.includes("raise") && !playsFromWallet(session) && balance < amount;
+    for (const [index, name] of choices.entries())
+      buttons[index].disabled = Boolean(chosen) || (name === "raise" && cannotRaise);
+    if (chosen) press(buttons, buttons[choices.indexOf(chosen)]);
+    const advice = cannotRaise ? "Your balance is too small to raise." : fallback?.byDefault;
+    setText(note, chosen ? CHOICES[chosen].chosen : advice);
+  }
+  return { element, show };
 }
 
 /** Gives both figures, so that getting back less than was staked never looks like a win. */
-function outcome({ staked, paid, held }, money) {
-  const line =
-    paid > staked
-      ? `You win ${money.exact(paid)}`
-      : paid
-        ? `${money.exact(paid)} comes back`
-        : held
-          ? "In prison"
-          : "No win";
-  const note = `Staked ${money.exact(staked)}${held ? `, with ${money.exact(held)} in prison` : ""}`;
+function outcome(part, money) {
+  const [staked, paid, held] = [part.staked, part.paid, part.held].map(money.exact);
+  const noWin = part.paid ? `${paid} comes back` : part.held ? "In prison" : "No win";
+  const line = isWin(part) ? `You win ${paid}` : noWin;
+  const note = part.held ? `Staked ${staked}, with ${held} in prison` : `Staked ${staked}`;
   return h(
     "div",
-    { class: paid > staked ? "prompt outcome won" : "prompt outcome" },
+    { class: isWin(part) ? "prompt outcome won" : "prompt outcome" },
     h("p", {}, h("strong", {}, line), h("small", {}, note)),
   );
 }
@@ -113,10 +108,9 @@ function tellOfOtherMoney(event, { me, money }) {
   } else if (event.type === "table_closed" && own(event.payouts)) {
     notify(`The table has closed. Half of your stake in prison is back: ${money.brief(own(event.payouts))}.`);
   } else if (event.freed?.length || event.forfeited?.length) {
-    const fates = [
-      event.freed?.length && `${total(event.freed)} is freed`,
-      event.forfeited?.length && `${total(event.forfeited)} is lost`,
-    ];
-    notify(`From prison, ${fates.filter(Boolean).join(" and ")}.`);
+    const [freed, lost] = [event.freed, event.forfeited].map(total);
+    if (!event.forfeited?.length) notify(`From prison, ${freed} is freed.`);
+    else if (!event.freed?.length) notify(`From prison, ${lost} is lost.`);
+    else notify(`From prison, ${freed} is freed and ${lost} is lost.`);
   }
 }

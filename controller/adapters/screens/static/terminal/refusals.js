@@ -1,9 +1,9 @@
 // Why a change of bets was not made, in the player's words, and what they can do about it.
 
 import { Trouble } from "../core/api.js";
-import { sum } from "../core/money.js";
 import { betName, limitsOf } from "../game/game.js";
 import { totalsOf } from "../parts/chips.js";
+import { costOf } from "./account.js";
 import { playsFromWallet } from "./wallet.js";
 
 export const TOO_LATE = "Betting has closed, so your bets are as they were.";
@@ -28,26 +28,53 @@ export function checkLimits({ link, money, wagers }, before, wanted) {
   }
 }
 
+/** Refuses one tap too many by itself, where the controller would refuse all that were sent with it. */
+export function checkMoney(session, seat, bets, change) {
+  if (!seat.isUpToDate) return;
+  const [{ account }, { link, wagers }] = [seat, session];
+  const [down, cost] = [costOf(bets, wagers), priceOf(change, wagers)];
+  if (cost <= 0) return;
+  const most = link.view.limits.round_max;
+  if (most && down + cost > most) throw aboveRoundMaximum(session, change, down);
+  // A wallet may have been filled since it was read, so only the wallet can say no.
+  const balance = account.balance + account.at_stake - down;
+  if (!playsFromWallet(session) && cost > balance) throw lackOfMoney(session, change, balance);
+}
+
+const priceOf = ({ taken, put }, wagers) => costOf(put, wagers) - costOf(taken, wagers);
+
+function priceInWords({ money, wagers }, change) {
+  const cost = priceOf(change, wagers);
+  if (change.put.length !== 1 || change.taken.length) return `Those chips cost ${money.brief(cost)}.`;
+  const [{ on, stake }] = change.put;
+  return cost === stake
+    ? `${betName(on)} costs ${money.brief(cost)}.`
+    : `${betName(on)} costs ${money.brief(cost)}, for ${cost / stake} chips of ${money.brief(stake)}.`;
+}
+
+function lackOfMoney(session, change, balance) {
+  const advice = `Your balance is ${session.money.exact(balance)}: bet less, or buy in.`;
+  return Object.assign(new Trouble(`${priceInWords(session, change)} ${advice}`), { lacksMoney: true });
+}
+
+function aboveRoundMaximum(session, change, down) {
+  const [most, staked] = [session.link.view.limits.round_max, down].map(session.money.brief);
+  const advice = `You have ${staked} down, and the most in a round is ${most}.`;
+  return new Trouble(`${priceInWords(session, change)} ${advice}`);
+}
+
 /** Rewords the controller's refusal of a change. */
-export function inPlayersWords(error, { link, money, wagers }, account, { taken, put }) {
-  const costOf = (bets) => sum([...totalsOf(bets, wagers).values()]);
-  const cost = costOf(put) - costOf(taken);
-  const chips = put.length === 1 && !taken.length ? cost / put[0].stake : null;
-  const price = `${chips ? betName(put[0].on) : "That"} costs ${money.brief(cost)}${
-    chips > 1 ? `, for ${chips} chips of ${money.brief(put[0].stake)}` : ""
-  }.`;
+export function inPlayersWords(error, session, { account }, change) {
   if (error.inDoubt) {
     const text = "The table did not answer, so that change may not be made. Check your chips.";
     return Object.assign(new Trouble(text), { sticky: true });
   }
   switch (error.code) {
     case "insufficient_funds":
-      if (playsFromWallet({ link })) return taken.length ? error : new Trouble(`${price} ${error.message}`);
-      return new Trouble(`${price} Your balance is ${money.exact(account.balance)}: bet less, or buy in.`);
-    case "above_round_maximum": {
-      const [most, down] = [link.view.limits.round_max, account.at_stake].map(money.brief);
-      return new Trouble(`${price} You have ${down} down, and the most in a round is ${most}.`);
-    }
+      if (!playsFromWallet(session)) return lackOfMoney(session, change, account.balance);
+      return change.taken.length ? error : new Trouble(`${priceInWords(session, change)} ${error.message}`);
+    case "above_round_maximum":
+      return aboveRoundMaximum(session, change, account.at_stake);
     case "betting_closed":
     case "wrong_round":
       return new Trouble(TOO_LATE);

@@ -1,64 +1,67 @@
 // The player's terminal.
 
-import { button, facts, h, redraw } from "../core/dom.js";
+import { show } from "../core/dialog.js";
+import { button, h } from "../core/dom.js";
 import * as game from "../game/game.js";
 import { announcement } from "../parts/announcement.js";
 import { chipSet } from "../parts/chips.js";
 import { headline } from "../parts/headline.js";
-import { limitFacts } from "../parts/limits.js";
 import { recentResults } from "../parts/results.js";
 import { Betting } from "./betting.js";
 import { showHistory } from "./history.js";
 import { askToLeave } from "./leave.js";
 import { prompts } from "./prompts.js";
+import { buyIn, purse, status } from "./purse.js";
 import { showRules } from "./rules.js";
 import { Seat } from "./seat.js";
-import { Tray } from "./tray.js";
-import { followWallet, playsFromWallet } from "./wallet.js";
+import { Tray, icon } from "./tray.js";
 
 export function build(session) {
-  const { link, money, menu, wagers } = session;
+  const { link, money, wagers } = session;
   const seat = new Seat(session);
   const chips = chipSet(link.view, money, game.hasLayout);
-  const betting = new Betting(session, seat, wagers);
+  const betting = new Betting(session, seat);
   const tray = new Tray(session, seat, betting, chips);
-  const board = game.board(session, { seat, tray, wagers, chips });
-  const placard = h("div", { class: "placard" }, facts(limitFacts(link.view, money)));
+  const board = game.board(session, { seat, betting, tray, wagers, chips });
   const felt = h(
     "div",
     { class: "felt cloth" },
-    board,
-    placard,
-    tray.hint,
-    prompts(session, seat, chips.least),
+    h("div", { class: "play" }, board, prompts(session, seat)),
+    tray.element,
   );
   seat.watch(() => felt.classList.toggle("open", betting.open));
-  if (playsFromWallet(session)) followWallet(seat, chips.least);
-  menu.append(
-    button("Rules", () => showRules(session)),
-    button("History", () => showHistory(session, seat)),
-    button("Leave", () => seat.account && askToLeave(session, seat)),
-  );
   return [
     h("div", { class: "top" }, headline(link, announcement), recentResults(link)),
     felt,
-    h("footer", {}, purse(seat, money), tray.element),
+    h(
+      "footer",
+      {},
+      h(
+        "div",
+        { class: "money" },
+        purse(session, seat),
+        buyIn(session, seat, betting, chips.least),
+        menu(session, seat),
+      ),
+      status(session, seat, tray, chips.least),
+    ),
   ];
 }
 
-function purse(seat, money) {
-  const element = h("div", { class: "purse" });
-  seat.watch((view, account) => {
-    const won = seat.last?.paid > seat.last?.staked ? seat.last.paid : 0;
-    const amounts = [
-      ["Balance", account.balance],
-      ["On the table", account.at_stake],
-      ["Last win", won],
-    ];
-    if (account.in_prison) amounts.push(["In prison", account.in_prison]);
-    if (account.pending > 0) amounts.push(["On its way", account.pending]);
-    const written = (amount) => (amount === null ? "Not known" : money.exact(amount));
-    redraw(element, amounts, () => facts(amounts.map(([name, amount]) => [name, written(amount)])));
-  });
-  return element;
+/** Fills the bar along the top. A phone has no room for that bar, and gets a button that opens the same. */
+function menu(session, seat) {
+  const { link, me } = session;
+  const items = () => [
+    button("Rules", () => showRules(session)),
+    button("History", () => showHistory(session, seat)),
+    button("Leave", () => seat.account && askToLeave(session, seat)),
+  ];
+  const open = () =>
+    show(
+      game.title,
+      h("p", { class: "quiet" }, h("bdi", {}, me.name), ` · ${link.view.id} · `, `Round ${link.view.round}`),
+      h("nav", { class: "menu" }, items()),
+    );
+  session.menu.append(...items());
+  return button(icon("M4 6h16M4 12h16M4 18h16"), open, { class: "open-menu", "aria-label": "Menu" });
 }

@@ -2,22 +2,36 @@
 
 import { Trouble, oneAtATime, sleep } from "../core/api.js";
 import { notify } from "../core/notices.js";
-import { afterChoice, afterRound, inNewRound, partFrom, partIn } from "./account.js";
-import { playsFromWallet } from "./wallet.js";
+import {
+  afterChange,
+  afterChoice,
+  afterRound,
+  except,
+  inNewRound,
+  isWin,
+  partFrom,
+  partIn,
+} from "./account.js";
+import { Wallet, playsFromWallet } from "./wallet.js";
 
 const MOST_SPREAD_MS = 2000;
 const AGAIN_MS = 1000;
+const SLOW_MS = 1000;
+const PAGE = 10; // of past rounds
 const SHARES = ["payouts", "reversed", "prison"];
 
 export class Seat {
-  /** As `GET /v1/players/{player}` gives it, or null until it has come. */
-  account = null;
   /** The last finished round that the player had bets in: its `round`, those `bets`, `staked`, `paid` and `held`. */
   last = null;
+  /** The same for the last round that they won, if it is recent or this terminal saw it. */
+  lastWin = null;
   #session;
+  #account = null; // the table's
+  #wallet;
   #watchers = new Set();
   #queue = Promise.resolve();
-  #placedHere = new Set(); // the ids of this round's bets, whose events are no news
+  #placedHere = new Map(); // this round's bets by id: true until the account has been given them
+  #overdue = 0; // requests
   #readsDue = 0;
   #lastIsDue = true;
   #wasPlaying = null; // a round whose end this terminal did not see
@@ -25,7 +39,8 @@ export class Seat {
   constructor(session) {
     this.#session = session;
     const { link } = session;
-    link.on("event", (event) => this.inTurn(() => this.#follow(event)).catch(reportError));
+    this.#wallet = playsFromWallet(session) ? new Wallet(session, () => this.changed()) : null;
+    link.on("event", (event) => this.#inTurn(() => this.#follow(event)).catch(reportError));
     link.on("state", (state) => {
       if (state !== "live") return;
       this.#lastIsDue = true; // a correction may have been missed
@@ -35,6 +50,20 @@ export class Seat {
     this.catchUp();
   }
 
+  /** As `GET /v1/players/{player}` gives it, or null until it has come. */
+  get account() {
+    return this.#account && { ...this.#account, ...this.#wallet?.figures };
+  }
+
+  get isUpToDate() {
+    return this.#account?.round === this.#session.link.view.round && !this.#readsDue;
+  }
+
+  /** Whether something that the player asked for is taking long. */
+  get isSlow() {
+    return this.#overdue > 0;
+  }
+
   /** Draws whenever the table or the player's part in it changes. Returns a function that ends that. */
   watch(draw) {
     this.#watchers.add(draw);
@@ -42,7 +71,8 @@ export class Seat {
   }
 
   changed() {
-    if (this.account) for (const draw of this.#watchers) draw(this.#session.link.view, this.account);
+    const { account } = this;
+    if (account) for (const draw of this.#watchers) draw(this.#session.link.view, account);
   }
 
   /** The bets to draw: those in play, or those just settled for as long as the result is shown. */
@@ -52,32 +82,72 @@ export class Seat {
     return this.account.round === round ? this.account.bets : [];
   }
 
-  /** Reads, changes and events take turns, so that an older account never replaces a newer one. */
-  inTurn(work) {
+  /** Makes a change whole or not at all. Its events may tell of that first, since the reply waits for a wallet's balance. */
+  async changeBets(round, { taken, put }) {
+    const { api, link, me } = this.#session;
+    for (const { id } of put) this.#placedHere.set(id, true);
+    const change = { round, player: me.name, withdraw: taken.map(({ id }) => id), bets: put };
+    const reply = api.command("/v1/bet-changes", change).then(({ account }) => account);
+    this.#wallet?.follow(reply).catch(() => {}); // a refusal is dealt with below
+    let stopWatching;
+    const shown = new Promise((resolve) => {
+      const isMade = ({ bets }) => !except(put, bets).length && except(taken, bets).length === taken.length;
+      stopWatching = this.watch((view, account) => isMade(account) && resolve());
+    });
+    const applied = reply.then(() =>
+      // Once betting has closed, the account may be past this round's end, and is no ground to build on.
+      link.live && link.view.phase === "betting"
+        ? this.#inTurn(() => this.#apply({ round, taken, put }))
+        : this.catchUp(),
+    );
+    try {
+      await this.awaitAnswer(Promise.race([applied, shown]));
+    } catch (error) {
+      if (error.inDoubt) for (const { id } of put) this.#placedHere.delete(id);
+      if (error.inDoubt) this.catchUp();
+      else if (error.code === "not_standing") await this.catchUp();
+      throw error;
+    } finally {
+      stopWatching();
+    }
+  }
+
+  /** For every request of the player's that may move money. */
+  async awaitAnswer(request) {
+    let late = false;
+    const timer = setTimeout(() => ((late = true), (this.#overdue += 1), this.changed()), SLOW_MS);
+    try {
+      return await request;
+    } catch (error) {
+      if (error.code === "insufficient_funds") this.#wallet?.doubt();
+      else this.#wallet?.readSoon();
+      throw error;
+    } finally {
+      clearTimeout(timer);
+      if (late) this.#overdue -= 1;
+      this.changed();
+    }
+  }
+
+  /** Reads and events take turns, so that an older account never replaces a newer one. No turn waits for a wallet. */
+  #inTurn(work) {
     const turn = this.#queue.then(work);
     this.#queue = turn.catch(() => {});
     return turn;
   }
 
-  /** Every change of bets goes through here, in turn. It is made whole or not at all. */
-  async changeBets(round, withdraw, bets) {
-    const { api, me } = this.#session;
-    const slips = bets.map(({ on, stake }) => ({ id: api.newId(), on, stake }));
-    for (const { id } of slips) this.#placedHere.add(id);
-    try {
-      const change = { round, player: me.name, withdraw, bets: slips };
-      this.#take((await api.command("/v1/bet-changes", change)).account);
-    } catch (error) {
-      if (error.inDoubt) for (const { id } of slips) this.#placedHere.delete(id);
-      if (error.inDoubt || error.code === "not_standing") this.catchUp();
-      throw error;
-    }
+  /** Its reply and its event both tell of a new bet. Only the first counts, or it could bring a withdrawn bet back. */
+  #apply({ round, taken, put = [] }) {
+    const news = put.filter(({ id }) => this.#placedHere.get(id));
+    for (const { id } of news) this.#placedHere.set(id, false);
+    if (this.#account)
+      this.#take(afterChange(this.#account, { round, taken, put: news }, this.#session.wagers));
   }
 
-  /** Reads the account, in turn. */
-  async read() {
+  async #read() {
     const { api, me } = this.#session;
-    this.#take(await api.get(`/v1/players/${encodeURIComponent(me.name)}`), { unforeseen: true });
+    const query = { wallet: this.#wallet && false };
+    this.#take(await api.get(`/v1/players/${encodeURIComponent(me.name)}`, query), { unforeseen: true });
   }
 
   /** Reads until it has an answer. A read that every terminal may be making is `spread` over a moment. */
@@ -97,31 +167,26 @@ export class Seat {
   }
 
   #readAll = oneAtATime(async () => {
-    await this.inTurn(() => this.read());
+    await this.#inTurn(() => this.#read());
     if (!this.#lastIsDue) return;
     this.#lastIsDue = false; // first, so that a correction during the read makes it due again
-    const { rounds } = await this.pastRounds(2).catch((error) => {
+    const { rounds } = await this.pastRounds().catch((error) => {
       this.#lastIsDue = true;
       throw error;
     });
-    const [newest] = rounds;
-    if (newest && newest.round >= (this.last?.round ?? 0)) this.#end(partFrom(newest), this.#wasPlaying);
+    const parts = rounds.map(partFrom);
+    const win = parts.find(isWin);
+    if (win && win.round >= (this.lastWin?.round ?? 0)) this.lastWin = win;
+    else if (parts.some(({ round }) => round === this.lastWin?.round)) this.lastWin = win ?? null; // corrected
+    if (parts.length && parts[0].round >= (this.last?.round ?? 0)) this.#end(parts[0], this.#wasPlaying);
   });
 
   #take(account, { unforeseen = false } = {}) {
-    const before = this.account;
-    this.account = account;
+    const before = this.#account;
+    this.#account = account;
     const left = before?.bets.length && (account.round !== before.round || !account.bets.length);
     if (unforeseen && left) [this.#lastIsDue, this.#wasPlaying] = [true, before.round];
     this.changed();
-  }
-
-  /** Only a wallet can say that money has reached it, so its balance is read and never worked out. */
-  #foresee(account) {
-    const { balance } = this.account;
-    if (account.balance === balance || !playsFromWallet(this.#session)) return this.#take(account);
-    this.#take({ ...account, balance });
-    this.catchUp({ spread: true });
   }
 
   #end(part, watched) {
@@ -129,11 +194,12 @@ export class Seat {
     if (news)
       notify(`Round ${part.round} is void. Your stake of ${this.#session.money.brief(part.staked)} is back.`);
     this.last = part;
+    if (isWin(part)) this.lastWin = part;
     this.changed();
   }
 
   #follow(event) {
-    const { account } = this;
+    const account = this.#account;
     const inAWhile = () => void this.catchUp({ spread: true });
     if (!account) return;
     switch (event.type) {
@@ -141,13 +207,17 @@ export class Seat {
         this.#placedHere.clear();
         return this.#take(inNewRound(account, event));
       case "bets_accepted":
-        return event.bets.every(({ id }) => this.#placedHere.has(id)) || inAWhile();
+        if (event.bets.every(({ id }) => this.#placedHere.has(id)))
+          return this.#apply({ round: event.round, put: event.bets });
+        this.#wallet?.readSoon();
+        return inAWhile();
       case "bet_withdrawn":
-        return (account.bets.some(({ id }) => id === event.bet) || this.#readsDue) && inAWhile();
+        if (!this.#placedHere.has(event.bet)) this.#wallet?.readSoon();
+        return this.#apply({ round: event.round, taken: [{ id: event.bet }] });
       case "decisions_opened":
         return (account.bets.length || this.#readsDue) && inAWhile();
       case "decided":
-        return this.#readsDue ? inAWhile() : this.#foresee(afterChoice(account, event));
+        return this.#readsDue ? inAWhile() : this.#take(afterChoice(account, event));
       case "round_settled":
       case "round_void":
         // An account that is known to be behind is no ground to build on.
@@ -155,9 +225,10 @@ export class Seat {
         if (this.#readsDue) return inAWhile();
         if (account.bets.length && account.round === event.round)
           this.#end(partIn(account, event), event.round);
-        return this.#foresee(afterRound(account, event));
+        return this.#take(afterRound(account, event));
       case "round_corrected":
-        this.#lastIsDue ||= event.round === this.last?.round || this.#readsDue > 0;
+        if (event.round === this.lastWin?.round && "payouts" in event) this.lastWin = null;
+        this.#lastIsDue ||= "payouts" in event || event.round === this.last?.round || this.#readsDue > 0;
         return (
           (this.#lastIsDue || account.prison.length || SHARES.some((name) => name in event)) && inAWhile()
         );
@@ -168,15 +239,20 @@ export class Seat {
   }
 
   /** A page of the player's finished rounds, newest first, each with the bets that stood. */
-  async pastRounds(limit, before) {
+  async pastRounds(before) {
     const { api, me } = this.#session;
-    const page = await api.get("/v1/rounds", { player: me.name, limit, before });
+    const page = await api.get("/v1/rounds", { player: me.name, bets: true, limit: PAGE, before });
     const rounds = [];
     for (const round of page.rounds.filter(({ status }) => status !== "open")) {
-      const { bets } = await api.get(`/v1/rounds/${round.round}/bets`, { player: me.name });
+      let { bets, bets_next: after } = round;
+      while (after != null) {
+        const more = await api.get(`/v1/rounds/${round.round}/bets`, { player: me.name, after });
+        [bets, after] = [[...bets, ...more.bets], more.next];
+      }
       const stood = bets.filter(({ status }) => status !== "withdrawn");
       if (stood.length) rounds.push({ ...round, bets: stood });
     }
-    return { rounds, next: page.next };
+    // A page may hold only rounds in which the player took everything back.
+    return rounds.length || page.next === null ? { rounds, next: page.next } : this.pastRounds(page.next);
   }
 }

@@ -1,0 +1,77 @@
+// The bar along the bottom: the player's money, and one line about what matters most just now.
+
+import { button, facts, h, redraw } from "../core/dom.js";
+import { attempt } from "../core/notices.js";
+import { whileBusy } from "../core/taps.js";
+import { limitFacts } from "../parts/limits.js";
+import { playsFromWallet } from "./wallet.js";
+
+const SLOW = {
+  wallet: "Your wallet is slow to answer. What is faded has not gone through yet.",
+  table: "The table is slow to answer. What is faded has not gone through yet.",
+};
+
+export function purse({ money }, seat) {
+  const element = h("div", { class: "purse" });
+  const written = (amount) =>
+    amount === undefined ? "…" : amount === null ? "Not known" : money.exact(amount);
+  seat.watch((view, account) => {
+    const figures = [
+      ["Balance", written(account.balance)],
+      ["On the table", written(account.at_stake)],
+      ["Last win", seat.lastWin ? written(seat.lastWin.paid) : "–"],
+      account.in_prison > 0 && ["In prison", written(account.in_prison)],
+      account.pending > 0 && ["On its way", written(account.pending)],
+    ];
+    redraw(element, figures, () => facts(figures));
+  });
+  return element;
+}
+
+/** Whether the player has nothing down, and too little to bet. */
+const isShort = ({ balance, at_stake: atStake, pending }, minimum) =>
+  balance !== null && balance < minimum && !atStake && !pending;
+
+/** A button that is there whenever money is wanting. A wallet is filled at the casino, so it has none. */
+export function buyIn(session, seat, betting, minimum) {
+  if (playsFromWallet(session)) return null;
+  const { api, me } = session;
+  let askedAt = null; // the player's whole money when a buy-in was asked for
+  const moneyOf = (account) => account.balance + account.at_stake;
+  async function request() {
+    await api.command("/v1/player-requests", { player: me.name, request: "buy_in" });
+    askedAt = moneyOf(seat.account);
+    seat.changed();
+  }
+  const ask = button("Ask to buy in", () => whileBusy(ask, () => attempt(request)), { class: "primary" });
+  const asked = h("strong", {}, "A buy-in has been asked for");
+  const element = h("div", { class: "buy-in", "aria-live": "polite", hidden: true }, ask, asked);
+  seat.watch((view, account) => {
+    if (moneyOf(account) !== askedAt) askedAt = null;
+    const wanted = isShort(account, minimum) || betting.lacksMoney || askedAt !== null;
+    element.hidden = !wanted;
+    [ask.hidden, asked.hidden] = [askedAt !== null, askedAt === null];
+  });
+  return element;
+}
+
+/** It has a place of its own, so that it covers nothing. With nothing to say, it gives the limits. */
+export function status(session, seat, tray, minimum) {
+  const { link, money } = session;
+  const inWallet = playsFromWallet(session);
+  const line = h("p", { class: "news", role: "status" });
+  const playMoney = link.view.currency === "XXX" && h("span", { class: "tag" }, "Play money");
+  const placard = h("div", { class: "placard" }, playMoney, facts(limitFacts(link.view, money)));
+  const tooLittle = inWallet
+    ? `Your wallet holds less than the minimum of ${money.brief(minimum)}.`
+    : `Your balance is under the minimum of ${money.brief(minimum)}.`;
+  seat.watch((view, account) => {
+    const news =
+      tray.hint ||
+      account.wallet_problem?.message ||
+      (seat.isSlow && SLOW[inWallet ? "wallet" : "table"]) ||
+      (isShort(account, minimum) && tooLittle);
+    redraw(line, news, () => news);
+  });
+  return h("div", { class: "status" }, line, placard);
+}
