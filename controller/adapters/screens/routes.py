@@ -1,5 +1,6 @@
 """Serves the screens. They are public files: all that they show comes from the API, with a token."""
 
+import base64
 import gzip
 import hashlib
 import mimetypes
@@ -15,9 +16,10 @@ from controller.core.game import Game
 SCREENS = ("croupier", "display", "terminal", "pit")
 
 _FILES = Path(__file__).parent / "static"
+_INLINE_SCRIPT = (_FILES / "screen.html").read_bytes().partition(b"<script>")[2].partition(b"</script>")[0]
 _POLICY = (
     "default-src 'none'",
-    "script-src 'self'",
+    f"script-src 'self' 'sha256-{base64.b64encode(hashlib.sha256(_INLINE_SCRIPT).digest()).decode()}'",
     "style-src 'self'",
     "img-src 'self'",
     "connect-src 'self'",

@@ -47,7 +47,8 @@ def copy_of(page, sizes):
 def fitting_room(browser, table):
     """A page with the table's style sheets and none of its scripts."""
     room = browser.new_page(bypass_csp=True, reduced_motion="reduce")
-    room.route("**/main.js", lambda route: route.abort())
+    stand_in = 'document.body.append(document.createElement("main"))'  # or the page would keep reloading
+    room.route("**/main.js", lambda route: route.fulfill(content_type="text/javascript", body=stand_in))
     room.goto(f"{table.url}/terminal")
     room.add_style_tag(content=_FALLBACK_FONTS)
     return room

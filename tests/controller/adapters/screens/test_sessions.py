@@ -36,11 +36,9 @@ def test_pages_may_load_nothing_from_elsewhere(table: LiveTable) -> None:
         policy = table.http.get(f"/{path}").raise_for_status().headers["content-security-policy"]
         assert "default-src 'none'" in policy
         assert "frame-ancestors 'none'" in policy
-        assert {source for rule in policy.split("; ") for source in rule.split()[1:]} == {
-            "'none'",
-            "'self'",
-            "'script'",
-        }
+        sources = {source for rule in policy.split("; ") for source in rule.split()[1:]}
+        (inline_script,) = sources - {"'none'", "'self'", "'script'"}
+        assert inline_script.startswith("'sha256-")
 
 
 def test_the_croupier_signs_in_and_confirms_or_disputes_the_dolly(screens: Screens, table: LiveTable) -> None:
