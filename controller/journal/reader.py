@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence, Set
 from contextlib import closing, contextmanager
 from functools import cached_property, lru_cache
+from itertools import starmap
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -28,7 +29,7 @@ Progress = Callable[[str, int, int], None]  # a task, how many records are done,
 PROGRESS_EVERY_BYTES = 1_000_000
 
 _ROUND_COLUMNS = "round, status, result, closed_after, corrected, opened_at, croupier"
-_BET_COLUMNS = "bets.id, bets.round, player, wager, stake, withdrawn"
+_BET_COLUMNS = "bets.id, bets.round, player, wager, stake, withdrawn, n"
 # A round's bets are consecutive rows, so they need no index of their own.
 _BETS_OF_ROUND = "rounds JOIN bets ON n BETWEEN max(first_bet, :after + 1) AND coalesce(last_bet, 1 << 62)"
 _LISTED_BETS = (
@@ -351,8 +352,8 @@ class JournalReader:
 
     def bets_of(
         self, number: int, player: str | None = None, after: int = 0, limit: int = -1
-    ) -> list[tuple[int, KnownBet]]:
-        """A round's bets in the order taken, each with its place in the journal."""
+    ) -> list[KnownBet]:
+        """A round's bets in the order taken, from after that place."""
         db = self._db_of_round(number)
         if player is None:
             source = f"{_BETS_OF_ROUND} WHERE rounds.round = :round AND player IS NOT NULL"
@@ -361,14 +362,14 @@ class JournalReader:
         else:  # the newest round is not listed by player yet
             source = f"{_BETS_OF_ROUND} WHERE rounds.round = :round AND player = :player"
         rows = db.execute(
-            f"SELECT n, {_BET_COLUMNS} FROM {source} ORDER BY n LIMIT :limit",
+            f"SELECT {_BET_COLUMNS} FROM {source} ORDER BY n LIMIT :limit",
             {"round": number, "player": player, "after": after, "limit": limit},
         )
-        return [(row[0], KnownBet(*row[1:])) for row in rows]
+        return list(starmap(KnownBet, rows))
 
     def book_of(self, number: int, player: str | None = None) -> Book:
         rules, book = self.rules_of(number), Book()
-        for _, bet in self.bets_of(number, player):
+        for bet in self.bets_of(number, player):
             if bet.player is not None and not bet.withdrawn:
                 book.add(bet.id, bet.player, rules.known_wager(bet.on), bet.stake)
         book.choices = self.choices_in(number).choices

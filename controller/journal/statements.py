@@ -20,15 +20,12 @@ _page_ends_lock = threading.Lock()
 
 
 def statements_in(journal: JournalReader, past: PastRound, player: str | None = None) -> list[BetStatement]:
-    return Statement(journal, past).describe([bet for _, bet in journal.bets_of(past.number, player)])
+    return Statement(journal, past).describe(journal.bets_of(past.number, player))
 
 
 def statements_in_parts(journal: JournalReader, past: PastRound) -> Iterator[list[BetStatement]]:
     """All of a round's, in little memory. Outside a transaction, no read stays open between two parts."""
-    statement = Statement(journal, past)
-    return (
-        statement.describe([bet for _, bet in bets]) for bets in _bets_in_parts(journal, past.number, None)
-    )
+    return map(Statement(journal, past).describe, _bets_in_parts(journal, past.number, None))
 
 
 def statement_of(journal: JournalReader, past: PastRound, bet: KnownBet) -> BetStatement:
@@ -51,28 +48,26 @@ def page_of_statements(
             totals = _page_ends.get(key(after))
         if totals is None:
             for bets in _bets_in_parts(journal, past.number, player):
-                statement.describe([bet for place, bet in bets if place <= after])
-                if bets[-1][0] >= after:
+                statement.describe([bet for bet in bets if bet.place <= after])
+                if bets[-1].place >= after:
                     break
         else:
             statement.shares.totals.update(totals)
     bets = journal.bets_of(past.number, player, after, limit + 1)
-    statements = statement.describe([bet for _, bet in bets[:limit]])
-    end = bets[limit - 1][0] if len(bets) > limit else None
+    statements = statement.describe(bets[:limit])
+    end = bets[limit - 1].place if len(bets) > limit else None
     if is_settled and end:
         with _page_ends_lock:
             _page_ends[key(end)] = statement.shares.totals
     return statements, end
 
 
-def _bets_in_parts(
-    journal: JournalReader, number: int, player: str | None
-) -> Iterator[list[tuple[int, KnownBet]]]:
+def _bets_in_parts(journal: JournalReader, number: int, player: str | None) -> Iterator[list[KnownBet]]:
     after, is_full = 0, True
     while is_full:
         with journal.one_moment():  # or the round could be archived between two of the queries
             bets = journal.bets_of(number, player, after, BETS_A_READ)
         if bets:
             yield bets
-            after = bets[-1][0]
+            after = bets[-1].place
         is_full = len(bets) == BETS_A_READ

@@ -154,7 +154,7 @@ def _records_that_move_money(journal: JournalReader, after: int, until: int) -> 
 
 def _standing_bets(journal: JournalReader, number: int) -> dict[str, list[KnownBet]]:
     bets: dict[str, list[KnownBet]] = {}
-    for _, bet in journal.bets_of(number):
+    for bet in journal.bets_of(number):
         if bet.player is not None and not bet.withdrawn:
             bets.setdefault(bet.player, []).append(bet)
     return bets

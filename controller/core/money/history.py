@@ -3,7 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator, Set
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, Protocol, TypedDict
+from typing import Literal, Protocol, TypedDict
+
+from msgspec import Struct
 
 from controller.core.events import HeldStake, Outcome, StoredReply
 from controller.core.money.book import Book
@@ -13,7 +15,7 @@ from controller.core.money.settlement import by_player, held_stake_outcome, sett
 RoundStatus = Literal["open", "settled", "void"]
 
 
-class KnownBet(NamedTuple):
+class KnownBet(Struct, frozen=True, gc=False):
     """An id that has been used. One that was blocked before its bet arrived has no player."""
 
     id: str
@@ -22,6 +24,7 @@ class KnownBet(NamedTuple):
     on: str
     stake: int
     withdrawn: bool
+    place: int = 0  # among all the journal's bets
     archived: bool = False  # and then only its id and round are known
 
 

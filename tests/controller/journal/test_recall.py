@@ -52,13 +52,13 @@ def test_each_bet_has_the_times_of_its_records(journal):
         elif isinstance(event, BetWithdrawn):
             expected[event.bet]["withdrawn_at"] = event.at
     for past in journal.rounds_from(1):
-        found |= times_of_bets(journal, past.number, [bet.id for _, bet in journal.bets_of(past.number)])
+        found |= times_of_bets(journal, past.number, [bet.id for bet in journal.bets_of(past.number)])
     assert found == expected != {}
 
 
 def test_paging_forwards_finds_what_paging_backwards_does(journal):
     newest = journal.newest_round()
-    for player in {None, *(bet.player for number in (2, 3, 4) for _, bet in journal.bets_of(number))}:
+    for player in {None, *(bet.player for number in (2, 3, 4) for bet in journal.bets_of(number))}:
         backwards, forwards, oldest, reached = [], [], newest + 1, 0
         while oldest > 1:
             page, oldest = _earlier(journal, oldest, player, 3)

@@ -73,7 +73,7 @@ def needing_the_files(config, folders):
             "statements": [
                 statement_of(journal, journal.round(bet.round), journal.bet(bet.id))
                 for some in bets
-                for _, bet in some[:1]
+                for bet in some[:1]
             ],
             "a player's": [record.seq for record in journal.records_concerning("ann", 3, head, 150)],
             "transfers": pages,
