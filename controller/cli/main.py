@@ -4,8 +4,8 @@ from controller.cli.app import run_command
 
 COMMANDS = {
     "init": "controller.cli.setup.configure",
-    "add-user": "controller.cli.setup.configure",
-    "remove-user": "controller.cli.setup.configure",
+    "add-user": "controller.cli.setup.users",
+    "remove-user": "controller.cli.setup.users",
     "check": "controller.cli.setup.configure",
     "run": "controller.cli.operate.run",
     "reload": "controller.cli.operate.reload",

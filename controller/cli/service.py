@@ -26,6 +26,7 @@ from controller.adapters.recorder import FlightRecorder
 from controller.adapters.wheel_health import WheelMonitor
 from controller.cli.api_process import ApiProcess
 from controller.cli.reloader import Reloader
+from controller.config.expiry import ExpiredTokens
 from controller.config.load import config_digest, load_config
 from controller.config.model import Config
 from controller.core.commands.base import Reply
@@ -65,6 +66,8 @@ def run_service(path: Path, hangups: SimpleQueue[int]) -> None:
         device=config.device.on_record(),
         driver=software.driver(config.device.driver),
     )
+    expired = ExpiredTokens(config.table.state_dir)
+    in_force = expired.without_expired(config)
     tls_context(config.api)
     check_floor(config.nats)
     sys.setswitchinterval(0.001)  # the longest that another thread keeps the table loop waiting
@@ -76,7 +79,7 @@ def run_service(path: Path, hangups: SimpleQueue[int]) -> None:
             parts.callback(part.stop)
             return part
 
-        api = parts.enter_context(closing(ApiProcess(config)))  # first, since it forks
+        api = parts.enter_context(closing(ApiProcess(in_force)))  # first, since it forks
         parts.enter_context(logging_to_stderr())
         parts.enter_context(lock_state_dir(config.table.state_dir))
         _check_not_a_spare(config)
@@ -108,7 +111,7 @@ def run_service(path: Path, hangups: SimpleQueue[int]) -> None:
         display = started(NumberDisplay(config.display, table)) if config.display else None
         dispatcher = started(RecordDispatcher(table, [*handlers, *([display.take] if display else [])]))
         parts.callback(link.stop)
-        table.start(start, config.users_on_record)
+        table.start(start, in_force.users_on_record)
 
         reports: dict[str, Callable[[], Reply]] = {}
         if config.wheel:
@@ -124,15 +127,15 @@ def run_service(path: Path, hangups: SimpleQueue[int]) -> None:
         )
         metrics.registry.register(gauges)
         watch, status_files = started(SoftwareWatch(table, software)), StatusFiles(config.table.state_dir)
-        reloader = Reloader(path, config, table, api, hangups)
+        reloader = Reloader(path, config, table, api, hangups, expired)
         reloader.watchers += [lambda new: metrics.configured(config_digest(new)), lambda _: watch.check()]
         maintenance = MaintenanceMetrics(
             lambda: reloader.last, lambda: table.rules_waiting, watch, status_files
         )
         metrics.registry.register(maintenance)
         status_files.remove(RUNNING)  # even a full disk must not leave the number of an earlier process
-        with suppress(OSError):
-            status_files.write(RUNNING, pid=os.getpid(), id=config.table.id, metrics=config.metrics.listen)
+        _note_running(config)
+        reloader.watchers.append(_note_running)
         api.start(table, reports)
         parts.callback(api.stop)
         table.api_status = api.status
@@ -164,6 +167,14 @@ def run_service(path: Path, hangups: SimpleQueue[int]) -> None:
         notify("STOPPING=1")
         dispatcher.catch_up()
         log.info("Stopped.")
+
+
+def _note_running(config: Config) -> None:
+    users_file = config.table.users_file and os.path.realpath(config.table.users_file)
+    with suppress(OSError):
+        StatusFiles(config.table.state_dir).write(
+            RUNNING, pid=os.getpid(), id=config.table.id, metrics=config.metrics.listen, users_file=users_file
+        )
 
 
 def _check_not_a_spare(config: Config) -> None:

@@ -4,13 +4,14 @@ import difflib
 import hashlib
 import tomllib
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from controller.config.model import Config, config_model
+from controller.config.model import Config, StaffList, check_distinct, config_model
 from drivers.errors import ConfigError, UserError
 from drivers.guard import GuardedDecoder
 from drivers.registry import SHOES, WHEELS
@@ -22,8 +23,37 @@ Model = TypeVar("Model", bound=BaseModel)
 
 
 def load_config(path: Path, needs_driver: bool = True) -> Config:
-    """A command that never reads the device passes `needs_driver=False`, and so works without its package."""
-    return parse_config(read_config_text(path), path, needs_driver)
+    """A command that only reads the table's records passes `needs_driver=False`.
+
+    Such a command then works without the driver's package, and without the staff list.
+    """
+    config = parse_config(read_config_text(path), path, needs_driver)
+    return with_staff_list(config) if needs_driver else config
+
+
+def with_staff_list(config: Config) -> Config:
+    """The configuration with its own users, and those that its staff list holds now."""
+    if (path := config.table.users_file) is None:
+        return config
+    users = [*config.own_users, *load_staff_list(path).users]
+    try:
+        check_distinct(users)
+    except ValueError as error:
+        raise ConfigError(f"{path}: clashes with the own users of {config.table.id}: {error}") from None
+    return config.model_copy(update={"users": users})
+
+
+def load_staff_list(path: Path) -> StaffList:
+    try:
+        text = read_config_text(path)
+    except ConfigError as error:
+        raise ConfigError(f"table.users_file: {error} `tableside add-user` makes a staff list.") from None
+    return parse_staff_list(text, path)
+
+
+@lru_cache(maxsize=1)  # /healthz compares the list at every request
+def parse_staff_list(text: str, path: Path) -> StaffList:
+    return validate(StaffList, parse_toml(text, path), path)
 
 
 def read_config_text(path: Path) -> str:
@@ -34,8 +64,11 @@ def read_config_text(path: Path) -> str:
 
 
 def parse_config(text: str, path: Path, needs_driver: bool = True) -> Config:
-    """Relative paths in `text` are taken from the folder of `path`."""
-    config = validate(config_model(), parse_toml(text, path), path, needs_driver)
+    """Relative paths in `text` are taken from the folder of `path`. The staff list is not read."""
+    document = parse_toml(text, path)
+    if document.keys() == {"users"}:
+        raise ConfigError(f"{path}: is a staff list. Name a table's file.")
+    config = validate(config_model(), document, path, needs_driver)
     if needs_driver:
         GuardedDecoder(config.device, config.game_settings.pockets)  # so that `check` finds what `run` would
     return config
@@ -50,16 +83,31 @@ def parse_toml(text: str, path: Path) -> dict[str, Any]:
 
 
 def readable_keys(path: Path) -> dict[str, Any]:
-    """What a broken file still says, read a line at a time, by dotted key."""
-    found, section = {}, ""
+    """What a file says, by dotted key and unchecked. If it is not valid TOML, it is read a line at a time."""
+    try:
+        text = read_config_text(path)
+    except ConfigError:
+        return {}
     with suppress(ConfigError):
-        for line in read_config_text(path).splitlines():
-            with suppress(ConfigError):
-                for key, value in parse_toml(line, path).items():
-                    if line.lstrip().startswith("["):
-                        section = key
-                    else:
-                        found[f"{section}.{key}"] = value
+        return _dotted(parse_toml(text, path))
+    found: dict[str, Any] = {}
+    header = ""
+    for line in text.splitlines():
+        if line.lstrip().startswith("["):
+            header, line = line, ""
+        with suppress(ConfigError):
+            found |= _dotted(parse_toml(f"{header}\n{line}", path))
+    return found
+
+
+def _dotted(document: dict[str, Any]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for name, part in document.items():
+        found |= (
+            {f"{name}.{key}": value for key, value in part.items()}
+            if isinstance(part, dict)
+            else {name: part}
+        )
     return found
 
 

@@ -1,5 +1,7 @@
 """The whole configuration, put together from the sections that each part owns."""
 
+from collections import Counter
+from collections.abc import Sequence
 from functools import cache
 from typing import Any, Self
 
@@ -14,7 +16,33 @@ from controller.core.events import UserOnRecord
 from controller.core.game import Game
 from controller.games import GAMES
 from controller.runtime.settings import TableConfig
-from drivers.settings import SerialSettings
+from drivers.settings import Section, SerialSettings
+
+MAX_USERS = 1000  # in one file
+
+
+def check_distinct(users: Sequence[User]) -> None:
+    for key in ("name", "token_sha256"):
+        counts = Counter(getattr(user, key) for user in users)
+        if names := {user.name: None for user in users if counts[getattr(user, key)] > 1}:
+            raise ValueError(
+                f"users.{key}: two users have the same {key}: give each their own ({', '.join(names)})"
+            )
+
+
+class SharedUser(User):
+    """A user from the staff list, and not from the table's own file."""
+
+
+class StaffList(Section):
+    """The file that `table.users_file` names."""
+
+    users: list[SharedUser] = Field(default=[], max_length=MAX_USERS)
+
+    @model_validator(mode="after")
+    def _nobody_twice(self) -> Self:
+        check_distinct(self.users)
+        return self
 
 
 class Config(TableConfig):
@@ -23,19 +51,21 @@ class Config(TableConfig):
     api: ApiSection = ApiSection()
     metrics: MetricsSection = MetricsSection()
     nats: NatsSection | None = None
-    users: list[User] = Field(default=[], max_length=1000)
+    users: list[User] = Field(default=[], max_length=MAX_USERS)
 
     @model_validator(mode="after")
     def _nothing_twice(self) -> Self:
-        for key in ("name", "token_sha256"):
-            values = [getattr(user, key) for user in self.users]
-            if len(set(values)) < len(values):
-                raise ValueError(f"users.{key}: two users have the same {key}: give each their own")
+        check_distinct(self.users)
         if self.api.listen == self.metrics.listen:
             raise ValueError("metrics.listen: it is the same as api.listen: choose another port")
         if self.display and self.display.port == self.device.address:
             raise ValueError("display.port: it is the wheel's port: give the display its own")
         return self
+
+    @property
+    def own_users(self) -> list[User]:
+        """`users` without those that `load_config` has added from the staff list."""
+        return [user for user in self.users if not isinstance(user, SharedUser)]
 
     @property
     def users_on_record(self) -> list[UserOnRecord]:

@@ -18,14 +18,15 @@ class Reloaded(NamedTuple):
 
 def reloaded(running: Config, read: Config) -> Reloaded:
     """Raises ConfigError if the file's rules do not fit the device that is running."""
-    taken: dict[str, Any] = {"users": read.users}
+    table = running.table.model_copy(update={"users_file": read.table.users_file})
+    taken: dict[str, Any] = {"users": read.users, "table": table}
     if running.api.tls_cert and read.api.tls_cert:
         taken["api"] = running.api.model_copy(update=read.api.model_dump(include={"tls_cert", "tls_key"}))
     # Limits that were written for another game or currency must not be taken for this one's.
     unit = {"game", "currency", "currency_digits"}
     if running.table.model_dump(include=unit) == read.table.model_dump(include=unit):
         name, settings = running.game.name, running.game_settings
-        taken["table"] = running.table.model_copy(update=read.table.model_dump(include=_TIMINGS))
+        taken["table"] = table.model_copy(update=read.table.model_dump(include=_TIMINGS))
         taken["limits"] = read.limits
         # The section as it is written: its defaults go by the running device, not by the file's.
         taken[name] = getattr(read, name).model_copy(

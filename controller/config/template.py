@@ -61,9 +61,15 @@ listen = "127.0.0.1:9750"
 
 
 def first_config(path: Path, game: str) -> str:
-    table_id = re.sub(r"[^A-Za-z0-9_.-]+", "-", path.stem).strip("-_.")[:64] or "table"
-    # The service may write only to its own folder under /var/lib. Elsewhere, keep the state beside the file.
-    installed = path.absolute().parent == SYSTEM_FOLDER
-    state_dir = f"/var/lib/tableside/{table_id}" if installed else f"{table_id}-state"
-    table = _TABLE.format(id=table_id, game=game, state_dir=state_dir)
+    table = _TABLE.format(id=_table_id(path), game=game, state_dir=default_state_dir(path))
     return table + GAMES[game].template + _DEVICES[GAMES[game].device] + _LISTENERS
+
+
+def default_state_dir(path: Path) -> str:
+    """The service may write only to its own folder under /var/lib. Elsewhere, state stays beside the file."""
+    installed = path.absolute().parent == SYSTEM_FOLDER
+    return f"/var/lib/tableside/{_table_id(path)}" if installed else f"{_table_id(path)}-state"
+
+
+def _table_id(path: Path) -> str:
+    return re.sub(r"[^A-Za-z0-9_.-]+", "-", path.stem).strip("-_.")[:64] or "table"

@@ -98,6 +98,8 @@ class TableSection(Section):
     """The folder for the journal and the recordings. It is created if absent."""
     archive_dir: FilePath | None = None
     """A folder in which the table and the commands look for archives."""
+    users_file: FilePath | None = None
+    """A staff list: a file of `[[users]]` that tables share, beside their own. A change needs no reload."""
     timezone: Annotated[str, AfterValidator(zone_named)] = "UTC"
     """The IANA zone of reports and the pit, such as `Europe/Malta`."""
     day_starts: Annotated[str, BeforeValidator(time_of_day)] = "00:00"

@@ -15,6 +15,7 @@ from drivers.safe_files import (
 RUNNING = "running"  # the process, and where it listens, whatever the configuration has come to say
 RELOAD_ASKED = "reload-asked"  # by whom, and why
 REMOVAL_ASKED = "removal-asked"  # of which user. The table takes it away once their token is refused
+EXPIRED = "expired"  # the users' tokens that the table has seen expire
 LAST_BACKUP = "last-backup"
 LAST_VERIFIED = "last-verified"
 VERIFY_FAILED = "verify-failed"

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from controller.cli.operate import reload
-from controller.cli.setup.configure import remove_user
+from controller.cli.setup.users import remove_user
 from drivers.errors import UserError
 from simulators.live import LiveTable
 from tests.end_to_end.test_reloading import edit, journalled

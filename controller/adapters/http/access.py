@@ -40,7 +40,7 @@ class Tokens:
         self._tickets: TTLCache[str, str] = TTLCache(limits.MAX_TICKETS, limits.TICKET_SECONDS)  # to digests
 
     def take_users(self, users: Sequence[User]) -> None:
-        self._users = {user.token_sha256: Actor(user.name, user.role) for user in users}
+        self._users = {user.token_sha256: (Actor(user.name, user.role), user.expires) for user in users}
         self.on_new_users()
 
     @staticmethod
@@ -49,8 +49,11 @@ class Tokens:
         return token_digest(token.strip()) if scheme.lower() == "bearer" and token.isascii() else ""
 
     def holder(self, digest: str) -> Actor | None:
-        if user := self._users.get(digest):
-            return user
+        if digest in self._users:
+            user, expires = self._users[digest]
+            if expires is None or time.time() < expires.timestamp():
+                return user
+            del self._users[digest]  # so that a step back of the clock cannot revive it
         player, until = self._players.get(digest) or self._look_up(digest)
         # Counting from the furthest that the clock has been ahead, a step back revives no expired token.
         self._clock_offset = max(self._clock_offset, time.time() - time.monotonic())

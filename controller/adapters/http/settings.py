@@ -4,9 +4,11 @@ import ipaddress
 import re
 import ssl
 from collections.abc import Sequence
+from contextlib import suppress
+from datetime import datetime
 from typing import Annotated, NamedTuple, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from controller.core.actors import UserRole
 from controller.runtime.settings import Address, Listen
@@ -61,6 +63,13 @@ class ApiSection(Section):
         return f"{'https' if self.tls_cert else 'http'}://{self.listen.from_this_host}"
 
 
+def _check_time(value: object) -> datetime:
+    with suppress(ValueError):
+        if (time := datetime.fromisoformat(str(value))).tzinfo:
+            return time
+    raise ValueError(f"write a time with its zone, such as 2027-06-30T00:00:00Z; it is {str(value)!r:.60}")
+
+
 class User(Section):
     name: str = Field(min_length=1, max_length=64, pattern=r"^[^\x00-\x1f\x7f]+$")
     """The name under which the journal records this user's acts."""
@@ -68,6 +77,8 @@ class User(Section):
     """What the user may do."""
     token_sha256: Annotated[str, Field(pattern=r"^[0-9a-fA-F]{64}$"), AfterValidator(str.lower)]
     """The SHA-256 of the user's token, in hex. The token itself is stored nowhere."""
+    expires: Annotated[datetime, BeforeValidator(_check_time)] | None = None
+    """When the token stops working, such as `2027-06-30T00:00:00Z`."""
 
 
 class Access(NamedTuple):

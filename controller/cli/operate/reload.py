@@ -13,11 +13,10 @@ from controller.cli.app import ConfigFile
 from controller.config.load import load_config
 from controller.config.model import Config
 from controller.runtime.status_files import RELOAD_ASKED, REMOVAL_ASKED, RUNNING, StatusFiles
-from controller.tools.diagnosis.health import find_table
+from controller.tools.diagnosis.health import Whereabouts, find_table
 from controller.tools.diagnosis.host import Host
 from controller.tools.terminal import login_name
 from drivers.errors import ConfigError, UserError
-from drivers.safe_files import folder_lock
 
 PATIENCE_SECONDS = 90
 REMOVAL_SECONDS = 15
@@ -39,7 +38,7 @@ def reload(config: ConfigFile, reason: Reason = "", by: By = "") -> None:
     signed, table = signature(reason, by), load_config(config)
     status_files, before = StatusFiles(table.table.state_dir), _last_reload(table)
     try:
-        _signal(table, RELOAD_ASKED, signed)
+        _signal(table.table.state_dir, RELOAD_ASKED, signed)
         deadline = time.monotonic() + PATIENCE_SECONDS
         while (outcome := _last_reload(table))["reloads"] == before["reloads"]:
             if time.monotonic() > deadline:
@@ -56,34 +55,36 @@ def reload(config: ConfigFile, reason: Reason = "", by: By = "") -> None:
         print(f"Left as it was, since only a restart changes it: {', '.join(outcome['needs_restart'])}.")
 
 
-def shut_out(name: str, path: Path, config: Config, signed: dict[str, str]) -> bool:
+def shut_out(name: str, table: Whereabouts, signed: dict[str, str]) -> bool:
     """Has the running table refuse that user's token. Returns False if no table runs, or raises."""
-    state_dir, health = config.table.state_dir, find_table(config)
+    state_dir, health = table.state_dir, table.health()
     if not health.report:
-        starting = Host().holders(state_dir / "lock") and not ReplicaFiles(state_dir).is_a_spares(
-            config.journal_path
+        lock = state_dir / "lock"
+        starting = (
+            lock.exists()
+            and Host().holders(lock)
+            and not ReplicaFiles(state_dir).is_a_spares(state_dir / "journal.db")
         )
         if starting or health.state == "hung":
             raise UserError("the table is starting, or does not answer.")
         return False
     status_files, deadline = StatusFiles(state_dir), time.monotonic() + REMOVAL_SECONDS
-    with folder_lock(path.resolve().parent):
-        try:
-            _signal(config, REMOVAL_ASKED, {"user": name, **signed})
-            while status_files.read(REMOVAL_ASKED):
-                if time.monotonic() > deadline:
-                    raise UserError("the table has not confirmed it. Read its log.")
-                time.sleep(0.05)
-        finally:
-            status_files.remove(REMOVAL_ASKED)
+    try:
+        _signal(state_dir, REMOVAL_ASKED, {"user": name, **signed})
+        while status_files.read(REMOVAL_ASKED):
+            if time.monotonic() > deadline:
+                raise UserError("the table has not confirmed it. Read its log.")
+            time.sleep(0.05)
+    finally:
+        status_files.remove(REMOVAL_ASKED)
     return True
 
 
-def _signal(config: Config, status_file: str, fields: dict[str, str]) -> None:
-    status_files = StatusFiles(config.table.state_dir)
+def _signal(state_dir: Path, status_file: str, fields: dict[str, str]) -> None:
+    status_files = StatusFiles(state_dir)
     running = status_files.read(RUNNING)
     if running is None:
-        raise UserError(f"{config.table.state_dir}: names no process. Use sudo, or `systemctl reload`.")
+        raise UserError(f"{state_dir}: names no process. Use sudo, or `systemctl reload`.")
     status_files.write(status_file, **fields)
     os.kill(running.fields["pid"], signal.SIGHUP)
 

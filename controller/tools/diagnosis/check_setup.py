@@ -3,12 +3,14 @@
 import os
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from pydantic import BaseModel
 
 from controller.adapters.http import settings as api_settings
 from controller.adapters.nats.settings import check_floor
+from controller.config.expiry import ExpiredTokens
 from controller.config.load import load_config
 from controller.config.model import Config
 from controller.core.currencies import agreed_digits
@@ -31,7 +33,8 @@ def check_config(installation: Installation) -> Iterator[Finding]:
     yield ok("config", f"{table.id} plays {table.game} and runs as {installation.account.name}")
     if (driver := installation.config.device.driver) in outside_drivers():
         yield ok("driver", f"{driver} loads from {' '.join(package_of(find_entry(driver)))}")
-    if not any(user.role == "supervisor" for user in installation.config.users):
+    in_force = ExpiredTokens(table.state_dir).without_expired(installation.config)
+    if not any(user.role == "supervisor" for user in in_force.users):
         yield warn(
             "config",
             "there is no supervisor, so nobody can open the table",
@@ -66,6 +69,16 @@ def _check_readable(installation: Installation, path: Path) -> Iterator[Finding]
     for setting, folders in HIDDEN_BY_SANDBOX.items():
         if installation.unit.get(setting) == "yes" and any(Path(name).is_relative_to(top) for top in folders):
             yield fail("sandbox", f"{setting}= hides {path} from the service", "Move it to /etc/tableside.")
+
+
+def check_expiry(installation: Installation) -> Iterator[Finding]:
+    expired = ExpiredTokens(installation.config.table.state_dir)
+    soon = datetime.now(UTC) + timedelta(days=EXPIRY_NOTICE_DAYS)
+    for user in installation.config.users:
+        if expired.has_expired(user) or (user.expires and user.expires < soon):
+            ends = "expired" if expired.has_expired(user) else "expires"
+            remedy = "Run `tableside remove-user`, then `add-user` if they stay."
+            yield warn("users", f"the token of {user.name} {ends} at {user.expires}", remedy)
 
 
 def check_currency(installation: Installation) -> Iterator[Finding]:

@@ -12,6 +12,7 @@ from controller.tools.diagnosis.check_service import check_table, check_unit
 from controller.tools.diagnosis.check_setup import (
     check_config,
     check_currency,
+    check_expiry,
     check_nats,
     check_neighbours,
     check_tls,
@@ -23,6 +24,7 @@ from controller.tools.diagnosis.installation import Installation
 # Causes come before their effects, so the first failure is the one to mend.
 CHECKS = (
     check_config,
+    check_expiry,
     check_currency,
     check_tls,
     check_nats,
@@ -37,6 +39,7 @@ CHECKS = (
 )
 SPARES_CHECKS = (
     check_config,
+    check_expiry,
     check_tls,
     check_nats,
     check_state_folder,

@@ -2,17 +2,22 @@
 
 import asyncio
 import json
+import os
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import aiohttp
 
 from controller.adapters.metrics.settings import MetricsSection
 from controller.config.load import readable_keys
 from controller.config.model import Config
+from controller.config.neighbours import named_path
+from controller.config.template import default_state_dir
 from controller.runtime.settings import Address
 from controller.runtime.status_files import RUNNING, StatusFiles
+from controller.tools.diagnosis.host import Host
 from drivers.health import DeviceHealth
 
 ANSWER_SECONDS = 10
@@ -88,23 +93,51 @@ def _trouble(fields: Any) -> Trouble | None:
     return Trouble(f"{fields.get('code')}: {fields.get('message')}", str(fields.get("remedy", "")))
 
 
+class Whereabouts(NamedTuple):
+    """Enough of a table's configuration to find its process."""
+
+    id: str
+    metrics: Address
+    state_dir: Path
+
+    @classmethod
+    def of(cls, config: Config) -> Self:
+        return cls(config.table.id, config.metrics.listen, config.table.state_dir)
+
+    @classmethod
+    def despite_bad_config(cls, path: Path) -> Self:
+        """By those lines of the file that can still be read."""
+        found = readable_keys(path)
+        try:
+            metrics = MetricsSection.model_validate({"listen": found["metrics.listen"]})
+        except (KeyError, ValueError):
+            metrics = MetricsSection()
+        state_dir = named_path(path, "table.state_dir") or path.parent / default_state_dir(path)
+        return cls(str(found.get("table.id", path.stem)), metrics.listen, state_dir)
+
+    @classmethod
+    def of_running(cls, host: Host, staff_list: Path) -> Iterator[Self]:
+        """The tables that run with this staff list, whatever their files have come to say."""
+        for state_dir in sorted(host.state_dirs_in_use()):
+            running = StatusFiles(state_dir).read(RUNNING)
+            if running and running.fields.get("users_file") == os.path.realpath(staff_list):
+                yield cls(running.fields["id"], Address(*running.fields["metrics"]), state_dir)
+
+    def health(self) -> Health:
+        """Of the table on this state folder, even if the file has come to give it another id or address."""
+        health = _ask(self.id, self.metrics, ANSWER_SECONDS)
+        if health.state in ("down", "stranger") and (running := StatusFiles(self.state_dir).read(RUNNING)):
+            as_started = _ask(running.fields["id"], Address(*running.fields["metrics"]), ANSWER_SECONDS)
+            return as_started if as_started.state in ("running", "hung") else health
+        return health
+
+
 def find_table(config: Config) -> Health:
-    """The table on this state folder, even if the file has come to give it another id or address."""
-    health, status_file = ask_health(config), StatusFiles(config.table.state_dir).read(RUNNING)
-    if health.state in ("down", "stranger") and status_file:
-        as_started = _ask(status_file.fields["id"], Address(*status_file.fields["metrics"]), ANSWER_SECONDS)
-        return as_started if as_started.state in ("running", "hung") else health
-    return health
+    return Whereabouts.of(config).health()
 
 
 def find_table_despite_bad_config(path: Path) -> Health | None:
-    """By those lines of the file that can still be read."""
-    found = readable_keys(path)
-    try:
-        metrics = MetricsSection.model_validate({"listen": found["metrics.listen"]})
-    except (KeyError, ValueError):
-        metrics = MetricsSection()
-    health = _ask(found.get("table.id", path.stem), metrics.listen, ANSWER_SECONDS)
+    health = Whereabouts.despite_bad_config(path).health()
     return health if health.report else None
 
 

@@ -8,6 +8,7 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
+from controller.config.neighbours import tables_in
 from drivers.errors import ConfigError
 
 CONFIG_FOLDER = Path("/etc/tableside")
@@ -75,7 +76,7 @@ class Host:
         folder = self.path(CONFIG_FOLDER)
         if folder.exists() and not os.access(folder, os.R_OK):
             raise ConfigError(f"{folder} is closed to you: run this with sudo.")
-        if configs := sorted(folder.glob("*.toml")):
+        if configs := tables_in(folder):
             return configs
         raise ConfigError(f"{folder} holds no table: name one with --config FILE.")
 
@@ -114,6 +115,11 @@ class Host:
         """Who has this file open. Only root sees other accounts' processes."""
         target = os.path.realpath(path)
         return [process for process in self.processes() if target in self._open_files(process)]
+
+    def state_dirs_in_use(self) -> set[Path]:
+        """The folders whose `lock` is open, as a running table's is. Only root sees other accounts'."""
+        files = (file for process in self.processes() for file in self._open_files(process))
+        return {Path(file).parent for file in files if file.endswith("/lock")}
 
     def _open_files(self, process: Process) -> set[str]:
         files = set()

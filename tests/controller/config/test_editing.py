@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from controller.cli.setup.configure import Role, add_user, remove_user
+from controller.cli.setup.users import Role, add_user, remove_user
 from controller.config.load import load_config
 from drivers.errors import UserError
 
