@@ -174,7 +174,7 @@ def test_prison_a_fault_its_resume_and_no_spins(screens: Screens, table: LiveTab
     expect(pit.get_by_role("button", name="Resume")).to_be_disabled()
     pit.get_by_label("Round number").fill(str(table.view["round"]))
     press(pit, "Find")
-    expect(pit.locator(".recall .bets")).to_contain_text("In prison")
+    expect(pit.locator(".recall .bets:not(.prison)")).to_contain_text("In prison")
     table.plug()
     confirm(pit, "Resume", "Cable was kicked")
     expect(pit.locator(".activity")).to_contain_text("Resumed: Cable was kicked (pit-1)")
