@@ -1,0 +1,89 @@
+// The language of the terminal and the display. Staff screens are in English.
+//
+// A script asks for a text by its English, written out in the call, where `make texts` finds it.
+// The language is settled before any other script runs, and a change reloads the page.
+
+// The controller fills this in. By language: its `texts`, and for each plural form one number that takes it.
+const CATALOGUES = { en: { texts: {}, plurals: [1, 0] } };
+
+const NORWEGIAN = /^(no|nn)\b/i; // both read Bokmål, unless they have a catalogue of their own
+const CHOICE = "language";
+const TOKENS_LOCALE = `locale ${location.pathname}`;
+
+const isForPlayers = /\/(terminal|display)$/.test(location.pathname);
+const isTerminal = location.pathname.endsWith("/terminal");
+
+export const languages = Object.keys(CATALOGUES);
+
+/** The catalogue for a tag such as "de-AT", and the locale that numbers and times then follow. */
+function match(tag) {
+  let wanted;
+  try {
+    wanted = new Intl.Locale(tag.replaceAll("_", "-"));
+  } catch {
+    return null;
+  }
+  const full = wanted.maximize();
+  const rank = (name) => ({ [full.region]: 0, undefined: 1 })[new Intl.Locale(name).region] ?? 2;
+  const [language] = languages
+    .filter((name) => {
+      const own = new Intl.Locale(name).maximize();
+      return own.language === full.language && own.script === full.script;
+    })
+    .sort((one, other) => rank(one) - rank(other));
+  if (language) return { language, locale: wanted.baseName };
+  return NORWEGIAN.test(tag) ? match(tag.replace(NORWEGIAN, "nb")) : null;
+}
+
+const choice = () => (isTerminal ? JSON.parse(localStorage.getItem(CHOICE)) : null);
+
+/** The player's choice comes first, then the address, the token and the browser. */
+function negotiate() {
+  const tags = [new URLSearchParams(location.search).get("lang"), sessionStorage.getItem(TOKENS_LOCALE)];
+  const matches = [...tags, ...navigator.languages, "en"].map(match).filter(Boolean);
+  const chosen = choice()?.language;
+  if (!languages.includes(chosen)) return matches[0];
+  return matches.find(({ language }) => language === chosen) ?? { language: chosen, locale: chosen };
+}
+
+/** A player's token ends in a dot and its locale, if it has one. The tab keeps that after the token has ended. */
+const noteLocaleOf = (token) => isTerminal && sessionStorage.setItem(TOKENS_LOCALE, token.split(".")[1] ?? "");
+
+if (location.hash.startsWith("#token=")) noteLocaleOf(location.hash);
+export const { language, locale } = isForPlayers ? negotiate() : { language: "en", locale: "en" };
+const { texts, plurals } = isForPlayers ? CATALOGUES[language] : { texts: {}, plurals: [1, 0] };
+document.documentElement.lang = locale;
+
+/** Whether the page began in another language than this player's: the token was typed, or the choice was another's. */
+export function beganInWrongLanguage(token, me) {
+  if (!isTerminal) return false;
+  noteLocaleOf(token);
+  if (choice()?.by !== me.id_prefix) localStorage.removeItem(CHOICE);
+  return negotiate().locale !== locale;
+}
+
+export function chooseLanguage(language, me) {
+  localStorage.setItem(CHOICE, JSON.stringify({ language, by: me.id_prefix }));
+  location.reload();
+}
+
+const fillIn = (text, values) => text.replace(/\{(\w+)\}/g, (placeholder, name) => values[name]);
+
+/** `t("Round {round}", { round })` */
+export const t = (english, values) => fillIn(texts[english] ?? english, values);
+
+/** For English that is ambiguous without a `context`. gettext joins the two in this way. */
+export const tc = (context, english, values) => fillIn(texts[`${context}\x04${english}`] ?? english, values);
+
+const pluralRules = new Intl.PluralRules(locale);
+const numbers = new Intl.NumberFormat(locale);
+
+/** `tn("{count} chip", "{count} chips", count)` */
+export function tn(one, other, count, values) {
+  const form = plurals.findIndex((example) => pluralRules.select(example) === pluralRules.select(count));
+  const text = texts[one]?.at(form) ?? (count === 1 ? one : other);
+  return fillIn(text, { ...values, count: numbers.format(count) });
+}
+
+/** Whole sentences, one after another. Those that are false are left out. */
+export const sentences = (...each) => each.filter(Boolean).join(" ");
