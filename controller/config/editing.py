@@ -35,10 +35,7 @@ def remove_user_from(path: Path, name: str, is_shared: bool) -> None:
     def remove(document: tomlkit.TOMLDocument, config: Config | StaffList) -> str:
         names = [user.name for user in config.users]
         if name not in names:
-            raise UserError(
-                f"{path}: has no user {name!r}. It has: {', '.join(names) or 'nobody'}. "
-                "A user who was deleted by hand from a table's file keeps their token until you reload."
-            )
+            raise UserError(f"{path}: no longer has a user {name!r}.")
         users, index = document.get("users", []), names.index(name)
         if not isinstance(users, AoT):
             del users[index]

@@ -1,7 +1,7 @@
 """Remembers which users' tokens have expired, so that a clock set back revives none, even after a restart."""
 
 import logging
-from datetime import UTC, datetime
+import time
 from pathlib import Path
 
 from controller.adapters.http.settings import User
@@ -19,7 +19,9 @@ class ExpiredTokens:
         self._seen = set(stored.fields) if stored else set()
 
     def has_expired(self, user: User) -> bool:
-        return user.expires is not None and (user.expires <= datetime.now(UTC) or _key(user) in self._seen)
+        return user.expires is not None and (
+            user.expires.timestamp() <= time.time() or _key(user) in self._seen
+        )
 
     def without_expired(self, config: Config) -> Config:
         users = [user for user in config.users if not self.has_expired(user)]

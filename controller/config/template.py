@@ -3,9 +3,14 @@
 import re
 from pathlib import Path
 
+import tomlkit
+
+from controller.adapters.http.settings import ApiSection
+from controller.adapters.metrics.settings import MetricsSection
 from controller.games import GAMES
 
 SYSTEM_FOLDER = Path("/etc/tableside")
+DEFAULT_PORTS = ApiSection().listen.port, MetricsSection().listen.port
 
 _TABLE = """\
 # Commented settings show their defaults. `tableside reload` applies changes, or says which need a restart.
@@ -15,6 +20,7 @@ id = "{id}"
 game = "{game}"
 currency = "EUR"             # ISO 4217, or "XXX" for play money. Like id and game, fixed once it has run.
 state_dir = "{state_dir}"
+{users_file}
 # wallet = "table"           # "operator" plays from the operator's wallet, and holds no balances. Also fixed.
 # timezone = "UTC"           # such as "Europe/Malta". With day_starts, it gives the gaming day of reports.
 # day_starts = "00:00"
@@ -29,6 +35,10 @@ outside_min = 500
 outside_max = 200_000
 # round_max = 1_000_000      # for each player in a round; by default there is none
 """
+
+_NO_STAFF_LIST = (
+    '# users_file = "staff.toml"  # a staff list that several tables share; by default there is none'
+)
 
 _DEVICES = {
     "wheel": """
@@ -46,23 +56,28 @@ port = "/dev/ttyACM0"        # better, its /dev/serial/by-id/ name, which never 
 
 _LISTENERS = """
 [api]
-listen = "127.0.0.1:8750"    # beyond loopback it needs tls_cert and tls_key
+listen = "127.0.0.1:{api}"    # beyond loopback it needs tls_cert and tls_key
 # allowed_origins = []       # web pages elsewhere that may call the API
 # trusted_proxies = []       # addresses whose X-Forwarded-For is believed
 
 [metrics]
-listen = "127.0.0.1:9750"
+listen = "127.0.0.1:{metrics}"
 
 # [display] drives a number display, and [nats] copies the journal to a broker.
 # docs/reference/keys.md lists every key.
 
-# `tableside add-user` adds users below.
+# `tableside add-user` adds users below, or to the users_file if there is one.
 """
 
 
-def first_config(path: Path, game: str) -> str:
-    table = _TABLE.format(id=_table_id(path), game=game, state_dir=default_state_dir(path))
-    return table + GAMES[game].template + _DEVICES[GAMES[game].device] + _LISTENERS
+def first_config(
+    path: Path, game: str, ports: tuple[int, int] = DEFAULT_PORTS, users_file: str | None = None
+) -> str:
+    """`ports` are the API's and the metrics'."""
+    staff = f"users_file = {tomlkit.string(users_file).as_string()}" if users_file else _NO_STAFF_LIST
+    table = _TABLE.format(id=_table_id(path), game=game, state_dir=default_state_dir(path), users_file=staff)
+    listeners = _LISTENERS.format(api=ports[0], metrics=ports[1])
+    return table + GAMES[game].template + _DEVICES[GAMES[game].device] + listeners
 
 
 def default_state_dir(path: Path) -> str:

@@ -47,7 +47,8 @@ def hire(tables, capsys):
         token = capsys.readouterr().out.strip()
         for table in tables:
             table.tokens[name] = token
-        wait_until(lambda: admitting(tables, name) == ["one", "two"], f"the tables to let {name} in")
+            table.reload()  # quicker than waiting for it to notice
+        assert admitting(tables, name) == ["one", "two"]
 
     return hire
 

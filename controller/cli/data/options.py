@@ -35,11 +35,11 @@ def journal_of(config: Config, archives: list[Path] | None) -> Iterator[JournalR
 
 
 @contextmanager
-def opened(output: Path | None, journal: Path) -> Iterator[TextIO]:
+def opened(output: Path | None, *journals: Path) -> Iterator[TextIO]:
     """UTF-8, whatever the locale."""
     if output is None:
         with open(sys.stdout.fileno(), "w", encoding="utf-8", newline="", closefd=False) as out:
             yield out
     else:
-        with new_file(output, journal) as partial, partial.open("w", encoding="utf-8", newline="") as out:
+        with new_file(output, *journals) as partial, partial.open("w", encoding="utf-8", newline="") as out:
             yield out

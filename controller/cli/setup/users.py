@@ -3,15 +3,17 @@
 import secrets
 import shlex
 import sys
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from datetime import UTC, datetime
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
+from controller.adapters.http.settings import User
 from controller.cli.operate.reload import By, Reason, shut_out, signature
 from controller.config.editing import add_user_to, remove_user_from, user_names_in
 from controller.config.load import load_config, load_staff_list
@@ -99,9 +101,10 @@ def remove_user(name: str, config: UsersFile, reason: Reason = "", by: By = "") 
     """Take a user out of the table's file or its staff list, and out of the running tables at once."""
     signed, staff_list = signature(reason, by), _staff_list(config)
     files = list(dict.fromkeys(path for path in (staff_list, config) if path))
-    # If no file shows the name, the first one says why: it is broken, or it has no such user.
-    holders = [path for path in files if name in user_names_in(path)] or files[:1]
+    holders = [path for path in files if name in user_names_in(path)]
     try:
+        if not holders:
+            _fail_to_find(name, config, staff_list)
         for path in holders:
             remove_user_from(path, name, is_shared=path == staff_list)
     except ConfigError as error:
@@ -118,9 +121,21 @@ def remove_user(name: str, config: UsersFile, reason: Reason = "", by: By = "") 
         if name in user_names_in(path):
             print(f"{path} has a user {name} of its own, who stays.")
     with suppress(ConfigError):
-        left = load_staff_list(config) if staff_list == config else load_config(config)
-        if not any(user.role == SUPERVISOR for user in left.users):
+        if not any(user.role == SUPERVISOR for user in _users_of(config, staff_list)):
             print(f"{config} now has no supervisor, who could open, resume or close a table.")
+
+
+def _fail_to_find(name: str, config: Path, staff_list: Path | None) -> NoReturn:
+    """A file that is broken may hide the name, so that is said first."""
+    names = sorted(user.name for user in _users_of(config, staff_list))
+    raise UserError(
+        f"{config}: has no user {name!r}. It has: {', '.join(names) or 'nobody'}. "
+        "A user who was deleted by hand from a table's file keeps their token until you reload."
+    )
+
+
+def _users_of(config: Path, staff_list: Path | None) -> Sequence[User]:
+    return (load_staff_list(config) if config == staff_list else load_config(config)).users
 
 
 def _tables_on(staff_list: Path, folder: Path) -> list[Whereabouts]:

@@ -20,13 +20,14 @@ def stamp() -> str:
 
 
 @contextmanager
-def new_file(path: Path, journal: Path) -> Iterator[Path]:
+def new_file(path: Path, *journals: Path) -> Iterator[Path]:
     """Yields a scratch file, which becomes `path` if the block ends well."""
     taken = UserError(f"{path}: exists already, and is never overwritten. Choose another name.")
     if os.path.lexists(path):
         raise taken
-    if path.name.startswith(journal.name) and path.parent.resolve() == journal.parent.resolve():
-        raise UserError(f"{path}: that name belongs to the table's own journal. Choose another.")
+    for journal in journals:
+        if path.name.startswith(journal.name) and path.parent.resolve() == journal.parent.resolve():
+            raise UserError(f"{path}: that name belongs to the table's own journal. Choose another.")
     with scratch_file(path.parent) as partial:
         yield partial
         fsync(partial)

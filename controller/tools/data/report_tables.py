@@ -1,4 +1,4 @@
-"""A report as tables for a person to read."""
+"""A report, or the totals of several, as tables for a person to read."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
@@ -8,7 +8,9 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from controller.reports.figures import Play, Report
+from controller.core.currencies import Currency
+from controller.reports.figures import Report
+from controller.reports.totals import Figures, Totals
 from controller.tools.terminal import printable
 
 Money = Callable[[int], str]
@@ -17,14 +19,8 @@ _PLAY = ("Rounds", "Void", "Handle", "Paid", "Corrections", "Hold", "Theoretical
 
 
 def tables(report: Report) -> Iterator[RenderableType]:
-    digits = report["currency_digits"] or 0
-
-    def money(amount: int) -> str:
-        return f"{Decimal(f'{amount}e-{digits}'):,}"
-
-    one_day = len(report["days"]) == 1
-    days = report["first_day"] if one_day else f"{report['first_day']} to {report['last_day']}"
-    yield Text(f"{report['table']}, {days}, in {report['currency']}", style="bold")
+    money, one_day = _money_in(report), len(report["days"]) == 1
+    yield Text(f"{report['table']}, {_days(report)}, in {report['currency']}", style="bold")
     yield Text(f"A gaming day starts at {report['day_starts']}, {report['timezone']}.")
     if report["currency_digits"] is None:
         note = "Amounts are as stored, with no decimal point. Set table.currency_digits, and start the table."
@@ -64,6 +60,49 @@ def tables(report: Report) -> Iterator[RenderableType]:
     yield Text(f"\nhead {report['head']}")
 
 
+def floor_tables(reports: Sequence[Report], totals: Totals) -> Iterator[RenderableType]:
+    """Each currency has tables of its own, so that no column mixes two."""
+    for each in totals["missing"]:
+        yield Text(printable(f"{each['table']} is MISSING: {each['problem']}"), style="bold red")
+    yield from (Text(printable(note), style="yellow") for note in totals["notes"])
+    for key, group in totals["currencies"].items():
+        money, names = _money_in(group), set(group["tables"])
+        yield Text(f"\n{_days(reports[0])}, in {key}", style="bold")
+        rows = [
+            (
+                each["table"],
+                f"{each['day_starts']} {each['timezone']}",
+                *_play(each, money),
+                f"{len(each['exceptions']):,}",
+            )
+            for each in reports
+            if each["table"] in names
+        ]
+        rows.append(("Total (incomplete)" if totals["missing"] else "Total", "", *_play(group, money)))
+        yield _table("By table", ("Table", "Day starts", *_PLAY, "Exceptions"), rows, 2)
+        croupiers = (
+            (
+                each["croupier"] or "(nobody)",
+                *_play(each, money),
+                str(each["no_spins"]),
+                str(each["misreads"]),
+            )
+            for each in totals["croupiers"]
+            if each["tables"][0] in names
+        )
+        yield _table("By croupier", ("Croupier", *_PLAY, "No spins", "Misreads"), croupiers)
+
+
+def _money_in(currency: Currency) -> Money:
+    digits = currency["currency_digits"] or 0
+    return lambda amount: f"{Decimal(f'{amount}e-{digits}'):,}"
+
+
+def _days(report: Report) -> str:
+    first, last = report["first_day"], report["last_day"]
+    return first if first == last else f"{first} to {last}"
+
+
 def _summary(report: Report, money: Money) -> Table:
     def with_share(amount: int) -> tuple[str, str]:
         return money(amount), f"{amount / report['handle']:.2%} of the handle" if report["handle"] else ""
@@ -97,7 +136,7 @@ def _summary(report: Report, money: Money) -> Table:
     return table
 
 
-def _play(play: Play, money: Money) -> tuple[str, ...]:
+def _play(play: Figures, money: Money) -> tuple[str, ...]:
     amounts = (play["handle"], play["paid"], play["corrections"], play["hold"], play["theoretical_hold"])
     return (f"{play['rounds']:,}", f"{play['void_rounds']:,}", *map(money, amounts))
 

@@ -46,7 +46,7 @@ def test_the_defaults_that_init_shows_are_the_defaults(path, game):
     path.write_text(text)
     implied = load_config(path)
     lines = [
-        line.removeprefix("# ") if " = " in line and "round_max" not in line else line
+        line.removeprefix("# ") if " = " in line and "there is none" not in line else line
         for line in text.split("\n")
     ]
     path.write_text("\n".join(lines))

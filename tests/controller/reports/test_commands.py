@@ -74,7 +74,7 @@ def test_a_days_json_from_the_installed_command(config):
 
 
 def test_tables_for_people(config, printed):
-    text = printed(report, config, from_day="2027-01-15", to_day="2027-01-17")
+    text = printed(report, [config], from_day="2027-01-15", to_day="2027-01-17")
     lines = [" ".join(line.split()) for line in text.splitlines()]
     assert "Hold -30.00 -500.00% of the handle" in lines
     assert any(line.startswith("2027-01-16 2 0 5.00 0.00 0.00 5.00 0.14 994.00") for line in lines)
@@ -83,12 +83,12 @@ def test_tables_for_people(config, printed):
 
 def test_each_part_as_csv(config, printed, tmp_path):
     days = {"from_day": "2027-01-15", "to_day": "2027-01-17"}
-    report(config, output=tmp_path / "days.csv", **days)
+    report([config], output=tmp_path / "days.csv", **days)
     assert [row["hold"] for row in rows_in((tmp_path / "days.csv").read_text())] == ["100", "500", "-3600"]
-    croupiers = rows_in(printed(report, config, as_csv=True, part="croupiers", **days))
+    croupiers = rows_in(printed(report, [config], as_csv=True, part="croupiers", **days))
     assert (croupiers[0]["croupier"], croupiers[0]["handle"]) == (f"'{CROUPIER}", "600")
     assert float(croupiers[0]["minutes_in_play"]) > 0
-    exceptions = rows_in(printed(report, config, as_csv=True, part="exceptions", **days))
+    exceptions = rows_in(printed(report, [config], as_csv=True, part="exceptions", **days))
     assert [row["kind"] for row in exceptions] == ["start", "correction"]
 
 
@@ -98,7 +98,7 @@ def test_each_part_as_csv(config, printed, tmp_path):
 )
 def test_options_that_do_not_go_together(config, options, message):
     with pytest.raises(UserError, match=message):
-        report(config, **options)
+        report([config], **options)
 
 
 def test_exports_by_day_cut_where_the_report_does(config, printed):
@@ -144,7 +144,7 @@ def test_archived_days_are_read_from_their_file_or_name_it(tmp_path, printed):
 
     def everything(**given):
         return (
-            printed(report, config, from_day="2027-01-15", to_day="2027-01-17", as_json=True, **given),
+            printed(report, [config], from_day="2027-01-15", to_day="2027-01-17", as_json=True, **given),
             json.loads(printed(dispute, config, 1, **given)) | {"made_at": None},
             *(
                 printed(export, subject, config, day="2027-01-15", **given)
@@ -152,15 +152,15 @@ def test_archived_days_are_read_from_their_file_or_name_it(tmp_path, printed):
             ),
         )
 
-    before, last_day = everything(), printed(report, config, day="2027-01-17")
+    before, last_day = everything(), printed(report, [config], day="2027-01-17")
     archive_rounds(
         write_config(tmp_path / "again", "roulette", {"table": {"state_dir": "../state"}}), 3, folder
     )
     assert everything(archive=[folder]) == before
-    assert printed(report, config, day="2027-01-17") == last_day
+    assert printed(report, [config], day="2027-01-17") == last_day
     (file,) = folder.iterdir()
     for command in (
-        lambda: report(config, day="2027-01-15"),
+        lambda: report([config], day="2027-01-15"),
         lambda: dispute(config, 1),
         lambda: export("bets", config, day="2027-01-15"),
     ):
@@ -175,7 +175,7 @@ def test_a_journal_of_the_first_release_as_it_was_left(tmp_path, printed, dump):
     with closing(connect(config.journal_path)) as db:
         db.execute(dump.read_text())
         (day,) = db.execute("SELECT substr(json_extract(body, '$.at'), 1, 10) FROM events").fetchone()
-    made = json.loads(printed(report, tmp_path / "table.toml", day=day, as_json=True))
+    made = json.loads(printed(report, [tmp_path / "table.toml"], day=day, as_json=True))
     ledger = verify_journal(config.journal_path).state.ledger
     assert made["handle"] > 0 and made["hold"] - made["in_prison"] == ledger.balance("house")
     file = json.loads(printed(dispute, tmp_path / "table.toml", 1))
