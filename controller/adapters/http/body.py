@@ -2,6 +2,7 @@
 
 import asyncio
 import codecs
+import json
 import re
 from collections import Counter
 from typing import TypeVar
@@ -15,8 +16,6 @@ from controller.core.refusal import Refusal
 from controller.runtime.inbox import stopping
 
 Body = TypeVar("Body", bound=msgspec.Struct)
-
-_ESCAPE = re.compile(rb"\\.")
 
 
 class BodyReader:
@@ -68,23 +67,24 @@ class BodyReader:
 def parse_body(raw: bytes, kind: type[Body]) -> Body:
     """Whatever content type the client gave. An empty body or `null` counts as an empty object."""
     raw = raw.removeprefix(codecs.BOM_UTF8).strip()
-    raw = b"{}" if raw in (b"", b"null") else raw
     try:
-        body = msgspec.json.decode(raw, type=kind)
-        rewritten = msgspec.json.encode(msgspec.json.decode(raw))
+        body = msgspec.json.decode(b"{}" if raw in (b"", b"null") else raw, type=kind)
     except msgspec.ValidationError as error:
         raise bad_request("body", error) from None
     except ValueError as error:
         raise Refusal("bad_json", f"The body is not JSON in UTF-8: {error}.", 422) from None
-    # msgspec keeps the last of two equal keys, where the client's own parser may have kept the first.
-    # A key that it has dropped is a string that `rewritten` lacks.
-    if _count_strings(rewritten) != _count_strings(raw):
-        raise Refusal("bad_json", "An object in the body has the same key twice.", 422)
+    if raw:
+        _REPEATED_KEY_CHECK.decode(raw.decode())
     return body
 
 
-def _count_strings(json: bytes) -> int:
-    return _ESCAPE.sub(b"", json).count(b'"') // 2
+def _refuse_repeated_keys(pairs: list[tuple[str, object]]) -> None:
+    """msgspec keeps the last of two equal keys, where the client's own parser may have kept the first."""
+    if len(dict(pairs)) < len(pairs):
+        raise Refusal("bad_json", "An object in the body has the same key twice.", 422)
+
+
+_REPEATED_KEY_CHECK = json.JSONDecoder(object_pairs_hook=_refuse_repeated_keys)
 
 
 def bad_request(place: str, error: msgspec.ValidationError) -> Refusal:
