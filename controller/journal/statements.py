@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from cachetools import LRUCache
 
+from controller.core.money.bet_payouts import Totals
 from controller.core.money.history import KnownBet, PastRound
-from controller.core.money.shares import Totals
 from controller.core.money.statements import BetStatement, Statement
 from controller.journal.reader import JournalReader
 from controller.journal.records import encode
@@ -52,13 +52,13 @@ def page_of_statements(
                 if bets[-1].place >= after:
                     break
         else:
-            statement.shares.totals.update(totals)
+            statement.payouts.totals.update(totals)
     bets = journal.bets_of(past.number, player, after, limit + 1)
     statements = statement.describe(bets[:limit])
     end = bets[limit - 1].place if len(bets) > limit else None
     if is_settled and end:
         with _page_ends_lock:
-            _page_ends[key(end)] = statement.shares.totals
+            _page_ends[key(end)] = statement.payouts.totals
     return statements, end
 
 

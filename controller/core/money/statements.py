@@ -6,8 +6,8 @@ from typing import Annotated, TypedDict
 from msgspec import Meta
 
 from controller.core.events import HELD_STATUS
+from controller.core.money.bet_payouts import BetPayouts, held_rule
 from controller.core.money.history import History, KnownBet, PastRound
-from controller.core.money.shares import Shares, held_rule
 
 
 class BetStatement(TypedDict):
@@ -31,7 +31,7 @@ class Statement:
         self._rules = rules = history.rules_of(past.number)
         self._is_open = past.status == "open"
         outcome = None if self._is_open else past.result
-        self.shares = Shares(rules, outcome, held_rule(history, rules, past.number, outcome))
+        self.payouts = BetPayouts(rules, outcome, held_rule(history, rules, past.number, outcome))
 
     def describe(self, bets: Sequence[KnownBet]) -> list[BetStatement]:
         choices = self._history.choices_in(self._past.number, {bet.player or "" for bet in bets}).choices
@@ -44,7 +44,7 @@ class Statement:
                 choice, status, payout = None, "withdrawn", amount
             else:
                 choice = choices[on].get(player)
-                status, amount, payout = self.shares.of(player, on, stake, choice)
+                status, amount, payout = self.payouts.of(player, on, stake, choice)
                 if self._is_open:
                     status, payout = "accepted", None
                 elif status == HELD_STATUS:

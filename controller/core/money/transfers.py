@@ -10,11 +10,11 @@ from typing import Literal, NamedTuple
 
 from controller.core import events
 from controller.core.events import Amounts, Event, HeldStake, Outcome
+from controller.core.money.bet_payouts import BetPayouts, HeldRule, held_rule, share
 from controller.core.money.corrections import stakes_held_before
 from controller.core.money.history import History, KnownBet
 from controller.core.money.rules import FREED, HALF_BACK, HELD, cost_of
 from controller.core.money.settlement import by_player
-from controller.core.money.shares import HeldRule, Shares, held_rule, share
 
 Kind = Literal["stake", "payout", "refund", "correction"]
 StandingBets = Callable[[int], dict[str, list[KnownBet]]]  # a round's, by player, in the order taken
@@ -110,11 +110,11 @@ class _MoveBuilder:
         self, number: int, outcome: Outcome | None, if_held: HeldRule = lambda on: HELD
     ) -> Iterator[tuple[KnownBet, int]]:
         """What each of a round's own bets gets back. No outcome is a void round."""
-        shares = Shares(self._history.rules_of(number), outcome, if_held)
+        payouts = BetPayouts(self._history.rules_of(number), outcome, if_held)
         choices = self._history.choices_in(number).choices
         for player, bets in self._standing(number).items():
             for bet in bets:
-                yield bet, shares.of(player, bet.on, bet.stake, choices[bet.on].get(player))[2]
+                yield bet, payouts.of(player, bet.on, bet.stake, choices[bet.on].get(player))[2]
 
     def _released(self, held: list[HeldStake], payout_rule: HeldRule) -> Iterator[tuple[KnownBet, int]]:
         """What the bets behind stakes from earlier rounds get back."""

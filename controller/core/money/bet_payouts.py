@@ -13,7 +13,7 @@ HeldRule = Callable[[str], PayoutRule]  # what becomes of a stake that is held o
 Totals = dict[tuple[str, str], int]  # by player and position
 
 
-class Terms(NamedTuple):
+class UnitPayout(NamedTuple):
     """What one wager with one choice comes to, for each unit of its stake."""
 
     status: str
@@ -22,18 +22,18 @@ class Terms(NamedTuple):
     rounded: list[tuple[str, int, PayoutRule]]  # the other positions, each with its chips
 
 
-class Shares:
+class BetPayouts:
     """Shares out each player's payout among their bets, which must be asked for in the order taken."""
 
     def __init__(self, rules: AnyRules, outcome: Outcome | None, if_held: HeldRule = lambda on: HELD) -> None:
         """No outcome is a void round."""
         self._rules, self._outcome, self._if_held = rules, outcome, if_held
-        self._terms: dict[tuple[str, str | None], Terms] = {}
+        self._unit_payouts: dict[tuple[str, str | None], UnitPayout] = {}
         self.totals: Totals = {}  # of the bets so far, where a payout is rounded
 
     def of(self, player: str, on: str, stake: int, choice: str | None) -> tuple[str, int, int]:
         """The next bet's status, all that it cost, and all that it gets back."""
-        status, cost, returns, rounded = self._terms.get((on, choice)) or self._work_out(on, choice)
+        status, cost, returns, rounded = self._unit_payouts.get((on, choice)) or self._work_out(on, choice)
         paid = stake * returns
         for position, chips, payout_rule in rounded:
             before = self.totals.get((player, position), 0)
@@ -41,11 +41,11 @@ class Shares:
             paid += share(payout_rule, before, stake * chips)
         return status, stake * cost, paid
 
-    def _work_out(self, on: str, choice: str | None) -> Terms:
+    def _work_out(self, on: str, choice: str | None) -> UnitPayout:
         wager = self._rules.known_wager(on)
         cost = wager.chip_count + cost_of(choice, wager.chip_count)
         if self._outcome is None:
-            terms = Terms("void", cost, cost, [])
+            unit_payout = UnitPayout("void", cost, cost, [])
         else:
             applied, returns, rounded = [], 0, []
             for position, chips in wager.chips:
@@ -55,9 +55,11 @@ class Shares:
                     rounded.append((position, chips, payout_rule))
                 else:
                     returns += payout_rule.paid_on(chips)
-            terms = Terms(max(applied, key=lambda each: each.returns).status, cost, returns, rounded)
-        self._terms[on, choice] = terms
-        return terms
+            unit_payout = UnitPayout(
+                max(applied, key=lambda each: each.returns).status, cost, returns, rounded
+            )
+        self._unit_payouts[on, choice] = unit_payout
+        return unit_payout
 
 
 def share(payout_rule: PayoutRule, before: int, amount: int) -> int:
