@@ -20,7 +20,7 @@ SUBJECTS = Subjects(NatsSection(servers=["nats://127.0.0.1:4222"]), "t")
 # Add a field here only if it can never hold a name, a player's money or typed text.
 FOR_EVERYONE = {
     *("seq", "round", "at", "code", "message", "cause", "closes_at", "result", "previous"),
-    *("rotations", "card", "cards", "side", "carried"),
+    *("rotations", "card", "cards", "side", "carried", "role"),
     "reason",  # where it is typed, a fixed cause takes its place
 }
 

@@ -95,7 +95,7 @@ def test_a_stake_in_prison_follows_zeros_corrections_and_closing(virtual):
     def as_recalled(number):
         with reading(table.config.journal_path) as journal:
             money = money_of_round(journal, journal.round(number), None)
-        stakes = [(each["status"], each["payout"], each["ended_in"]) for each in money["prison"]]
+        stakes = [(each["status"], each["payout"], each["ended_in"]) for each in money["held"]]
         return money["paid_later"], money["freed"], stakes
 
     freed = [("freed", 501, 3)]

@@ -136,7 +136,7 @@ def read_round(api: Api, caller: Caller, n: RoundNumber) -> Shown:
 
 @routes.add("GET", "rounds/{n}/money", STAFF)
 def read_money(api: Api, caller: Caller, n: RoundNumber, player: Player | None = None) -> RoundMoney:
-    """What a finished round staked and pays as it stands now, and what became of its stakes in prison."""
+    """What a finished round staked and pays as it stands now, and what became of its held stakes."""
     with api.journal() as journal:
         past = _find(journal, n)
         if past.status == "open":

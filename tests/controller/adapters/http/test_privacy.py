@@ -19,7 +19,8 @@ ROUTES_OF = {
     "viewer": {*PUBLIC, *HISTORY, "GET stakes"},
     "witness": {*PUBLIC, "POST table/witness"},
     "player": {*PUBLIC, *HISTORY, *OWN_MONEY, *BETTING},
-    "auditor": {*PUBLIC, *HISTORY, *OWN_MONEY, "GET stakes", "GET players", "GET wheel-health"},
+    "auditor": {*PUBLIC, *HISTORY, *OWN_MONEY, "GET stakes", "GET players", "GET wheel-health"}
+    | {"GET rounds/{n}/money"},
 }
 
 

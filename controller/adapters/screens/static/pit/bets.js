@@ -11,7 +11,7 @@ const COLUMNS = ["Player", "Bet", "Outcome", "Staked", "Paid"];
 const OUT_OF_PRISON = { freed: "Freed", forfeited: "Lost", half: "Half back at closing" };
 
 /** With a `player`, only theirs. */
-export function bets({ api, money, clock }, number, player, { prison = [] }) {
+export function bets({ api, money, clock }, number, player, { held: prison = [] }) {
   const listing = table(COLUMNS, [], { class: "figures bets", hidden: true });
   const nobody = `${player ? "They placed no" : "Nobody placed a"} ${prison.length ? "new " : ""}bet.`;
   const none = h("p", { class: "quiet", hidden: true }, nobody);
@@ -51,7 +51,7 @@ function outcomeOf({ status, choice }) {
 }
 
 /** `recall` is given the number of another round that is pressed. */
-export function prisonStakes({ money }, number, { prison = [], prison_count: count }, recall) {
+export function prisonStakes({ money }, number, { held: prison = [], held_count: count }, recall) {
   if (!prison.length) return null;
   const named = (round) => (round === number ? "this round" : `round ${round}`);
   const cells = (stake) => [
