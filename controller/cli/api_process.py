@@ -108,12 +108,18 @@ def _serve(config: Config, pipe: Connection, tables_end: Connection) -> None:
     tables_end.close()
     for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
         signal.signal(number, signal.SIG_IGN)  # a round may still have to finish
-    from controller.adapters.http.server import serve  # only this process needs the web framework
+    from controller.adapters.http.api import Video  # only this process needs the web framework
+    from controller.adapters.http.server import serve
     from controller.adapters.screens.routes import screen_routes
+    from controller.adapters.video.access import VideoAccess
+    from controller.adapters.video.clips import ClipSource
 
     is_synchronous = config.nats is not None and config.nats.replica == "sync"
+    video = Video(
+        VideoAccess(config.video) if config.video else None, ClipSource(config.video, config.table.state_dir)
+    )
     with logging_to_stderr(), suppress(EOFError, ConnectionError):
         try:
-            serve(pipe, config, config.api, config.users, screen_routes(config.game), is_synchronous)
+            serve(pipe, config, config.api, config.users, screen_routes(config.game), is_synchronous, video)
         except UserError as error:
             pipe.send(Outcome(str(error)))

@@ -12,6 +12,8 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import Protocol, TypeVar
 
+from msgspec import UNSET
+
 from controller.adapters.device_health import DeviceMonitor
 from controller.adapters.http.settings import tls_context
 from controller.adapters.log import log_event, logging_to_stderr
@@ -23,6 +25,7 @@ from controller.adapters.nats.replica.files import ReplicaFiles
 from controller.adapters.nats.settings import check_floor
 from controller.adapters.number_display import NumberDisplay
 from controller.adapters.recorder import FlightRecorder
+from controller.adapters.video.settings import check_video
 from controller.adapters.wheel_health import WheelMonitor
 from controller.cli.api_process import ApiProcess
 from controller.cli.reloader import Reloader
@@ -31,6 +34,7 @@ from controller.config.load import config_digest, load_config
 from controller.config.model import Config
 from controller.core.commands.base import Reply
 from controller.core.events import Started
+from controller.core.round.table import Camera
 from controller.journal.checkpoints import Checkpointer
 from controller.journal.lock import lock_state_dir
 from controller.journal.records import Record
@@ -65,11 +69,13 @@ def run_service(path: Path, hangups: SimpleQueue[int]) -> None:
         digest=software.digest,
         device=config.device.on_record(),
         driver=software.driver(config.device.driver),
+        camera=(config.video and config.video.recordings and config.video.path) or UNSET,
     )
     expired = ExpiredTokens(config.table.state_dir)
     in_force = expired.without_expired(config)
     tls_context(config.api)
     check_floor(config.nats)
+    check_video(config.video)
     sys.setswitchinterval(0.001)  # the longest that another thread keeps the table loop waiting
     gc.set_threshold(10_000)  # or a batch of bets would be walked twice, and then grow old
     with ExitStack() as parts:
@@ -97,7 +103,16 @@ def run_service(path: Path, hangups: SimpleQueue[int]) -> None:
             from controller.adapters.nats.replica.sender import ReplicaSender  # nats-py is an extra
 
             metrics.registry.register(replica := ReplicaSender(config.nats, config))
-        table = TableLoop(config, journal, link, recorder, metrics, replica)
+        video, recording = config.video, None
+        if video and video.recordings:
+            from controller.adapters.video.monitor import RecordingMonitor  # it loads the web framework
+
+            metrics.registry.register(recording := RecordingMonitor(video))
+
+        def camera() -> Camera | None:
+            return video.camera(recording.is_recording if recording else None) if video else None
+
+        table = TableLoop(config, journal, link, recorder, metrics, replica, camera)
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: table.stop())
 
@@ -139,6 +154,11 @@ def run_service(path: Path, hangups: SimpleQueue[int]) -> None:
         api.start(table, reports)
         parts.callback(api.stop)
         table.api_status = api.status
+        if video and recording:  # after the API, which the media server asks before it answers them
+            from controller.adapters.video.keeper import ClipKeeper
+
+            started(recording)
+            metrics.registry.register(started(ClipKeeper(video, config, table)))
         MetricsServer(
             metrics_socket,
             metrics.registry,

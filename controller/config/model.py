@@ -11,6 +11,7 @@ from controller.adapters.http.settings import ApiSection, User
 from controller.adapters.metrics.settings import MetricsSection
 from controller.adapters.nats.settings import NatsSection
 from controller.adapters.recorder.settings import RecorderSection
+from controller.adapters.video.settings import VideoSection
 from controller.core.actors import token_digest
 from controller.core.events import UserOnRecord
 from controller.core.game import Game
@@ -51,6 +52,7 @@ class Config(TableConfig):
     api: ApiSection = ApiSection()
     metrics: MetricsSection = MetricsSection()
     nats: NatsSection | None = None
+    video: VideoSection | None = None
     users: list[User] = Field(default=[], max_length=MAX_USERS)
 
     @model_validator(mode="after")

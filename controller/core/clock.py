@@ -43,6 +43,12 @@ def seconds_of(stamp: str) -> float:
     return datetime.fromisoformat(stamp).timestamp()
 
 
+def settled_time(clock: JournalClock) -> str:
+    """A time by which things may be deleted. A leap ahead counts only after a day, since it may be wrong."""
+    is_fresh = clock["leaps"] and _between(clock["leaps"][-1]["after"], clock["latest"]) < DAY
+    return clock["leaps"][-1]["before"] if is_fresh else clock["latest"]
+
+
 def advance(clock: JournalClock, event: events.Event) -> None:
     at, last = event.at, clock["last"] or BEFORE_TABLESIDE
     if not at or at == clock["last"] or isinstance(event, SINGLE_BETS):  # a step's events share one stamp

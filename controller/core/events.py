@@ -81,6 +81,16 @@ class UserOnRecord(TypedDict):
     token_id: str  # tells one token from another, and is of no use in finding either
 
 
+class ClipTimes(TypedDict):
+    starts_at: str
+    seconds: float
+
+
+class ClipPart(ClipTimes):
+    sha256: str
+    file: str  # in the state folder's `clips`
+
+
 class Count(NamedTuple):
     """What an event adds to one of the table's counters."""
 
@@ -115,6 +125,10 @@ class Event(Struct, frozen=True, kw_only=True, tag_field="type", forbid_unknown_
 
     def counts(self) -> Iterator[Count]:
         return iter(())
+
+    def needs_clip(self) -> bool:
+        """True if the round's video is kept for it: a dispute, a manual entry, or money that went back."""
+        return any(count.counter == "manual_entries" for count in self.counts())
 
     def typed_field(self) -> str | None:
         """The field with what `by` typed: `note`, or else `reason`. Any other reason is a code."""
@@ -186,6 +200,7 @@ class Started(Event, tag="started", frozen=True, kw_only=True):
     digest: str
     device: SupervisorOnly[dict[str, Any]]
     driver: Maybe[DriverOnRecord] = UNSET
+    camera: Maybe[str] = UNSET  # its path on the media server, if the table has recordings
 
 
 # The table
@@ -442,6 +457,9 @@ class RoundVoid(RoundEvent, tag="round_void", frozen=True, kw_only=True):
     def counts(self) -> Iterator[Count]:
         yield Count("rounds", "void")
 
+    def needs_clip(self) -> bool:
+        return self.paid > 0
+
 
 class RoundCorrected(Event, tag="round_corrected", frozen=True, kw_only=True):
     """A supervisor changed a finished round. What was paid is reversed, and the right amounts are paid."""
@@ -458,6 +476,30 @@ class RoundCorrected(Event, tag="round_corrected", frozen=True, kw_only=True):
 
     def counts(self) -> Iterator[Count]:
         yield Count("corrections")
+
+    def needs_clip(self) -> bool:
+        return True
+
+
+# Video
+
+
+class ClipEvent(Event, frozen=True, kw_only=True):
+    of_round: int  # `round` is the one in play when the record was made
+
+
+class ClipKept(ClipEvent, tag="clip_kept", frozen=True, kw_only=True):
+    """The clip of the round `of_round` is on the table's disk, until the end of that day in UTC."""
+
+    log_text = "the clip of round {of_round} is kept until {keep_until}"
+    keep_until: str
+    parts: list[ClipPart]
+
+
+class ClipMissing(ClipEvent, tag="clip_missing", frozen=True):
+    """The round `of_round` needed a clip, and the media server has no recording of it."""
+
+    log_text, log_level = "there is no recording of round {of_round} to keep", logging.WARNING
 
 
 # Every class above that has a tag of its own. A base class's tag is its name, which has capitals.

@@ -48,6 +48,11 @@ DRIVER_FAILED = Fault(
     "The device's driver raised an error, or gave a reading that cannot be true.",
     "Send the service's log and the round's capture to the driver's author, then resume.",
 )
+NOT_RECORDED = Fault(
+    "not_recorded",
+    "The camera is not being recorded, and video.required lets no round open without it.",
+    "Have a technician check the camera and the media server. Play goes on by itself afterwards.",
+)
 REPLICA_AWAY = Fault(
     "replica_away",
     "The journal's replica is away or behind, and nothing is told until it has caught up.",

@@ -27,6 +27,7 @@ ALWAYS: list[Step | Allow] = [
     *steps(events.CroupierChanged, events.CroupierLeft, events.RoundCorrected),
     *steps(events.BoughtIn, events.CashedOut, events.BuyInRequested, events.BetBlocked),
     *steps(events.TokenIssued, events.PlayerLeft, events.TokensEnded),
+    *steps(events.ClipKept, events.ClipMissing),
     *allow(staff.Close, staff.SignIn, staff.SignOut, staff.Correct),
     Allow(staff.PlayOn, lambda table: table.waits_for_replica, "The table is not waiting for its replica."),
     *allow(money.BuyIn, money.CashOut, money.PlayerRequest, money.EndTokens),

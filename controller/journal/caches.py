@@ -41,6 +41,10 @@ LOOK_UPS = {
     "tokens": """(
         sha256 TEXT NOT NULL PRIMARY KEY, player TEXT NOT NULL, expires_at TEXT NOT NULL
     ) WITHOUT ROWID""",
+    # It has a row while the table runs with recordings. At other times no clip becomes due.
+    "camera": "(path TEXT NOT NULL PRIMARY KEY) WITHOUT ROWID",
+    "clips_due": "(round INTEGER PRIMARY KEY)",
+    "clips": "(seq INTEGER PRIMARY KEY, round INTEGER NOT NULL, event TEXT NOT NULL)",
 }
 # The rows that an archive takes away. All other rows are derived alike from an event and from its outline.
 ARCHIVED_ROWS = {
@@ -104,6 +108,12 @@ def derive(db: apsw.Connection, event: Event) -> None:
         db.execute("INSERT INTO requests VALUES (?, ?, ?)", (request["route"], request["id"], seq))
     if kind := kind_of(event):
         db.execute("INSERT INTO acts VALUES (?, ?, ?, ?, ?)", (seq, kind, author_of(event), number, event.at))
+    if event.needs_clip():
+        db.execute(
+            "INSERT OR IGNORE INTO clips_due SELECT round FROM camera CROSS JOIN rounds"
+            " WHERE round = ? AND (status = 'open' OR ?)",  # a burn between rounds is no part of the last
+            (number, isinstance(event, events.RoundCorrected)),
+        )
     match event:
         case events.BetsAccepted():
             add_bets(db, number, event.bets)
@@ -145,6 +155,14 @@ def derive(db: apsw.Connection, event: Event) -> None:
                 "UPDATE rounds SET status = ?, result = ?, corrected = 1 WHERE round = ?",
                 ("settled" if result else "void", encode(result) if result else None, number),
             )
+        case events.Started():
+            db.execute("DELETE FROM camera")
+            if event.camera:
+                db.execute("INSERT INTO camera VALUES (?)", (event.camera,))
+        case events.ClipEvent():
+            db.execute("DELETE FROM clips_due WHERE round = ?", (event.of_round,))
+            if isinstance(event, events.ClipKept):
+                db.execute("INSERT INTO clips VALUES (?, ?, ?)", (seq, event.of_round, encode(event)))
         case events.TableClosed():
             db.execute("UPDATE rounds SET closed_after = 1 WHERE round = ?", (number,))
         case events.TokenIssued():

@@ -14,6 +14,7 @@ from controller.core.money.corrections import unknown_round
 from controller.core.money.history import RoundSummary
 from controller.core.money.statements import BetStatement
 from controller.journal.acts import ActFilter, latest_acts
+from controller.journal.clips import kept_clips
 from controller.journal.reader import JournalReader
 from controller.journal.records import GENESIS, Record
 from controller.journal.statements import statements_in
@@ -28,6 +29,7 @@ _PRIVATE = (
     *(events.BoughtIn, events.CashedOut, events.BuyInRequested, events.PlayerLeft),
     *(events.TokenIssued, events.TokensEnded, events.UsersChanged),
 )
+_LISTED_APART = (events.RoundCorrected, events.ClipKept)
 _ACTS_A_PAGE = 50
 
 
@@ -47,6 +49,9 @@ class DisputeFile(RoundSummary, Currency):
     bets: list[BetStatement]
     events: list[Shown]
     corrections: list[Shown]
+    clips: Annotated[
+        list[Shown], Meta(description="Its `clip_kept` events. `tableside dispute` copies the files.")
+    ]
     how_to_check: str
     head: str
     chain: list[Link]
@@ -61,7 +66,10 @@ def make_dispute_file(journal: JournalReader, number: int, now: float) -> Disput
         during = journal.records_between(after, until)
         own = [record for record in during if _belongs(record.event, number)]
         corrections = journal.corrections_of(number, number)
-        later = [record for record in corrections if record.seq > until]
+        clips = [journal.records_between(kept.seq - 1, kept.seq)[0] for kept in kept_clips(journal, number)]
+        later = sorted(
+            (each for each in (*corrections, *clips) if each.seq > until), key=lambda each: each.seq
+        )
         rules = journal.stored_rules_of(number)
         return {
             "table": journal.table_id(),
@@ -72,8 +80,9 @@ def make_dispute_file(journal: JournalReader, number: int, now: float) -> Disput
             "software": _software_before(journal, after + 1),
             "rules": rules,
             "bets": statements_in(journal, past),
-            "events": [_shown(each) for each in own if not isinstance(each.event, events.RoundCorrected)],
+            "events": [_shown(each) for each in own if not isinstance(each.event, _LISTED_APART)],
             "corrections": [_shown(record) for record in corrections],
+            "clips": [_shown(record) for record in clips],
             "how_to_check": HOW_TO_CHECK,
             "head": f"{head}:{head_hash}",
             "chain": list(_links(journal, [*during, *later], number)),
@@ -81,7 +90,8 @@ def make_dispute_file(journal: JournalReader, number: int, now: float) -> Disput
 
 
 def _belongs(event: Event, number: int) -> bool:
-    return event.round == number and not isinstance(event, _PRIVATE)
+    about = event.of_round if isinstance(event, events.ClipEvent) else event.round
+    return about == number and not isinstance(event, _PRIVATE)
 
 
 def _shown(record: Record) -> Shown:

@@ -18,6 +18,7 @@ from controller.core.events import (
 )
 from controller.core.round.changes import ChangeSource
 from controller.core.round.state import Obstacle
+from controller.core.round.table import Camera
 from controller.core.round.views import TableView, differ_only_in_time
 from controller.journal.feed import Feed, JournalCursor
 from controller.journal.records import Record
@@ -70,13 +71,15 @@ class TableLoop:
         recorder: TrafficRecorder,
         latency: LatencyMetrics,
         replica: Replica | None = None,
+        camera: Callable[[], Camera | None] = lambda: None,
     ) -> None:
         self._link, self._recorder, self._latency = link, recorder, latency
-        self._inbox = Inbox()
+        self._inbox, self._camera = Inbox(), camera
         self._engine = engine = Engine(
             config, journal, time, self._send, lambda: shutil.disk_usage(config.table.state_dir).free
         )
         engine.on_commit, engine.on_commit_time = self._publish, latency.commit_took
+        engine.table.camera = camera()
         self._view = engine.view()  # the latest, which the outbox may still hold back
         feed = Feed(config.journal_path, engine.published_seq, config.archive_dirs())
         self._outbox = (
@@ -166,7 +169,7 @@ class TableLoop:
     def _turn(self) -> None:
         engine, device = self._engine, self._engine.device
         requests = self._outbox.admit(self._inbox.take())
-        engine.table.replica_away = self._outbox.replica_away
+        engine.table.replica_away, engine.table.camera = self._outbox.replica_away, self._camera()
         # Only now, with the requests in hand, is the device's input known to be no older than they are.
         behind = engine.stalled or device.backlog or device.discarding
         must_be_current = behind or not all(request.command.only_reads for request in requests)

@@ -4,14 +4,18 @@ import logging
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from queue import SimpleQueue
 from typing import NamedTuple, Protocol
 
+from controller.core.actors import Actor
+from controller.core.commands.base import Command, Reply
 from controller.core.events import Event
+from controller.core.refusal import Refusal
 from controller.core.round.views import TableView
 from controller.journal.feed import JournalCursor
 from controller.journal.records import Record
 from controller.runtime.device_counts import DeviceCounts
-from controller.runtime.engine import Request
+from controller.runtime.engine import Answer, Request
 from drivers.worker import Worker
 
 log = logging.getLogger(__name__)
@@ -56,6 +60,15 @@ class TablePort(Protocol):
 
     def watch(self, wake: Callable[[], None]) -> None:
         """`wake` is called whenever there is a new record or view. It must return at once."""
+
+
+def ask(table: TablePort, command: Command, by: Actor) -> Reply:
+    """Waits for the table's answer, and raises it if it is a refusal."""
+    answers: SimpleQueue[Answer] = SimpleQueue()
+    table.submit(Request(command, by, answers.put))
+    if isinstance(answer := answers.get(), Refusal):
+        raise answer
+    return answer
 
 
 class RecordDispatcher(Worker):

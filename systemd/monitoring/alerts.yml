@@ -376,3 +376,26 @@ groups:
         annotations:
           summary: "{{ $labels.table }} has no spare that has caught up."
           runbook: docs/operate/runbook.md#tablesidenospare
+
+  - name: tableside-video
+    rules:
+      - alert: TablesideVideoNotRecording
+        expr: tableside_video_recording == 0
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: "{{ $labels.table }} has a camera that is not being recorded."
+          runbook: docs/operate/runbook.md#tablesidevideonotrecording
+      - alert: TablesideClipsWaiting
+        expr: tableside_clips_waiting > 0
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.table }} cannot keep a round's clip."
+          runbook: docs/operate/runbook.md#tablesideclipswaiting
+      - alert: TablesideClipMissing
+        expr: sum without (counter) (tableside:counted:15m{counter="tableside_clips_missing_total"}) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.table }} has no recording of a round that needs one."
+          runbook: docs/operate/runbook.md#tablesideclipmissing

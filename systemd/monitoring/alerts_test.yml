@@ -455,3 +455,30 @@ tests:
       - expr: *firing
         eval_time: 7m
         exp_samples: [{ labels: '{alertname="TablesideNoSpare",table="sick"}', value: 1 }]
+  - name: TablesideVideoNotRecording
+    interval: 1m
+    input_series:
+      - { series: 'tableside_video_recording{table="sick"}', values: 1 0x9 }
+      - { series: 'tableside_video_recording{table="well"}', values: 1 0 1x9 }
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 7m
+        exp_samples: [{ labels: '{alertname="TablesideVideoNotRecording",table="sick"}', value: 1 }]
+  - name: TablesideClipsWaiting
+    interval: 1m
+    input_series:
+      - { series: 'tableside_clips_waiting{table="sick"}', values: 0 1x20 }
+      - { series: 'tableside_clips_waiting{table="well"}', values: 0 1 1 0x20 }
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 12m
+        exp_samples: [{ labels: '{alertname="TablesideClipsWaiting",table="sick"}', value: 1 }]
+  - name: TablesideClipMissing
+    interval: 1m
+    input_series:
+      - { series: 'tableside_clips_missing_total{table="sick"}', values: 0 0 1x9 }
+      - { series: 'tableside_clips_missing_total{table="well"}', values: 0x11 }
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 7m
+        exp_samples: [{ labels: '{alertname="TablesideClipMissing",table="sick"}', value: 1 }]

@@ -4,9 +4,10 @@ import asyncio
 import logging
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import AsyncGenerator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from typing import NamedTuple, Protocol
 
 from aiohttp import web
 
@@ -21,6 +22,7 @@ from controller.adapters.http.stream.hub import EventHub
 from controller.core.actors import PLAYER
 from controller.core.commands.base import Command
 from controller.core.refusal import Refusal
+from controller.journal.clips import FoundPart, RoundFootage
 from controller.journal.reader import JournalReader
 from controller.journal.reader_pool import ReaderPool
 from controller.journal.records import JournalError
@@ -34,18 +36,44 @@ STREAM = "/v1/events"
 BARRIER_POLL_SECONDS = 0.002
 
 
+class LiveVideo(Protocol):
+    url: str | None
+    pages: list[web.RouteDef]
+
+    def ticket(self) -> str: ...
+
+
+class Clips(Protocol):
+    async def parts(self, footage: RoundFootage) -> list[FoundPart]: ...
+
+    def read(self, part: FoundPart) -> AsyncGenerator[bytes, None]: ...
+
+
+class Video(NamedTuple):
+    """What the API is given of the video adapter."""
+
+    live: LiveVideo | None
+    clips: Clips
+
+
 class Api:
     """The service that every handler in `routes/` is given."""
 
     def __init__(
-        self, table: RemoteTable, tokens: Tokens, section: ApiSection, connections: int, synchronous: bool
+        self,
+        table: RemoteTable,
+        tokens: Tokens,
+        section: ApiSection,
+        connections: int,
+        synchronous: bool,
+        video: Video,
     ) -> None:
         """`synchronous` says that nothing may be shown until the replica has it."""
         self.table, self.tokens, self._section, self._synchronous = table, tokens, section, synchronous
         table.watchers.append(tokens.forget_ended)
         self.hub, self.queries, self.transfers = EventHub(table), QueryCache(table.feed), TransferFeed()
         tokens.on_new_users = self.hub.wake_users
-        self.bodies = BodyReader()
+        self.bodies, self.video = BodyReader(), video
         self.reports_running = threading.BoundedSemaphore(limits.REPORTS_AT_ONCE)
         self._open_requests = OpenRequests(connections)
         self._player_writes = player_write_limit()

@@ -25,6 +25,7 @@ _STREAM = {
     "description": "Each unnamed event's `data` is JSON in the shape `Event`.",
     "content": {"text/event-stream": {"schema": {"type": "string"}}},
 }
+_CLIP = {"description": "Done", "content": {"video/mp4": {"schema": {"type": "string", "format": "binary"}}}}
 
 
 class Problem(TypedDict):
@@ -88,7 +89,7 @@ def _operation(route: Route, schemas: dict[Any, Any]) -> dict[str, Any]:
             for in_path in [f"{{{name}}}" in route.name]
         ],
         "responses": {
-            "200": {"description": "Done", **_json(reply)} if route.reply else _STREAM,
+            "200": {None: _STREAM, bytes: _CLIP}.get(route.reply) or {"description": "Done", **_json(reply)},
             "4XX": {"description": "Refused, with nothing changed", **_json(schemas[Problem])},
             "503": {"description": "No answer: send the same request again", **_json(schemas[Problem])},
         },

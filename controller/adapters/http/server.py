@@ -7,7 +7,7 @@ from multiprocessing.connection import Connection
 from aiohttp import web
 
 from controller.adapters.http.access import Tokens
-from controller.adapters.http.api import Api
+from controller.adapters.http.api import Api, Video
 from controller.adapters.http.listener import Listener, run_for_crowds
 from controller.adapters.http.openapi import documentation_pages
 from controller.adapters.http.routes import TABLE_ROUTES
@@ -27,11 +27,13 @@ def serve(
     users: Sequence[User],
     screens: Sequence[web.RouteDef],
     synchronous: bool,
+    video: Video,
 ) -> None:
     table, listener = RemoteTable(pipe, config), Listener(section)
     tokens = Tokens(users, open_reader(config.journal_path))
-    api = Api(table, tokens, section, listener.max_connections, synchronous)
-    app = make_app(section, TABLE_ROUTES, api.handle, [*documentation_pages(TABLE_ROUTES), *screens])
+    api = Api(table, tokens, section, listener.max_connections, synchronous, video)
+    pages = [*documentation_pages(TABLE_ROUTES), *screens, *(video.live.pages if video.live else ())]
+    app = make_app(section, TABLE_ROUTES, api.handle, pages)
 
     def reload(access: Access) -> None:
         if access.api:

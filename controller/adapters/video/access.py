@@ -18,7 +18,7 @@ TICKET_SECONDS = 30
 MAX_QUESTION_BYTES = 4096
 
 
-class _Question(msgspec.Struct):
+class Question(msgspec.Struct):
     action: str
     user: str = ""
     password: str = ""
@@ -30,6 +30,7 @@ class VideoAccess:
 
     def __init__(self, section: VideoSection) -> None:
         self._section, self._key = section, secrets.token_bytes(32)
+        self.url = section.live
         self.pages = [web.post("/video/auth", self._answer)]
 
     def ticket(self) -> str:
@@ -41,11 +42,11 @@ class VideoAccess:
     async def _answer(self, request: web.Request) -> web.Response:
         with suppress(ValueError, msgspec.DecodeError, RecursionError, ConfigError):
             body = await request.clone(client_max_size=MAX_QUESTION_BYTES).read()
-            if self._allows(msgspec.json.decode(body, type=_Question)):
+            if self.allows(msgspec.json.decode(body, type=Question)):
                 return web.Response(status=204)
         return web.Response(status=401)
 
-    def _allows(self, asked: _Question) -> bool:
+    def allows(self, asked: Question) -> bool:
         if asked.action == "read":
             expiry = asked.token.partition(".")[0]
             return _same(asked.token, self._signed(expiry)) and time.monotonic() < int(expiry)

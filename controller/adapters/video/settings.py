@@ -5,6 +5,7 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, Field, model_validator
 from yarl import URL
 
+from controller.core.round.table import Camera
 from drivers.errors import ConfigError, UserError
 from drivers.settings import FilePath, Section
 from drivers.user_files import read_text
@@ -61,6 +62,9 @@ class VideoSection(Section):
             raise ValueError("required = true needs recordings, or no round would ever open: add it")
         return self
 
+    def camera(self, recording: bool | None) -> Camera:
+        return Camera(live=self.live is not None, recording=recording, required=self.required)
+
     def password(self) -> str | None:
         """Read anew each time, so that a new password needs no restart."""
         if self.password_file is None:
@@ -72,3 +76,9 @@ class VideoSection(Section):
         if not password:
             raise ConfigError(f"video.password_file: {self.password_file} is empty.")
         return password
+
+
+def check_video(section: VideoSection | None) -> None:
+    """Raises ConfigError if the password cannot be read."""
+    if section:
+        section.password()

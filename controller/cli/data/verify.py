@@ -9,10 +9,11 @@ import typer
 
 from controller.adapters.nats.settings import floor_section
 from controller.cli.app import ConfigFile
-from controller.cli.data.options import ArchiveDirs
+from controller.cli.data.options import ArchiveDirs, journal_of
 from controller.cli.progress import progress_bar
 from controller.config.load import load_config
 from controller.core.money.ledger import PLAYERS_ACCOUNTS
+from controller.journal.clips import FOLDER, check_clips
 from controller.journal.verify import Verified, verify_journal
 from controller.reports.cache_check import checking_cache
 from controller.tools.data.nightly import head_of_last_night, note_verified, noting_failure
@@ -59,6 +60,8 @@ def verify(
             verified, remarks = verify_against_floor(table, section, noted, archive or (), progress)
         else:
             verified, remarks = verify_journal(table.journal_path, noted, archive or (), progress), []
+        with journal_of(table, None) as journal:
+            remarks = [*remarks, *check_clips(journal, table.table.state_dir / FOLDER, time.time())]
     if nightly:
         note_verified(table, verified)
     state = verified.state

@@ -6,7 +6,7 @@ A table decides what happens and says so with `emit`. Its state changes only by 
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypedDict, TypeVar
 
 from msgspec import UNSET
 from msgspec.structs import replace
@@ -29,6 +29,12 @@ NOTICE_SECONDS = 60  # between two notices with the same code
 State = TypeVar("State", bound=AnyState)
 
 
+class Camera(TypedDict):
+    live: bool  # players can watch
+    recording: bool | None  # None if the table has no recordings to watch over
+    required: bool
+
+
 class Table(ABC, Generic[State]):
     def __init__(self, state: State, device: Device, history: History, has_room: Callable[[], bool]) -> None:
         self.state = state
@@ -38,6 +44,7 @@ class Table(ABC, Generic[State]):
         self.pending: list[Event] = []  # applied, and not yet handed to the journal
         self.outage: DeviceFault | None = None  # why the journal cannot be written now
         self.replica_away = False  # and the configuration says that nothing is published without it
+        self.camera: Camera | None = None
         self.now = 0.0  # monotonic seconds, for deadlines
         self.wall = 0.0  # seconds since 1970, only ever written down
         self.stalled_since: float | None = None  # input may have waited unread from then until now
@@ -127,7 +134,10 @@ class Table(ABC, Generic[State]):
 
     def waiting_for(self) -> DeviceFault | None:
         """What keeps the next round from opening."""
-        return faults.REPLICA_AWAY if self.waits_for_replica else self.device.trouble
+        if self.waits_for_replica:
+            return faults.REPLICA_AWAY
+        unrecorded = self.camera and self.camera["required"] and not self.camera["recording"]
+        return self.device.trouble or (faults.NOT_RECORDED if unrecorded else None)
 
     def postponed_fault(self) -> DeviceFault | None:
         """A fault that has waited for the round to end."""

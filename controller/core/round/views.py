@@ -14,7 +14,7 @@ from controller.core.money.ledger import Ledger
 from controller.core.money.settlement import by_player
 from controller.core.round.machine import Phase
 from controller.core.round.state import AnyState, Fault, Obstacle
-from controller.core.round.table import AnyTable
+from controller.core.round.table import AnyTable, Camera
 from controller.core.settings import GameSettings, HouseRules
 from drivers.readings import DeviceFault
 
@@ -63,6 +63,7 @@ class TableView(RoundPhase, RulesView):
     void_cause: Annotated[str | None, Meta(description="A code, such as `restart` or `staff_decision`.")]
     recent: list[Outcome]
     device: DeviceView
+    video: Camera | None
 
 
 def round_phase(table: AnyTable) -> RoundPhase:
@@ -93,6 +94,7 @@ def table_view(table: AnyTable) -> TableView:
         "void_cause": state.void_cause if state.void_reason else None,
         "recent": state.recent,
         "device": {"name": device.name, "connected": device.connected, "ready": device.trouble is None},
+        "video": table.camera,
     }
     if table.outage:  # a fault that cannot be written to the journal
         view["fault"] = {**_obstacle(table.outage), "needs_supervisor": False, "at": timestamp(table.wall)}

@@ -136,6 +136,9 @@ class HandHeld(RoundEvent, tag="hand_held", frozen=True, kw_only=True):
     reason: Maybe[str | None] = UNSET
     cards: Maybe[list[str]] = UNSET  # as the croupier gave them
 
+    def needs_clip(self) -> bool:
+        return True
+
 
 class HandEntered(RoundEvent, tag="hand_entered", frozen=True, kw_only=True):
     """A supervisor entered the cards of a held hand, in place of those that were read."""

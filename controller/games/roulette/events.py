@@ -77,6 +77,9 @@ class PocketUnread(GoodFlight, tag="pocket_unread", frozen=True, kw_only=True):
     def counts(self) -> Iterator[Count]:
         yield Count("unread_spins")
 
+    def needs_clip(self) -> bool:
+        return True
+
 
 class PocketNamed(Event, frozen=True, kw_only=True):
     """The second source's one word for this ball."""
@@ -104,6 +107,9 @@ class DollyDisputed(Event, tag="dolly_disputed", frozen=True, kw_only=True):
     pocket: Maybe[str] = UNSET
     by: Maybe[str] = UNSET
     reason: Maybe[str | None] = UNSET
+
+    def needs_clip(self) -> bool:
+        return True
 
 
 class SpinResult(Result, tag="result", frozen=True, kw_only=True):

@@ -17,6 +17,7 @@ from controller.tools.diagnosis.check_setup import (
     check_neighbours,
     check_tls,
 )
+from controller.tools.diagnosis.check_video import check_clips, check_video
 from controller.tools.diagnosis.finding import Finding, warn
 from controller.tools.diagnosis.host import Host
 from controller.tools.diagnosis.installation import Installation
@@ -35,6 +36,8 @@ CHECKS = (
     check_clock,
     check_unit,
     check_replica,
+    check_video,
+    check_clips,
     check_table,
 )
 SPARES_CHECKS = (

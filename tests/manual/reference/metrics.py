@@ -18,6 +18,7 @@ def metrics():
             "table": {"wallet": "operator"},
             "display": {"port": str(folder / "display")},
             "nats": {"servers": [f"nats://127.0.0.1:{free_ports(1)[0]}"], "replica": "async"},
+            "video": {"recordings": f"http://127.0.0.1:{free_ports(1)[0]}", "path": "camera"},
         }
         with LiveTable(folder, **every_part) as live, LiveBridge(live, LiveWallet(folder)) as bridge:
             return sections({"A table": _exposed_by(live), "A bridge": _exposed_by(bridge)})

@@ -168,6 +168,7 @@ def test_roulettes_replies_conform(roulette):
         "GET /v1/events",
         "POST /v1/table/play-on",
         "POST /v1/table/witness",
+        *("POST /v1/video-tickets", "GET /v1/rounds/{n}/video", "GET /v1/rounds/{n}/video/parts"),
     }
 
 

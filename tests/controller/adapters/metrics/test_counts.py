@@ -23,6 +23,7 @@ ENOUGH = {
     "TablesideManyMisreads": {"misreads_total{": 4, 'cards_total{use="dealt",': 0},
     "TablesideUnshuffled": {'notices_total{code="unshuffled",': 1},
     "TablesideRecorderDropping": {"recorder_dropped_total{": 1},
+    "TablesideClipMissing": {"clips_missing_total{": 1},
 }
 # By table, its start time at each minute. Its counters never move while they are scraped.
 STARTS = {

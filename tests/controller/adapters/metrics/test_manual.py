@@ -20,6 +20,7 @@ NOTICES = codes.NOTICES | {game.name: game.notices for game in GAMES.values()}
 # These never lock a table: they say what it is waiting for.
 WAITS = {
     "not_heard",
+    "not_recorded",
     "connecting",
     "shuffle",
     "ball_in_flight",

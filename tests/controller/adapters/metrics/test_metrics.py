@@ -37,6 +37,7 @@ def running(tmp_path_factory):
         "table": {"betting_seconds": 600, "result_seconds": 0},
         "display": {"port": str(folder / "display")},
         "nats": {"servers": [f"nats://127.0.0.1:{free_ports(1)[0]}"], "replica": "async"},
+        "video": {"recordings": f"http://127.0.0.1:{free_ports(1)[0]}", "path": "camera"},
     }
     with contextlib.ExitStack() as stack:
         with pytest.MonkeyPatch.context() as patch:
@@ -94,7 +95,7 @@ def test_nothing_about_the_wheel_moves_while_bets_are_open(table):
             name: value
             for name, value in now.items()
             # The journal's file grows up to a second after a commit, when the log is copied into it.
-            if not name.startswith(("process", "floor", "replica", "disk", "journal_bytes", "clock"))
+            if not name.startswith(("process", "floor", "replica", "disk", "journal_bytes", "clock", "clips"))
             and name != "loop_idle_seconds"  # whole seconds, so only a busy machine moves it
         }
 
