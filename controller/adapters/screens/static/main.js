@@ -2,6 +2,7 @@
 
 import { fill, h } from "./core/dom.js";
 import { header } from "./core/header.js";
+import { beganInWrongLanguage, t } from "./core/language.js";
 import { Link } from "./core/link.js";
 import { moneyFor } from "./core/money.js";
 import { attempt, endPassingNotice, endStaleNotices } from "./core/notices.js";
@@ -12,14 +13,14 @@ import { title } from "./game/game.js";
 const SCREENS = {
   // The croupier's and the pit's sounds matter even while the tab is hidden.
   croupier: { title: "Croupier", roles: ["croupier", "supervisor"], listensWhileHidden: true },
-  display: { title: "Display", roles: ["viewer", "auditor", "platform", "croupier", "supervisor"] },
-  terminal: { title: "Terminal", roles: ["player"] },
+  display: { title: t("Display"), roles: ["viewer", "auditor", "platform", "croupier", "supervisor"] },
+  terminal: { title: t("Terminal"), roles: ["player"] },
   pit: { title: "Pit", roles: ["supervisor"], listensWhileHidden: true },
 };
 
 const NO_CONNECTION = {
-  line: "No connection to the table",
-  detail: "Nothing can be bet or changed here. This screen catches up by itself.",
+  line: t("No connection to the table"),
+  detail: t("Nothing can be bet or changed here. This screen catches up by itself."),
 };
 
 const name = location.pathname.split("/").at(-1);
@@ -27,11 +28,13 @@ const screen = SCREENS[name];
 const root = document.getElementById("screen");
 document.documentElement.dataset.screen = name;
 document.title = `${screen.title} · tableside`;
+fill(root.querySelector(".door"), t("Connecting to the table"));
 guardTaps();
 
 // All of the screen's code is fetched first, so that losing the controller cannot leave it half loaded.
 const { build, beforeSignOut, whenLost = NO_CONNECTION } = await import(`./${name}/screen.js`);
 const { api, me, justSignedIn } = await signIn(root, screen);
+if (beganInWrongLanguage(sessionStorage.getItem(`token ${location.pathname}`), me)) await new Promise(() => location.reload());
 
 const link = new Link(api, me.version, screen.listensWhileHidden);
 const lost = fill(document.getElementById("lost"), h("strong", {}, whenLost.line), whenLost.detail);
@@ -41,7 +44,7 @@ link.on("state", (state) => {
   for (const part of [root, ...document.querySelectorAll("dialog")]) part.inert = state !== "live";
 });
 link.on("view", endStaleNotices);
-link.on("unauthorized", () => signOut("This token has ended. Sign in again to carry on."));
+link.on("unauthorized", () => signOut(t("This token has ended. Sign in again to carry on.")));
 // Layouts, chips and pay tables are drawn once, so other rules or another version start the page afresh.
 link.on("reconfigured", () => location.reload());
 await link.start();

@@ -1,6 +1,7 @@
 // Where a baccarat player bets: both hands, the layout and the roads.
 
 import { button, h, redraw } from "../core/dom.js";
+import { sentences, t } from "../core/language.js";
 import { betName, betsWon, oddsOf } from "./bets.js";
 import { hands } from "./hands.js";
 import { roads } from "./roads.js";
@@ -31,9 +32,10 @@ export function board(session, { seat, betting, tray, wagers, chips }) {
       redraw(stack, [staked, isPending], () => staked > 0 && chips.alone(staked, isPending));
       element.classList.toggle("won", winners.includes(on));
       element.classList.toggle("lifted", tray.lifted === on);
-      element.ariaDescription = staked
-        ? `Pays ${odds[on]}. You have ${money.brief(staked)} on it.`
-        : `Pays ${odds[on]}.`;
+      element.ariaDescription = sentences(
+        t("Pays {odds}.", { odds: odds[on] }),
+        staked && t("You have {amount} on it.", { amount: money.brief(staked) }),
+      );
     });
     return element;
   }

@@ -1,6 +1,8 @@
 // What baccarat gives the shared screens. Every game has a file of this name, with the same exports.
 
-export const title = "Baccarat";
+import { t } from "../core/language.js";
+
+export const title = t("Baccarat");
 /** It has inside limits, and chips on several spots that can be moved and removed. */
 export const hasLayout = true;
 

@@ -2,11 +2,13 @@
 
 import { playingCard, smallHand } from "../cards/faces.js";
 import { h, redraw, setText } from "../core/dom.js";
-import { capital } from "../core/words.js";
+import { t } from "../core/language.js";
+import { INITIALS, betName } from "./bets.js";
 import { SIDES, total } from "./drawing.js";
 
 const CLEARED = ["closed", "waiting", "fault"]; // phases in which the last cards count for nothing
-const FACE_DOWN = "face down";
+const FACE_DOWN = "face_down";
+const HANDS = { player: t("Player's hand"), banker: t("Banker's hand") };
 
 export const hands = (link) =>
   h(
@@ -21,8 +23,8 @@ function hand(link, side) {
   const fate = h("span", { class: "fate" });
   const element = h(
     "section",
-    { class: `side ${side}`, "aria-label": `${capital(side)}'s hand` },
-    h("header", {}, score, h("h3", {}, capital(side)), fate),
+    { class: `side ${side}`, "aria-label": HANDS[side] },
+    h("header", {}, score, h("h3", {}, betName(side)), fate),
     h("div", { class: "places" }, places),
   );
   link.watch((view) => {
@@ -36,7 +38,7 @@ function hand(link, side) {
     });
     setText(score, cards.length && !faceDown.length ? String(view.hands[`${side}_total`]) : "");
     const winner = cleared ? undefined : view.result?.winner;
-    setText(fate, { [side]: "Wins", tie: "Tie" }[winner]);
+    setText(fate, { [side]: t("Wins"), tie: t("Tie") }[winner]);
     element.classList.toggle("won", winner === side);
   });
   return element;
@@ -44,7 +46,7 @@ function hand(link, side) {
 
 const face = (card) =>
   card === FACE_DOWN
-    ? h("div", { class: "card back", role: "img", "aria-label": "A card face down" })
+    ? h("div", { class: "card back", role: "img", "aria-label": t("A card face down") })
     : playingCard(card);
 
 /** Each side's name, cards and total. */
@@ -56,14 +58,14 @@ export const smallHands = (sides) =>
       h(
         "span",
         {},
-        h("small", {}, capital(side), sides[side].length > 0 && ` ${total(sides[side])}`),
+        h("small", {}, betName(side), sides[side].length > 0 && ` ${total(sides[side])}`),
         smallHand({ cards: sides[side] }),
       ),
     ),
   );
 
 export const disc = (winner) =>
-  h("span", { class: `disc ${winner}`, role: "img", "aria-label": capital(winner) }, capital(winner[0]));
+  h("span", { class: `disc ${winner}`, role: "img", "aria-label": betName(winner) }, INITIALS[winner]);
 
 /** Where there is no room for the cards, the style sheet leaves only the disc. */
 export const resultBadge = (result) => h("span", { class: "coup" }, smallHands(result), disc(result.winner));

@@ -2,15 +2,16 @@
 
 import { sleep } from "../core/api.js";
 import { fill, h, svg } from "../core/dom.js";
-import { capital } from "../core/words.js";
+import { locale, t, tn } from "../core/language.js";
 import { label } from "../parts/shapes.js";
+import { INITIALS, betName } from "./bets.js";
 import { SIDES } from "./drawing.js";
 import { disc } from "./hands.js";
 
 const ROWS = 6;
 const CELL = 20; // each mark is drawn in a square of this size round the origin
 
-const initial = (winner) => label(capital(winner[0]), [0, 0], { class: "initial" });
+const initial = (winner) => label(INITIALS[winner], [0, 0], { class: "initial" });
 const pairs = (hand) => [
   hand.banker_pair && svg("circle", { class: "pair banker", cx: -6.4, cy: -6.4, r: 2.9 }),
   hand.player_pair && svg("circle", { class: "pair player", cx: 6.4, cy: 6.4, r: 2.9 }),
@@ -43,12 +44,19 @@ const MARKS = {
   ...Object.fromEntries(Object.entries(DERIVED).map(([road, mark]) => [road, ({ colour }) => mark(colour)])),
 };
 const NAMES = {
-  bead: "Bead plate",
-  big: "Big road",
-  big_eye: "Big eye",
-  small: "Small road",
-  cockroach: "Cockroach",
+  bead: t("Bead plate"),
+  big: t("Big road"),
+  big_eye: t("Big eye"),
+  small: t("Small road"),
+  cockroach: t("Cockroach"),
 };
+
+const COLOURS = { red: t("red"), blue: t("blue") };
+const IF_IT_WINS = {
+  player: (marks) => t("If player wins: {marks}", { marks }),
+  banker: (marks) => t("If banker wins: {marks}", { marks }),
+};
+const AND = new Intl.ListFormat(locale);
 
 /** A crowd's reads are spread over `spreadMs`. */
 export function roads({ api, link }, spreadMs = 0) {
@@ -73,7 +81,7 @@ export function roads({ api, link }, spreadMs = 0) {
   });
   return h(
     "section",
-    { class: "roads", "aria-label": "Roads" },
+    { class: "roads", "aria-label": t("Roads") },
     sheets.map(({ element }) => element),
     tally,
   );
@@ -105,7 +113,7 @@ function sheet(road) {
     );
     paper.style.setProperty("--columns", columns);
     fill(paper, svg("svg", { viewBox: `0 0 ${columns * CELL} ${ROWS * CELL}` }, marks));
-    element.ariaLabel = `${NAMES[road]}: ${cells.map(inWords).join(", ") || "empty"}`;
+    element.ariaLabel = `${NAMES[road]}: ${cells.map(inWords).join(", ") || t("empty")}`;
     newest = cells.at(-1)?.x ?? 0;
     keepInSight();
   }
@@ -117,25 +125,25 @@ const withOpeningTies = ({ big, counts }) =>
   big.length || !counts.tie ? big : [{ x: 0, y: 0, winner: "tie", ties: counts.tie }];
 
 const inWords = (cell) =>
-  [
-    cell.winner ?? cell.colour,
-    ...SIDES.map((side) => cell[`${side}_pair`] && `${side} pair`),
-    cell.ties && `${cell.ties} tied`,
-  ]
-    .filter(Boolean)
-    .join(" and ");
+  AND.format(
+    [
+      cell.winner ? betName(cell.winner) : COLOURS[cell.colour],
+      ...SIDES.map((side) => cell[`${side}_pair`] && betName(`${side}-pair`)),
+      cell.ties && tn("{count} tie", "{count} ties", cell.ties),
+    ].filter(Boolean),
+  );
 
 function counts(shoe) {
   const pair = (side) =>
-    h("span", { class: `disc pair ${side}`, role: "img", "aria-label": `${capital(side)} pair` });
+    h("span", { class: `disc pair ${side}`, role: "img", "aria-label": betName(`${side}-pair`) });
   const rows = [
-    [h("span", { class: "word" }, "Hands"), shoe.hands],
+    [h("span", { class: "word" }, t("Hands")), shoe.hands],
     ...[...SIDES, "tie"].map((winner) => [disc(winner), shoe[winner]]),
     ...SIDES.map((side) => [pair(side), shoe[`${side}_pair`]]),
   ];
   return h(
     "ul",
-    { class: "counts", "aria-label": "In this shoe" },
+    { class: "counts", "aria-label": t("In this shoe") },
     rows.map(([sign, number]) => h("li", {}, sign, String(number))),
   );
 }
@@ -146,11 +154,13 @@ const nextMarks = (next) =>
     "div",
     { class: "asks" },
     SIDES.map((side) => {
-      const gains = Object.keys(DERIVED).map((road) => `${NAMES[road]} ${next[side][road] ?? "nothing"}`);
+      const gains = Object.keys(DERIVED).map(
+        (road) => `${NAMES[road]} ${COLOURS[next[side][road]] ?? t("nothing")}`,
+      );
       return h(
         "div",
-        { class: `ask ${side}`, role: "img", "aria-label": `If ${side} wins: ${gains.join(", ")}` },
-        `${capital(side[0])}?`,
+        { class: `ask ${side}`, role: "img", "aria-label": IF_IT_WINS[side](gains.join(", ")) },
+        `${INITIALS[side]}?`,
         Object.entries(DERIVED).map(([road, mark]) => {
           const colour = next[side][road];
           return svg("svg", { class: colour, viewBox: "-10 -10 20 20" }, colour && mark(colour));

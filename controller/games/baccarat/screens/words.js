@@ -1,6 +1,7 @@
 // How the screens speak of baccarat.
 
 import { shoeAnnouncement } from "../cards/croupier.js";
+import { sentences, t } from "../core/language.js";
 import { capital, inRound, say } from "../core/words.js";
 import { betName, sideBetsWon } from "./bets.js";
 import { SIDES, isNatural, total } from "./drawing.js";
@@ -13,11 +14,16 @@ const totals = (result) => SIDES.map((side) => total(result[side])).sort((one, o
 export const resultCaption = (result) => totals(result).join("–");
 
 /** "banker wins 8 over 1", since "8 to 1" would sound like odds. */
-export const verdict = (result) =>
-  result.winner === "tie"
-    ? `tie at ${total(result.player)}`
-    : `${result.winner} wins ${totals(result).join(" over ")}`;
+export function verdict(result) {
+  const [higher, lower] = totals(result);
+  return {
+    player: t("player wins {higher} over {lower}", { higher, lower }),
+    banker: t("banker wins {higher} over {lower}", { higher, lower }),
+    tie: t("tie at {total}", { total: higher }),
+  }[result.winner];
+}
 
+/** For staff. */
 export function resultName(result) {
   const brief = ([rank, suit]) => rank.replace("T", "10") + SUIT_SIGNS[suit];
   const sides = SIDES.map((side) => `${side} ${result[side].map(brief).join(" ")}`).join(", ");
@@ -30,24 +36,25 @@ export function remarks(result, rules) {
   const sideBets = sideBetsWon(result, rules);
   const paysHalf =
     rules.commission === "six_pays_half" && result.winner === "banker" && total(result.banker) === 6;
-  return [
-    SIDES.some((side) => isNatural(result[side])) && "A natural.",
-    result.winner === "tie" && "Player and banker bets push.",
-    paysHalf && "A win with 6 pays half.",
-    sideBets.includes("dragon-7") && "Banker bets push.",
-    ...sideBets.map((on) => `${betName(on)} wins.`),
-  ]
-    .filter(Boolean)
-    .join(" ");
+  return sentences(
+    SIDES.some((side) => isNatural(result[side])) && t("A natural."),
+    result.winner === "tie" && t("Player and banker bets push."),
+    paysHalf && t("A win with 6 pays half."),
+    sideBets.includes("dragon-7") && t("Banker bets push."),
+    ...sideBets.map((on) => t("{bet} wins.", { bet: betName(on) })),
+  );
 }
 
 /** Why the side whose turn it is gets a third card. */
 export function whyItDraws({ hands, next_card: side }) {
   const { player, player_total: playerTotal, banker_total: bankerTotal } = hands;
-  if (side === "player") return `Player draws on ${playerTotal}.`;
+  if (side === "player") return t("Player draws on {total}.", { total: playerTotal });
   return player.length === 2
-    ? `Player stands on ${playerTotal}. Banker draws on ${bankerTotal}.`
-    : `Banker draws on ${bankerTotal} against a third card of ${total([player[2]])}.`;
+    ? t("Player stands on {playerTotal}. Banker draws on {bankerTotal}.", { playerTotal, bankerTotal })
+    : t("Banker draws on {bankerTotal} against a third card of {card}.", {
+        bankerTotal,
+        card: total([player[2]]),
+      });
 }
 
 export const isThirdCardDue = (view) => view.next_card !== null && view.cards.length >= 4;
@@ -55,14 +62,14 @@ export const isThirdCardDue = (view) => view.next_card !== null && view.cards.le
 export function announcement(view) {
   const { phase, result } = view;
   if (view.announced?.error && inRound(view) && !view.disputed)
-    return say("alarm", "The shoe has stopped", "The staff are seeing to it. Bets stand.");
+    return say("alarm", t("The shoe has stopped"), t("The staff are seeing to it. Bets stand."));
   const held = shoeAnnouncement(view);
   if (held) return held;
   if (phase === "betting" && view.shuffle_due && !view.closing)
-    return say("go", "Place your bets", "This is the last hand of the shoe.");
+    return say("go", t("Place your bets"), t("This is the last hand of the shoe."));
   if (view.announced?.no_bets === "this_hand")
-    return say("stop", "No bets on this hand", "Its first card was already out of the shoe.");
-  if (isThirdCardDue(view)) return say("stop", "No more bets", whyItDraws(view));
+    return say("stop", t("No bets on this hand"), t("Its first card was already out of the shoe."));
+  if (isThirdCardDue(view)) return say("stop", t("No more bets"), whyItDraws(view));
   if (phase !== "result" || !result) return null;
   return say("result", capital(verdict(result)), remarks(result, view.rules));
 }

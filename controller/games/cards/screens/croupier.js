@@ -1,16 +1,19 @@
 // What the croupier does at any shoe.
 
+import { t } from "../core/language.js";
 import { capital, count, inRound, say } from "../core/words.js";
 
 /** What players are told while the shoe holds play up. */
 export function shoeAnnouncement(view) {
-  if (view.waiting_for?.code === "shuffle") return say("calm", "Shuffling", "The next hand follows shortly.");
+  if (view.waiting_for?.code === "shuffle")
+    return say("calm", t("Shuffling"), t("The next hand follows shortly."));
   if (view.clear_due && view.waiting_for)
-    return say("stop", "Waiting for the croupier", "The void hand's cards are being cleared away.");
-  if (view.disputed) return say("stop", "Waiting for a supervisor", "The hand is being checked. Bets stand.");
+    return say("stop", t("Waiting for the croupier"), t("The void hand's cards are being cleared away."));
+  if (view.disputed)
+    return say("stop", t("Waiting for a supervisor"), t("The hand is being checked. Bets stand."));
   if (view.phase === "confirming")
-    return say("stop", "Waiting for the croupier", "The hand is paid once its cards are confirmed.");
-  return view.hold ? say("stop", "Checking a card", "The table is waiting for the croupier.") : null;
+    return say("stop", t("Waiting for the croupier"), t("The hand is paid once its cards are confirmed."));
+  return view.hold ? say("stop", t("Checking a card"), t("The table is waiting for the croupier.")) : null;
 }
 
 /** Between hands, only a shoe that is dealt to a cut card counts a scan as a burn. */

@@ -3,20 +3,22 @@
 import * as atTheShoe from "../cards/croupier.js";
 import * as inThePit from "../cards/pit.js";
 import { facts, h } from "../core/dom.js";
+import { t } from "../core/language.js";
 import { ORDINALS } from "../core/words.js";
 import { hand, redDogPays, spreadTrack } from "./hand.js";
 import { isComplete } from "./spread.js";
 
 const nextCard = (view) => `the ${ORDINALS[view.cards.length]} card`;
 
-export const title = "Red Dog";
+export const title = t("Red Dog");
 export const hasLayout = false;
 
 export { handName as resultName } from "../cards/deck.js";
 export { smallHand as resultBadge } from "../cards/faces.js";
-export { capital as betName } from "../core/words.js";
 export { board } from "./board.js";
 export { announcement, placard, resultCaption, rulesAndPays } from "./words.js";
+
+export const betName = () => t("Ante");
 
 export const limitsOf = (position, limits) => [limits.outside_min, limits.outside_max];
 
@@ -41,5 +43,5 @@ export const display = ({ link }, shared, plaque) =>
     shared,
     hand(link),
     spreadTrack(link),
-    plaque("pays", "Pay table", facts(redDogPays(link.view.rules.pays))),
+    plaque("pays", t("Pay table"), facts(redDogPays(link.view.rules.pays))),
   );

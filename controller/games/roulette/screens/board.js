@@ -1,6 +1,7 @@
 // Where a roulette player bets: the layout and the racetrack. A phone shows one at a time.
 
 import { button, fill, h, setText } from "../core/dom.js";
+import { t, tn } from "../core/language.js";
 import { isInside, pocketsOf } from "./pockets.js";
 import { sum } from "../core/money.js";
 import { refuse } from "../core/notices.js";
@@ -31,12 +32,12 @@ export function board({ link }, { seat, betting, tray, wagers, chips }) {
     const pockets = on ? Object.keys(wagers.get(on).chips).flatMap(pocketsOf) : [];
     layout?.light([...pockets, on]);
     track?.light(pockets);
-    const chipsToo = on && chipCount(on) > 1;
-    setText(caption, chipsToo ? `${betName(on)} · ${chipCount(on)} chips` : on && betName(on));
+    const chipsToo = on && chipCount(on) > 1 && tn("{count} chip", "{count} chips", chipCount(on));
+    setText(caption, chipsToo ? `${betName(on)} · ${chipsToo}` : on && betName(on));
   }
 
   function tapTrack(spot) {
-    if (tray.moving) return refuse("Chips are moved on the layout, and a call bet cannot be moved.");
+    if (tray.moving) return refuse(t("Chips are moved on the layout, and a call bet cannot be moved."));
     // Removing should not depend on how many neighbours happen to be chosen now.
     tray.tap((tray.removing && lastCallOn(spot)) || trackBet(spot));
   }
@@ -100,10 +101,10 @@ function pane(seat, draw) {
 }
 
 function paneSwitch(panes) {
-  const toggle = button("Racetrack", () => {
+  const toggle = button(t("Racetrack"), () => {
     const toTrack = panes.dataset.showing === "layout";
     panes.dataset.showing = toTrack ? "track" : "layout";
-    setText(toggle, toTrack ? "Layout" : "Racetrack");
+    setText(toggle, toTrack ? t("Layout") : t("Racetrack"));
   });
   return h("div", { class: "pane-switch", "data-harmless": true }, toggle);
 }
@@ -111,8 +112,8 @@ function paneSwitch(panes) {
 function stepper() {
   let reach = 2;
   const shown = h("output", {});
-  const fewer = button("−", () => step(-1), { "aria-label": "Fewer neighbours" });
-  const more = button("+", () => step(1), { "aria-label": "More neighbours" });
+  const fewer = button("−", () => step(-1), { "aria-label": t("Fewer neighbours") });
+  const more = button("+", () => step(1), { "aria-label": t("More neighbours") });
   function step(by) {
     reach += by;
     setText(shown, reach);
@@ -124,7 +125,7 @@ function stepper() {
     element: h(
       "div",
       { class: "stepper", "data-harmless": true },
-      h("span", {}, "Neighbours"),
+      h("span", {}, t("Neighbours")),
       fewer,
       shown,
       more,

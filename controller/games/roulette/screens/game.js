@@ -1,6 +1,8 @@
 // What roulette gives the shared screens. Every game has a file of this name, with the same exports.
 
-export const title = "Roulette";
+import { t } from "../core/language.js";
+
+export const title = t("Roulette");
 /** It has inside limits, and chips on many spots that can be moved and removed. */
 export const hasLayout = true;
 

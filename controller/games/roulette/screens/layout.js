@@ -1,6 +1,7 @@
 // The roulette layout, with chips and the dolly. It lies along a wide space and stands up in a tall one.
 
 import { redraw, svg } from "../core/dom.js";
+import { t, tc } from "../core/language.js";
 import { colourOf, isInside, isZero, pocketsOf } from "./pockets.js";
 import { betName, pocketName } from "./words.js";
 import { DEPTH, LENGTH, boxesOf, centreOf, isOnALine, linePatch } from "./layout-plan.js";
@@ -48,7 +49,7 @@ export class Layout {
     const viewBox = `${-MARGIN} ${-MARGIN} ${room.width} ${room.height}`;
     this.element = svg(
       "svg",
-      { class: upright ? "layout upright" : "layout", viewBox, role: "group", "aria-label": "Layout" },
+      { class: upright ? "layout upright" : "layout", viewBox, role: "group", "aria-label": t("Layout") },
       [...this.#cells.values()],
       this.#dolly,
       this.#chips, // on top, since whatever the dolly could hide has won
@@ -83,7 +84,7 @@ export class Layout {
       [...prison].map(([position, amount]) =>
         this.#put(this.#chipSet.drawImprisoned(amount), position, -1, {
           "data-prison": position,
-          "aria-label": `In prison on ${betName(position)}`,
+          "aria-label": t("In prison on {bet}", { bet: betName(position) }),
         }),
       ),
       [...totals].map(([position, amount]) => {
@@ -172,7 +173,8 @@ export class Layout {
       );
     }
     const turned = this.#upright && box.width > 1 ? `rotate(90 ${centre})` : null;
-    const name = label(position.startsWith("column") ? "2 to 1" : betName(position), centre, {
+    const words = position.startsWith("column") ? tc("on the layout", "2 to 1") : betName(position);
+    const name = label(words, centre, {
       class: "name",
       "font-size": this.#size.name,
       transform: turned,
@@ -203,7 +205,7 @@ function dolly(pocket) {
   const brass = { fill: "url(#turned-brass)", stroke: "#4a340c", "stroke-width": 0.7 };
   return svg(
     "g",
-    { class: "dolly", role: "img", "aria-label": `Dolly on ${pocketName(pocket)}` },
+    { class: "dolly", role: "img", "aria-label": t("Dolly on {number}", { number: pocketName(pocket) }) },
     gradient("linear", { id: "turned-brass" }, shine),
     svg("ellipse", { cx: 7, cy: 19, rx: 30, ry: 12, fill: "#0007" }),
     svg("path", { class: "foot", d: "M-25 9v7a25 11 0 0 0 50 0V9z", ...brass }),

@@ -2,6 +2,7 @@
 
 import { oneAtATime } from "../core/api.js";
 import { facts, fill, h, redraw, setText } from "../core/dom.js";
+import { locale, sentences, t, tn } from "../core/language.js";
 import { pocketBadge } from "./badges.js";
 import { pocketsOf } from "./pockets.js";
 import { betName } from "./words.js";
@@ -12,23 +13,23 @@ const EVEN_CHANCES = [
   ["odd", "even"],
   ["low", "high"],
 ];
-const PERCENT = new Intl.NumberFormat("en-GB", { style: "percent" });
+const PERCENT = new Intl.NumberFormat(locale, { style: "percent" });
 
 export const poleSign = (session, plaque) => [lastNumber(session.link), statistics(session, plaque)];
 
 function lastNumber(link) {
-  const element = h("section", { class: "last-number", "aria-label": "Last number" });
+  const element = h("section", { class: "last-number", "aria-label": t("Last number") });
   link.watch(({ recent: [last] }) =>
-    redraw(element, [last], () => last && [h("h3", {}, "Last number"), pocketBadge(last.pocket)]),
+    redraw(element, [last], () => last && [h("h3", {}, t("Last number")), pocketBadge(last.pocket)]),
   );
   return element;
 }
 
 function statistics({ api, link }, plaque) {
-  const [hot, cold] = ["Hot numbers", "Cold numbers"].map((name) =>
+  const [hot, cold] = [t("Hot numbers"), t("Cold numbers")].map((name) =>
     h("ol", { class: "recent", "aria-label": name }),
   );
-  const shares = h("section", { class: "plaque shares", "aria-label": "Shares" });
+  const shares = h("section", { class: "plaque shares", "aria-label": t("Shares") });
   const note = h("p", { class: "quiet" });
   const read = oneAtATime(async () => {
     const counted = await api.get("/v1/hot-and-cold");
@@ -41,7 +42,8 @@ function statistics({ api, link }, plaque) {
     setText(note, basis(counted.spins));
   });
   link.keepFresh(read, ({ type }) => CHANGED_BY.includes(type));
-  return h("div", { class: "statistics" }, plaque("hot", "Hot", hot), plaque("cold", "Cold", cold), shares, note);
+  const extremes = [plaque("hot", t("Hot"), hot), plaque("cold", t("Cold"), cold)];
+  return h("div", { class: "statistics" }, extremes, shares, note);
 }
 
 const entry = ({ pocket, hits }) => h("li", {}, pocketBadge(pocket), h("small", {}, `${hits}×`));
@@ -68,6 +70,6 @@ function shareBar(pair, { hits, spins }) {
 
 function basis(spins) {
   if (spins === 0) return "";
-  if (spins === 1) return "In the last spin. Past spins do not change the odds.";
-  return `In the last ${spins} spins. Past spins do not change the odds.`;
+  const span = tn("In the last spin.", "In the last {count} spins.", spins);
+  return sentences(span, t("Past spins do not change the odds."));
 }

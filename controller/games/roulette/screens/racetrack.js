@@ -1,6 +1,7 @@
 // The racetrack: the numbers in the wheel's order, round the four sectors.
 
 import { redraw, svg } from "../core/dom.js";
+import { t } from "../core/language.js";
 import { POCKETS, colourOf } from "./pockets.js";
 import { betName } from "./words.js";
 import { CHIP_RADIUS } from "../parts/chips.js";
@@ -55,10 +56,10 @@ export class Racetrack {
         viewBox: `${-width / 2} ${-height / 2} ${width} ${height}`,
         "font-size": this.#size.text,
         role: "group",
-        "aria-label": "Racetrack",
+        "aria-label": t("Racetrack"),
       },
       this.#pockets.map((pocket, index) => this.#cell(pocket, index + 1)),
-      wheel === "single_zero" ? this.#sectors() : label("Neighbours", [0, 0], { class: "name" }),
+      wheel === "single_zero" ? this.#sectors() : label(t("Neighbours"), [0, 0], { class: "name" }),
       this.#chips,
       this.spots,
     );
@@ -93,7 +94,7 @@ export class Racetrack {
     );
     this.#cells.set(pocket, cell);
     const chipPlace = this.#turned(this.#point(place, this.#size.chip - half));
-    this.#addSpot(pocket, `${pocket} and its neighbours`, outline, chipPlace);
+    this.#addSpot(pocket, t("{number} and its neighbours", { number: pocket }), outline, chipPlace);
     return cell;
   }
 

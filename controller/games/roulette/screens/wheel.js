@@ -1,6 +1,7 @@
 // The roulette wheel. Its motion is only a picture: the ball's real pace never reaches a screen.
 
 import { h, svg } from "../core/dom.js";
+import { t } from "../core/language.js";
 import { POCKETS, colourOf } from "./pockets.js";
 import { around, gradient, label, wedge } from "../parts/shapes.js";
 
@@ -101,7 +102,7 @@ export function wheel(link) {
   const turning = rotor(pockets);
   const element = h(
     "div",
-    { class: "wheel", role: "img", "aria-label": "The wheel" },
+    { class: "wheel", role: "img", "aria-label": t("The wheel") },
     bowl(),
     turning,
     layer("ball", disc(7.5, "url(#ivory)")),

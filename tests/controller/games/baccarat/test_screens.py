@@ -101,7 +101,7 @@ def test_a_hand_on_every_screen_from_the_shuffle_to_a_correction(screens):
     expect(phone.locator(".spot.won small")).to_have_text(["11 to 1", "40 to 1"])  # not the banker
     expect(figure(phone, "Balance")).to_have_text("136.00")  # a push, 40 to 1, 11 to 1 and a loss
     for page in (display, phone):
-        expect_road(page, "big", "Big road: banker and player pair")
+        expect_road(page, "big", "Big road: Banker and Player pair")
     scan(table, "QD")
     told.to_have_text("A card too many")
 
@@ -116,7 +116,7 @@ def test_a_hand_on_every_screen_from_the_shuffle_to_a_correction(screens):
     press(pit, "Correct the round")
     expect(headline(display)).to_have_text("Tie at 9")
     for page in (display, phone):
-        expect_road(page, "bead", "Bead plate: tie")
+        expect_road(page, "bead", "Bead plate: Tie")
     press(phone, "Menu")
     press(phone, "History")
     expect(phone.get_by_role("dialog")).to_contain_text("Dragon 7")

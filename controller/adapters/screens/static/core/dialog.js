@@ -1,6 +1,7 @@
 // Modal dialogs: one that shows something, and one that asks before acting.
 
 import { button, h, setText } from "./dom.js";
+import { t } from "./language.js";
 import { attempt, notify, refuse } from "./notices.js";
 import { whileBusy } from "./taps.js";
 
@@ -28,7 +29,7 @@ export function show(title, ...content) {
     h(
       "footer",
       {},
-      button("Close", () => dialog.close()),
+      button(t("Close"), () => dialog.close()),
     ),
   ]);
   return dialog;
@@ -68,7 +69,7 @@ export function ask({ title, content, confirm, act, moment }) {
       h(
         "footer",
         {},
-        button("Cancel", () => dialog.close()),
+        button(t("Cancel"), () => dialog.close()),
         submit,
       ),
     ),

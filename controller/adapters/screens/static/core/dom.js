@@ -59,7 +59,7 @@ export function press(buttons, chosen) {
   for (const each of buttons) each.setAttribute("aria-pressed", String(each === chosen));
 }
 
-const LONG_FIGURE = /[\d,.]{9}/; // such as any limit in rupiah
+const LONG_FIGURE = /\d[\d,.'’\u00a0\u202f]{8}/; // such as any limit in rupiah
 
 /** A definition list from [term, value] pairs. Anything else in `pairs` is skipped. */
 export function facts(pairs) {

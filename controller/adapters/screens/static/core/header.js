@@ -2,14 +2,15 @@
 
 import { h, setText } from "./dom.js";
 import { holdButton } from "./hold.js";
+import { t } from "./language.js";
 
 /** Screens add buttons of their own to `menu`. */
 export function header(link, me, title, signOut) {
   const round = h("span", { class: "round" });
-  const closing = h("span", { class: "tag" }, "Last round");
-  const menu = h("nav", {}, me.role !== "player" && holdButton("Sign out", signOut));
+  const closing = h("span", { class: "tag" }, t("Last round"));
+  const menu = h("nav", {}, me.role !== "player" && holdButton(t("Sign out"), signOut));
   link.watch((view) => {
-    setText(round, view.round ? `Round ${view.round}` : "");
+    setText(round, view.round ? t("Round {round}", { round: view.round }) : "");
     closing.hidden = !view.closing;
   });
   const element = h(
@@ -19,7 +20,7 @@ export function header(link, me, title, signOut) {
     h("h1", {}, title),
     h("span", { class: "table-id" }, link.view.id),
     round,
-    link.view.currency === "XXX" && h("span", { class: "tag" }, "Play money"),
+    link.view.currency === "XXX" && h("span", { class: "tag" }, t("Play money")),
     closing,
     h("bdi", { class: "who" }, me.name),
     menu,

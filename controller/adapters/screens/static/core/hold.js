@@ -1,6 +1,7 @@
 // A button that acts once it has been held down: one action, which a brush of the hand cannot make.
 
 import { h } from "./dom.js";
+import { t } from "./language.js";
 import { refuse } from "./notices.js";
 import { accepts } from "./taps.js";
 
@@ -24,7 +25,7 @@ export function holdButton(label, act, attributes = {}) {
     delete element.dataset.held;
   }
   function letGo() {
-    if (timer !== null) refuse(`Hold “${label}” down until it fills.`);
+    if (timer !== null) refuse(t("Hold “{button}” down until it fills.", { button: label }));
     stop();
   }
   const element = h(
@@ -32,7 +33,7 @@ export function holdButton(label, act, attributes = {}) {
     {
       type: "button",
       "data-hold": true,
-      "aria-description": "Hold it down",
+      "aria-description": t("Hold it down"),
       "--hold": `${HOLD_MS}ms`,
       onpointerdown: (event) => event.button === 0 && start(),
       onkeydown: (event) => KEYS.includes(event.key) && !event.repeat && start(),

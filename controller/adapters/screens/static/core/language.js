@@ -69,8 +69,11 @@ export function chooseLanguage(language, me) {
 
 const fillIn = (text, values) => text.replace(/\{(\w+)\}/g, (placeholder, name) => values[name]);
 
-/** `t("Round {round}", { round })` */
-export const t = (english, values) => fillIn(texts[english] ?? english, values);
+/** For English that comes from elsewhere, and may be one of the catalogue's texts. */
+export const lookUp = (english) => texts[english] ?? english;
+
+/** As in: t("Round {round}", { round }) */
+export const t = (english, values) => fillIn(lookUp(english), values);
 
 /** For English that is ambiguous without a `context`. gettext joins the two in this way. */
 export const tc = (context, english, values) => fillIn(texts[`${context}\x04${english}`] ?? english, values);
@@ -78,7 +81,7 @@ export const tc = (context, english, values) => fillIn(texts[`${context}\x04${en
 const pluralRules = new Intl.PluralRules(locale);
 const numbers = new Intl.NumberFormat(locale);
 
-/** `tn("{count} chip", "{count} chips", count)` */
+/** As in: tn("{count} chip", "{count} chips", count) */
 export function tn(one, other, count, values) {
   const form = plurals.findIndex((example) => pluralRules.select(example) === pluralRules.select(count));
   const text = texts[one]?.at(form) ?? (count === 1 ? one : other);

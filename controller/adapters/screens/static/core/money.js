@@ -1,8 +1,10 @@
 // Amounts are whole numbers of the currency's smallest unit. They become decimals only as text.
 
+import { locale } from "./language.js";
+
 export function moneyFor({ currency, currency_digits: digits }) {
   const format = (options) => {
-    const formatter = new Intl.NumberFormat("en", options);
+    const formatter = new Intl.NumberFormat(locale, options);
     // Given a string, Intl is exact. Dividing first would lose the last unit of a large amount.
     return (amount) => formatter.format(`${amount}e-${digits}`);
   };

@@ -2,6 +2,7 @@
 
 import { Trouble } from "./api.js";
 import { button, h } from "./dom.js";
+import { t } from "./language.js";
 
 const SHOWN_MS = 8000;
 const MOST_SHOWN = 3;
@@ -22,7 +23,7 @@ export function notify(text, { sticky = false, lasts = sticky ? () => true : whi
     "p",
     { class: sticky ? "notice sticky" : "notice" },
     h("span", {}, text),
-    sticky && button("OK", () => notice.remove()),
+    sticky && button(t("OK"), () => notice.remove()),
   );
   causes.set(notice, lasts);
   endPassingNotice();

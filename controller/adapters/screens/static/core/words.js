@@ -1,13 +1,16 @@
 // How the screens say things, whatever the game.
 
+import { locale, t } from "./language.js";
+
 const SMALL_NUMBERS = "no one two three four five six seven eight nine ten".split(" ");
 const VOIDS = {
-  three_no_spins: "Three no spins",
-  device_lost: "The device was lost",
-  silent: "The wheel fell silent",
-  staff_decision: "A supervisor's decision",
-  restart: "The controller restarted",
-  shutdown: "The controller was stopped",
+  three_no_spins: t("Three no spins"),
+  device_lost: t("The device was lost"),
+  silent: t("The wheel fell silent"),
+  staff_decision: t("A supervisor's decision"),
+  table_closed: t("Table closed"),
+  restart: t("The controller restarted"),
+  shutdown: t("The controller was stopped"),
 };
 
 export const ORDINALS = ["first", "second", "third"];
@@ -17,12 +20,19 @@ export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 /** "round_opened" as "Round opened". */
 export const plain = (code) => capital(code.replaceAll("_", " "));
 
+/** In English, for staff. */
 export const count = (number, noun) => `${SMALL_NUMBERS[number] ?? number} ${noun}${number === 1 ? "" : "s"}`;
 
 export const dateAndTimeOf = (stamp) =>
-  new Date(stamp).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "medium" });
+  new Date(stamp).toLocaleString(locale === "en" ? "en-GB" : locale, {
+    dateStyle: "medium",
+    timeStyle: "medium",
+  });
 
-export const voidCause = (code) => VOIDS[code] ?? plain(code);
+export const oddsToOne = (odds) => t("{odds} to 1", { odds });
+
+/** `otherwise` stands for any fault that has no words of its own. */
+export const voidCause = (code, otherwise = plain(code)) => VOIDS[code] ?? otherwise;
 
 /** Why the round in view is void, for staff. A supervisor's own words stay as they were typed. */
 export const voidReason = ({ void_cause: cause, void_reason: reason }) =>

@@ -1,6 +1,7 @@
 // The display: the table as everyone round it sees it. It shows no player's name.
 
 import { facts, h } from "../core/dom.js";
+import { t } from "../core/language.js";
 import { display } from "../game/game.js";
 import { announcement } from "../parts/announcement.js";
 import { headline } from "../parts/headline.js";
@@ -16,8 +17,8 @@ export function build(session) {
   const shared = [
     headline(link, announcement),
     unseenVoid(session),
-    plaque("history", "Recent results", recentResults(link)),
-    h("section", { class: "plaque limits", "aria-label": "Limits" }, facts(limitFacts(link.view, money))),
+    plaque("history", t("Recent results"), recentResults(link)),
+    h("section", { class: "plaque limits", "aria-label": t("Limits") }, facts(limitFacts(link.view, money))),
   ];
   return display(session, shared, plaque);
 }

@@ -1,6 +1,7 @@
 // The one large line, with the countdown beside it.
 
 import { h, redraw, setText } from "../core/dom.js";
+import { t } from "../core/language.js";
 
 const TICK_MS = 200;
 const HURRY_SECONDS = 5;
@@ -30,7 +31,7 @@ export function headline(link, wording) {
 }
 
 function countdown(link) {
-  const element = h("div", { class: "countdown", role: "timer", "aria-label": "Seconds left" });
+  const element = h("div", { class: "countdown", role: "timer", "aria-label": t("Seconds left") });
   const tick = () => {
     const { phase, rules } = link.view;
     element.hidden = link.secondsLeft === null;

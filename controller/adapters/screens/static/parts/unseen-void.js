@@ -2,9 +2,14 @@
 
 import { oneAtATime } from "../core/api.js";
 import { h, setText } from "../core/dom.js";
-import { voidCause } from "../core/words.js";
+import { t } from "../core/language.js";
 
-const UNSEEN = ["restart", "shutdown"];
+const UNSEEN = {
+  restart: (round) =>
+    t("The controller restarted, so round {round} is void. This is a new round.", { round }),
+  shutdown: (round) =>
+    t("The controller was stopped, so round {round} is void. This is a new round.", { round }),
+};
 
 /** A warning that says so, for as long as that next round has no result. */
 export function unseenVoid({ api, link }) {
@@ -19,9 +24,8 @@ export function unseenVoid({ api, link }) {
     const { status, events } = await api.get(`/v1/rounds/${before}`);
     voided =
       status === "void" &&
-      events.find(({ type, reason, by }) => type === "round_void" && !by && UNSEEN.includes(reason));
-    if (voided)
-      setText(element, `${voidCause(voided.reason)}, so round ${before} is void. This is a new round.`);
+      events.find(({ type, reason, by }) => type === "round_void" && !by && reason in UNSEEN);
+    if (voided) setText(element, UNSEEN[voided.reason](before));
     show(link.view);
   });
   link.on("event", ({ type, round }) => type === "round_opened" && (opened = round));

@@ -1,6 +1,7 @@
 // What each tap and tool does to a player's bets. It is judged and shown at once, and `Changes` sees it through.
 
 import { Trouble } from "../core/api.js";
+import { t } from "../core/language.js";
 import { sum } from "../core/money.js";
 import { forgetRefusal, refuse, whileSame } from "../core/notices.js";
 import { betName } from "../game/game.js";
@@ -76,7 +77,8 @@ export class Betting {
     this.#step((bets) => {
       const own = bets.filter((bet) => bet.on === on);
       const covering = bets.findLast((bet) => on in this.#session.wagers.get(bet.on).chips);
-      if (!own.length && !covering) throw new Trouble(`You have no chips on ${betName(on)}.`);
+      if (!own.length && !covering)
+        throw new Trouble(t("You have no chips on {bet}.", { bet: betName(on) }));
       return { taken: own.length ? own : [covering] };
     });
   }
@@ -84,7 +86,7 @@ export class Betting {
   move(from, to) {
     this.#step((bets) => {
       const taken = bets.filter((bet) => bet.on === from);
-      if (!taken.length) throw new Trouble(`You have no chips to move on ${betName(from)}.`);
+      if (!taken.length) throw new Trouble(t("You have no chips to move on {bet}.", { bet: betName(from) }));
       return { taken, put: [{ on: to, stake: sum(taken.map((bet) => bet.stake)) }] };
     });
   }
@@ -108,7 +110,7 @@ export class Betting {
       const standing = likesIn(bets, put);
       if (standing.length < put.length) {
         this.#done = [];
-        throw new Trouble("Those chips have changed since, so there is nothing to undo.");
+        throw new Trouble(t("Those chips have changed since, so there is nothing to undo."));
       }
       this.#ask(bets, { taken: standing, put: taken });
       this.#done.pop();
@@ -128,7 +130,7 @@ export class Betting {
     this.lacksMoney = false;
     try {
       const { bets_paused: paused } = this.#session.link.view;
-      if (!this.open) throw new Trouble(paused ? PAUSED : "Betting is closed. Wait for the next round.");
+      if (!this.open) throw new Trouble(paused ? PAUSED : t("Betting is closed. Wait for the next round."));
       work(this.bets);
     } catch (error) {
       this.#tell(error);
@@ -139,7 +141,7 @@ export class Betting {
   /** Names only the bets that it means, since the same player may be betting from another device too. */
   #ask(bets, change) {
     if (!change.taken.every((bet) => this.#mayTakeBack(bet)))
-      throw new Trouble("That bet was not placed at a terminal. Take it back where you placed it.");
+      throw new Trouble(t("That bet was not placed at a terminal. Take it back where you placed it."));
     checkLimits(this.#session, bets, [...except(bets, change.taken), ...change.put]);
     checkMoney(this.#session, this.#seat, bets, change);
     return this.#changes.ask(change);

@@ -2,17 +2,23 @@
 
 import { ask } from "../core/dialog.js";
 import { h, redraw } from "../core/dom.js";
+import { t } from "../core/language.js";
 import { signOut } from "../core/sign-in.js";
 import { playsFromWallet } from "./wallet.js";
 
 const whatStays = ({ balance, at_stake: atStake, in_prison: inPrison }, money, inWallet) =>
   [
     inWallet
-      ? "Your balance stays in your wallet."
-      : `Your balance of ${money.exact(balance)} stays yours, and the cashier is told that you have left.`,
+      ? t("Your balance stays in your wallet.")
+      : t("Your balance of {amount} stays yours, and the cashier is told that you have left.", {
+          amount: money.exact(balance),
+        }),
     atStake > 0 &&
-      `${money.exact(atStake)} is still on the table. It plays on, and what it wins joins your balance.`,
-    inPrison > 0 && `${money.exact(inPrison)} is in prison, and stays there until a spin decides it.`,
+      t("{amount} is still on the table. It plays on, and what it wins joins your balance.", {
+        amount: money.exact(atStake),
+      }),
+    inPrison > 0 &&
+      t("{amount} is in prison, and stays there until a spin decides it.", { amount: money.exact(inPrison) }),
   ].filter(Boolean);
 
 export function askToLeave({ api, link, me, money }, seat) {
@@ -24,9 +30,9 @@ export function askToLeave({ api, link, me, money }, seat) {
   });
   seat.changed();
   ask({
-    title: "Leave the table?",
+    title: t("Leave the table?"),
     content: figures,
-    confirm: "Leave",
+    confirm: t("Leave"),
     async act() {
       try {
         await api.command("/v1/player-requests", { player: me.name, request: "leave" });
@@ -35,7 +41,7 @@ export function askToLeave({ api, link, me, money }, seat) {
         if (!error.unknownToken) throw error;
       }
       link.stop();
-      signOut("You have left the table. Thank you for playing.");
+      signOut(t("You have left the table. Thank you for playing."));
     },
   }).addEventListener("close", stopWatching);
 }

@@ -3,6 +3,7 @@
 import { Trouble } from "../core/api.js";
 import { closeDialogs } from "../core/dialog.js";
 import { button, h, press, redraw, setText } from "../core/dom.js";
+import { t } from "../core/language.js";
 import { attempt, notify } from "../core/notices.js";
 import { whileBusy } from "../core/taps.js";
 import { betName } from "../game/game.js";
@@ -12,19 +13,19 @@ import { playsFromWallet } from "./wallet.js";
 // For each choice: its button, and what is said once it is made, if it is the default, and if another came too late.
 const CHOICES = {
   half: {
-    label: () => "Half",
-    chosen: "Half comes back.",
-    byDefault: "Without a choice: half.",
-    tooLate: "That came too late, so half comes back.",
+    label: () => t("Half"),
+    chosen: t("Half comes back."),
+    byDefault: t("Without a choice: half."),
+    tooLate: t("That came too late, so half comes back."),
   },
-  prison: { label: () => "Prison", chosen: "It goes to prison." },
+  prison: { label: () => t("Prison"), chosen: t("It goes to prison.") },
   call: {
-    label: () => "Call",
-    chosen: "You have called.",
-    byDefault: "Without a choice: call.",
-    tooLate: "That came too late, so you call.",
+    label: () => t("Call"),
+    chosen: t("You have called."),
+    byDefault: t("Without a choice: call."),
+    tooLate: t("That came too late, so you call."),
   },
-  raise: { label: (cost) => `Raise ${cost}`, chosen: "You have raised." },
+  raise: { label: (amount) => t("Raise {amount}", { amount }), chosen: t("You have raised.") },
 };
 
 export function prompts(session, seat) {
@@ -54,7 +55,9 @@ function choiceRow(session, seat, { bet, on, amount, choices }) {
   const reword = (error) => {
     if (error.code === "too_late") throw new Trouble(fallback.tooLate);
     if (error.code === "insufficient_funds")
-      throw new Trouble(`A raise costs ${stake}, which is more than your balance. You can call.`);
+      throw new Trouble(
+        t("A raise costs {amount}, which is more than your balance. You can call.", { amount: stake }),
+      );
     throw error;
   };
   const send = (choice) => seat.awaitAnswer(api.command("/v1/decisions", { bet, choice })).catch(reword);
@@ -77,7 +80,7 @@ function choiceRow(session, seat, { bet, on, amount, choices }) {
     for (const [index, name] of choices.entries())
       buttons[index].disabled = Boolean(chosen) || (name === "raise" && cannotRaise);
     if (chosen) press(buttons, buttons[choices.indexOf(chosen)]);
-    const advice = cannotRaise ? "Your balance is too small to raise." : fallback?.byDefault;
+    const advice = cannotRaise ? t("Your balance is too small to raise.") : fallback?.byDefault;
     setText(note, chosen ? CHOICES[chosen].chosen : advice);
   }
   return { element, show };
@@ -86,9 +89,12 @@ function choiceRow(session, seat, { bet, on, amount, choices }) {
 /** Gives both figures, so that getting back less than was staked never looks like a win. */
 function outcome(part, money) {
   const [staked, paid, held] = [part.staked, part.paid, part.held].map(money.exact);
-  const noWin = part.paid ? `${paid} comes back` : part.held ? "In prison" : "No win";
-  const line = isWin(part) ? `You win ${paid}` : noWin;
-  const note = part.held ? `Staked ${staked}, with ${held} in prison` : `Staked ${staked}`;
+  const nothing = part.held ? t("In prison") : t("No win");
+  const noWin = part.paid ? t("{amount} comes back", { amount: paid }) : nothing;
+  const line = isWin(part) ? t("You win {amount}", { amount: paid }) : noWin;
+  const note = part.held
+    ? t("Staked {amount}, with {held} in prison", { amount: staked, held })
+    : t("Staked {amount}", { amount: staked });
   return h(
     "div",
     { class: isWin(part) ? "prompt outcome won" : "prompt outcome" },
@@ -102,15 +108,17 @@ function tellOfOtherMoney(event, { me, money }) {
   const total = (stakes) => money.brief(totalOf(stakes));
   if (event.type === "round_corrected" && own(event.payouts) !== own(event.reversed)) {
     const change = money.signed(own(event.payouts) - own(event.reversed));
-    notify(`A supervisor corrected round ${event.round}. Your balance changes by ${change}.`, {
+    const { round } = event;
+    notify(t("A supervisor corrected round {round}. Your balance changes by {change}.", { round, change }), {
       sticky: true,
     });
   } else if (event.type === "table_closed" && own(event.payouts)) {
-    notify(`The table has closed. Half of your stake in prison is back: ${money.brief(own(event.payouts))}.`);
+    const amount = money.brief(own(event.payouts));
+    notify(t("The table has closed. Half of your stake in prison is back: {amount}.", { amount }));
   } else if (event.freed?.length || event.forfeited?.length) {
     const [freed, lost] = [event.freed, event.forfeited].map(total);
-    if (!event.forfeited?.length) notify(`From prison, ${freed} is freed.`);
-    else if (!event.freed?.length) notify(`From prison, ${lost} is lost.`);
-    else notify(`From prison, ${freed} is freed and ${lost} is lost.`);
+    if (!event.forfeited?.length) notify(t("From prison, {freed} is freed.", { freed }));
+    else if (!event.freed?.length) notify(t("From prison, {lost} is lost.", { lost }));
+    else notify(t("From prison, {freed} is freed and {lost} is lost.", { freed, lost }));
   }
 }

@@ -1,27 +1,29 @@
 // The bar along the bottom: the player's money, and one line about what matters most just now.
 
 import { button, facts, h, redraw } from "../core/dom.js";
+import { t } from "../core/language.js";
 import { attempt } from "../core/notices.js";
 import { whileBusy } from "../core/taps.js";
 import { limitFacts } from "../parts/limits.js";
+import { walletProblem } from "./refusals.js";
 import { playsFromWallet } from "./wallet.js";
 
 const SLOW = {
-  wallet: "Your wallet is slow to answer. What is faded has not gone through yet.",
-  table: "The table is slow to answer. What is faded has not gone through yet.",
+  wallet: t("Your wallet is slow to answer. What is faded has not gone through yet."),
+  table: t("The table is slow to answer. What is faded has not gone through yet."),
 };
 
 export function purse({ money }, seat) {
   const element = h("div", { class: "purse" });
   const written = (amount) =>
-    amount === undefined ? "…" : amount === null ? "Not known" : money.exact(amount);
+    amount === undefined ? "…" : amount === null ? t("Not known") : money.exact(amount);
   seat.watch((view, account) => {
     const figures = [
-      ["Balance", written(account.balance)],
-      ["On the table", written(account.at_stake)],
-      ["Last win", seat.lastWin ? written(seat.lastWin.paid) : "–"],
-      account.in_prison > 0 && ["In prison", written(account.in_prison)],
-      account.pending > 0 && ["On its way", written(account.pending)],
+      [t("Balance"), written(account.balance)],
+      [t("On the table"), written(account.at_stake)],
+      [t("Last win"), seat.lastWin ? written(seat.lastWin.paid) : "–"],
+      account.in_prison > 0 && [t("In prison"), written(account.in_prison)],
+      account.pending > 0 && [t("On its way"), written(account.pending)],
     ];
     redraw(element, figures, () => facts(figures));
   });
@@ -43,8 +45,8 @@ export function buyIn(session, seat, betting, minimum) {
     askedAt = moneyOf(seat.account);
     seat.changed();
   }
-  const ask = button("Ask to buy in", () => whileBusy(ask, () => attempt(request)), { class: "primary" });
-  const asked = h("strong", {}, "A buy-in has been asked for");
+  const ask = button(t("Ask to buy in"), () => whileBusy(ask, () => attempt(request)), { class: "primary" });
+  const asked = h("strong", {}, t("A buy-in has been asked for"));
   const element = h("div", { class: "buy-in", "aria-live": "polite", hidden: true }, ask, asked);
   seat.watch((view, account) => {
     if (moneyOf(account) !== askedAt) askedAt = null;
@@ -60,15 +62,15 @@ export function status(session, seat, tray, minimum) {
   const { link, money } = session;
   const inWallet = playsFromWallet(session);
   const line = h("p", { class: "news", role: "status" });
-  const playMoney = link.view.currency === "XXX" && h("span", { class: "tag" }, "Play money");
+  const playMoney = link.view.currency === "XXX" && h("span", { class: "tag" }, t("Play money"));
   const placard = h("div", { class: "placard" }, playMoney, facts(limitFacts(link.view, money)));
   const tooLittle = inWallet
-    ? `Your wallet holds less than the minimum of ${money.brief(minimum)}.`
-    : `Your balance is under the minimum of ${money.brief(minimum)}.`;
+    ? t("Your wallet holds less than the minimum of {amount}.", { amount: money.brief(minimum) })
+    : t("Your balance is under the minimum of {amount}.", { amount: money.brief(minimum) });
   seat.watch((view, account) => {
     const news =
       tray.hint ||
-      account.wallet_problem?.message ||
+      (account.wallet_problem && walletProblem(account.wallet_problem)) ||
       (seat.isSlow && SLOW[inWallet ? "wallet" : "table"]) ||
       (isShort(account, minimum) && tooLittle);
     redraw(line, news, () => news);

@@ -2,6 +2,7 @@
 
 import { show } from "../core/dialog.js";
 import { facts, h, table } from "../core/dom.js";
+import { t } from "../core/language.js";
 import { rulesAndPays } from "../game/game.js";
 import { limitFacts } from "../parts/limits.js";
 
@@ -9,13 +10,13 @@ export function showRules({ link, me, money }) {
   const { view } = link;
   const { pays, rules } = rulesAndPays(view.rules);
   const everyTable = [
-    "Limits apply to your total on each position. A win also returns its stake.",
-    "A fault before the result is recorded voids the round, and every stake goes back. If this screen loses its connection, your bets stand.",
+    t("Limits apply to your total on each position. A win also returns its stake."),
+    t("A fault before the result is recorded voids the round, and every stake goes back. If this screen loses its connection, your bets stand."),
   ];
   show(
-    "Rules and pay table",
+    t("Rules and pay table"),
     facts(limitFacts(view, money)),
-    table(["Bet", "Pays"], pays, { class: "figures" }),
+    table([t("Bet"), t("Pays")], pays, { class: "figures" }),
     h(
       "ul",
       {},

@@ -1,6 +1,7 @@
 // One player's money and bets. A tap costs one request, and a round in which they only bet costs no more.
 
 import { Trouble, oneAtATime, sleep } from "../core/api.js";
+import { t } from "../core/language.js";
 import { notify } from "../core/notices.js";
 import {
   afterChange,
@@ -191,8 +192,8 @@ export class Seat {
 
   #end(part, watched) {
     const news = part.isVoid && part.round === watched && this.last?.round !== part.round;
-    if (news)
-      notify(`Round ${part.round} is void. Your stake of ${this.#session.money.brief(part.staked)} is back.`);
+    const stake = { round: part.round, amount: this.#session.money.brief(part.staked) };
+    if (news) notify(t("Round {round} is void. Your stake of {amount} is back.", stake));
     this.last = part;
     if (isWin(part)) this.lastWin = part;
     this.changed();

@@ -1,6 +1,7 @@
 // The chip tray and the tools beside it. It knows what a tap on the table means at the moment.
 
 import { button, h, press, svg } from "../core/dom.js";
+import { t } from "../core/language.js";
 import { forgetRefusal, refuse } from "../core/notices.js";
 import { isSecondTap, whileBusy } from "../core/taps.js";
 import { betName, hasLayout } from "../game/game.js";
@@ -36,20 +37,22 @@ export class Tray {
       return this.#holders.get(thing);
     };
     const rack = chips.values.map((value) =>
-      holder(value, chips.alone(value), { "aria-label": `Chip ${money.brief(value)}` }),
+      holder(value, chips.alone(value), { "aria-label": t("Chip {amount}", { amount: money.brief(value) }) }),
     );
     const face = (tool, label) => [icon(ICONS[tool]), label];
     const pointing = hasLayout
-      ? [holder("remove", face("remove", "Remove")), holder("move", face("move", "Move"))]
+      ? [holder("remove", face("remove", t("Remove"))), holder("move", face("move", t("Move")))]
       : [];
     // A button that has been busy rests for a moment, so a double tap acts once.
     const acting = (tool, label) =>
       button(face(tool, label), ({ currentTarget }) => whileBusy(currentTarget, () => betting[tool]()));
-    const [undo, clear, rebet] = [acting("undo", "Undo"), acting("clear", "Clear"), acting("rebet", "Rebet")];
+    const undo = acting("undo", t("Undo"));
+    const clear = acting("clear", t("Clear"));
+    const rebet = acting("rebet", t("Rebet"));
     this.element = h(
       "div",
       { class: "tray" },
-      h("div", { class: "rack", "data-harmless": true, role: "group", "aria-label": "Chips" }, rack),
+      h("div", { class: "rack", "data-harmless": true, role: "group", "aria-label": t("Chips") }, rack),
       h("div", { class: "tools" }, pointing, undo, clear, rebet),
     );
     this.#take(chips.values[0]);
@@ -75,7 +78,7 @@ export class Tray {
     if (this.removing) return this.#betting.remove(on);
     const from = this.lifted;
     if (!from && !this.#betting.bets.some((bet) => bet.on === on))
-      return refuse("Tap a stack that you placed on the layout. A call bet cannot be moved.");
+      return refuse(t("Tap a stack that you placed on the layout. A call bet cannot be moved."));
     forgetRefusal();
     this.#take("move", from ? null : on);
     if (from && from !== on) this.#betting.move(from, on);
@@ -91,9 +94,9 @@ export class Tray {
 
   /** What to do with the tool in hand, or false. */
   get hint() {
-    if (this.removing) return "Tap chips to take them back, or choose a chip to bet.";
-    if (this.lifted) return `Tap where ${betName(this.lifted)} should go.`;
-    return this.moving && "Tap the stack to move.";
+    if (this.removing) return t("Tap chips to take them back, or choose a chip to bet.");
+    if (this.lifted) return t("Tap where {bet} should go.", { bet: betName(this.lifted) });
+    return this.moving && t("Tap the stack to move.");
   }
 
   #take(thing, lifted = null) {
