@@ -9,7 +9,7 @@ const PATIENT_MS = 1000;
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** Relative to the page, so that the screens work under a proxy's prefix. */
-export const addressOf = (path) => `.${path}`;
+export const addressOf = (path, base = ".") => base + path;
 
 /** An error whose message is written for the person at the screen. */
 export class Trouble extends Error {}
@@ -35,7 +35,9 @@ export class NoAnswer extends Trouble {
 export class Api {
   idPrefix = "";
 
-  constructor(token) {
+  /** `base` is another table's address. */
+  constructor(token, base) {
+    Object.assign(this, { token, base });
     this.headers = { Authorization: `Bearer ${token}` };
   }
 
@@ -100,7 +102,7 @@ export class Api {
   async attempt(method, path, body, patience = ANSWER_MS) {
     let response, reply;
     try {
-      response = await fetch(addressOf(path), {
+      response = await fetch(addressOf(path, this.base), {
         method,
         headers: { ...this.headers, "Content-Type": "application/json" },
         body: body && JSON.stringify(body),

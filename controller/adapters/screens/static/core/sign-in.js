@@ -2,6 +2,7 @@
 
 import { Api, Trouble } from "./api.js";
 import { fill, h, setText } from "./dom.js";
+import { openedFromFloor, tokenFromFloor } from "./handover.js";
 
 const TOKEN = `token ${location.pathname}`;
 const FAREWELL = `farewell ${location.pathname}`;
@@ -18,8 +19,8 @@ function takeTokenFromAddress() {
 
 /** Resolves once a token with one of the screen's roles has been given. */
 export async function signIn(root, screen) {
-  addEventListener("hashchange", () => tokenInAddress() && location.reload());
-  let token = takeTokenFromAddress();
+  addEventListener("hashchange", () => (tokenInAddress() || openedFromFloor()) && location.reload());
+  let token = openedFromFloor() ? await tokenFromFloor() : takeTokenFromAddress();
   let justSignedIn = token !== null;
   let message = sessionStorage.getItem(FAREWELL);
   token ??= sessionStorage.getItem(TOKEN);

@@ -21,17 +21,26 @@ export function speaker() {
   // A browser keeps a page silent until someone has touched it.
   document.addEventListener("click", () => audio.resume());
   show();
-  return { toggle, sound: (which) => audible() && play(audio, which) };
+  let playing;
+  function sound(which) {
+    if (!audible()) return;
+    playing?.disconnect(); // or forty tables that are lost together would sound forty times as loud
+    playing = play(audio, which);
+  }
+  return { toggle, sound };
 }
 
 function play(audio, { wave, hertz, secondsEach }) {
+  const output = new GainNode(audio);
+  output.connect(audio.destination);
   hertz.forEach((frequency, index) => {
     const start = audio.currentTime + index * secondsEach;
     const tone = new OscillatorNode(audio, { type: wave, frequency });
     const volume = new GainNode(audio);
     volume.gain.setValueAtTime(0.3, start).exponentialRampToValueAtTime(0.01, start + secondsEach);
-    tone.connect(volume).connect(audio.destination);
+    tone.connect(volume).connect(output);
     tone.start(start);
     tone.stop(start + secondsEach);
   });
+  return output;
 }

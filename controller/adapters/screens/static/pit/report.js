@@ -1,25 +1,21 @@
 // The figures of a gaming day or of several, laid out for the screen and for paper.
 
 import { oneAtATime, Trouble } from "../core/api.js";
-import { button, facts, fill, h, table } from "../core/dom.js";
+import { button, facts, fill, h } from "../core/dom.js";
 import { plain } from "../core/words.js";
 import { holdPlot } from "./hold-plot.js";
 import { field } from "./search.js";
+import { currencyName, dayInput, dayName, listing, NOBODY, PLAY, playOf, section, whole } from "./sheet.js";
 
 const DAY_MS = 86_400_000;
 const EXCEPTIONS_SHOWN = 2000;
-const NOBODY = "Nobody signed in";
 
-const whole = (number) => number.toLocaleString("en");
-const dayName = (day, dateStyle = "medium") =>
-  new Date(day).toLocaleDateString("en-GB", { dateStyle, timeZone: "UTC" });
 const shortDay = (day) =>
   new Date(day).toLocaleDateString("en-GB", { day: "numeric", month: "short", timeZone: "UTC" });
 
 /** `recall` is given the round of an exception that is pressed. */
 export function report({ api, money, clock }, recall) {
   const sheet = h("article", { class: "sheet", "data-harmless": true });
-  const dayInput = () => h("input", { type: "date", required: true, min: "1970-01-01", max: "9000-12-31" });
   const [first, last] = [dayInput(), dayInput()];
   const print = button("Print", printAfresh, { disabled: true });
   let wanted = { day: "today" };
@@ -76,28 +72,18 @@ async function lastDays(api, { lastDays: count }) {
 
 function pages(made, money, { clock, recall, showDay }) {
   const oneDay = made.days.length === 1;
-  const section = (title, ...parts) => h("section", {}, h("h3", {}, title), parts);
-  const listing = (headings, rows, kind = "sums") =>
-    rows.length
-      ? h("div", { class: "listing" }, table(headings, rows, { class: kind }))
-      : h("p", { class: "quiet" }, "None.");
-  const PLAY = ["Rounds", "Handle", "Paid", "Corrections", "Hold", "Theoretical"];
-  const play = (part) => [
-    whole(part.rounds),
-    ...[part.handle, part.paid, part.corrections, part.hold, part.theoretical_hold].map(money.exact),
-  ];
   const bars = oneDay
     ? made.croupiers.map((part) => ({ ...part, name: part.croupier ?? "Nobody" }))
     : made.days.map((part) => ({ ...part, name: shortDay(part.day) }));
   const days = made.days.map((day) => [
     button(dayName(day.day), () => showDay(day.day)),
-    ...play(day),
+    ...playOf(day, money),
     money.exact(day.closing_balances),
     whole(day.minutes_out_of_play),
   ]);
   const croupiers = made.croupiers.map((part) => [
     h("bdi", {}, part.croupier ?? NOBODY),
-    ...play(part),
+    ...playOf(part, money),
     part.rounds_an_hour ?? "",
     whole(part.no_spins),
     whole(part.misreads),
@@ -138,7 +124,6 @@ function heading(made, clock) {
     made.days.length === 1
       ? dayName(made.first_day, "full")
       : `${dayName(made.first_day)} to ${dayName(made.last_day)}`;
-  const currency = made.currency === "XXX" ? "play money" : made.currency;
   return h(
     "header",
     {},
@@ -146,7 +131,7 @@ function heading(made, clock) {
       "h2",
       {},
       days,
-      h("small", {}, `${made.table}, in ${currency}. A day starts at ${made.day_starts}, ${made.timezone}.`),
+      h("small", {}, `${made.table}, in ${currencyName(made)}. A day starts at ${made.day_starts}, ${made.timezone}.`),
       h("small", { class: "as-of" }, `Figures as of ${clock.full(made.as_of)}`),
     ),
     !made.closed && h("span", { class: "tag" }, "Not over yet"),

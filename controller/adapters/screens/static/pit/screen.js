@@ -3,13 +3,14 @@
 import { button, h, press } from "../core/dom.js";
 import { pit } from "../game/game.js";
 import { alerts } from "../parts/alerts.js";
+import { alertFor } from "../parts/needs.js";
 import { clockFor } from "./clock.js";
 import { controls } from "./controls.js";
 import { activity, log } from "./log.js";
 import { report } from "./report.js";
 import { rounds } from "./rounds.js";
 import { statements } from "./statements.js";
-import { alertFor, devices, state } from "./status.js";
+import { devices, state } from "./status.js";
 
 export function build(given) {
   const session = { ...given, clock: clockFor(given.me.timezone) };
@@ -23,7 +24,7 @@ export function build(given) {
   link.on("state", (connection) => raiseLost(connection === "lost" && { line: "No connection" }));
   // After the controls, whose dialogs close themselves.
   link.watch((view) => {
-    const alert = alertFor(view);
+    const alert = alertFor(view, pit);
     raiseState(alert && { ...alert, show });
   });
 

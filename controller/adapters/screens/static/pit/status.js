@@ -5,24 +5,14 @@ import { capital, gist, say, voidReason } from "../core/words.js";
 import { pit } from "../game/game.js";
 import { announcement } from "../parts/announcement.js";
 import { headline } from "../parts/headline.js";
+import { trouble } from "../parts/needs.js";
 
 function situation(view) {
-  if (view.fault) return say("alarm", "Fault", gist(view.fault.message));
-  const own = pit.situation(view);
+  const own = trouble(view, pit);
   if (own) return own;
   if (view.void_reason && view.phase !== "closed")
     return say("alarm", "Round void", voidReason(view));
   return announcement(view);
-}
-
-/** What keeps the table waiting for a supervisor, if anything. A no spin or a void round does not. */
-export function alertFor(view) {
-  const { fault, device, phase, round } = view;
-  const { tone, line, detail } = (fault ? situation(view) : pit.situation(view)) ?? {};
-  // A croupier nearly always clears a misread by scanning again.
-  const quiet = !fault && !view.disputed && view.hold === "misread";
-  if (tone === "alarm") return { line, detail, about: fault?.at ?? round, quiet };
-  return !device.connected && phase !== "closed" && { line: `The ${device.name} is not connected` };
 }
 
 export function state({ link, clock }) {

@@ -1,0 +1,28 @@
+// The parts that a table's report and the floor's have in common.
+
+import { h, table } from "../core/dom.js";
+
+export const NOBODY = "Nobody signed in";
+export const PLAY = ["Rounds", "Handle", "Paid", "Corrections", "Hold", "Theoretical"];
+
+export const whole = (number) => number.toLocaleString("en");
+
+/** The cells under the headings of `PLAY`. */
+export const playOf = (part, money) => [
+  whole(part.rounds),
+  ...[part.handle, part.paid, part.corrections, part.hold, part.theoretical_hold].map(money.exact),
+];
+
+export const currencyName = ({ currency }) => (currency === "XXX" ? "play money" : currency);
+
+export const dayName = (day, dateStyle = "medium") =>
+  new Date(day).toLocaleDateString("en-GB", { dateStyle, timeZone: "UTC" });
+
+export const dayInput = () => h("input", { type: "date", required: true, min: "1970-01-01", max: "9000-12-31" });
+
+export const section = (title, ...parts) => h("section", {}, h("h3", {}, title), parts);
+
+export const listing = (headings, rows, kind = "sums") =>
+  rows.length
+    ? h("div", { class: "listing" }, table(headings, rows, { class: kind }))
+    : h("p", { class: "quiet" }, "None.");
