@@ -50,6 +50,11 @@ class WheelMonitor(Worker):
         unread = None if seq is None else self._table.follow(seq, FOLLOWED).read_recent(RECORDS_A_READ * 100)
         return {**self._report, "catching_up": unread != []}
 
+    @property
+    def is_alarmed(self) -> bool:
+        """True while the wheel shows a bias, or has repeated its results."""
+        return bool(self._report["alarm"] or self._report["feed_faults"])
+
     def collect(self) -> Iterator[Metric]:
         latest = self._report
         alarm = GaugeMetricFamily(

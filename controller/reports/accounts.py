@@ -191,3 +191,9 @@ def place_at(journal: JournalReader, days: GamingDays, seconds: float) -> Place:
     next((time for time, _ in replay if time >= seconds), None)
     accounts = replay.accounts
     return Place(replay.seq, accounts.round - (accounts.stage in ("betting", "playing")))
+
+
+def takings_at(journal: JournalReader, days: GamingDays, seconds: float) -> int:
+    replay = Replay(journal, days, seconds, clock_of(journal)["taken_back"])
+    next((time for time, _ in replay if time >= seconds), None)
+    return replay.accounts.ledger.takings

@@ -48,6 +48,19 @@ class ListPlayers(Query, kw_only=True):
         return views.players_page(table.state.ledger, self.after, self.limit)
 
 
+class Takings(TypedDict):
+    players: int  # with a stake on the table
+    staked: int
+    takings: int
+
+
+class ReadTakings(Query):
+    def run(self, table: AnyTable, by: Actor) -> Takings:
+        ledger = table.state.ledger
+        staked = ledger.balances["staked"]
+        return Takings(players=len(staked), staked=sum(staked.values()), takings=ledger.takings)
+
+
 class Stakes(TypedDict):
     round: int
     stakes: Annotated[dict[str, int], Meta(description="By position.")]

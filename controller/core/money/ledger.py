@@ -20,6 +20,11 @@ class Ledger:
     def worth(self, player: str) -> int:
         return sum(self.balance(account, player) for account in PLAYERS_ACCOUNTS)
 
+    @property
+    def takings(self) -> int:
+        """The hold since the journal began. Like a report, it counts stakes that are still in prison."""
+        return self.balance("house") + sum(self.balances["held"].values())
+
     def move(self, player: str, amount: int, source: Account, target: Account) -> None:
         self.move_each({player: amount}, source, target)
 
