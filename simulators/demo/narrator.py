@@ -17,9 +17,10 @@ LINES_KEPT = 14
 
 
 class Narrator:
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, quiet: bool = False) -> None:
+        """A `quiet` one speaks only in the lobby."""
         self._game = game
-        self._console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+        self._console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, quiet=quiet)
         self.lately: deque[str] = deque(maxlen=LINES_KEPT)  # for the lobby, without the players' doings
 
     def say(self, text: str, style: str = "") -> None:

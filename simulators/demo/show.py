@@ -26,35 +26,49 @@ CARD_CROUPIERS = {"red_dog": RedDogCroupier, "baccarat": BaccaratCroupier}
 def run_demo(
     folder: Path, game: str, wallet: str, seed: int, pace: float, rounds: int | None, metrics_port: int | None
 ) -> None:
-    timings = {"betting_seconds": BETTING_SECONDS, "decision_seconds": 10, "result_seconds": 4}
-    paced = {key: seconds / pace for key, seconds in timings.items()}
-    sections: dict[str, Sections] = {"table": {**paced, "wallet": wallet}}
-    if game == "roulette":
-        sections["roulette"] = {"zero_rule": "en_prison"}
+    sections = sections_for(game, wallet, pace)
     if metrics_port:
         sections["metrics"] = {"listen": f"127.0.0.1:{metrics_port}"}
 
     with LiveTable(folder, game, seed, WHEEL_SPEED * pace, **sections) as table, ExitStack() as parts:
         narrator = Narrator(table.config.game)
-        cashier = OperatorsWallet(table, narrator, parts) if wallet == "operator" else Cashier(table)
-        platform = Platform(table, cashier, seed)
-        croupier = (
-            RouletteCroupier(table, narrator, pace)
-            if game == "roulette"
-            else CARD_CROUPIERS[game](table, narrator, pace, seed)
-        )
-        with Lobby(table, platform, croupier, narrator) as lobby:
+        with staffed(table, narrator, seed, pace, parts) as lobby:
             narrator.say(f"Watch and play at {lobby.url}", "bold cyan")
             narrator.say(
                 f"The controller is a real `tableside run --config {table.config_path}`. Ctrl-C stops it."
             )
-            cashier.introduce()
-            try:
-                _play(table, narrator, platform, croupier, rounds)
-            except httpx.TransportError:
-                logs = "".join(path.read_text()[-2000:] for path in sorted(folder.glob("*.log")))
-                raise UserError(f"a part of the demo has stopped:\n{logs}") from None
+            lobby.platform.cashier.introduce()
+            play(lobby, rounds)
         table.terminate()
+
+
+def sections_for(game: str, wallet: str, pace: float) -> dict[str, Sections]:
+    timings = {"betting_seconds": BETTING_SECONDS, "decision_seconds": 10, "result_seconds": 4}
+    paced = {key: seconds / pace for key, seconds in timings.items()}
+    sections: dict[str, Sections] = {"table": {**paced, "wallet": wallet}}
+    if game == "roulette":
+        sections["roulette"] = {"zero_rule": "en_prison"}
+    return sections
+
+
+def staffed(table: LiveTable, narrator: Narrator, seed: int, pace: float, parts: ExitStack) -> Lobby:
+    """Gives a running table its simulated people, and the lobby from which a visitor joins them."""
+    game, wallet = table.config.game.name, table.config.table.wallet
+    cashier = OperatorsWallet(table, narrator, parts) if wallet == "operator" else Cashier(table)
+    croupier = (
+        RouletteCroupier(table, narrator, pace)
+        if game == "roulette"
+        else CARD_CROUPIERS[game](table, narrator, pace, seed)
+    )
+    return Lobby(table, Platform(table, cashier, seed), croupier, narrator)
+
+
+def play(lobby: Lobby, rounds: int | None) -> None:
+    try:
+        _play(lobby.table, lobby.narrator, lobby.platform, lobby.croupier, rounds)
+    except httpx.TransportError:
+        logs = "".join(path.read_text()[-2000:] for path in sorted(lobby.table.log_path.parent.glob("*.log")))
+        raise UserError(f"a part of the demo has stopped:\n{logs}") from None
 
 
 def _play(

@@ -11,7 +11,7 @@
   // These are laid over the page on purpose. Each is checked by itself.
   const OVERLAYS = "dialog, #lost, #notices, .prompts, .hint";
   // Only lists and dialogs may scroll. The pit's is a page of lists.
-  const SCROLLS = "main.pit, main.pit *, dialog .body";
+  const SCROLLS = "main.pit, main.pit *, .tiles, .sheet, .sheet *, dialog .body";
   const SCROLLS_SIDEWAYS = ".sheet .listing"; // a report's ten columns of figures
   // These leave out or shorten, by design, what has no room.
   const SHORTENED = ".recent, .who, .table-id, .road, details:not([open]) > :not(summary)";

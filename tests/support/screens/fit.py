@@ -22,7 +22,7 @@ _SHOW = """({ screen, body, popovers }) => {
     for (const id of popovers) document.getElementById(id).showPopover();
 }"""
 # What a bare Linux kiosk falls back on, and wider than any font that the screens ask for.
-_FALLBACK_FONTS = ':root { --serif: "DejaVu Serif"; --sans: "DejaVu Sans" }'
+FALLBACK_FONTS = ':root { --serif: "DejaVu Serif"; --sans: "DejaVu Sans" }'
 
 
 def resize(page, size):
@@ -50,7 +50,7 @@ def fitting_room(browser, table):
     stand_in = 'document.body.append(document.createElement("main"))'  # or the page would keep reloading
     room.route("**/main.js", lambda route: route.fulfill(content_type="text/javascript", body=stand_in))
     room.goto(f"{table.url}/terminal")
-    room.add_style_tag(content=_FALLBACK_FONTS)
+    room.add_style_tag(content=FALLBACK_FONTS)
     return room
 
 
