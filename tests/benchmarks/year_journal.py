@@ -22,13 +22,13 @@ DECK = [rank + suit for rank in RANKS for suit in "SHDC"]
 SETTINGS = {"timezone": "Europe/Malta", "day_starts": "06:00", "betting_seconds": 60, "result_seconds": 0}
 
 
-def build(folder: Path, rounds: int) -> None:
+def build(folder: Path, rounds: int, **settings: str) -> None:
     """Red Dog from a shuffled deck. It carries on from whatever the folder already holds."""
     if (path := folder / "state/journal.db").exists():
         with closing(Journal(path)) as journal:  # which brings its look-up tables up to date
             if journal.newest_round() > rounds:
                 return
-    with VirtualTable(folder, "red_dog", table=SETTINGS) as virtual:
+    with VirtualTable(folder, "red_dog", table=SETTINGS | settings) as virtual:
         virtual.engine.on_commit = lambda records: None
         table = virtual.engine.table
         virtual.clock.now = table.state.round * SECONDS_A_ROUND

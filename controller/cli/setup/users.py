@@ -61,7 +61,7 @@ def add_user(
         _check_name_is_free(name, tables)
         add_user_to(staff_list, fields, is_shared=True)
         users = ", ".join(table.stem for table in tables) or "no table beside it"
-        said = f"Added {name} to {staff_list}, which is shared by {users}. It needs no reload."
+        said = f"Added {name} to {staff_list}, which is shared by {users}. It works within two seconds."
     else:
         _check_name_is_free(name, [staff_list] if staff_list else [])
         add_user_to(config, fields, is_shared=False)
