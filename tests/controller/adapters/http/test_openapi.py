@@ -66,7 +66,8 @@ class Tour:
         self("GET /v1/bets/{id}", at=bet)
         if self.table.view["game"] == "roulette":  # each starts a process
             self("GET /v1/rounds/{n}/dispute", at=1)
-            self("GET /v1/report")
+            totals = self("POST /v1/report/totals", tables=[self("GET /v1/report")])
+            assert totals["currencies"]["XXX"]["tables"] == ["roulette-1"]
         self("GET /v1/players/{player}", at="a")
 
 
