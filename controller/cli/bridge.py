@@ -6,13 +6,14 @@ import logging
 import signal
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Annotated
 
 import apsw
 import typer
 
+from controller.bridge.conformance.run import NO_TABLE, STAND_IN, find_facts, try_wallet
 from controller.bridge.money import reconcile as reconciling
 from controller.bridge.money.store import open_store, unusable
 from controller.bridge.money.waiting import explain, list_waiting, resolve
@@ -24,6 +25,7 @@ from controller.bridge.peers.wallet import WalletRefusal
 from controller.bridge.service import run_bridge
 from controller.bridge.settings import BridgeConfig, load_bridge_config
 from controller.cli.app import AsJson, run_command
+from controller.core.currencies import DIGITS
 from controller.core.refusal import Refusal
 from controller.journal.database import DATABASE_ERRORS
 from controller.reports.days import GamingDays, time_of_day, zone_named
@@ -31,7 +33,7 @@ from controller.tools.terminal import login_name, printable
 from drivers.errors import UserError
 
 COMMANDS = dict.fromkeys(
-    ("check", "run", "waiting", "retry", "dismiss", "reconcile"), "controller.cli.bridge"
+    ("check", "run", "waiting", "retry", "dismiss", "reconcile", "test-wallet"), "controller.cli.bridge"
 )
 
 ConfigFile = Annotated[Path, typer.Option("--config", "-c", help="The bridge's TOML file.", metavar="FILE")]
@@ -100,8 +102,7 @@ def reconcile(
         raise typer.BadParameter(str(error)) from None
     date = days.named(day, time.time())
     loaded = load_bridge_config(config)
-    # The log would promise another try. Nothing is sent again here, and what goes wrong is raised.
-    logging.getLogger("controller.bridge").addHandler(logging.NullHandler())
+    _silence_log()
     with _records(loaded, read_only=True) as db:
         report = asyncio.run(_compare(loaded, db, days.start_of(date), days.end_of(date)))
     if as_json:
@@ -109,6 +110,50 @@ def reconcile(
     else:
         _tell(report, date.isoformat())
     raise typer.Exit(1 if report.differences else 0)
+
+
+def test_wallet(
+    config: ConfigFile,
+    player: Annotated[str, typer.Option(metavar="NAME", help="A test player, whom nobody is using.")],
+    session: Annotated[str, typer.Option(metavar="S", help="A live session of that player.")],
+    ended_session: Annotated[
+        str | None, typer.Option(metavar="S", help="A session of that player that has ended.")
+    ] = None,
+    second_player: Annotated[
+        str, typer.Option(metavar="NAME", help="Another test player, who bets with no session.")
+    ] = STAND_IN,
+    table: Annotated[str | None, typer.Option(metavar="ID", help="By default, the table's.")] = None,
+    currency: Annotated[str | None, typer.Option(metavar="CODE", help="By default, the table's.")] = None,
+) -> None:
+    """Try the wallet against each rule of the protocol, with small amounts. Exits 1 if one is broken."""
+    for text in (player, session, ended_session, second_player, table):
+        if text is not None and not (text and text.isprintable()):
+            raise typer.BadParameter(f"{text!r} is empty, or holds a control character")
+    if second_player == player:
+        raise typer.BadParameter("name another player than --player", param_hint="--second-player")
+    if currency is not None and currency not in DIGITS:
+        raise typer.BadParameter("give an ISO 4217 code, such as EUR", param_hint="--currency")
+    loaded = load_bridge_config(config)
+    _silence_log()
+    if not (facts := asyncio.run(find_facts(loaded))) and not (table and currency):
+        _say("The table cannot be asked for its id and currency. --table and --currency give them.")
+    facts = facts or NO_TABLE
+    facts = facts._replace(table=table or facts.table)
+    if currency and currency != facts.currency:
+        facts = facts._replace(currency=currency, currency_digits=DIGITS[currency])
+    _say(f"Testing {loaded.wallet.url} as the table {facts.table}, in minor units of {facts.currency}.")
+    passed = asyncio.run(try_wallet(loaded, facts, player, session, second_player, ended_session, _say))
+    raise typer.Exit(0 if passed else 1)
+
+
+def _say(line: str) -> None:
+    with suppress(OSError):  # a terminal or a pipe that has closed must not stop the giving back
+        print(printable(line), flush=True)
+
+
+def _silence_log() -> None:
+    """The log would promise another try. A command says for itself what went wrong."""
+    logging.getLogger("controller.bridge").addHandler(logging.NullHandler())
 
 
 async def _compare(config: BridgeConfig, db: apsw.Connection, start: float, end: float) -> reconciling.Report:

@@ -11,6 +11,8 @@ DEBIT = Entry("d", "debit", "stake", "ann", 500, AT, "b")
 CREDIT = Entry("t-1", "credit", "payout", "ann", 1000, AT, "b", "d")
 SPARE = replace(DEBIT, id="x", bet="refused")
 ROLLBACK = Entry("x-back", "rollback", "rollback", "ann", 500, AT, "refused", "x")
+TEST_STAKE = Entry("test-wallet-1a-1", "debit", "stake", "ann", 2, AT)
+TEST_PAYOUT = Entry("test-wallet-1a-2", "credit", "payout", "ann", 2, AT)
 
 
 @pytest.mark.parametrize(
@@ -29,6 +31,12 @@ ROLLBACK = Entry("x-back", "rollback", "rollback", "ann", 500, AT, "refused", "x
         ([DEBIT, replace(CREDIT, player="bob")], [("differs", "t-1", 1000, 1000)]),
         ([DEBIT, CREDIT, ROLLBACK], [("bad_rollback", "x-back", 0, 500)]),
         ([DEBIT, CREDIT, SPARE, replace(ROLLBACK, amount=0)], [("bad_rollback", "x-back", 0, -500)]),
+        ([DEBIT, TEST_STAKE, CREDIT, TEST_PAYOUT], []),
+        ([DEBIT, CREDIT, TEST_PAYOUT], [("not_at_table", TEST_PAYOUT.id, 0, 2)]),
+        (
+            [DEBIT, CREDIT, TEST_STAKE, replace(TEST_PAYOUT, player="bob")],
+            [("not_at_table", TEST_STAKE.id, 0, -2), ("not_at_table", TEST_PAYOUT.id, 0, 2)],
+        ),
     ],
 )
 def test_each_difference_is_named(entries, found):

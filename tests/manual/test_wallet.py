@@ -34,6 +34,7 @@ def test_the_steps_end_in_a_settled_bet(tmp_path):
         with contextlib.suppress(ProcessLookupError):
             os.killpg(shell.pid, signal.SIGKILL)
     assert (tmp_path / "printed").read_text().endswith(code_blocks(PAGE, "text")[0])
+    assert "as the table red-dog-1" in (tmp_path / "verdicts").read_text()
 
 
 def test_the_protocol_lists_every_field_and_refusal():

@@ -3,8 +3,8 @@
 The bridge's own records decide nothing here. They only say where in the feed to begin, and add remarks.
 """
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import apsw
@@ -13,7 +13,7 @@ from controller.bridge.money.store import read_fact
 from controller.bridge.money.waiting import explain
 from controller.bridge.peers.http_wallet import HttpWallet
 from controller.bridge.peers.table import Table
-from controller.bridge.peers.wallet import Entry
+from controller.bridge.peers.wallet import TEST_PREFIX, Entry
 from controller.core.events import timestamp
 from controller.journal.transfers import Transfer
 
@@ -64,10 +64,10 @@ async def reconcile(
     )
 
 
-def compare(transfers: Sequence[Transfer], entries: Iterable[Entry]) -> Iterator[Difference]:
+def compare(transfers: Sequence[Transfer], entries: Sequence[Entry]) -> Iterator[Difference]:
     booked: dict[str, Entry] = {}
     times = {transfer["id"]: transfer["at"] for transfer in transfers}
-    for entry in entries:
+    for entry in _without_tests(entries):
         if first := booked.get(entry.id):  # a repeat counts on the original's day, whatever time it bears
             repeat = _only_in_wallet("booked_twice", entry, _effect(entry))
             yield repeat._replace(at=times.get(entry.id, first.at))
@@ -95,6 +95,18 @@ def compare(transfers: Sequence[Transfer], entries: Iterable[Entry]) -> Iterator
     yield from (
         _only_in_wallet("not_at_table", each, _effect(each)) for each in booked.values() if each.amount
     )
+
+
+def _without_tests(entries: Sequence[Entry]) -> list[Entry]:
+    """Leaves out each run of `test-wallet` that left a player's balance as it was."""
+    runs = [
+        (each.id.rpartition("-")[0], each.player) if each.id.startswith(TEST_PREFIX) else None
+        for each in entries
+    ]
+    gains = Counter[object]()
+    for run, entry in zip(runs, entries, strict=True):
+        gains[run] += _effect(entry)
+    return [entry for run, entry in zip(runs, entries, strict=True) if run is None or gains[run]]
 
 
 def _effect(entry: Entry) -> int:

@@ -24,6 +24,7 @@ MAX_REASON = 64
 STATEMENT_SECONDS = 60
 
 Observer = Callable[[str, str, float], None]  # told of each call's name, its answer and its seconds
+Signer = Callable[[bytes, str, bytes], dict[str, str]]  # makes headers of the secret, the call and the body
 Fields = TypeVar("Fields")
 
 
@@ -42,9 +43,11 @@ class _Statement(msgspec.Struct):
     next: str | None = None
 
 
-def signature(secret: bytes, timestamp: str, call: str, body: bytes) -> str:
+def signed_headers(secret: bytes, call: str, body: bytes, at: float | None = None) -> dict[str, str]:
     """Signs the call's name with its body, so that a debit cannot be replayed as a credit."""
-    return hmac.new(secret, f"{timestamp}.{call}.".encode() + body, "sha256").hexdigest()
+    timestamp = str(int(at or time.time()))
+    signature = hmac.new(secret, f"{timestamp}.{call}.".encode() + body, "sha256").hexdigest()
+    return {"Tableside-Timestamp": timestamp, "Tableside-Signature": signature}
 
 
 class HttpWallet:
@@ -91,10 +94,9 @@ class HttpWallet:
             pages.append(reply.next)
 
     async def _call(self, call: str, fields: dict[str, Any], within: float = math.inf) -> dict[str, Any]:
-        seconds = STATEMENT_SECONDS if call == "statement" else min(within, self._section.timeout_seconds)
         began = time.monotonic()
         try:
-            status, body = await self._send(call, msgspec.json.encode(fields | self._facts), seconds)
+            status, body = await self.post(call, fields, within)
             reply = _read_reply(status, body, fields["id"])
         except NoAnswer as why:
             self.contact.missed(why)
@@ -107,16 +109,14 @@ class HttpWallet:
             raise WalletRefusal(reason or "refused", message)
         return reply
 
-    async def _send(self, call: str, body: bytes, seconds: float) -> tuple[int, bytes]:
-        now, section = str(int(time.time())), self._section
-        headers = {
-            "Content-Type": "application/json",
-            "Tableside-Timestamp": now,
-            "Tableside-Signature": signature(self._secret, now, call, body),
-        }
-        return await exchange(
-            self._http, "POST", f"{section.url}/{call}", seconds, data=body, headers=headers
-        )
+    async def post(
+        self, call: str, fields: dict[str, Any], within: float = math.inf, sign: Signer = signed_headers
+    ) -> tuple[int, bytes]:
+        """The reply's status and body, unjudged."""
+        seconds = STATEMENT_SECONDS if call == "statement" else min(within, self._section.timeout_seconds)
+        body, address = msgspec.json.encode(fields | self._facts), f"{self._section.url}/{call}"
+        headers = {"Content-Type": "application/json", **sign(self._secret, call, body)}
+        return await exchange(self._http, "POST", address, seconds, data=body, headers=headers)
 
 
 def _read_reply(status: int, body: bytes, asked: str) -> dict[str, Any]:

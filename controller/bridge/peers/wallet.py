@@ -7,6 +7,8 @@ from msgspec import Struct
 Call = Literal["debit", "credit", "rollback"]
 Kind = Literal["stake", "payout", "refund", "correction", "round_end", "rollback"]
 
+TEST_PREFIX = "test-wallet-"  # begins each id of `test-wallet`, before the run's name and a dash
+
 # What a player is told, unless the wallet has words of its own.
 REFUSALS = {
     "insufficient_funds": "There is not enough money in your wallet.",

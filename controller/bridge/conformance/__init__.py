@@ -1,0 +1,1 @@
+"""`tableside-bridge test-wallet`: tries an operator's wallet against the protocol."""
