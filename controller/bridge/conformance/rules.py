@@ -109,7 +109,9 @@ async def amounts(trial: Trial) -> None:
 @rule("A credit of 0 ends a round.", "Every lost round leaves a payment that waits for a person.")
 async def round_end(trial: Trial) -> None:
     account = trial.account
-    await accepted(account, account.round_end(await given(account, account.stake(2))))
+    stake = await given(account, account.stake(2))
+    await given(account, account.after(stake, "refund", 2))
+    await accepted(account, account.round_end(stake))
 
 
 @rule("A rollback returns what its debit took.", "Players pay for bets that were never placed.")

@@ -95,8 +95,8 @@ async def _try_rules(trial: Trial, say: Callable[[str], None]) -> bool:
     for line in [f"LEFT OVER: {line}" for line in leftovers] or ["Everything was given back."]:
         say(line)
     passed = not (verdicts["BROKEN"] or verdicts["blocked"] or leftovers)
-    counts = f"{verdicts['ok']} rules hold, {verdicts['BROKEN']} broken, {verdicts['untried']} untried"
-    say(f"{'OK' if passed else 'FAILED'}: {counts}.")
+    counts = f"{verdicts['ok']} ok, {verdicts['BROKEN']} broken, {verdicts['untried']} untried"
+    say(f"{'OK' if passed else 'FAILED'}: of {len(RULES)} rules, {counts}.")
     return passed
 
 
