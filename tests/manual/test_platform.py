@@ -69,6 +69,7 @@ def test_the_script_follows_the_stream_from_another_origin(tmp_path, browser, or
         page.add_script_tag(content=given + code_blocks(PAGE, "js")[0] + "follow('1');")
         table.spin("17")
         page.wait_for_function("seen.some((event) => event.type == 'round_settled')")
+        page.route("**/stream-tickets", lambda route: route.abort(), times=1)  # as while the table is down
         table.crash()
         table.spin("20")
         page.wait_for_function("seen.filter((event) => event.type == 'round_settled').length == 2")
