@@ -19,7 +19,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from enum import EnumType
 from pathlib import Path
-from typing import get_args, get_type_hints
+from typing import Literal, get_args, get_origin, get_type_hints
 
 import httpx
 import typer
@@ -302,6 +302,7 @@ def read(folder, name):
     }
     if game == "roulette":
         found["bias"] = json.loads(tableside("bias", "--json", *config))
+        found["bias"]["tests"] = {each["test"]: each for each in found["bias"]["tests"]}  # there may be more
     if AFTER_FIRST_RELEASE:
         days = ("--from", found["events"][0]["at"][:10], "--to", found["events"][-1]["at"][:10])
         found["report"] = json.loads(tableside("report", "--json", *days, *config))
@@ -366,8 +367,11 @@ def routes_in(document):
 
 
 def choices_in(hint):
-    kinds = [kind for kind in (hint, *get_args(hint)) if isinstance(kind, EnumType)]
-    return {choice.value: True for kind in kinds for choice in kind}
+    if isinstance(hint, EnumType):
+        return {choice.value: True for choice in hint}
+    if get_origin(hint) is Literal:
+        return dict.fromkeys(get_args(hint), True)
+    return {choice: True for part in get_args(hint) for choice in choices_in(part)}
 
 
 def flags_of(program):
