@@ -31,7 +31,10 @@ NAMES = "async (bets) => bets.map((await import('./static/game/game.js')).betNam
 
 def tap(page, bet, down=0.5):
     """A real click on a chip, this share of the way down it."""
-    box = page.locator(f"[data-bet='{bet}'] .clay").bounding_box()
+    chip = f"[data-bet='{bet}'] .clay"
+    # Found and measured in one step, since a chip is drawn again when the table confirms it.
+    measure = "chip => document.querySelector(chip)?.getBoundingClientRect().toJSON()"
+    box = page.wait_for_function(measure, arg=chip).json_value()
     page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] * down)
 
 
