@@ -114,12 +114,14 @@ def _serve(config: Config, pipe: Connection, tables_end: Connection) -> None:
     from controller.adapters.video.access import VideoAccess
     from controller.adapters.video.clips import ClipSource
 
+    api = config.api.model_copy(update={"allowed_origins": config.api.allowed_origins + config.floor.origins})
+    screens = screen_routes(config.game, config.table.id, config.floor)
     is_synchronous = config.nats is not None and config.nats.replica == "sync"
     video = Video(
         VideoAccess(config.video) if config.video else None, ClipSource(config.video, config.table.state_dir)
     )
     with logging_to_stderr(), suppress(EOFError, ConnectionError):
         try:
-            serve(pipe, config, config.api, config.users, screen_routes(config.game), is_synchronous, video)
+            serve(pipe, config, api, config.users, screens, is_synchronous, video)
         except UserError as error:
             pipe.send(Outcome(str(error)))

@@ -129,10 +129,16 @@ def run_service(path: Path, hangups: SimpleQueue[int]) -> None:
         table.start(start, in_force.users_on_record)
 
         reports: dict[str, Callable[[], Reply]] = {}
+        monitor = None
         if config.wheel:
             monitor = started(WheelMonitor(config, table))
             reports["wheel"] = lambda: {**monitor.latest(), "parts": device_monitor.latest()}
             metrics.registry.register(monitor)
+        reports["equipment"] = lambda: {
+            "advice": device_monitor.latest()["advice"],
+            "wheel_alarm": monitor is not None and monitor.is_alarmed,
+            "spare": replica.report().spare if replica else None,
+        }
         if config.nats:
             from controller.adapters.nats.publisher import Publisher  # nats-py is an extra
 

@@ -11,6 +11,7 @@ from controller.adapters.http.settings import ApiSection, User
 from controller.adapters.metrics.settings import MetricsSection
 from controller.adapters.nats.settings import NatsSection
 from controller.adapters.recorder.settings import RecorderSection
+from controller.adapters.screens.settings import FloorSection
 from controller.adapters.video.settings import VideoSection
 from controller.core.actors import token_digest
 from controller.core.events import UserOnRecord
@@ -52,6 +53,7 @@ class Config(TableConfig):
     api: ApiSection = ApiSection()
     metrics: MetricsSection = MetricsSection()
     nats: NatsSection | None = None
+    floor: FloorSection = FloorSection()
     video: VideoSection | None = None
     users: list[User] = Field(default=[], max_length=MAX_USERS)
 
@@ -62,6 +64,11 @@ class Config(TableConfig):
             raise ValueError("metrics.listen: it is the same as api.listen: choose another port")
         if self.display and self.display.port == self.device.address:
             raise ValueError("display.port: it is the wheel's port: give the display its own")
+        if self.floor.in_the_clear and not self.api.allow_plain_http:
+            raise ValueError(
+                f"floor.tables: {self.floor.in_the_clear[0]} would be sent tokens in the clear: "
+                "use https, or set api.allow_plain_http = true"
+            )
         return self
 
     @property

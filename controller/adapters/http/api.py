@@ -14,6 +14,7 @@ from aiohttp import web
 from controller.adapters.http import limits
 from controller.adapters.http.access import Tokens, unauthorized, unreadable_journal
 from controller.adapters.http.body import BodyReader, parse_body
+from controller.adapters.http.day_opening import DayOpening
 from controller.adapters.http.query_cache import QueryCache
 from controller.adapters.http.quotas import OpenRequests, RateLimit, player_write_limit
 from controller.adapters.http.routing import Caller, Route, client_address, json_response
@@ -74,6 +75,7 @@ class Api:
         self.hub, self.queries, self.transfers = EventHub(table), QueryCache(table.feed), TransferFeed()
         tokens.on_new_users = self.hub.wake_users
         self.bodies, self.video = BodyReader(), video
+        self.day_opening = DayOpening(table.config)
         self.reports_running = threading.BoundedSemaphore(limits.REPORTS_AT_ONCE)
         self._open_requests = OpenRequests(connections)
         self._player_writes = player_write_limit()

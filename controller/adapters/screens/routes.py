@@ -11,7 +11,9 @@ import msgspec
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
+from controller.adapters.screens.settings import FloorSection
 from controller.core.game import Game
+from controller.games import GAMES
 
 SCREENS = ("croupier", "display", "terminal", "pit")
 
@@ -37,7 +39,7 @@ _HEADERS = {
 _FOR_GOOD = "max-age=31536000, immutable"
 
 
-def screen_routes(game: Game) -> list[web.RouteDef]:
+def screen_routes(game: Game, table_id: str, floor: FloorSection) -> list[web.RouteDef]:
     """The pages name their files under a digest of them all, so a browser fetches each once per release."""
     files = _read_files(game)
     folder = f"static/{hashlib.sha256(msgspec.msgpack.encode(files)).hexdigest()[:12]}"
@@ -47,12 +49,26 @@ def screen_routes(game: Game) -> list[web.RouteDef]:
     for name, content in files.items():
         routes.append(web.get(f"/{folder}/{name}", _sender(name, content, _FOR_GOOD)))
         routes.append(web.get(f"/static/{name}", _sender(name, content, "no-cache")))
-    return routes
+    return [*routes, *_floor_routes(files["screen.html"], folder, table_id, floor)]
+
+
+def _floor_routes(page: bytes, folder: str, table_id: str, floor: FloorSection) -> list[web.RouteDef]:
+    """Only this page may reach other tables, and then only the API of those that are listed."""
+    reach = " ".join(["connect-src", *(f"{address}/v1/" for address in floor.tables)])
+    policy = _HEADERS["Content-Security-Policy"].replace("connect-src", reach)
+    page = page.replace(b"/main.js", b"/floor/main.js")
+    games = [game.screens[0].parent.name for game in GAMES.values() if game.screens]
+    setup = msgspec.json.encode({"id": table_id, "tables": floor.tables, "games": games, "files": folder})
+    return [
+        web.get("/floor", _sender("floor.html", page, "no-cache", {"Content-Security-Policy": policy})),
+        web.get("/floor.json", _sender("floor.json", setup, "no-cache")),
+    ]
 
 
 def _read_files(game: Game) -> dict[str, bytes]:
-    """The game's own folder is `game`, and one that it shares goes by the name of its package."""
-    folders = {"": _FILES, **{f"{folder.parent.name}/": folder for folder in game.screens[1:]}}
+    """The table's own game is `game`. Every game's folders also go by the name of their package."""
+    packages = (folder for each in GAMES.values() for folder in each.screens)
+    folders = {"": _FILES, **{f"{folder.parent.name}/": folder for folder in packages}}
     if game.screens:
         folders["game/"] = game.screens[0]
     return {
@@ -62,9 +78,9 @@ def _read_files(game: Game) -> dict[str, bytes]:
     }
 
 
-def _sender(name: str, content: bytes, caching: str) -> Handler:
+def _sender(name: str, content: bytes, caching: str, own: dict[str, str] | None = None) -> Handler:
     kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
-    headers = {**_HEADERS, "Content-Type": kind, "Cache-Control": caching}
+    headers = {**_HEADERS, "Content-Type": kind, "Cache-Control": caching, **(own or {})}
     gzipped = cache(lambda: gzip.compress(content))
 
     async def send(request: web.Request) -> web.Response:

@@ -6,6 +6,7 @@ from pathlib import Path
 from controller.adapters.nats.replica.files import ReplicaFiles
 from controller.config.load import load_config
 from controller.tools.diagnosis.check_device import check_devices
+from controller.tools.diagnosis.check_floor_page import check_floor_page
 from controller.tools.diagnosis.check_machine import check_clock, check_disk, check_state_folder
 from controller.tools.diagnosis.check_replica import check_replica, check_standing_by
 from controller.tools.diagnosis.check_service import check_table, check_unit
@@ -39,6 +40,7 @@ CHECKS = (
     check_video,
     check_clips,
     check_table,
+    check_floor_page,
 )
 SPARES_CHECKS = (
     check_config,

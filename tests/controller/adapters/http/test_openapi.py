@@ -143,6 +143,7 @@ def test_roulettes_replies_conform(roulette):
     tour("POST /v1/table/sign-out", id=new_id())
     tour("GET /v1/log")
     assert tour("GET /v1/transfers")["transfers"]
+    tour("GET /v1/summary")
     tour("GET /v1/wheel-health")
     tour("POST /v1/cash-outs", "platform", id=new_id(), player="a")
     tour.call("void", reason="a spilt drink")

@@ -10,7 +10,7 @@ from tests.support.network.bridge import casino_in
 TYPED = "I think that bob is cheating"
 STAFF = {"auditor", "platform", "croupier", "supervisor"}
 PUBLIC = {"GET me", "GET table", "GET events", "POST stream-tickets"}
-PUBLIC |= {"GET wagers", "GET roads", "GET hot-and-cold"}
+PUBLIC |= {"GET wagers", "GET roads", "GET hot-and-cold", "POST video-tickets"}
 HISTORY = {"GET rounds", "GET rounds/{n}"}
 OWN_MONEY = {"GET rounds/{n}/bets", "GET players/{player}", "GET bets/{id}"}
 BETTING = {"POST bets", "POST bet-changes", "DELETE bets/{id}", "POST decisions", "POST player-requests"}
@@ -20,7 +20,7 @@ ROUTES_OF = {
     "witness": {*PUBLIC, "POST table/witness"},
     "player": {*PUBLIC, *HISTORY, *OWN_MONEY, *BETTING},
     "auditor": {*PUBLIC, *HISTORY, *OWN_MONEY, "GET stakes", "GET players", "GET wheel-health"}
-    | {"GET rounds/{n}/money"},
+    | {"GET rounds/{n}/money", "GET summary"},
 }
 
 

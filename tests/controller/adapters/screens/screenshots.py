@@ -1,17 +1,20 @@
 """Photographs the screens: `python -m tests.controller.adapters.screens.screenshots [FOLDER [ONLY...]]`
 
 With a folder, it takes each phase at each size, with awkward names and limits, and prints what does not fit.
-ONLY narrows that to some scenes, screens and sizes, as in `roulette terminal 390x720`.
+ONLY narrows that to some scenes, screens and sizes, as in `roulette terminal 390x720`. The floor
+page is the scene `floor`.
 Without a folder, or with `manual` for one, it renews the manual's pictures.
 """
 
 import base64
 import sys
+from functools import partial
 from pathlib import Path
 
+from tests.controller.adapters.screens.floor_scene import moments
 from tests.controller.adapters.screens.scenes import ALL, AWKWARD, PLAIN, SCENES, staged
 from tests.support.screens.browser import DESK, PHONE, chromium
-from tests.support.screens.fit import SIZES, copy_of, fitting_room, misfits, resize, try_on
+from tests.support.screens.fit import FALLBACK_FONTS, SIZES, copy_of, fitting_room, misfits, resize, try_on
 
 IMAGES = Path(__file__).parents[4] / "docs" / "images"
 # By scene and moment: the picture's name, its screen and its size.
@@ -79,16 +82,34 @@ def survey(browser, scene, folder=None, only=()):
                     photograph(room, folder / f"{name}-{size}.jpeg")
 
 
+def survey_floor(browser, folder=None, only=()):
+    """The floor page sizes its own tiles, so it is tried live, and not as a copy."""
+    for name, page in moments(browser, for_the_manual=False):
+        page.evaluate("(rule) => [...document.styleSheets].at(-1).insertRule(`html${rule}`)", FALLBACK_FONTS)
+        for size in among(SIZES, only):
+            resize(page, SIZES[size])
+            resize(page, SIZES[size])  # its tiles follow a frame later
+            yield from (f"{name} at {size}: {misfit}" for misfit in misfits(page))
+            if folder:
+                photograph(page, folder / f"{name}-{size}.jpeg")
+
+
 def main(folder="manual", *only):
     scenes = {scene.__name__: scene for scene in SCENES}
-    if unknown := set(only) - {*scenes, *ALL, *SIZES}:
-        sys.exit(f"{', '.join(unknown)}: not one of {', '.join([*scenes, *ALL, *SIZES])}")
+    if unknown := set(only) - {*scenes, "floor", *ALL, *SIZES}:
+        sys.exit(f"{', '.join(unknown)}: not one of {', '.join([*scenes, 'floor', *ALL, *SIZES])}")
     with chromium() as browser:
-        for name in among(scenes, only):
+        for name in among([*scenes, "floor"], only):
+            if name == "floor" and set(only) & set(ALL):
+                continue
             if folder != "manual":
                 Path(folder).mkdir(parents=True, exist_ok=True)
-                for misfit in survey(browser, scenes[name], Path(folder), only):
+                look = survey_floor if name == "floor" else partial(survey, scene=scenes[name])
+                for misfit in look(browser, folder=Path(folder), only=only):
                     print(misfit, flush=True)
+            elif name == "floor":
+                for picture, page in moments(browser, for_the_manual=True):
+                    photograph(page, IMAGES / f"{picture}.webp")
             elif any(name == pictured for pictured, _ in MANUAL):
                 renew_manual(browser, scenes[name], only)
 

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.controller.adapters.screens.scenes import SCENES
-from tests.controller.adapters.screens.screenshots import survey
+from tests.controller.adapters.screens.screenshots import survey, survey_floor
 from tests.support.screens.fit import misfits
 
 
@@ -11,6 +11,11 @@ from tests.support.screens.fit import misfits
 @pytest.mark.parametrize("scene", SCENES)
 def test_all_of_every_screen_can_be_seen(browser, scene):
     assert list(survey(browser, scene)) == []
+
+
+@pytest.mark.slow
+def test_all_of_the_floor_page_can_be_seen_with_2_tables_and_with_40(browser):
+    assert list(survey_floor(browser)) == []
 
 
 def test_the_check_notices_each_way_of_not_fitting(browser):

@@ -1,0 +1,99 @@
+// One gaming day's figures for every table, by table and by croupier, for the screen and for paper.
+
+import { oneAtATime, Trouble } from "../core/api.js";
+import { button, fill, h } from "../core/dom.js";
+import { moneyFor } from "../core/money.js";
+import { field } from "../pit/search.js";
+import { currencyName, dayInput, dayName, listing, NOBODY, PLAY, playOf, section } from "../pit/sheet.js";
+import { addUp } from "./reports.js";
+
+export function figures(session) {
+  const sheet = h("article", { class: "sheet" });
+  const date = dayInput();
+  const print = button("Print", printAfresh);
+  let wanted = "today";
+
+  const progress = (answered) =>
+    fill(sheet, h("p", { class: "quiet" }, `Adding up… ${answered} of ${session.tables.length} tables`));
+  const read = oneAtATime(async () => {
+    print.disabled = true;
+    progress(0);
+    try {
+      const made = await addUp(session, wanted, progress);
+      date.value = made.tables[0].first_day;
+      fill(sheet, pages(made, session.clock));
+      print.disabled = false;
+    } catch (error) {
+      if (!(error instanceof Trouble)) throw error;
+      fill(sheet, h("p", { class: "warning", role: "alert" }, error.message));
+    }
+  });
+  /** Rounds have been played since the sheet was read. */
+  async function printAfresh() {
+    await read();
+    if (!print.disabled) window.print();
+  }
+  function show(day) {
+    wanted = day;
+    read();
+  }
+  function onsubmit(event) {
+    event.preventDefault();
+    show(date.value);
+  }
+  const form = h(
+    "form",
+    { class: "search", "data-harmless": true, onsubmit },
+    button("Today", () => show("today")),
+    button("Yesterday", () => show("yesterday")),
+    field("Day", date),
+    h("button", {}, "Show"),
+    print,
+  );
+  return { element: h("div", { class: "report" }, form, sheet), onShow: read };
+}
+
+function pages(made, clock) {
+  const { tables, missing, notes, currencies } = made;
+  // Each table was read at its own moment, and the sheet is as old as the first.
+  const asOf = Math.min(...tables.map((report) => Date.parse(report.as_of)));
+  return [
+    h(
+      "header",
+      {},
+      h(
+        "h2",
+        {},
+        dayName(tables[0].first_day, "full"),
+        h("small", {}, `${tables.length} of ${tables.length + missing.length} tables`),
+        h("small", { class: "as-of" }, `Figures as of ${clock.full(asOf)}`),
+      ),
+      tables.some((report) => !report.closed) && h("span", { class: "tag" }, "Not over yet"),
+    ),
+    missing.length > 0 &&
+      h(
+        "div",
+        { class: "warning missing", role: "status" },
+        h("strong", {}, "Missing from every total"),
+        missing.map(({ table, problem }) => h("p", {}, `${table}: ${problem}`)),
+      ),
+    Object.values(currencies).map((total) => inOneCurrency(made, total)),
+    notes.map((note) => h("small", {}, note)),
+  ];
+}
+
+function inOneCurrency({ tables, croupiers, missing }, total) {
+  const [money, currency] = [moneyFor(total), currencyName(total)];
+  const row = (name, part) => [h("bdi", {}, name), ...playOf(part, money)];
+  const byTable = [
+    ...tables.filter(({ table }) => total.tables.includes(table)).map((report) => row(report.table, report)),
+    row(missing.length ? "Total, incomplete" : "Total", total),
+  ];
+  const byCroupier = croupiers
+    .filter((part) => total.tables.includes(part.tables[0]))
+    .map((part) => row(part.croupier ?? NOBODY, part));
+  return [
+    section(`By table, in ${currency}`, listing(["Table", ...PLAY], byTable, "sums totalled")),
+    section(`By croupier, in ${currency}`, listing(["Croupier", ...PLAY], byCroupier)),
+  ];
+}
