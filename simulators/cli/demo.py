@@ -11,6 +11,7 @@ from typing import Annotated
 import typer
 
 from drivers.errors import UserError
+from simulators.demo.floor import run_floor
 from simulators.demo.show import run_demo
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
@@ -20,6 +21,7 @@ class Game(StrEnum):
     roulette = "roulette"
     baccarat = "baccarat"
     red_dog = "red-dog"
+    floor = "floor"
 
 
 class Wallet(StrEnum):
@@ -28,7 +30,7 @@ class Wallet(StrEnum):
 
 
 def demo(
-    game: Annotated[Game, typer.Argument()] = Game.roulette,
+    game: Annotated[Game, typer.Argument(help="With floor, four tables play at once.")] = Game.roulette,
     wallet: Annotated[
         Wallet, typer.Option(help="With operator, play from a simulated wallet through a real bridge.")
     ] = Wallet.table,
@@ -45,12 +47,17 @@ def demo(
     """Play a table with a simulated device, croupier and players around a real `tableside run`."""
     if keep and keep.exists() and any(keep.iterdir()):
         raise UserError(f"--keep {keep}: already holds files. Name a new folder.")
+    if metrics_port and game is Game.floor:
+        raise UserError("--metrics-port is for one table, and the floor has four. Leave it out.")
     for number in _STOP_SIGNALS:
         signal.signal(number, _interrupt_once)
     with suppress(KeyboardInterrupt), ExitStack() as parts:
         folder = keep or Path(parts.enter_context(tempfile.TemporaryDirectory(prefix="tableside-demo-")))
         seed = random.randrange(2**32) if seed is None else seed
-        run_demo(folder, game.name, wallet.name, seed, speed, rounds, metrics_port)
+        if game is Game.floor:
+            run_floor(folder, wallet.name, seed, speed, rounds)
+        else:
+            run_demo(folder, game.name, wallet.name, seed, speed, rounds, metrics_port)
 
 
 def _interrupt_once(*_: object) -> None:

@@ -70,7 +70,8 @@ def running_demo(folder, game):
         assert "Traceback" not in process.stdout.read()
     assert process.returncode == 0
     wait_until(lambda: has_ended(process.pid), "the demo's processes to end", 10)
-    tableside("verify", "--config", folder / "table.toml")
+    for config in sorted(folder.glob("*/table.toml")) or [folder / "table.toml"]:
+        tableside("verify", "--config", config)
 
 
 @pytest.mark.parametrize(("game", "mishap"), [("roulette", "NO SPIN"), ("red-dog", "MISREAD")])
@@ -83,6 +84,24 @@ def test_the_demo_plays_lets_a_visitor_in_and_leaves_nothing_running(tmp_path, g
         demo.hang_up()
         demo.press("unplug")
         assert "FAULT device_lost" in demo.read_until("Resumed")
+
+
+@pytest.mark.slow
+def test_the_floor_demo_plays_four_tables_and_opens_on_their_page(tmp_path):
+    with running_demo(tmp_path, "floor") as demo:
+        page, token = demo.lobby.split("#token=")
+        assert page.endswith("/floor") and demo.browser.get(page).is_success
+        addresses = demo.browser.get(f"{page}.json").json()["tables"]
+
+        def views():
+            signed = {"Authorization": f"Bearer {token}"}
+            return [
+                demo.browser.get(f"{each}/v1/summary", headers=signed).json()["table"] for each in addresses
+            ]
+
+        assert [view["game"] for view in views()] == ["roulette", "roulette", "baccarat", "red_dog"]
+        wait_until(lambda: all(view["recent"] for view in views()), "a result at every table")
+        wait_until(lambda: views()[1]["disputed"], "a dispute")
 
 
 @pytest.mark.slow
