@@ -10,8 +10,9 @@ from msgspec import Meta
 
 from controller.adapters.http.access import Tokens
 from controller.adapters.http.body import BodyReader, parse_body
+from controller.adapters.http.limits import MAX_CONNECTIONS
 from controller.adapters.http.openapi import documentation_pages
-from controller.adapters.http.quotas import player_write_limit
+from controller.adapters.http.quotas import OpenRequests, player_write_limit
 from controller.adapters.http.routes import TABLE_ROUTES
 from controller.adapters.http.routes.money import PlayerToken, TokenRequest
 from controller.adapters.http.routing import Caller, Route, Routes, json_response, make_app
@@ -58,6 +59,7 @@ class BridgeRoutes:
         self._api, self._store, self._table = api, store, table
         self._balances, self._orders = balances, orders
         self._bodies, self._player_writes = BodyReader(), player_write_limit()
+        self._open_requests = OpenRequests(MAX_CONNECTIONS)
         self._proxy = TableProxy(table, api, self._bodies)
 
     def app(self) -> web.Application:
@@ -80,7 +82,11 @@ class BridgeRoutes:
                     caller = await self._identify(request)
                 if isinstance(body, Command):
                     body.check_sender(caller.actor)
-            return json_response(await route.handler(self, caller, **arguments))
+            self._open_requests.add(caller.actor)  # or one player could fill a batch that others share
+            try:
+                return json_response(await route.handler(self, caller, **arguments))
+            finally:
+                self._open_requests.remove(caller.actor)
         except NoAnswer:
             raise no_answer() from None
         except apsw.Error:

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import select
 import signal
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -10,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from controller.adapters.http.limits import MAX_REQUESTS_A_PLAYER
 from simulators.live import LiveTable, new_id, wait_until
 from simulators.wallet.live import LiveBridge, LiveWallet
 from tests.support.network.bridge import OPENING_BALANCE, OPERATOR, PATIENT, Casino
@@ -192,6 +194,20 @@ def test_a_token_that_ends_while_the_wallet_is_asked_places_no_bet(crowded):
         crowded.table.post("platform", "/v1/player-tokens/end", id=new_id(), player=ann.name)
     assert replies_to(connections)[0]["error"] == "token_ended"
     ann.expect(("stake", -500), ("rollback", 500))
+
+
+def test_one_player_cannot_fill_a_batch(crowded):
+    """Enough copies of a large account would make the reply too long, for everybody who shared it."""
+    ann, bob, number = crowded.seat(), crowded.seat(), crowded.next_round()
+    players = [ann] * (MAX_REQUESTS_A_PLAYER + 1) + [bob]
+    with stopped(crowded.wallet):
+        connections = all_at_once(crowded, players, [tap(each, number) for each in players])
+        asking = "SELECT 1 FROM stakes WHERE state = 'asking'"
+        wait_until(lambda: len(crowded.records(asking)) >= len(players) - 1, "the stakes")
+        wait_until(lambda: select.select([each.sock for each in connections], [], [], 0)[0], "a refusal")
+    errors = [reply.get("error") for reply in replies_to(connections)]
+    assert (Counter(errors), errors[-1]) == ({None: len(players) - 1, "too_many_requests": 1}, None)
+    assert account(ann)["at_stake"] == 500 * MAX_REQUESTS_A_PLAYER
 
 
 def account(player, **query):

@@ -24,13 +24,18 @@ class SharedRequests(Generic[Answer]):
     def ask(self, question: bytes = b"") -> asyncio.Future[Answer]:
         answer: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
         self._waiting.append((question, answer))
-        # Unless these would begin a request, a sender is about to come for them.
-        if len(self._waiting) % MAX_QUESTIONS == 1 and len(self._senders) < REQUESTS_AT_ONCE:
-            self._senders.add(asyncio.create_task(self._send_all()))
+        if len(self._waiting) == 1:  # otherwise a sender is about to come for those that wait
+            self._add_sender()
         return answer
+
+    def _add_sender(self) -> None:
+        if len(self._senders) < REQUESTS_AT_ONCE:
+            self._senders.add(asyncio.create_task(self._send_all()))
 
     async def _send_all(self) -> None:
         while taken := self._take():
+            if self._waiting:
+                self._add_sender()
             try:
                 answers = await self._send([question for question, _ in taken])
                 for (_, waiter), answer in zip(taken, answers, strict=True):
