@@ -228,6 +228,7 @@ BREACHES = [
     ),
     ("racing-debits", lost_update, []),
     ("overdraft", None, [("amount > balances[player]", "False")]),
+    ("overdraft", None, [("amount > balances[player]", "False"), ("+= change", "+= max(change, -900)")]),
     ("last-money", stale_funds_check, []),
     (
         "last-money",
@@ -349,7 +350,7 @@ def test_a_real_win_during_the_test_is_left_to_the_player(tried):
 
     status, verdicts, printed, wallet = tried(win)
     assert (status, verdicts["BROKEN"], wallet.balances["ann"]) == (1, set(), 1400)
-    assert "Changes of +500 in all for ann are not the test's" in printed
+    assert "LEFT OVER: ann had 900 before the test. A change of +500 is too large" in printed
 
 
 # The simulated wallet

@@ -63,6 +63,7 @@ class Account:
         self.lagged = False  # a balance came right only at the second look
         self._run, self._numbers = TEST_PREFIX + secrets.token_hex(4), itertools.count(1)
         self._stakes: dict[str, Move] = {}  # by id, those that may be booked
+        self._booked: set[str] = set()  # the ids that got an `ok`
         self._settled: set[str | None] = set()  # the ids of stakes that are paid or rolled back
         self._unanswered: dict[str, Move] = {}  # by id, what may be booked at any time
         self._given_up: set[str] = set()  # the ids of those that giving back has sent again
@@ -123,9 +124,10 @@ class Account:
         if sent.kind == "stake" and (is_ok(answer) or retry.in_doubt):
             self._stakes.setdefault(sent.id, move)
         if not is_ok(answer):
-            if retry.in_doubt:
+            if retry.in_doubt and sent.id not in self._booked:
                 self._unanswered[sent.id] = move
             return answer
+        self._booked.add(sent.id)
         self._settled.add(sent.reference)
         self._unanswered.pop(sent.id, None)
         self._unanswered.pop(sent.reference or "", None)
@@ -139,7 +141,7 @@ class Account:
             change = await self._read(self.seconds) - self.balance
             self.lagged |= change == self._expected
         ours = {times * move.transaction.amount for move in self._unread for times in (1, 2)}
-        if change != self._expected and abs(change) > SMALL and abs(change) not in ours:
+        if min(abs(change), abs(change - self._expected)) > SMALL and abs(change) not in ours:
             self.by_others.append(change - self._expected)
         self.balance, self._unread, self._expected = self.balance + change, [], 0
         return change
@@ -202,4 +204,6 @@ class Account:
         for name, move in ({each.transaction.id: each for each in self._unread} | self._unanswered).items():
             doubt = ", was not answered and may yet be booked" if name in self._unanswered else ""
             lines.append(f"{name}, {move} for {self.player} ({move.effect:+}){doubt}.")
+        if unexplained := sum(self.by_others):
+            lines.append(f"{had}. A change of {unexplained:+} is too large to be the test's, and stays.")
         return lines

@@ -88,9 +88,6 @@ async def _try_rules(trial: Trial, say: Callable[[str], None]) -> bool:
         elif found:
             say(f"{'':8}Why: {found}.")
 
-    for each in accounts:
-        if each.by_others:
-            say(f"Changes of {sum(each.by_others):+} in all for {each.player} are not the test's, and stay.")
     leftovers = [line for each in accounts for line in each.leftovers()]
     for line in [f"LEFT OVER: {line}" for line in leftovers] or ["Everything was given back."]:
         say(line)
