@@ -24,6 +24,7 @@ _POLICY = (
     f"script-src 'self' 'sha256-{base64.b64encode(hashlib.sha256(_INLINE_SCRIPT).digest()).decode()}'",
     "style-src 'self'",
     "img-src 'self'",
+    "media-src blob:",  # the pit's clips
     "connect-src 'self'",
     "base-uri 'none'",
     "form-action 'none'",

@@ -3,6 +3,7 @@
 A viewer needs a ticket, recordings need the table's password, and nobody may do anything else.
 """
 
+import asyncio
 import hmac
 import secrets
 import time
@@ -16,6 +17,7 @@ from drivers.errors import ConfigError
 
 TICKET_SECONDS = 30
 MAX_QUESTION_BYTES = 4096
+QUESTION_SECONDS = 5
 
 
 class Question(msgspec.Struct):
@@ -40,8 +42,9 @@ class VideoAccess:
         return f"{expiry}.{hmac.digest(self._key, expiry.encode(), 'sha256').hex()}"
 
     async def _answer(self, request: web.Request) -> web.Response:
-        with suppress(ValueError, msgspec.DecodeError, RecursionError, ConfigError):
-            body = await request.clone(client_max_size=MAX_QUESTION_BYTES).read()
+        with suppress(ValueError, msgspec.DecodeError, RecursionError, OSError, ConfigError):
+            async with asyncio.timeout(QUESTION_SECONDS):
+                body = await request.clone(client_max_size=MAX_QUESTION_BYTES).read()
             if self.allows(msgspec.json.decode(body, type=Question)):
                 return web.Response(status=204)
         return web.Response(status=401)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from controller.adapters.http.settings import tls_context
 from controller.adapters.nats.settings import check_floor
+from controller.adapters.video.settings import check_video
 from controller.cli.app import ConfigFile
 from controller.config.load import load_config, load_staff_list, readable_keys
 from controller.config.neighbours import is_staff_list, staff_list_of
@@ -49,5 +50,6 @@ def check(config: ConfigFile) -> None:
     loaded = load_config(config)
     tls_context(loaded.api)
     check_floor(loaded.nats)
+    check_video(loaded.video)
     table, device, users = loaded.table, loaded.device, len(loaded.users)
     print(f"OK: {table.id} plays {table.game} with {device.driver} at {device.address}; users: {users}.")

@@ -22,7 +22,8 @@ export function announcement(view) {
   if (phase === "betting")
     return say("go", t("Place your bets"), view.closing ? t("The table closes after this round.") : "");
   if (phase !== "waiting" && phase !== "result") return say("stop", t("No more bets"));
-  if (!view.void_cause) return say("calm", t("The next round opens soon"), view.waiting_for ? waiting : "");
+  const forDevice = view.waiting_for && view.waiting_for.code !== "not_recorded";
+  if (!view.void_cause) return say("calm", t("The next round opens soon"), forDevice ? waiting : "");
   const cause = voidCause(view.void_cause, t("A fault stopped the table"));
   return say("alarm", t("Round void"), t("{cause}. Every stake has gone back.", { cause }));
 }

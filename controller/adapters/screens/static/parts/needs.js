@@ -13,5 +13,7 @@ export function alertFor(view, pit) {
   // A croupier nearly always clears a misread by scanning again.
   const quiet = !fault && !view.disputed && view.hold === "misread";
   if (tone === "alarm") return { line, detail, about: fault?.at ?? round, quiet };
+  if (view.waiting_for?.code === "not_recorded" && phase !== "closed")
+    return { line: "The camera is not being recorded", detail: "No round opens until it is." };
   return !device.connected && phase !== "closed" && { line: `The ${device.name} is not connected` };
 }

@@ -16,6 +16,8 @@ function particulars(event) {
         `round ${event.round} from ${standing(event.previous)} to ${standing(event.result)}`,
         event.reason,
       ];
+    case "clip_missing":
+      return [`nothing was recorded of round ${event.of_round}`];
     case "round_settled":
       return [];
   }

@@ -4,9 +4,10 @@ import { button, facts, h } from "../core/dom.js";
 import { capital, plain } from "../core/words.js";
 import { resultBadge, resultName } from "../game/game.js";
 import { bets, prisonStakes } from "./bets.js";
+import { hasClips } from "./clip.js";
 import { correct } from "./correction.js";
 import { disputeButton } from "./dispute.js";
-import { describe } from "./events.js";
+import { eventLine, isFilmed, watch } from "./watch.js";
 
 const SHORT_VALUE = 24; // characters; anything longer is folded away
 
@@ -29,6 +30,7 @@ export function recall(session, round, player, choose) {
       h(
         "div",
         {},
+        hasClips(session) && button("Watch", () => watch(session, round)),
         disputeButton(session, round.round),
         round.status !== "open" && button("Correct", () => correct(session, round)),
       ),
@@ -50,17 +52,24 @@ export function recall(session, round, player, choose) {
         "section",
         {},
         h("h3", {}, "What happened"),
-        h(
-          "ol",
-          { class: "timeline" },
-          round.events.map((event) =>
-            h("li", {}, h("time", {}, clock.exactTime(event.at)), h("span", {}, describe(event))),
-          ),
-        ),
+        timeline(session, round),
       ),
       h("section", { class: "evidence" }, h("h3", {}, "Sensor evidence"), evidenceOf(round.events, clock)),
     ),
   ];
+}
+
+/** At a table with a camera, a press on an event shows that moment. */
+function timeline(session, round) {
+  const entry = (event) => {
+    const line = eventLine(session, event);
+    return hasClips(session) && isFilmed(event) ? button(line, () => watch(session, round, event)) : line;
+  };
+  return h(
+    "ol",
+    { class: "timeline moments", "data-harmless": true },
+    round.events.map((event) => h("li", {}, entry(event))),
+  );
 }
 
 /** What the round staked and paid, as it stands now. */

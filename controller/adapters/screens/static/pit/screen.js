@@ -11,6 +11,7 @@ import { report } from "./report.js";
 import { rounds } from "./rounds.js";
 import { statements } from "./statements.js";
 import { devices, state } from "./status.js";
+import { disputeClip } from "./watch.js";
 
 export function build(given) {
   const session = { ...given, clock: clockFor(given.me.timezone) };
@@ -18,7 +19,8 @@ export function build(given) {
   const bar = alerts();
   menu.prepend(bar.toggle);
 
-  const now = h("section", { class: "panel now" }, state(session), statements(session), controls(session));
+  const present = [state, statements, controls, disputeClip].map((part) => part(session));
+  const now = h("section", { class: "panel now" }, present);
   const [raiseLost, raiseState] = [bar.source(), bar.source()];
   const show = () => now.scrollIntoView();
   link.on("state", (connection) => raiseLost(connection === "lost" && { line: "No connection" }));

@@ -43,17 +43,21 @@ export function state({ link, clock }) {
   return [headline(link, situation), advice];
 }
 
+const camera = (recording) =>
+  h("span", { class: recording ? "good" : "bad" }, recording ? "✓ Recording" : "✕ Not recording");
+
 export function devices({ link, clock }) {
   const element = h("section", { class: "panel devices", "aria-label": "Device and staff" });
-  link.watch(({ device, croupier, bets_paused: paused }) => {
+  link.watch(({ device, croupier, video, bets_paused: paused }) => {
     const [mark, condition] = !device.connected
       ? ["bad", "✕ Not connected"]
       : device.ready && !paused
         ? ["good", "✓ Ready"]
         : ["bad", "! Connected, not ready"];
-    redraw(element, [condition, croupier], () =>
+    redraw(element, [condition, croupier, video], () =>
       facts([
         [capital(device.name), h("span", { class: mark }, condition)],
+        video?.recording != null && ["Camera", camera(video.recording)],
         ["Croupier", croupier ?? "Nobody signed in"],
         ["Times in", clock.zone],
       ]),
