@@ -120,9 +120,8 @@ class BridgeRoutes:
     @routes.add("POST", "player-tokens", [PLATFORM], reply=PlayerToken)
     async def issue_token(self, caller: Caller, body: SessionTokenRequest) -> Json:
         """A player's token, tied to the session that the wallet knows the player by."""
-        issued = await self._post_as(
-            caller, "player-tokens", TokenRequest(player=body.player, seconds=body.seconds)
-        )
+        wanted = TokenRequest(player=body.player, seconds=body.seconds, locale=body.locale)
+        issued = await self._post_as(caller, "player-tokens", wanted)
         self._store.write("DELETE FROM sessions WHERE expires_at < ?", timestamp(time.time()))
         row = (token_digest(issued["token"]), body.session, issued["expires_at"])
         self._store.write("INSERT INTO sessions VALUES (?, ?, ?)", *row)

@@ -11,6 +11,7 @@ from controller.adapters.http.settings import ApiSection, User
 from controller.adapters.metrics.settings import MetricsSection
 from controller.adapters.nats.settings import NatsSection
 from controller.adapters.recorder.settings import RecorderSection
+from controller.adapters.screens.languages import ScreensSection
 from controller.adapters.screens.settings import FloorSection
 from controller.adapters.video.settings import VideoSection
 from controller.core.actors import token_digest
@@ -51,6 +52,7 @@ class Config(TableConfig):
     display: SerialSettings | None = None
     recorder: RecorderSection = RecorderSection()
     api: ApiSection = ApiSection()
+    screens: ScreensSection = Field(default={}, validate_default=True)  # to find its folder
     metrics: MetricsSection = MetricsSection()
     nats: NatsSection | None = None
     floor: FloorSection = FloorSection()

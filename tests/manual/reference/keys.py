@@ -64,7 +64,7 @@ def _default(model, name):
     value = model.model_construct().model_dump(include={name})[name]
     if isinstance(value, tuple):  # an address
         value = str(model.model_fields[name].default)
-    return "none" if value in (None, "", [], {}) else f"`{json.dumps(value).removesuffix('.0')}`"
+    return "none" if value in (None, "", [], {}) else f"`{json.dumps(value, default=str).removesuffix('.0')}`"
 
 
 def _values(field):

@@ -27,10 +27,20 @@ from controller.journal.transfers import DEFAULT_PAGE, MAX_PAGE, TransferPage
 
 routes = Routes()
 
+Locale = Annotated[
+    str,
+    Meta(
+        max_length=35,
+        pattern=r"^[A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8})*$(?!\n)",
+        description="The player's language, such as `de-DE` or `nb-NO`.",
+    ),
+]
 
-class TokenRequest(Body, kw_only=True):
+
+class TokenRequest(Body, kw_only=True, omit_defaults=True):
     player: Player
     seconds: Annotated[int, Meta(ge=1, le=7 * 24 * 3600)] = 12 * 3600
+    locale: Locale | None = None
 
 
 class PlayerToken(TokenRecorded):
@@ -47,7 +57,8 @@ class BlockedBet(TypedDict):
 @routes.add("POST", "player-tokens", [PLATFORM])
 async def issue_token(api: Api, caller: Caller, body: TokenRequest) -> PlayerToken:
     """A token that bets, decides and reads for one player, until it expires or the player leaves."""
-    token = secrets.token_urlsafe(32)
+    # The token itself carries the locale, so a terminal knows its language before its first request.
+    token = secrets.token_urlsafe(32) + (f".{body.locale}" if body.locale else "")
     record = RecordToken(player=body.player, token_sha256=token_digest(token), seconds=body.seconds)
     issued = msgspec.json.decode(await api.ask(caller, record), type=TokenRecorded)
     return {**issued, "token": token, "id_prefix": Actor(body.player, PLAYER).id_prefix}

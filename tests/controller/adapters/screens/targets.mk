@@ -7,3 +7,8 @@ test-fit: $(DEV)/.installed
 
 screenshots: $(DEV)/.installed
 	$(DEV)/bin/python -m tests.controller.adapters.screens.screenshots $(or $(FOLDER),manual) $(ONLY)
+
+# Gathers the terminal's and the display's texts into the template and the catalogues.
+.PHONY: texts
+texts: $(DEV)/.installed
+	$(DEV)/bin/python -m tests.controller.adapters.screens.texts

@@ -1,5 +1,7 @@
 // Requests to the controller.
 
+import { sentences, t } from "./language.js";
+
 const ATTEMPTS = 4;
 const ANSWER_MS = 5000;
 const SLOW_ANSWER_MS = 130_000; // longer than the controller gives a report
@@ -27,13 +29,15 @@ export class Refused extends Trouble {
 export class NoAnswer extends Trouble {
   inDoubt = true;
 
-  constructor(cause = "The table did not answer.") {
-    super(`${cause} Check the screen before you try again.`);
+  constructor(cause = t("The table did not answer.")) {
+    super(sentences(cause, t("Check the screen before you try again.")));
   }
 }
 
 export class Api {
   idPrefix = "";
+  /** What a person is told of a refusal. */
+  reword = (status, reply) => reply.message;
 
   /** `base` is another table's address. */
   constructor(token, base) {
@@ -114,9 +118,9 @@ export class Api {
       throw new NoAnswer();
     }
     if (response.ok) return reply;
-    const refusal = new Refused(response.status, reply);
+    const refusal = new Refused(response.status, { ...reply, message: this.reword(response.status, reply) });
     const busy = response.status >= 500 || (response.status === 429 && !refusal.unknownToken);
-    throw busy ? new NoAnswer(reply.message) : refusal;
+    throw busy ? new NoAnswer(refusal.message) : refusal;
   }
 }
 

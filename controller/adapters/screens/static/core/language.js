@@ -3,8 +3,8 @@
 // A script asks for a text by its English, written out in the call, where `make texts` finds it.
 // The language is settled before any other script runs, and a change reloads the page.
 
-// The controller fills this in. By language: its `texts`, and for each plural form one number that takes it.
-const CATALOGUES = { en: { texts: {}, plurals: [1, 0] } };
+// The controller fills this in, as catalogues.py describes.
+const CATALOGUES = { en: {} };
 
 const NORWEGIAN = /^(no|nn)\b/i; // both read Bokmål, unless they have a catalogue of their own
 const CHOICE = "language";
@@ -51,7 +51,7 @@ const noteLocaleOf = (token) => isTerminal && sessionStorage.setItem(TOKENS_LOCA
 
 if (location.hash.startsWith("#token=")) noteLocaleOf(location.hash);
 export const { language, locale } = isForPlayers ? negotiate() : { language: "en", locale: "en" };
-const { texts, plurals } = isForPlayers ? CATALOGUES[language] : { texts: {}, plurals: [1, 0] };
+const texts = new Map(Object.entries(isForPlayers ? CATALOGUES[language] : {}));
 document.documentElement.lang = locale;
 
 /** Whether the page began in another language than this player's: the token was typed, or the choice was another's. */
@@ -70,21 +70,22 @@ export function chooseLanguage(language, me) {
 const fillIn = (text, values) => text.replace(/\{(\w+)\}/g, (placeholder, name) => values[name]);
 
 /** For English that comes from elsewhere, and may be one of the catalogue's texts. */
-export const lookUp = (english) => texts[english] ?? english;
+export const lookUp = (english) => texts.get(english) ?? english;
 
 /** As in: t("Round {round}", { round }) */
 export const t = (english, values) => fillIn(lookUp(english), values);
 
 /** For English that is ambiguous without a `context`. gettext joins the two in this way. */
-export const tc = (context, english, values) => fillIn(texts[`${context}\x04${english}`] ?? english, values);
+export const tc = (context, english, values) =>
+  fillIn(texts.get(`${context}\x04${english}`) ?? english, values);
 
 const pluralRules = new Intl.PluralRules(locale);
 const numbers = new Intl.NumberFormat(locale);
 
 /** As in: tn("{count} chip", "{count} chips", count) */
 export function tn(one, other, count, values) {
-  const form = plurals.findIndex((example) => pluralRules.select(example) === pluralRules.select(count));
-  const text = texts[one]?.at(form) ?? (count === 1 ? one : other);
+  const forms = texts.get(one) ?? [[count, count === 1 ? one : other]];
+  const [, text] = forms.find(([like]) => pluralRules.select(like) === pluralRules.select(count)) ?? forms.at(-1);
   return fillIn(text, { ...values, count: numbers.format(count) });
 }
 

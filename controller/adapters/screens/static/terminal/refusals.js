@@ -143,7 +143,6 @@ export function inPlayersWords(error, session, { account }, change) {
     return Object.assign(new Trouble(text), { sticky: true });
   }
   if (error.code === "above_round_maximum") return aboveRoundMaximum(session, change, account.at_stake);
-  if (Object.hasOwn(REFUSALS, error.code)) return new Trouble(REFUSALS[error.code]);
   if (error.code !== "insufficient_funds") return error;
   if (!playsFromWallet(session)) return lackOfMoney(session, change, account.balance);
   return change.taken.length ? error : new Trouble(sentences(priceInWords(session, change), error.message));
