@@ -15,6 +15,7 @@ from pathlib import Path
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 
 from controller.adapters.video.clips import ClipSource
+from controller.adapters.video.mediamtx import Recordings
 from controller.adapters.video.settings import VideoSection
 from controller.core.actors import SUPERVISOR, Actor
 from controller.core.clock import DAY, settled_time
@@ -39,6 +40,7 @@ LAG_SECONDS = 1.5  # until the media server has written a moment to its disk
 SWEEP_SECONDS = 3600
 SPARE_MB = 500  # clips leave this much of the disk free, beyond table.min_free_mb
 MEGABYTE = 2**20
+NO_ROOM = "There is no room for it. Raise video.keep_mb, or free some of the disk."
 
 _KEEPER = Actor("clip keeper", SUPERVISOR)
 
@@ -56,9 +58,8 @@ class _ReadToday(Query):
         return {"today": settled_time(table.state.clock)[:10]}
 
 
-class _NoRoom(Exception):
-    def __str__(self) -> str:
-        return "There is no room for it. Raise video.keep_mb, or free some of the disk."
+class _MustWait(Exception):
+    """The clip stays due."""
 
 
 class ClipKeeper(Worker):
@@ -105,7 +106,7 @@ class ClipKeeper(Worker):
             try:
                 await self._keep(journal, number)
                 self._said.pop(number, None)
-            except (Refusal, OSError, _NoRoom) as error:
+            except (Refusal, OSError, _MustWait) as error:
                 if self._said.get(number) != str(error):
                     log.warning("The clip of round %d is not kept yet. %s", number, error)
                 self._said[number] = str(error)
@@ -117,23 +118,24 @@ class ClipKeeper(Worker):
             return
         room = self._room()
         if room <= self._too_little.get(number, -MEGABYTE) + MEGABYTE:
-            raise _NoRoom
+            raise _MustWait(NO_ROOM)
         if not (found := await self._source.parts(footage)):
+            # A wrong address has nothing either, and must not end the wait for good.
+            if not (await Recordings(self._section).status()).is_recording:
+                raise _MustWait("The media server has nothing of it, and is not recording.")
             ask(self._table, _Record(ClipMissing(of_round=number)), _KEEPER)
             self._missing += 1
             return
         until = timestamp(now + self._section.keep_days * DAY)[:10]
-        try:
-            parts = await self._copy(found, number, until, room)
-        except _NoRoom:
+        if not (parts := await self._copy(found, number, until, room)):
             self._too_little[number] = room
-            raise
+            raise _MustWait(NO_ROOM)
         self._too_little.pop(number, None)
         self._measure()
         ask(self._table, _Record(ClipKept(of_round=number, keep_until=until, parts=parts)), _KEEPER)
 
     async def _copy(self, found: list[FoundPart], number: int, until: str, room: int) -> list[ClipPart]:
-        """No part gets its name until all have arrived."""
+        """No part gets its name until all have arrived. Returns none if they do not fit."""
         parts: dict[Path, ClipPart] = {}
         with ExitStack() as scratches:
             for part in found:
@@ -142,7 +144,7 @@ class ClipKeeper(Worker):
                     async with aclosing(self._source.read(part)) as chunks:
                         async for chunk in chunks:
                             if (room := room - len(chunk)) < 0:
-                                raise _NoRoom
+                                return []
                             file.write(chunk)
                             digest.update(chunk)
                 parts[scratch] = ClipPart(

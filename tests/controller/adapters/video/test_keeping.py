@@ -28,7 +28,8 @@ class Playback(BaseHTTPRequestHandler):
         url, server = urlsplit(self.path), self.server
         listed = [{"start": parse_qs(url.query)["start"][0], "duration": 60}]
         body = json.dumps(listed).encode() if url.path == "/list" else bytes(server.clip_bytes)
-        self.send_response(200 if server.has_recordings else 404)
+        is_there = server.has_past if "end=" in url.query else server.is_recording
+        self.send_response(200 if is_there else 404)
         self.send_header("Content-Type", "video/mp4")
         self.send_header("Content-Length", len(body) + (server.cuts_short and url.path == "/get"))
         self.end_headers()
@@ -44,7 +45,8 @@ class Playback(BaseHTTPRequestHandler):
 @pytest.fixture
 def media():
     with ThreadingHTTPServer(("127.0.0.1", 0), Playback) as server:
-        server.clip_bytes, server.ahead, server.has_recordings, server.cuts_short = 700_000, 0, True, False
+        server.clip_bytes, server.ahead, server.cuts_short = 700_000, 0, False
+        server.has_past = server.is_recording = True
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield server
         server.shutdown()
@@ -106,14 +108,17 @@ def test_a_clip_that_is_cut_short_is_neither_kept_nor_served_as_whole(media, tmp
 
 
 def test_a_round_that_was_not_recorded_is_journalled_and_doctor_compares_the_clocks(media, tmp_path):
-    media.has_recordings = False
+    media.has_past = media.is_recording = False
     with table_with(media, tmp_path) as table:
         number = void_with_stakes(table)
-        wait_for_clip(table, number, "clip_missing")
-        assert wait_for_metric(table, "clips_missing_total", 1)["video_recording"] == 0
+        wait_for_log(table, "has nothing of it, and is not recording")
+        assert wait_for_metric(table, "clips_waiting", 1)["video_recording"] == 0
         assert table.request("supervisor", "GET", f"/v1/rounds/{number}/video").json()["error"] == "no_video"
         assert "is not being recorded" in tableside("doctor", "--config", table.config_path, status=1).stdout
-        media.has_recordings, media.ahead = True, 60
+        media.is_recording = True
+        wait_for_clip(table, number, "clip_missing")
+        wait_for_metric(table, "clips_missing_total", 1)
+        media.ahead = 60
         assert "s ahead, so clips" in tableside("doctor", "--config", table.config_path, status=1).stdout
 
 

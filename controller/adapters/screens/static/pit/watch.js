@@ -30,7 +30,11 @@ export function watch(session, round, first) {
     const marked = Math.abs(timeOf(chosen) - at) <= FRAME_MS ? chosen : latest;
     press(lines, lines[events.indexOf(marked)]);
   });
-  const goTo = (event) => player.goTo(timeOf((chosen = event)));
+  function goTo(event) {
+    chosen = event;
+    player.goTo(timeOf(event));
+    player.element.scrollIntoView({ block: "nearest" }); // on a phone the events lie below it
+  }
   const lines = events.map((event) => button(eventLine(session, event), () => goTo(event)));
   const items = lines.map((line) => h("li", {}, line));
   const list = h("ol", { class: "moments", "data-harmless": true }, items);
