@@ -100,6 +100,7 @@ def awkward_floor(screens, tables, count):
 
     screens.context.route("**/floor.json", lambda route: route.fulfill(json=setup))
     screens.context.route("**/tables/*/v1/*", answer)
+    screens.context.route("**/totals", lambda route: route.continue_(url=f"{tables[0].url}/v1/report/totals"))
     page = screens.visit(f"/floor#token={tables[0].tokens['visitor']}")
     expect(page.locator(".tile")).to_have_count(count)
     expect(page.get_by_text("Connecting…")).to_have_count(0)

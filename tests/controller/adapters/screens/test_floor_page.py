@@ -3,6 +3,7 @@
 import json
 import re
 import signal
+import socket
 from contextlib import contextmanager
 
 import pytest
@@ -18,6 +19,7 @@ from tests.controller.adapters.screens.floor_scene import (
     stake,
     watch,
 )
+from tests.support.network.nginx import ProxiedTable
 from tests.support.screens.browser import HEAR_TONES, Screens, control, figure, hold, press
 from tests.support.system.commands import tableside
 
@@ -96,17 +98,31 @@ def test_one_press_opens_a_pit_and_the_token_is_in_no_address(screens, tables):
     assert token not in pit.evaluate("JSON.stringify(sessionStorage)")
 
 
-def test_the_token_is_not_handed_to_a_tab_that_the_page_did_not_open_as_a_pit(screens, tables):
+def test_the_token_is_not_handed_to_a_tab_that_has_gone_to_another_origin(screens, tables):
     page = watch(screens, tables)
+    screens.context.route(f"{tables[1].url}/pit", lambda route: route.fulfill(content_type="text/html"))
     with page.expect_popup() as opened:
-        page.evaluate("(address) => void open(address)", f"{tables[1].url}/pit#from-floor")
-    expect(opened.value.get_by_label("Token")).to_be_visible()
+        press(page, "roulette-2")
+    tab, ask = opened.value, "window.told = []; onmessage = (each) => told.push(each.data); "
+    ask += "opener.postMessage('token, please', '*')"
+    tab.wait_for_load_state()
+    with tab.expect_event("load"):
+        tab.evaluate("(address) => void location.assign(address)", tables[2].url)
+    tab.evaluate(ask)
+    tab.wait_for_timeout(300)
+    assert tab.evaluate("told") == []
+    tab.go_back()
+    tab.evaluate(ask)
+    tab.wait_for_function("() => told.length")
 
 
 def rows(page, heading):
     section = page.locator(".sheet section", has=page.get_by_role("heading", name=heading))
     cells = (row.locator("td").all_inner_texts() for row in section.locator("tbody tr").all())
-    return {name: [int(re.sub(r"[^\d-]", "", cell)) for cell in figures] for name, *figures in cells}
+    return {
+        name.splitlines()[0]: [int(re.sub(r"[^\d-]", "", cell)) for cell in figures if cell]
+        for name, *figures in cells
+    }
 
 
 def test_the_days_figures_are_the_commands_and_keep_currencies_apart(screens, tables):
@@ -116,24 +132,29 @@ def test_the_days_figures_are_the_commands_and_keep_currencies_apart(screens, ta
     configs = [word for table in tables for word in ("--config", table.config_path)]
     said = json.loads(tableside("report", *configs, "--day", "today", "--json").stdout)
     page = watch(screens, tables)
-    expect(figure(tile(page, "roulette-2"), "Hold")).to_have_text("€76.50")
+    expect(figure(tile(page, "roulette-2"), "Day\\'s hold")).to_have_text("€76.50")
     show_figures(page)
     expect(page.locator(".sheet header")).to_contain_text(
         re.compile(r"4 of 4 tables.*as of .*\d\d:\d\d:\d\d")
     )
-    columns = ("rounds", "handle", "paid", "corrections", "hold", "theoretical_hold")
     assert list(said["totals"]) == ["EUR", "SEK"] and said["totals"]["EUR"]["corrections"] == -15_300
-    for currency, total in said["totals"].items():
-        by_table = rows(page, f"By table, in {currency}")
-        assert by_table.pop("Total")[1:5] == [total[column] for column in columns[1:5]]
-        for shown, kind, name in (
-            (by_table, "tables", "table"),
-            (rows(page, f"By croupier, in {currency}"), "croupiers", "croupier"),
-        ):
-            parts = (part for part in said[kind] if part["currency"] == currency)
-            assert shown == {
-                part[name] or "Nobody signed in": [part[column] for column in columns] for part in parts
-            }
+
+    def play(part):
+        names = ("rounds", "handle", "paid", "corrections", "hold", "theoretical_hold", "void_rounds")
+        return [part[name] for name in names]
+
+    for currency, total in said["currencies"].items():
+        reports, croupiers = (
+            [part for part in said[kind] if part["currency"] == currency] for kind in ("tables", "croupiers")
+        )
+        assert rows(page, f"By table, in {currency}") == {
+            **{each["table"]: [*play(each), len(each["exceptions"])] for each in reports},
+            "Total": play(total),
+        }
+        assert rows(page, f"By croupier, in {currency}") == {
+            each["croupier"] or "Nobody signed in": [*play(each), each["no_spins"], each["misreads"]]
+            for each in croupiers
+        }
 
     page.evaluate("window.print = () => document.body.classList.add('printed')")
     press(page, "Print")
@@ -141,6 +162,34 @@ def test_the_days_figures_are_the_commands_and_keep_currencies_apart(screens, ta
     page.emulate_media(media="print")
     expect(page.locator(".as-of")).to_be_visible()
     expect(control(page, "Today")).to_be_hidden()
+
+
+def test_the_figures_count_a_table_once_and_are_all_of_one_date(screens, tables):
+    """The second table answers as if it were past its midnight, and the rest as if they were the first."""
+    page, today = watch(screens, tables), tables[0].get("/v1/report?day=today")
+    ahead = today | {"table": "roulette-2", "first_day": "2999-01-01", "last_day": "2999-01-01"}
+    page.route("**/v1/report?day=today", lambda route: route.fulfill(json=today))
+    page.route(f"{tables[1].url}/v1/report?day=today", lambda route: route.fulfill(json=ahead))
+    show_figures(page)
+    assert list(rows(page, "By table, in EUR")) == ["roulette-1", "roulette-2", "Total, incomplete"]
+    expect(page.locator(".missing p")).to_have_text([re.compile("counted already")] * 2)
+
+
+def test_failing_equipment_and_a_long_wait_need_a_supervisor(screens, tables):
+    summary = tables[1].get("/v1/summary")
+    screens.context.route(f"{tables[1].url}/v1/summary", lambda route: route.fulfill(json=summary))
+    screens.context.clock.install()
+    page = watch(screens, tables)
+    summary["table"]["video"] = {"recording": False}
+    summary["equipment"]["spare"] = "none"
+    expect(page).to_have_title("⚠ roulette-2: The camera is not being recorded · Floor")
+    expect(page.locator(".tile .marks").first).to_have_text("✓ Wheel✕ Camera✕ No spare")
+    summary["table"] |= {"phase": "waiting", "waiting_for": {"code": "no_video", "message": "No video."}}
+    expect(tile(page, "roulette-2")).to_contain_text("WaitingNo video.")
+    page.clock.fast_forward(61_000)
+    expect(page).to_have_title("⚠ roulette-2: Standing still and 1 more · Floor")
+    summary["table"]["recent"] = "as a later release might give it"
+    expect(page).to_have_title("⚠ roulette-2: Cannot be watched · Floor")
 
 
 def test_a_hung_table_says_so_and_delays_no_other(screens, tables):
@@ -166,6 +215,24 @@ def test_a_table_that_does_not_list_the_page_or_has_no_summary_is_named(screens,
     expect(page.locator(".tile", has_text="does not list localhost")).to_have_count(3)
 
 
+@pytest.mark.integration("nginx")
+def test_forty_tables_behind_one_nginx_do_not_wait_for_ten_that_hang(browser, tmp_path):
+    """Thirty of the addresses lead to one real table, and ten to a port that never answers."""
+    with socket.create_server(("127.0.0.1", 0)) as deaf:
+        places = f"""location /tables/hung- {{ proxy_pass http://127.0.0.1:{deaf.getsockname()[1]}; }}
+            location /tables/ {{"""
+        with ProxiedTable(tmp_path, changes={"location /tables/roulette-1/ {": places}) as table:
+            screens = Screens(browser, table, ignore_https_errors=True)
+            names = [f"{'hung' if number < 10 else 'live'}-{number}" for number in range(40)]
+            setup = table.get("/floor.json") | {"tables": [table.url.replace("roulette-1", n) for n in names]}
+            screens.context.route("**/floor.json", lambda route: route.fulfill(json=setup))
+            page = watch(screens, names[10:], "supervisor")
+            expect(page.locator("[data-tone=unseen] h2")).to_have_text(names[:10])
+            table.open()
+            expect(page.locator(".phase", has_text="Betting")).to_have_count(30, **IN_TIME)
+            screens.context.close()
+
+
 def test_trouble_comes_first_within_two_seconds_even_after_the_serving_table_has_died(screens, tables):
     screens.context.add_init_script(HEAR_TONES)
     page = watch(screens, tables)
@@ -179,12 +246,13 @@ def test_trouble_comes_first_within_two_seconds_even_after_the_serving_table_has
     assert "sawtooth" in page.evaluate("tones")
 
     tables[0].kill()
-    expect(page).to_have_title("⚠ roulette-1: No answer and 1 more · Floor", **IN_TIME)
+    expect(tile(page, "roulette-1")).to_contain_text("No answer", **IN_TIME)
+    expect(page).to_have_title("⚠ red-dog-1: Fault and 1 more · Floor")
     expect(tile(page, "roulette-1").locator("dd")).to_have_count(0)
 
     dispute(tables[1])
     expect(tile(page, "roulette-2")).to_contain_text("Number disputed", **IN_TIME)
-    expect(page.locator(".tile h2")).to_have_text(["roulette-1", "roulette-2", "red-dog-1", "baccarat-1"])
+    expect(page.locator(".tile h2")).to_have_text(["roulette-2", "red-dog-1", "roulette-1", "baccarat-1"])
     expect(control(open_pit(page, "roulette-2"), "Enter the number")).to_be_visible()
 
     show_figures(page)

@@ -103,14 +103,14 @@ export class Api {
     }
   }
 
-  async attempt(method, path, body, patience = ANSWER_MS) {
+  async attempt(method, path, body, patience = ANSWER_MS, cache = "no-store") {
     let response, reply;
     try {
       response = await fetch(addressOf(path, this.base), {
         method,
         headers: { ...this.headers, "Content-Type": "application/json" },
         body: body && JSON.stringify(body),
-        cache: "no-store",
+        cache,
         signal: AbortSignal.timeout(patience),
       });
       reply = await response.json();

@@ -1,10 +1,10 @@
-// Passes a token from the floor page to a pit that it opens, in a message, since an address stays in the history.
+// Passes the floor page's token to a pit that it opens: in a message, since an address stays in the history.
 
 const MARK = "#from-floor";
 const ASKING = "token, please";
 const WAIT_MS = 5000;
 
-/** Gives a function that opens the pit of the table at an address. Only that tab, at that origin, is answered. */
+/** Gives a function that opens a table's pit. Only that tab, at that table's origin, is sent the token. */
 export function pitOpener(token) {
   const origins = new WeakMap(); // of the tabs that have not asked yet
   addEventListener("message", ({ source, origin, data }) => {

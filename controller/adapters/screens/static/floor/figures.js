@@ -4,7 +4,17 @@ import { oneAtATime, Trouble } from "../core/api.js";
 import { button, fill, h } from "../core/dom.js";
 import { moneyFor } from "../core/money.js";
 import { field } from "../pit/search.js";
-import { currencyName, dayInput, dayName, listing, NOBODY, PLAY, playOf, section } from "../pit/sheet.js";
+import {
+  currencyName,
+  dayInput,
+  dayName,
+  listing,
+  NOBODY,
+  PLAY,
+  playOf,
+  section,
+  whole,
+} from "../pit/sheet.js";
 import { addUp } from "./reports.js";
 
 export function figures(session) {
@@ -77,23 +87,36 @@ function pages(made, clock) {
         h("strong", {}, "Missing from every total"),
         missing.map(({ table, problem }) => h("p", {}, `${table}: ${problem}`)),
       ),
-    Object.values(currencies).map((total) => inOneCurrency(made, total)),
+    Object.entries(currencies).map(([key, total]) => inOneCurrency(made, key, total)),
     notes.map((note) => h("small", {}, note)),
   ];
 }
 
-function inOneCurrency({ tables, croupiers, missing }, total) {
-  const [money, currency] = [moneyFor(total), currencyName(total)];
-  const row = (name, part) => [h("bdi", {}, name), ...playOf(part, money)];
+function inOneCurrency({ tables, croupiers, missing }, key, total) {
+  const [money, currency] = [moneyFor(total), currencyName({ currency: key })];
+  const row = (name, part, ...counts) => [
+    name,
+    ...playOf(part, money),
+    ...[part.void_rounds, ...counts].map(whole),
+  ];
+  const named = (report) => [report.table, h("small", {}, `From ${report.day_starts}, ${report.timezone}`)];
   const byTable = [
-    ...tables.filter(({ table }) => total.tables.includes(table)).map((report) => row(report.table, report)),
-    row(missing.length ? "Total, incomplete" : "Total", total),
+    ...tables
+      .filter(({ table }) => total.tables.includes(table))
+      .map((report) => row(named(report), report, report.exception_count)),
+    [...row(missing.length ? "Total, incomplete" : "Total", total), ""],
   ];
   const byCroupier = croupiers
     .filter((part) => total.tables.includes(part.tables[0]))
-    .map((part) => row(part.croupier ?? NOBODY, part));
+    .map((part) => row(h("bdi", {}, part.croupier ?? NOBODY), part, part.no_spins, part.misreads));
   return [
-    section(`By table, in ${currency}`, listing(["Table", ...PLAY], byTable, "sums totalled")),
-    section(`By croupier, in ${currency}`, listing(["Croupier", ...PLAY], byCroupier)),
+    section(
+      `By table, in ${currency}`,
+      listing(["Table", ...PLAY, "Void", "Exceptions"], byTable, "sums totalled"),
+    ),
+    section(
+      `By croupier, in ${currency}`,
+      listing(["Croupier", ...PLAY, "Void", "No spins", "Misreads"], byCroupier),
+    ),
   ];
 }

@@ -1,4 +1,4 @@
-// The floor page: signs in once, then watches every listed table by itself, so it outlives the one that served it.
+// The floor page: signs in once, then asks each listed table itself, and so outlives the one that served it.
 
 import { Api, oneAtATime } from "../core/api.js";
 import { button, fill, h, press } from "../core/dom.js";
@@ -20,14 +20,14 @@ document.documentElement.dataset.screen = "floor";
 document.title = "Floor";
 guardTaps();
 
-const { api: home, me } = await signIn(root, SCREEN);
-const setup = await home.getPatiently("/floor.json");
-// Every game is fetched now, while the table that served this page is known to be there.
+// All that the page needs is fetched first, so that losing this table cannot leave it half loaded.
+const setup = await (await fetch("floor.json")).json();
 const styles = [...setup.games.map((game) => `../${game}/game.css`), "floor.css"].map(loadStyle);
 const games = new Map(
   await Promise.all(setup.games.map(async (game) => [game, await import(`../${game}/game.js`)])),
 );
 await Promise.all(styles);
+const { api: home, me } = await signIn(root, SCREEN);
 
 function loadStyle(path) {
   const href = new URL(path, import.meta.url);

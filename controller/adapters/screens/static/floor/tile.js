@@ -8,14 +8,16 @@ import { whyUnseen } from "./watch.js";
 
 const STANDING_MS = 60_000; // of waiting for a round to open, after which a supervisor should look
 const RESULTS_SHOWN = 12;
+const LONGEST_FIGURE = 11; // characters. A longer one is rounded, as in 12.5B IDR
 const UNKNOWN = "–";
 const SPARES = { ready: [true, "Spare"], behind: [false, "Spare behind"], none: [false, "No spare"] };
 
-/** `draw()` brings it up to date, and returns the alert that has `stopped` play and the one that is a `warning`. */
+/** `draw()` updates the tile, and returns its alerts: `stopped`, `unseen`, `warning` and `passing`. */
 export function tile(table, { games, clock, openPit }) {
-  const name = h("bdi", { class: "table-id" });
+  const name = h("bdi");
+  const label = h("span", { class: "table-id" }, name);
   const body = h("div", { class: "body" });
-  const heading = h("h2", {}, openPit ? button(name, () => openPit(table.address)) : name);
+  const heading = h("h2", {}, openPit ? button(label, () => openPit(table.address)) : label);
   const element = h("li", { class: "tile" }, heading, body);
   const standingStill = standstillWatch();
 
@@ -26,24 +28,28 @@ export function tile(table, { games, clock, openPit }) {
       const why = whyUnseen(table, clock);
       redraw(body, why, () => status(why));
       element.dataset.tone = table.state === "connecting" ? "calm" : "unseen";
-      return { stopped: table.state !== "connecting" && why };
+      return { unseen: table.state !== "connecting" && why };
     }
     const { table: view, money, equipment } = summary;
     const game = games.get(view.game) ?? unknownGame(view.game);
     const still = standingStill(view);
-    const stopped = alertFor(view, game.pit) || still;
+    const alert = alertFor(view, game.pit) || still;
+    const stopped = !alert.quiet && alert;
     const warning = warningFor(view, equipment);
     const waiting = waitingFor(view);
-    const said = stopped || { line: plain(view.phase), detail: waiting ? gist(waiting.message) : warning?.line };
+    const said = alert || {
+      line: plain(view.phase),
+      detail: waiting ? gist(waiting.message) : warning?.line,
+    };
     redraw(body, [said, view.croupier, view.recent, money, view.device, view.video, equipment], () => [
       h("p", { class: "who quiet" }, `${game.title} · `, h("bdi", {}, view.croupier ?? "no croupier")),
       status(said),
       results(view.recent, game),
-      takings(money, moneyFor(view)),
+      takings(money, view),
       health(view, equipment),
     ]);
     element.dataset.tone = stopped ? "alarm" : warning ? "check" : view.phase === "closed" ? "calm" : "go";
-    return { stopped, warning };
+    return { stopped, warning, passing: alert.quiet && alert };
   }
   return { element, draw };
 }
@@ -72,7 +78,9 @@ function standstillWatch() {
 function warningFor({ video, phase }, { wheel_alarm: wheelAlarm, advice }) {
   if (wheelAlarm) return { line: "The wheel's results look wrong" };
   if (video?.recording === false && phase !== "closed") return { line: "The camera is not being recorded" };
-  return advice.length ? { line: `Call a technician for ${advice.map(({ part }) => part).join(", ")}` } : null;
+  return advice.length
+    ? { line: `Call a technician for ${advice.map(({ part }) => part).join(", ")}` }
+    : null;
 }
 
 const status = ({ line, detail }) => [h("p", { class: "phase" }, line), h("p", { class: "why" }, detail)];
@@ -84,12 +92,19 @@ const results = (recent, game) =>
     recent.slice(0, RESULTS_SHOWN).map((result) => h("li", {}, game.resultBadge(result))),
   );
 
-const takings = (figures, money) =>
-  facts([
+function takings(figures, view) {
+  const money = moneyFor(view);
+  const rounded = (amount) => `${money.onChip(amount)} ${view.currency.replace("XXX", "")}`;
+  const shown = (amount) => {
+    if (amount == null) return UNKNOWN;
+    return money.brief(amount).length > LONGEST_FIGURE ? rounded(amount) : money.brief(amount);
+  };
+  return facts([
     ["Players", figures?.players.toLocaleString("en") ?? UNKNOWN],
-    ["Staked", figures ? money.brief(figures.staked) : UNKNOWN],
-    ["Hold", figures?.hold == null ? UNKNOWN : money.brief(figures.hold)],
+    ["Staked", shown(figures?.staked)],
+    ["Day's hold", shown(figures?.hold)],
   ]);
+}
 
 function health({ device, video }, { advice, wheel_alarm: wheelAlarm, spare }) {
   const marks = [
@@ -100,6 +115,8 @@ function health({ device, video }, { advice, wheel_alarm: wheelAlarm, spare }) {
   return h(
     "p",
     { class: "marks" },
-    marks.filter(Boolean).map(([good, part]) => h("span", { class: good ? "good" : "bad" }, good ? "✓ " : "✕ ", part)),
+    marks
+      .filter(Boolean)
+      .map(([good, part]) => h("span", { class: good ? "good" : "bad" }, good ? "✓ " : "✕ ", part)),
   );
 }

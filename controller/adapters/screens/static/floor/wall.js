@@ -3,7 +3,8 @@
 import { h, redraw } from "../core/dom.js";
 import { tile } from "./tile.js";
 
-const TILE = { width: 19, height: 15 }; // in em, with the gap
+const URGENCY = ["stopped", "unseen", "warning", "passing"]; // the last, such as a misread, moves no tile
+const TILE = { width: 19, height: 15.4 }; // in em, with the gap
 const LEAST_EM = 12; // in px. If the tiles do not fit at this size, the page scrolls
 const MOST_EM = 44;
 
@@ -11,22 +12,20 @@ const MOST_EM = 44;
 export function wall(session, bar, turnHere) {
   const { tables, openPit } = session;
   const element = h("ol", { class: "tiles" });
-  const tiles = tables.map((table) => ({ ...tile(table, session), rank: 2 }));
-  // The bar and the title name the earliest source, so any stopped table comes before every warning.
-  const [stops, warnings] = [0, 1].map(() => tables.map(() => bar.source()));
+  const tiles = tables.map((table) => tile(table, session));
+  // The bar and the title name the earliest source, so a table that is switched off hides no dispute.
+  const sources = URGENCY.map(() => tables.map(() => bar.source()));
+  const ranks = tables.map(() => URGENCY.length - 1);
 
   tables.forEach((table, index) => {
     const show = openPit ? () => openPit(table.address) : turnHere;
-    // A table that goes silent keeps its name, so the line alone says when an alert is new.
     const named = (alert) => alert && { ...alert, line: `${table.name}: ${alert.line}`, show };
     table.onChange = () => {
-      const { stopped, warning } = tiles[index].draw();
-      stops[index](named(stopped));
-      warnings[index](named(warning));
-      tiles[index].rank = stopped && !stopped.quiet ? 0 : warning ? 1 : 2;
-      const sorted = [...tiles].sort((one, other) => one.rank - other.rank);
-      const order = sorted.map((each) => tiles.indexOf(each));
-      redraw(element, order, () => sorted.map((each) => each.element));
+      const alerts = tiles[index].draw();
+      URGENCY.forEach((kind, rank) => sources[rank][index](named(alerts[kind])));
+      ranks[index] = URGENCY.findIndex((kind) => alerts[kind] || kind === "passing");
+      const order = [...tiles.keys()].sort((one, other) => ranks[one] - ranks[other]);
+      redraw(element, order, () => order.map((place) => tiles[place].element));
     };
     table.onChange();
   });

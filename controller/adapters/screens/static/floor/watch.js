@@ -2,11 +2,12 @@
 //
 // Not a stream: a browser opens only six to one host without HTTP/2, and a hung table's stream stays open.
 
-import { Refused, sleep, Trouble } from "../core/api.js";
+import { Refused, sleep } from "../core/api.js";
 
 const EVERY_MS = 900; // a background tab's timers are rounded up to whole seconds
 const REFUSED_EVERY_MS = 10_000; // a table counts unknown tokens against the address that they come from
 const ANSWER_MS = 2000;
+const UNREADABLE = { message: "This page cannot read its answer. Open the page at the newest table." };
 
 export class WatchedTable {
   /** "connecting", "live", "silent" or "refused". */
@@ -32,25 +33,31 @@ export class WatchedTable {
       try {
         this.onChange();
       } catch (error) {
-        reportError(error); // one answer that cannot be drawn must not end the watch
+        console.warn(error);
+        this.#lose(UNREADABLE); // or its tile would go on showing the last answer that could be drawn
+        this.onChange();
       }
       await sleep(this.state === "refused" ? REFUSED_EVERY_MS : EVERY_MS);
     }
   }
 
   async #ask() {
-    const read = () => this.api.attempt("GET", "/v1/summary", undefined, ANSWER_MS);
+    // The reply forbids storing. If the request did, Chromium would repeat its CORS preflight each time.
+    const read = () => this.api.attempt("GET", "/v1/summary", undefined, ANSWER_MS, "default");
     try {
       // One lost request raises no alarm.
-      this.summary = await read().catch((error) => (error instanceof Refused ? Promise.reject(error) : read()));
+      this.summary = await read().catch((error) =>
+        error instanceof Refused ? Promise.reject(error) : read(),
+      );
       [this.state, this.name, this.heardAt] = ["live", this.summary.table.id, Date.now()];
     } catch (error) {
-      if (!(error instanceof Trouble)) reportError(error);
-      this.summary = null;
-      this.refusal = error instanceof Refused ? error : null;
-      this.state = this.refusal ? "refused" : "silent";
+      this.#lose(error instanceof Refused ? error : null);
       if (error.unknownToken) this.#onUnknownToken();
     }
+  }
+
+  #lose(refusal) {
+    [this.state, this.summary, this.refusal] = [refusal ? "refused" : "silent", null, refusal];
   }
 }
 

@@ -131,7 +131,11 @@ function heading(made, clock) {
       "h2",
       {},
       days,
-      h("small", {}, `${made.table}, in ${currencyName(made)}. A day starts at ${made.day_starts}, ${made.timezone}.`),
+      h(
+        "small",
+        {},
+        `${made.table}, in ${currencyName(made)}. A day starts at ${made.day_starts}, ${made.timezone}.`,
+      ),
       h("small", { class: "as-of" }, `Figures as of ${clock.full(made.as_of)}`),
     ),
     !made.closed && h("span", { class: "tag" }, "Not over yet"),

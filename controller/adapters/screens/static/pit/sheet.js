@@ -18,7 +18,8 @@ export const currencyName = ({ currency }) => (currency === "XXX" ? "play money"
 export const dayName = (day, dateStyle = "medium") =>
   new Date(day).toLocaleDateString("en-GB", { dateStyle, timeZone: "UTC" });
 
-export const dayInput = () => h("input", { type: "date", required: true, min: "1970-01-01", max: "9000-12-31" });
+export const dayInput = () =>
+  h("input", { type: "date", required: true, min: "1970-01-01", max: "9000-12-31" });
 
 export const section = (title, ...parts) => h("section", {}, h("h3", {}, title), parts);
 
