@@ -58,6 +58,7 @@ _LISTENERS = """
 [api]
 listen = "127.0.0.1:{api}"    # beyond loopback it needs tls_cert and tls_key
 # allowed_origins = []       # web pages elsewhere that may call the API
+# frame_ancestors = []       # web pages that may embed the terminal
 # trusted_proxies = []       # addresses whose X-Forwarded-For is believed
 
 [metrics]

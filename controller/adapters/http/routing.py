@@ -15,6 +15,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from controller.adapters.http.body import bad_request
+from controller.adapters.http.embedding import allow_embedding
 from controller.adapters.http.settings import ApiSection
 from controller.core.actors import Actor
 from controller.core.refusal import Refusal
@@ -106,6 +107,8 @@ def make_app(
     app = web.Application(middlewares=[_errors_as_json])
     for each in routes:
         app.router.add_route(each.method, each.path, partial(handle, each))
+    if api.frame_ancestors:
+        allow_embedding(app, api.frame_ancestors)
     app.add_routes(pages)
     if api.allowed_origins:
         allowed = ["Authorization", "Content-Type", "Last-Event-ID", "Cache-Control"]

@@ -26,6 +26,12 @@ def _check_origin(text: str) -> str:
     return origin
 
 
+def _check_ancestor(text: str) -> str:
+    if "[" in (origin := _check_origin(text)):
+        raise ValueError("write a name or an IPv4 address, since a browser's policy cannot name an IPv6 one")
+    return origin
+
+
 def _check_network(text: str) -> str:
     try:
         return str(ipaddress.ip_network(text))
@@ -44,6 +50,8 @@ class ApiSection(Section):
     """Lets tokens cross the network unencrypted."""
     allowed_origins: list[Annotated[str, AfterValidator(_check_origin)]] = Field(default=[], max_length=100)
     """Web pages elsewhere that may call the API, such as `https://casino.example`."""
+    frame_ancestors: list[Annotated[str, AfterValidator(_check_ancestor)]] = Field(default=[], max_length=20)
+    """Web pages that may embed `/terminal`, such as `https://casino.example`."""
     trusted_proxies: list[Annotated[str, AfterValidator(_check_network)]] = Field(default=[], max_length=100)
     """The addresses or networks of proxies whose `X-Forwarded-For` is believed."""
 

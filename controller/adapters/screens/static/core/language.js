@@ -3,6 +3,8 @@
 // A script asks for a text by its English, written out in the call, where `make texts` finds it.
 // The language is settled before any other script runs, and a change reloads the page.
 
+import { deviceStorage, tabStorage } from "./storage.js";
+
 // The controller fills this in, as catalogues.py describes.
 const CATALOGUES = { en: {} };
 
@@ -35,11 +37,11 @@ function match(tag) {
   return NORWEGIAN.test(tag) ? match(tag.replace(NORWEGIAN, "nb")) : null;
 }
 
-const choice = () => (isTerminal ? JSON.parse(localStorage.getItem(CHOICE)) : null);
+const choice = () => (isTerminal ? JSON.parse(deviceStorage.getItem(CHOICE)) : null);
 
 /** The player's choice comes first, then the address, the token and the browser. */
 function negotiate() {
-  const tags = [new URLSearchParams(location.search).get("lang"), sessionStorage.getItem(TOKENS_LOCALE)];
+  const tags = [new URLSearchParams(location.search).get("lang"), tabStorage.getItem(TOKENS_LOCALE)];
   const matches = [...tags, ...navigator.languages, "en"].map(match).filter(Boolean);
   const chosen = choice()?.language;
   if (!languages.includes(chosen)) return matches[0];
@@ -47,7 +49,7 @@ function negotiate() {
 }
 
 /** A player's token ends in a dot and its locale, if it has one. The tab keeps that after the token has ended. */
-const noteLocaleOf = (token) => isTerminal && sessionStorage.setItem(TOKENS_LOCALE, token.split(".")[1] ?? "");
+const noteLocaleOf = (token) => isTerminal && tabStorage.setItem(TOKENS_LOCALE, token.split(".")[1] ?? "");
 
 if (location.hash.startsWith("#token=")) noteLocaleOf(location.hash);
 export const { language, locale } = isForPlayers ? negotiate() : { language: "en", locale: "en" };
@@ -58,12 +60,12 @@ document.documentElement.lang = locale;
 export function beganInWrongLanguage(token, me) {
   if (!isTerminal) return false;
   noteLocaleOf(token);
-  if (choice()?.by !== me.id_prefix) localStorage.removeItem(CHOICE);
+  if (choice()?.by !== me.id_prefix) deviceStorage.removeItem(CHOICE);
   return negotiate().locale !== locale;
 }
 
 export function chooseLanguage(language, me) {
-  localStorage.setItem(CHOICE, JSON.stringify({ language, by: me.id_prefix }));
+  deviceStorage.setItem(CHOICE, JSON.stringify({ language, by: me.id_prefix }));
   location.reload();
 }
 

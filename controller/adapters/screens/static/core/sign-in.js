@@ -3,6 +3,7 @@
 import { Api, Trouble } from "./api.js";
 import { fill, h, setText } from "./dom.js";
 import { openedFromFloor, tokenFromFloor } from "./handover.js";
+import { tabStorage } from "./storage.js";
 
 const TOKEN = `token ${location.pathname}`;
 const FAREWELL = `farewell ${location.pathname}`;
@@ -12,7 +13,7 @@ const tokenInAddress = () => location.hash.match(/^#token=(.+)$/)?.[1];
 function takeTokenFromAddress() {
   const given = tokenInAddress();
   if (!given) return null;
-  history.replaceState(null, "", location.pathname);
+  history.replaceState(history.state, "", location.pathname);
   // A plus sign is part of a token, not a space.
   return new URLSearchParams(`token=${given.replaceAll("+", "%2B")}`).get("token");
 }
@@ -22,27 +23,27 @@ export async function signIn(root, screen) {
   addEventListener("hashchange", () => (tokenInAddress() || openedFromFloor()) && location.reload());
   let token = openedFromFloor() ? await tokenFromFloor() : takeTokenFromAddress();
   let justSignedIn = token !== null;
-  let message = sessionStorage.getItem(FAREWELL);
-  token ??= sessionStorage.getItem(TOKEN);
+  let message = tabStorage.getItem(FAREWELL);
+  token ??= tabStorage.getItem(TOKEN);
   if (!token && message && screen.roles.includes("player")) return seeOff(root, screen, message);
-  sessionStorage.removeItem(FAREWELL);
+  tabStorage.removeItem(FAREWELL);
   for (;;) {
     if (!token) [token, justSignedIn] = [await askForToken(root, screen, message), true];
     try {
       const session = await identify(root, token, screen);
-      sessionStorage.setItem(TOKEN, token);
+      tabStorage.setItem(TOKEN, token);
       return { ...session, justSignedIn };
     } catch (error) {
       if (!(error instanceof Trouble)) throw error;
-      sessionStorage.removeItem(TOKEN);
+      tabStorage.removeItem(TOKEN);
       [token, message] = [null, error.message];
     }
   }
 }
 
 export function signOut(message = "") {
-  sessionStorage.removeItem(TOKEN);
-  sessionStorage.setItem(FAREWELL, message);
+  tabStorage.removeItem(TOKEN);
+  tabStorage.setItem(FAREWELL, message);
   location.reload();
 }
 
