@@ -115,7 +115,9 @@ def _serve(config: Config, pipe: Connection, tables_end: Connection) -> None:
     from controller.adapters.video.clips import ClipSource
 
     api = config.api.model_copy(update={"allowed_origins": config.api.allowed_origins + config.floor.origins})
-    screens = screen_routes(config.game, config.table.id, config.floor)
+    screens = screen_routes(
+        config.game, config.table.id, config.floor, config.video.live if config.video else None
+    )
     is_synchronous = config.nats is not None and config.nats.replica == "sync"
     video = Video(
         VideoAccess(config.video) if config.video else None, ClipSource(config.video, config.table.state_dir)

@@ -6,6 +6,7 @@ import hashlib
 import mimetypes
 from functools import cache
 from pathlib import Path
+from urllib.parse import quote
 
 import msgspec
 from aiohttp import web
@@ -40,28 +41,44 @@ _HEADERS = {
 _FOR_GOOD = "max-age=31536000, immutable"
 
 
-def screen_routes(game: Game, table_id: str, floor: FloorSection) -> list[web.RouteDef]:
+def screen_routes(
+    game: Game, table_id: str, floor: FloorSection, video: str | None = None
+) -> list[web.RouteDef]:
     """The pages name their files under a digest of them all, so a browser fetches each once per release."""
     files = _read_files(game)
     folder = f"static/{hashlib.sha256(msgspec.msgpack.encode(files)).hexdigest()[:12]}"
     files = {name: content.replace(b'"static/', f'"{folder}/'.encode()) for name, content in files.items()}
-    pages = {"/": "index.html", **{f"/{screen}": "screen.html" for screen in SCREENS}}
+    pages = {"/": "index.html", **{f"/{screen}": "screen.html" for screen in SCREENS if screen != "terminal"}}
     routes = [web.get(path, _sender(name, files[name], "no-cache")) for path, name in pages.items()]
     for name, content in files.items():
         routes.append(web.get(f"/{folder}/{name}", _sender(name, content, _FOR_GOOD)))
         routes.append(web.get(f"/static/{name}", _sender(name, content, "no-cache")))
-    return [*routes, *_floor_routes(files["screen.html"], folder, table_id, floor)]
+    page = files["screen.html"]
+    return [*routes, _terminal_route(page, video), *_floor_routes(page, folder, table_id, floor)]
+
+
+def _policy_reaching(*addresses: str) -> dict[str, str]:
+    reach = " ".join(["connect-src", *addresses])
+    return {"Content-Security-Policy": _HEADERS["Content-Security-Policy"].replace("connect-src", reach)}
+
+
+def _terminal_route(page: bytes, video: str | None) -> web.RouteDef:
+    """Only this page may reach the live `video`. It is told that there is some, which saves a request."""
+    if video is None:
+        return web.get("/terminal", _sender("terminal.html", page, "no-cache"))
+    page = page.replace(b"<html", b"<html data-video", 1)
+    policy = _policy_reaching(quote(video, safe=":/%"))
+    return web.get("/terminal", _sender("terminal.html", page, "no-cache", policy))
 
 
 def _floor_routes(page: bytes, folder: str, table_id: str, floor: FloorSection) -> list[web.RouteDef]:
     """Only this page may reach other tables, and then only the API of those that are listed."""
-    reach = " ".join(["connect-src", *(f"{address}/v1/" for address in floor.tables)])
-    policy = _HEADERS["Content-Security-Policy"].replace("connect-src", reach)
+    policy = _policy_reaching(*(f"{address}/v1/" for address in floor.tables))
     page = page.replace(b"/main.js", b"/floor/main.js")
     games = [game.screens[0].parent.name for game in GAMES.values() if game.screens]
     setup = msgspec.json.encode({"id": table_id, "tables": floor.tables, "games": games, "files": folder})
     return [
-        web.get("/floor", _sender("floor.html", page, "no-cache", {"Content-Security-Policy": policy})),
+        web.get("/floor", _sender("floor.html", page, "no-cache", policy)),
         web.get("/floor.json", _sender("floor.json", setup, "no-cache")),
     ]
 

@@ -1,5 +1,6 @@
 """The `[video]` section."""
 
+import re
 from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
@@ -31,11 +32,19 @@ def _check_url(text: str) -> str:
     raise ValueError('write an address that starts with "http://" or "https://"')
 
 
+def _check_for_browsers(url: str) -> str:
+    if "#" in url or not re.fullmatch(r"[a-z0-9.-]+", URL(url).raw_host or ""):
+        raise ValueError(
+            'a browser\'s policy cannot name this: use a host name or an IPv4 address, and no "#"'
+        )
+    return url
+
+
 Url = Annotated[str, AfterValidator(_check_url)]
 
 
 class VideoSection(Section):
-    live: Url | None = None
+    live: Annotated[Url, AfterValidator(_check_for_browsers)] | None = None
     """The WHEP address from which players' browsers play the table."""
     recordings: Url | None = None
     """MediaMTX's playback server, from which the table takes clips."""

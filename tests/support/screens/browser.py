@@ -15,6 +15,7 @@ from simulators.live import PATIENCE_SECONDS, LiveTable, new_id, wait_until
 DESK = {"width": 1280, "height": 800}
 PHONE = {"width": 390, "height": 844}
 BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser"]  # the first is much the lightest
+FLAGS = ["--disable-gpu", "--allow-loopback-in-peer-connection"]
 ROLES = {"croupier": "croupier", "display": "viewer", "pit": "supervisor"}
 # No timer runs out during a test: each phase lasts until the test ends it.
 UNHURRIED = {"betting_seconds": 300, "decision_seconds": 300, "result_seconds": 300}
@@ -40,7 +41,7 @@ def chromium() -> Iterator[Browser]:
         stop(f"the screens' tests need Chromium, and {names[0]} was not found: install it, or set CHROMIUM")
     expect.set_options(timeout=PATIENCE_SECONDS * 1000 / 2)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=executable, args=["--disable-gpu"])
+        browser = playwright.chromium.launch(executable_path=executable, args=FLAGS)
         yield browser
         browser.close()
 

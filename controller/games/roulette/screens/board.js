@@ -28,7 +28,9 @@ export function board({ link }, { seat, betting, tray, wagers, chips }) {
   const lastCallOn = (spot) =>
     [...seat.betsOnShow, ...betting.bets].findLast((bet) => trackSpotOf(bet.on) === spot)?.on;
 
-  function point(on) {
+  /** Once bets have closed nothing is lit, since it would look like a winner. */
+  function point(bet) {
+    const on = link.view.phase === "betting" ? bet : null;
     const pockets = on ? Object.keys(wagers.get(on).chips).flatMap(pocketsOf) : [];
     layout?.light([...pockets, on]);
     track?.light(pockets);
@@ -73,6 +75,7 @@ export function board({ link }, { seat, betting, tray, wagers, chips }) {
   element.append(paneSwitch(element));
 
   seat.watch((view, account) => {
+    if (view.phase !== "betting") point(null);
     const prison = totalsOf(
       account.prison.map(({ on, amount }) => ({ on, stake: amount })),
       wagers,
@@ -83,8 +86,7 @@ export function board({ link }, { seat, betting, tray, wagers, chips }) {
     const atLarge = (bets) => bets.filter((bet) => bet.status !== "in_prison");
     const stacks = betting.stacks((bets) => totalsOf(atLarge(bets), wagers));
     layout?.show({ ...stacks, prison, pocket, spared, lifted: tray.lifted });
-    track?.show(betting.stacks(calledBySpot), lastCallOn);
-    element.classList.toggle("high-winner", Number(pocket) > 18);
+    track?.show({ ...betting.stacks(calledBySpot), pocket }, lastCallOn);
   });
   return element;
 }

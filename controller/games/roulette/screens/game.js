@@ -13,4 +13,5 @@ export { display } from "./display.js";
 export * as pit from "./pit.js";
 export { limitsOf } from "./pockets.js";
 export { rulesAndPays } from "./rules.js";
+export { wheel as drawing } from "./wheel.js";
 export { announcement, betName, placard, resultName } from "./words.js";

@@ -70,7 +70,8 @@ export class Racetrack {
   }
 
   /** `totals` are amounts by pocket or sector, and `betOn` names the bet that the chip on each stands for. */
-  show({ totals, pending }, betOn) {
+  show({ totals, pending, pocket }, betOn) {
+    for (const [each, cell] of this.#cells) cell.classList.toggle("won", each === pocket);
     const stacks = [...totals].map(([spot, amount]) => [spot, amount, betOn(spot)]);
     redraw(this.#chips, [stacks, pending], () =>
       stacks.map(([spot, amount, bet]) => {

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from simulators.live import new_id, wait_until
+from simulators.live import free_ports, new_id, wait_until
 from simulators.shoes.deck import Shoe
 from tests.support.screens.browser import UNHURRIED, Screens, figure, fresh_round, headline, press
 from tests.support.screens.staffed import StaffedTable
@@ -47,6 +47,14 @@ class Stage:
         self.pages = {name: self.screens.open(name) for name in ("display", "croupier", "pit")}
         self.pages["terminal"] = self.screens.seat(self.player, 5000 * self.chip)
         return [self.pages[name] for name in ALL]
+
+    def open_terminal(self, **chips):
+        """Alone, in a new round with these bets."""
+        fresh_round(self.table)
+        self.pages["terminal"] = terminal = self.screens.seat(self.player, 5000 * self.chip)
+        self.bet(self.player, **chips)
+        expect(terminal.locator(".board .chip")).to_have_count(len(chips))
+        return terminal
 
     def bet(self, player, /, **chips):
         if player != self.player:
@@ -318,6 +326,42 @@ def angel_eye(stage):
     yield "clear", ALL
 
 
+def roulette_video(stage):
+    terminal = stage.open_terminal(red=5, odd=5, **{"17": 2})
+    yield "betting", ["terminal"]
+    stage.table.land("0")
+    expect(terminal.locator(".choice")).to_have_count(2)
+    yield "deciding", ["terminal"]
+    for choice in terminal.locator(".choice").all():
+        choice.get_by_role("button").first.click()
+    expect(terminal.locator(".outcome")).to_be_visible()
+    yield "result", ["terminal"]
+
+
+def red_dog_video(stage):
+    terminal = stage.open_terminal(ante=25)
+    yield "betting", ["terminal"]
+    stage.table.deal("3C KH")
+    expect(terminal.locator(".choice")).to_be_visible()
+    yield "deciding", ["terminal"]
+
+
+def baccarat_video(stage):
+    terminal = stage.open_terminal(banker=20, tie=5, **{"player-pair": 5})
+    yield "betting", ["terminal"]
+    stage.table.deal("7S KH 7D 4C 6H 3C")
+    stage.table.wait_for("confirming")
+    stage.table.confirm_hand()
+    expect(terminal.locator(".outcome")).to_be_visible()
+    yield "result", ["terminal"]
+
+
+def without_a_picture():
+    """Sections for video that never comes, which takes the most words. Its address is the table's own."""
+    listen = f"127.0.0.1:{free_ports(1)[0]}"
+    return {"api": {"listen": listen}, "video": {"live": f"http://{listen}/whep"}}
+
+
 # Each scene's game, and its sections of the configuration.
 SCENES = {
     roulette: ("roulette", {"roulette": {"zero_rule": "en_prison", "dolly": "croupier"}}),
@@ -326,6 +370,9 @@ SCENES = {
     red_dog: ("red_dog", {"red_dog": {"decks": 6, "shuffle": "cut_card", "scanner": "free_standing"}}),
     baccarat: ("baccarat", {"baccarat": {"commission": "ez", "cut_card_percent": 80}}),
     angel_eye: ("baccarat", {"baccarat": {"burn": "none"}, "shoe": {"driver": "angeleye"}}),
+    roulette_video: ("roulette", {"roulette": {"zero_rule": "en_prison", "dolly": "croupier"}}),
+    red_dog_video: ("red_dog", {}),
+    baccarat_video: ("baccarat", {"baccarat": {"commission": "ez", "burn": "none"}}),
 }
 
 
@@ -333,6 +380,8 @@ SCENES = {
 def staged(browser, scene, setting):
     game, sections = SCENES[scene]
     sections = {**setting, **sections, "table": setting["table"] | sections.get("table", {})}
+    if scene.__name__.endswith("_video"):
+        sections |= without_a_picture()
     with (
         tempfile.TemporaryDirectory() as folder,
         StaffedTable(Path(folder), game, **sections) as table,

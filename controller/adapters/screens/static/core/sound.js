@@ -30,14 +30,15 @@ export function speaker() {
   return { toggle, sound };
 }
 
-function play(audio, { wave, hertz, secondsEach }) {
+export function play(audio, { wave, hertz, secondsEach, loudness = 0.3 }) {
   const output = new GainNode(audio);
   output.connect(audio.destination);
   hertz.forEach((frequency, index) => {
     const start = audio.currentTime + index * secondsEach;
     const tone = new OscillatorNode(audio, { type: wave, frequency });
     const volume = new GainNode(audio);
-    volume.gain.setValueAtTime(0.3, start).exponentialRampToValueAtTime(0.01, start + secondsEach);
+    volume.gain.setValueAtTime(loudness, start);
+    volume.gain.exponentialRampToValueAtTime(loudness / 30, start + secondsEach);
     tone.connect(volume).connect(output);
     tone.start(start);
     tone.stop(start + secondsEach);

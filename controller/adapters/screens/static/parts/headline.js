@@ -4,7 +4,7 @@ import { h, redraw, setText } from "../core/dom.js";
 import { t } from "../core/language.js";
 
 const TICK_MS = 200;
-const HURRY_SECONDS = 5;
+export const HURRY_SECONDS = 5;
 const LONG_LINE = 18; // characters; such a line is set smaller
 
 /** `wording` turns the table's view into a line, a detail and a tone. */

@@ -26,6 +26,8 @@ const likesIn = (bets, wanted) => except(bets, without(bets.toReversed(), wanted
 export class Betting {
   /** Whether the latest change was refused for want of money. */
   lacksMoney = false;
+  /** Called when the player has put chips down. */
+  onChips = () => {};
   #session;
   #seat;
   #changes;
@@ -104,6 +106,15 @@ export class Betting {
     this.#step((bets) => ({ put: without(again, bets) }));
   }
 
+  /** Adds as much again to every bet, those that are still on their way included. */
+  double() {
+    this.#step((bets) => {
+      const stakes = new Map();
+      for (const { on, stake } of bets) stakes.set(on, (stakes.get(on) ?? 0) + stake);
+      return { put: [...stakes].map(([on, stake]) => ({ on, stake })) };
+    });
+  }
+
   undo() {
     this.#attempt((bets) => {
       const { taken, put } = this.#done.at(-1);
@@ -144,6 +155,7 @@ export class Betting {
       throw new Trouble(t("That bet was not placed at a terminal. Take it back where you placed it."));
     checkLimits(this.#session, bets, [...except(bets, change.taken), ...change.put]);
     checkMoney(this.#session, this.#seat, bets, change);
+    if (change.put.length) this.onChips();
     return this.#changes.ask(change);
   }
 
@@ -152,6 +164,7 @@ export class Betting {
     const mayUndo = ({ carrier }) => !carrier || (carrier !== change && carrier !== dropped);
     this.#done = error.inDoubt || !change.put.length ? [] : this.#done.filter(mayUndo);
     this.#tell(inPlayersWords(error, this.#session, this.#seat, change));
+    this.lacksMoney ||= error.code === "insufficient_funds";
     this.#seat.changed();
   }
 

@@ -21,7 +21,7 @@ const whatStays = ({ balance, at_stake: atStake, in_prison: inPrison }, money, i
       t("{amount} is in prison, and stays there until a spin decides it.", { amount: money.exact(inPrison) }),
   ].filter(Boolean);
 
-export function askToLeave({ api, link, me, money }, seat) {
+export function askToLeave({ api, link, me, money, tellHostPage }, seat) {
   const figures = h("div", { class: "body" });
   // Play goes on behind the dialog, and its figures follow.
   const stopWatching = seat.watch((view, account) => {
@@ -41,6 +41,7 @@ export function askToLeave({ api, link, me, money }, seat) {
         if (!error.unknownToken) throw error;
       }
       link.stop();
+      await tellHostPage("player_left");
       signOut(t("You have left the table. Thank you for playing."));
     },
   }).addEventListener("close", stopWatching);

@@ -6,6 +6,7 @@ import { attempt } from "../core/notices.js";
 import { whileBusy } from "../core/taps.js";
 import { limitFacts } from "../parts/limits.js";
 import { walletProblem } from "./refusals.js";
+import { isEmbedded } from "./host-page.js";
 import { playsFromWallet } from "./wallet.js";
 
 const SLOW = {
@@ -34,16 +35,20 @@ export function purse({ money }, seat) {
 const isShort = ({ balance, at_stake: atStake, pending }, minimum) =>
   balance !== null && balance < minimum && !atStake && !pending;
 
-/** A button that is there whenever money is wanting. A wallet is filled at the casino, so it has none. */
+/** A button that is there whenever money is wanting. For a wallet, only an embedding page can be asked. */
 export function buyIn(session, seat, betting, minimum) {
-  if (playsFromWallet(session)) return null;
-  const { api, me } = session;
+  const inWallet = playsFromWallet(session);
+  if (inWallet && !isEmbedded) return null;
+  const { api, me, tellHostPage } = session;
   let askedAt = null; // the player's whole money when a buy-in was asked for
   const moneyOf = (account) => account.balance + account.at_stake;
   async function request() {
-    await api.command("/v1/player-requests", { player: me.name, request: "buy_in" });
-    askedAt = moneyOf(seat.account);
-    seat.changed();
+    if (!inWallet) {
+      await api.command("/v1/player-requests", { player: me.name, request: "buy_in" });
+      askedAt = moneyOf(seat.account);
+      seat.changed();
+    }
+    await tellHostPage("buy_in_requested");
   }
   const ask = button(t("Ask to buy in"), () => whileBusy(ask, () => attempt(request)), { class: "primary" });
   const asked = h("strong", {}, t("A buy-in has been asked for"));

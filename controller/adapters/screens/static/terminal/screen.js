@@ -11,32 +11,36 @@ import { headline } from "../parts/headline.js";
 import { recentResults } from "../parts/results.js";
 import { Betting } from "./betting.js";
 import { showHistory } from "./history.js";
+import { hostPage } from "./host-page.js";
 import { askToLeave } from "./leave.js";
+import { withPicture } from "./picture.js";
 import { prompts } from "./prompts.js";
 import { buyIn, purse, status } from "./purse.js";
 import { refusalInWords } from "./refusals.js";
 import { showRules } from "./rules.js";
 import { Seat } from "./seat.js";
+import { sounds } from "./sounds.js";
 import { Tray, icon } from "./tray.js";
 
 export function build(session) {
   const { link, money, wagers } = session;
   session.api.reword = (status, reply) => refusalInWords(session, status, reply);
+  session.tellHostPage = hostPage(session);
   const seat = new Seat(session);
   const chips = chipSet(link.view, money, game.hasLayout);
   const betting = new Betting(session, seat);
   const tray = new Tray(session, seat, betting, chips);
   const board = game.board(session, { seat, betting, tray, wagers, chips });
-  const felt = h(
+  const cloth = h(
     "div",
-    { class: "felt cloth" },
+    { class: "cloth" },
     h("div", { class: "play" }, board, prompts(session, seat)),
     tray.element,
   );
-  seat.watch(() => felt.classList.toggle("open", betting.open));
+  seat.watch(() => cloth.classList.toggle("open", betting.open));
   return [
     h("div", { class: "top" }, headline(link, announcement), recentResults(link)),
-    felt,
+    withPicture(session, cloth),
     h(
       "footer",
       {},
@@ -45,7 +49,7 @@ export function build(session) {
         { class: "money" },
         purse(session, seat),
         buyIn(session, seat, betting, chips.least),
-        menu(session, seat),
+        menu(session, seat, sounds(session, seat, betting)),
       ),
       status(session, seat, tray, chips.least),
     ),
@@ -64,11 +68,12 @@ function languageMenu(me) {
 }
 
 /** Fills the bar along the top. A phone has no room for that bar, and gets a button that opens the same. */
-function menu(session, seat) {
+function menu(session, seat, muteButton) {
   const { link, me } = session;
   const items = () => [
     button(t("Rules"), () => showRules(session)),
     button(t("History"), () => showHistory(session, seat)),
+    muteButton(),
     button(t("Language"), () => show(t("Language"), languageMenu(me))),
     button(t("Leave"), () => seat.account && askToLeave(session, seat)),
   ];

@@ -1,7 +1,7 @@
 // The chip tray and the tools beside it. It knows what a tap on the table means at the moment.
 
 import { button, h, press, svg } from "../core/dom.js";
-import { t } from "../core/language.js";
+import { t, tc } from "../core/language.js";
 import { forgetRefusal, refuse } from "../core/notices.js";
 import { isSecondTap, whileBusy } from "../core/taps.js";
 import { betName, hasLayout } from "../game/game.js";
@@ -12,6 +12,7 @@ const ICONS = {
   undo: "M9 4L4 9l5 5M4 9h10a6 6 0 0 1 0 12h-4",
   clear: "M5 5l14 14M19 5L5 19",
   rebet: "M20 4v5h-5M20 9a8.5 8.5 0 1 0 .3 5",
+  double: "M3 11l7 8M10 11l-7 8M13 9a4 4 0 1 1 7 2.6L13 19h8",
 };
 
 /** A line drawing on a square of 24. */
@@ -49,11 +50,12 @@ export class Tray {
     const undo = acting("undo", t("Undo"));
     const clear = acting("clear", t("Clear"));
     const rebet = acting("rebet", t("Rebet"));
+    const double = acting("double", tc("button", "Double"));
     this.element = h(
       "div",
       { class: "tray" },
       h("div", { class: "rack", "data-harmless": true, role: "group", "aria-label": t("Chips") }, rack),
-      h("div", { class: "tools" }, pointing, undo, clear, rebet),
+      h("div", { class: "tools" }, pointing, undo, clear, rebet, double),
     );
     this.#take(chips.values[0]);
 
@@ -61,7 +63,7 @@ export class Tray {
     let takenIn = null; // the round in which the tool in hand was taken up
     seat.watch((view) => {
       const { bets, open } = betting;
-      for (const tool of [...pointing, clear]) tool.disabled = !(open && bets.length);
+      for (const tool of [...pointing, clear, double]) tool.disabled = !(open && bets.length);
       undo.disabled = !(open && betting.canUndo);
       rebet.disabled = !(open && seat.last);
       // What is in hand changes only when the player changes it, or the round does.
