@@ -116,7 +116,11 @@ def _serve(config: Config, pipe: Connection, tables_end: Connection) -> None:
 
     api = config.api.model_copy(update={"allowed_origins": config.api.allowed_origins + config.floor.origins})
     screens = screen_routes(
-        config.game, config.table.id, config.floor, config.video.live if config.video else None
+        config.game,
+        config.table.id,
+        config.floor,
+        config.screens,
+        config.video.live if config.video else None,
     )
     is_synchronous = config.nats is not None and config.nats.replica == "sync"
     video = Video(

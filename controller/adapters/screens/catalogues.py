@@ -3,7 +3,7 @@
 import gettext
 import logging
 import re
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 
 import polib
@@ -38,9 +38,9 @@ def read_catalogue(path: Path) -> Catalogue:
         raise ConfigError(f"{path}: {mistake}") from None
 
 
-@lru_cache(maxsize=64)  # /healthz reads the configuration again at every request
 def _parse(text: str, path: Path) -> Catalogue:
-    file = _po_file(text)
+    if not (file := _po_file(text)):
+        raise _Mistake(1, "the file holds no texts. Start from the template.")
     catalogue: Catalogue = {}
     lines: dict[str, int | None] = {}
     for entry in file.translated_entries() + [each for each in file if _is_half_done(each)]:

@@ -12,6 +12,7 @@ import msgspec
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
+from controller.adapters.screens.languages import ScreensSection
 from controller.adapters.screens.settings import FloorSection
 from controller.core.game import Game
 from controller.games import GAMES
@@ -42,10 +43,12 @@ _FOR_GOOD = "max-age=31536000, immutable"
 
 
 def screen_routes(
-    game: Game, table_id: str, floor: FloorSection, video: str | None = None
+    game: Game, table_id: str, floor: FloorSection, screens: ScreensSection, video: str | None = None
 ) -> list[web.RouteDef]:
     """The pages name their files under a digest of them all, so a browser fetches each once per release."""
     files = _read_files(game)
+    catalogues = b"CATALOGUES = " + msgspec.json.encode(screens.catalogues())
+    files["core/language.js"] = files["core/language.js"].replace(b"CATALOGUES = { en: {} }", catalogues)
     folder = f"static/{hashlib.sha256(msgspec.msgpack.encode(files)).hexdigest()[:12]}"
     files = {name: content.replace(b'"static/', f'"{folder}/'.encode()) for name, content in files.items()}
     pages = {"/": "index.html", **{f"/{screen}": "screen.html" for screen in SCREENS if screen != "terminal"}}

@@ -7,7 +7,6 @@ import { Link } from "./core/link.js";
 import { moneyFor } from "./core/money.js";
 import { attempt, endPassingNotice, endStaleNotices } from "./core/notices.js";
 import { signIn, signOut } from "./core/sign-in.js";
-import { tabStorage } from "./core/storage.js";
 import { guardTaps } from "./core/taps.js";
 import { title } from "./game/game.js";
 
@@ -35,7 +34,7 @@ guardTaps();
 // All of the screen's code is fetched first, so that losing the controller cannot leave it half loaded.
 const { build, beforeSignOut, whenLost = NO_CONNECTION } = await import(`./${name}/screen.js`);
 const { api, me, justSignedIn } = await signIn(root, screen);
-if (beganInWrongLanguage(tabStorage.getItem(`token ${location.pathname}`), me)) await new Promise(() => location.reload());
+if (beganInWrongLanguage(api.token, me)) await new Promise(() => location.reload());
 
 const link = new Link(api, me.version, screen.listensWhileHidden);
 const lost = fill(document.getElementById("lost"), h("strong", {}, whenLost.line), whenLost.detail);

@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 
 from simulators.live import free_ports, new_id, wait_until
 from simulators.shoes.deck import Shoe
+from tests.controller.adapters.screens.translated import Translated
 from tests.support.screens.browser import UNHURRIED, Screens, figure, fresh_round, headline, press
 from tests.support.screens.staffed import StaffedTable
 
@@ -37,11 +38,18 @@ AWKWARD = {
 class Stage:
     """A table with its four screens open. `chip` is its lowest minimum."""
 
-    def __init__(self, screens, surname):
+    def __init__(self, screens, surname, languages):
         self.screens, self.table = screens, screens.table
         self.chip = self.table.view["limits"]["inside_min"]
         self.player = f"Seat 4{surname}"
         self.pages = {}
+        self.names = [self.player, self.table.view["id"]]
+        self.translated = [Translated(screens, self.player, language) for language in languages]
+
+    def terminals(self):
+        """The player's terminal in each language, with a function that gives its words."""
+        others = [(each.page("terminal"), each.word) for each in self.translated]
+        return [(self.pages["terminal"], str.format), *others]
 
     def open_screens(self):
         self.pages = {name: self.screens.open(name) for name in ("display", "croupier", "pit")}
@@ -70,12 +78,14 @@ class Stage:
         yield "disputed", ALL
 
     def dialog(self, screen, button, moment):
-        page = self.pages[screen]
-        press(page, button)
-        expect(page.get_by_role("dialog")).to_be_visible()
-        expect(page.locator("dialog .body > button:disabled")).to_have_count(0)  # a list is being read
+        pages = self.terminals() if screen == "terminal" else [(self.pages[screen], str)]
+        for page, word in pages:
+            press(page, word(button))
+            expect(page.get_by_role("dialog")).to_be_visible()
+            expect(page.locator("dialog .body > button:disabled")).to_have_count(0)  # a list is being read
         yield moment, [screen]
-        page.keyboard.press("Escape")
+        for page, _ in pages:
+            page.keyboard.press("Escape")
 
 
 def roulette(stage):
@@ -94,14 +104,17 @@ def roulette(stage):
     stage.bet(stage.player, **own)
     expect(terminal.locator("[data-chips='red']")).to_be_visible()
     yield "betting", ALL
-    terminal.locator(".pane-switch button").dispatch_event("click")
+    for page, _ in stage.terminals():
+        page.locator(".pane-switch button").dispatch_event("click")
     yield "racetrack", ["terminal"]
-    terminal.locator(".pane-switch button").dispatch_event("click")
-    press(terminal, "Remove")
-    press(terminal, "Number 1")
-    expect(terminal.locator(".notice")).to_be_visible()
+    for page, word in stage.terminals():
+        page.locator(".pane-switch button").dispatch_event("click")
+        press(page, word("Remove"))
+        press(page, word("Number {number}", number=1))
+        expect(page.locator(".notice")).to_be_visible()
     yield "refused", ["terminal"]
-    terminal.locator(".rack button").first.click()
+    for page, _ in stage.terminals():
+        page.locator(".rack button").first.click()
     table.call("no-more-bets")
     stage.says("croupier", "No more bets")
     yield "no-more-bets", AT_THE_TABLE
@@ -136,7 +149,7 @@ def roulette(stage):
     press(terminal.get_by_role("group", name="Odd"), "Half")
     expect(figure(terminal, "In prison")).to_be_visible()
     yield "prison", ["display", "terminal"]
-    for name in ("Rules", "History", "Leave"):
+    for name in ("Rules", "History", "Language", "Leave"):
         yield from stage.dialog("terminal", name, name.lower())
 
     table.unplug()
@@ -377,7 +390,7 @@ SCENES = {
 
 
 @contextlib.contextmanager
-def staged(browser, scene, setting):
+def staged(browser, scene, setting, languages=()):
     game, sections = SCENES[scene]
     sections = {**setting, **sections, "table": setting["table"] | sections.get("table", {})}
     if scene.__name__.endswith("_video"):
@@ -388,6 +401,7 @@ def staged(browser, scene, setting):
     ):
         screens = Screens(browser, table)
         table.post("croupier", "/v1/table/sign-in", id=new_id())
-        yield Stage(screens, setting.get("surname", ""))
-        screens.context.close()
-        assert screens.mishaps == []
+        yield (stage := Stage(screens, setting.get("surname", ""), languages))
+        for window in (screens, *(each.screens for each in stage.translated)):
+            window.context.close()
+            assert window.mishaps == []

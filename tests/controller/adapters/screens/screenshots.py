@@ -1,8 +1,8 @@
 """Photographs the screens: `python -m tests.controller.adapters.screens.screenshots [FOLDER [ONLY...]]`
 
 With a folder, it takes each phase at each size, with awkward names and limits, and prints what does not fit.
-ONLY narrows that to some scenes, screens and sizes, as in `roulette terminal 390x720`. The floor
-page is the scene `floor`.
+ONLY narrows that to some scenes, screens, languages and sizes, as in `roulette terminal de 390x720`. The
+floor page is the scene `floor`.
 Without a folder, or with `manual` for one, it renews the manual's pictures.
 """
 
@@ -13,10 +13,14 @@ from pathlib import Path
 
 from tests.controller.adapters.screens.floor_scene import moments
 from tests.controller.adapters.screens.scenes import ALL, AWKWARD, PLAIN, SCENES, staged
+from tests.controller.adapters.screens.translated import LOCALES, PLAYERS_SCREENS
 from tests.support.screens.browser import DESK, PHONE, chromium
 from tests.support.screens.fit import FALLBACK_FONTS, SIZES, copy_of, fitting_room, misfits, resize, try_on
 
 IMAGES = Path(__file__).parents[4] / "docs" / "images"
+LANGUAGES = ("en", *LOCALES)
+# Where longer words have the least room. Other languages are tried at the rest only if ONLY names them.
+TIGHTEST = ("390x720", "844x390", "768x1024", "1024x768")
 # By scene and moment: the picture's name, its screen and its size.
 MANUAL = {
     ("roulette", "betting"): [("terminal", "terminal", DESK)],
@@ -61,21 +65,27 @@ def renew_manual(browser, scene, only):
 
 
 def copies_from(scene, stage, only):
-    return {
-        f"{scene.__name__}-{screen}-{moment}": copy_of(stage.pages[screen], among(SIZES, only))
-        for moment, screens in scene(stage)
-        for screen in screens
-        if screen in among((*ALL, "door"), only)
-    }
+    """Yields each copy's name, the copy, and any words in it that were not translated."""
+    sizes = [size for size in SIZES if size in only]
+    for moment, screens in scene(stage):
+        for screen in (each for each in screens if each in among((*ALL, "door"), only)):
+            name, english = f"{scene.__name__}-{screen}-{moment}", stage.pages[screen]
+            if "en" in among(LANGUAGES, only):
+                yield name, copy_of(english, sizes or SIZES), []
+            for other in stage.translated if screen in PLAYERS_SCREENS else ():
+                copy = copy_of(other.caught_up(screen, english), sizes or TIGHTEST)
+                yield f"{name}-{other.language}", copy, other.foreign_words(screen, stage.names)
 
 
 def survey(browser, scene, folder=None, only=()):
     """Yields what does not fit, and where."""
-    with staged(browser, scene, AWKWARD) as stage, fitting_room(browser, stage.table) as room:
-        copies = copies_from(scene, stage, only)
+    others = [language for language in among(LANGUAGES, only) if language != "en"]
+    with staged(browser, scene, AWKWARD, others) as stage, fitting_room(browser, stage.table) as room:
+        copies = list(copies_from(scene, stage, only))
+        yield from (f"{name}: not translated: {' '.join(words)}" for name, _, words in copies if words)
         for size in among(SIZES, only):
             room.set_viewport_size(SIZES[size])
-            for name, copy in copies.items():
+            for name, copy, _ in (each for each in copies if size in each[1]):
                 try_on(room, copy[size])
                 yield from (f"{name} at {size}: {misfit}" for misfit in misfits(room))
                 if folder:
@@ -96,11 +106,12 @@ def survey_floor(browser, folder=None, only=()):
 
 def main(folder="manual", *only):
     scenes = {scene.__name__: scene for scene in SCENES}
-    if unknown := set(only) - {*scenes, "floor", *ALL, *SIZES}:
-        sys.exit(f"{', '.join(unknown)}: not one of {', '.join([*scenes, 'floor', *ALL, *SIZES])}")
+    choices = [*scenes, "floor", *ALL, *LANGUAGES, *SIZES]
+    if unknown := set(only).difference(choices):
+        sys.exit(f"{', '.join(unknown)}: not one of {', '.join(choices)}")
     with chromium() as browser:
         for name in among([*scenes, "floor"], only):
-            if name == "floor" and set(only) & set(ALL):
+            if name == "floor" and set(only) & {*ALL, *LOCALES}:
                 continue
             if folder != "manual":
                 Path(folder).mkdir(parents=True, exist_ok=True)

@@ -80,6 +80,7 @@ def test_a_mistake_is_named_with_its_line(load, text, problem):
         ({"french.po": RULES}, "name the file after its language"),
         ({"nb.po": RULES, "no.po": RULES}, "is a second file for nb"),
         ({"fr.po": f'{CHIPS}msgstr[0] "a"\nmsgstr[1] "b"\n'}, "line 1: a plural needs a line such as"),
+        ({"fr.po": ""}, "the file holds no texts"),
         ({"fr.po": "#" * 600_000}, "is larger than the limit"),
     ],
 )

@@ -8,6 +8,7 @@ from aiohttp import web
 from aiohttp.test_utils import TestClient, TestServer
 
 from controller.adapters.screens import routes
+from controller.adapters.screens.languages import ScreensSection
 from controller.adapters.screens.settings import FloorSection
 from controller.games import GAMES
 
@@ -15,7 +16,9 @@ from controller.games import GAMES
 def fetch_page_and_script(encoding="gzip"):
     async def fetch():
         app = web.Application()
-        app.add_routes(routes.screen_routes(GAMES["roulette"], "roulette-1", FloorSection()))
+        app.add_routes(
+            routes.screen_routes(GAMES["roulette"], "roulette-1", FloorSection(), ScreensSection())
+        )
         async with TestClient(TestServer(app), headers={"Accept-Encoding": encoding}) as client:
             page = await client.get("/terminal")
             script = await client.get("/" + re.search(r'src="(.*main\.js)"', await page.text())[1])

@@ -1,4 +1,7 @@
-"""Every screen fits in each phase and at each size, with a fallback font, long names and limits in rupiah."""
+"""Every screen fits in each phase and at each size, with a fallback font, long names and limits in rupiah.
+
+The players' screens are also tried in the other languages, where they may show no word of English.
+"""
 
 import pytest
 

@@ -3,6 +3,7 @@
 import { Api, Trouble } from "./api.js";
 import { fill, h, setText } from "./dom.js";
 import { openedFromFloor, tokenFromFloor } from "./handover.js";
+import { locale, t } from "./language.js";
 import { tabStorage } from "./storage.js";
 
 const TOKEN = `token ${location.pathname}`;
@@ -13,7 +14,7 @@ const tokenInAddress = () => location.hash.match(/^#token=(.+)$/)?.[1];
 function takeTokenFromAddress() {
   const given = tokenInAddress();
   if (!given) return null;
-  history.replaceState(history.state, "", location.pathname);
+  history.replaceState(history.state, "", location.pathname + location.search);
   // A plus sign is part of a token, not a space.
   return new URLSearchParams(`token=${given.replaceAll("+", "%2B")}`).get("token");
 }
@@ -49,7 +50,7 @@ export function signOut(message = "") {
 
 /** A player has no token to type, so this never resolves: a new link from the casino reloads the page. */
 function seeOff(root, screen, message) {
-  const wayBack = "To play again, open the table from your casino's page.";
+  const wayBack = t("To play again, open the table from your casino's page.");
   showDoor(root, screen, h("p", { role: "alert" }, message), h("p", {}, wayBack));
   return new Promise(() => {});
 }
@@ -67,18 +68,19 @@ const showDoor = (root, screen, ...content) =>
   );
 
 async function identify(root, token, screen) {
-  const unknown = new Trouble("This table does not know that token.");
+  const unknown = new Trouble(t("This table does not know that token."));
   if (!/^[ -~]+$/.test(token)) throw unknown;
   const api = new Api(token);
-  const progress = h("p", { role: "status" }, "Signing in…");
+  const progress = h("p", { role: "status" }, t("Signing in…"));
   showDoor(root, screen, progress);
   const saySo = () =>
-    setText(progress, "The table is not answering. You will be signed in as soon as it does.");
+    setText(progress, t("The table is not answering. You will be signed in as soon as it does."));
   const me = await api.getPatiently("/v1/me", saySo).catch((error) => {
     throw error.unknownToken ? unknown : error;
   });
   if (!screen.roles.includes(me.role)) {
-    throw new Trouble(`That is a ${me.role}'s token. This screen is for a ${screen.roles.join(" or ")}.`);
+    const [role, roles] = [me.role, new Intl.ListFormat(locale, { type: "disjunction" }).format(screen.roles)];
+    throw new Trouble(t("That is a {role}'s token. This screen is for a {roles}.", { role, roles }));
   }
   api.idPrefix = me.id_prefix;
   return { api, me };
@@ -95,8 +97,13 @@ function askForToken(root, screen, message) {
       root,
       screen,
       message ? h("p", { role: "alert" }, message) : null,
-      h("form", { onsubmit }, h("label", {}, "Token", input), h("button", { class: "primary" }, "Sign in")),
-      h("a", { href: "./" }, "Other screens"),
+      h(
+        "form",
+        { onsubmit },
+        h("label", {}, t("Token"), input),
+        h("button", { class: "primary" }, t("Sign in")),
+      ),
+      h("a", { href: "./" }, t("Other screens")),
     );
     input.focus();
   });
