@@ -192,6 +192,17 @@ def test_failing_equipment_and_a_long_wait_need_a_supervisor(screens, tables):
     expect(page).to_have_title("⚠ roulette-2: Cannot be watched · Floor")
 
 
+def test_a_misread_moves_no_tile_until_it_has_stood_for_a_minute(screens, tables):
+    summary = tables[2].get("/v1/summary")
+    summary["table"]["hold"] = "misread"
+    screens.context.route(f"{tables[2].url}/v1/summary", lambda route: route.fulfill(json=summary))
+    screens.context.clock.install()
+    page = watch(screens, tables)
+    expect(page.locator(".tile").nth(2)).to_contain_text("Card misread")
+    page.clock.fast_forward(61_000)
+    expect(page.locator(".tile").first).to_contain_text(re.compile("baccarat-1.*Standing still"))
+
+
 def test_a_hung_table_says_so_and_delays_no_other(screens, tables):
     page = watch(screens, tables)
     with hung(tables[1]):

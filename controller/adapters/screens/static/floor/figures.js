@@ -1,7 +1,6 @@
 // One gaming day's figures for every table, by table and by croupier, for the screen and for paper.
 
-import { oneAtATime, Trouble } from "../core/api.js";
-import { button, fill, h } from "../core/dom.js";
+import { button, h } from "../core/dom.js";
 import { moneyFor } from "../core/money.js";
 import { field } from "../pit/search.js";
 import {
@@ -12,37 +11,21 @@ import {
   NOBODY,
   PLAY,
   playOf,
+  printableSheet,
   section,
   whole,
 } from "../pit/sheet.js";
 import { addUp } from "./reports.js";
 
 export function figures(session) {
-  const sheet = h("article", { class: "sheet" });
   const date = dayInput();
-  const print = button("Print", printAfresh);
   let wanted = "today";
-
-  const progress = (answered) =>
-    fill(sheet, h("p", { class: "quiet" }, `Adding up… ${answered} of ${session.tables.length} tables`));
-  const read = oneAtATime(async () => {
-    print.disabled = true;
-    progress(0);
-    try {
-      const made = await addUp(session, wanted, progress);
-      date.value = made.tables[0].first_day;
-      fill(sheet, pages(made, session.clock));
-      print.disabled = false;
-    } catch (error) {
-      if (!(error instanceof Trouble)) throw error;
-      fill(sheet, h("p", { class: "warning", role: "alert" }, error.message));
-    }
+  const { sheet, print, read } = printableSheet(async (say) => {
+    const progress = (answered) => say(`Adding up… ${answered} of ${session.tables.length} tables`);
+    const made = await addUp(session, wanted, progress);
+    date.value = made.tables[0].first_day;
+    return pages(made, session.clock);
   });
-  /** Rounds have been played since the sheet was read. */
-  async function printAfresh() {
-    await read();
-    if (!print.disabled) window.print();
-  }
   function show(day) {
     wanted = day;
     read();

@@ -6,9 +6,10 @@ import { capital, gist, plain } from "../core/words.js";
 import { alertFor } from "../parts/needs.js";
 import { whyUnseen } from "./watch.js";
 
-const STANDING_MS = 60_000; // of waiting for a round to open, after which a supervisor should look
+const STANDING_MS = 60_000; // of waiting for a round or a card, after which a supervisor should look
 const RESULTS_SHOWN = 12;
 const LONGEST_FIGURE = 11; // characters. A longer one is rounded, as in 12.5B IDR
+const HELD = { message: "The hand is waiting for the croupier." };
 const UNKNOWN = "–";
 const SPARES = { ready: [true, "Spare"], behind: [false, "Spare behind"], none: [false, "No spare"] };
 
@@ -20,6 +21,8 @@ export function tile(table, { games, clock, openPit }) {
   const heading = h("h2", {}, openPit ? button(label, () => openPit(table.address)) : label);
   const element = h("li", { class: "tile" }, heading, body);
   const standingStill = standstillWatch();
+  // Writing even the same value would make the guard on taps measure every tile again.
+  const setTone = (tone) => element.dataset.tone === tone || (element.dataset.tone = tone);
 
   function draw() {
     const { summary } = table;
@@ -27,14 +30,14 @@ export function tile(table, { games, clock, openPit }) {
     if (!summary) {
       const why = whyUnseen(table, clock);
       redraw(body, why, () => status(why));
-      element.dataset.tone = table.state === "connecting" ? "calm" : "unseen";
+      setTone(table.state === "connecting" ? "calm" : "unseen");
       return { unseen: table.state !== "connecting" && why };
     }
     const { table: view, money, equipment } = summary;
     const game = games.get(view.game) ?? unknownGame(view.game);
-    const still = standingStill(view);
-    const alert = alertFor(view, game.pit) || still;
-    const stopped = !alert.quiet && alert;
+    const [own, still] = [alertFor(view, game.pit), standingStill(view)];
+    const stopped = (!own.quiet && own) || still;
+    const alert = stopped || own;
     const warning = warningFor(view, equipment);
     const waiting = waitingFor(view);
     const said = alert || {
@@ -48,8 +51,8 @@ export function tile(table, { games, clock, openPit }) {
       takings(money, view),
       health(view, equipment),
     ]);
-    element.dataset.tone = stopped ? "alarm" : warning ? "check" : view.phase === "closed" ? "calm" : "go";
-    return { stopped, warning, passing: alert.quiet && alert };
+    setTone(stopped ? "alarm" : warning || alert ? "check" : view.phase === "closed" ? "calm" : "go");
+    return { stopped, warning, passing: !stopped && own };
   }
   return { element, draw };
 }
@@ -68,7 +71,7 @@ const waitingFor = ({ phase, waiting_for: cause }) =>
 function standstillWatch() {
   let since = null;
   return (view) => {
-    const cause = view.phase !== "closed" && view.waiting_for;
+    const cause = view.hold ? HELD : view.phase !== "closed" && view.waiting_for;
     since = cause && cause.code !== "shuffle" ? (since ?? performance.now()) : null;
     const overdue = since !== null && performance.now() - since > STANDING_MS;
     return overdue && { line: "Standing still", detail: gist(cause.message) };

@@ -1,11 +1,21 @@
 // The figures of a gaming day or of several, laid out for the screen and for paper.
 
-import { oneAtATime, Trouble } from "../core/api.js";
-import { button, facts, fill, h } from "../core/dom.js";
+import { button, facts, h } from "../core/dom.js";
 import { plain } from "../core/words.js";
 import { holdPlot } from "./hold-plot.js";
 import { field } from "./search.js";
-import { currencyName, dayInput, dayName, listing, NOBODY, PLAY, playOf, section, whole } from "./sheet.js";
+import {
+  currencyName,
+  dayInput,
+  dayName,
+  listing,
+  NOBODY,
+  PLAY,
+  playOf,
+  printableSheet,
+  section,
+  whole,
+} from "./sheet.js";
 
 const DAY_MS = 86_400_000;
 const EXCEPTIONS_SHOWN = 2000;
@@ -15,29 +25,13 @@ const shortDay = (day) =>
 
 /** `recall` is given the round of an exception that is pressed. */
 export function report({ api, money, clock }, recall) {
-  const sheet = h("article", { class: "sheet", "data-harmless": true });
   const [first, last] = [dayInput(), dayInput()];
-  const print = button("Print", printAfresh, { disabled: true });
   let wanted = { day: "today" };
-
-  const read = oneAtATime(async () => {
-    print.disabled = true;
-    fill(sheet, h("p", { class: "quiet", role: "status" }, "Adding up…"));
-    try {
-      const made = await api.getSlow("/v1/report", wanted.lastDays ? await lastDays(api, wanted) : wanted);
-      [first.value, last.value] = [made.first_day, made.last_day];
-      fill(sheet, pages(made, money, { clock, recall, showDay: (day) => show({ day }) }));
-      print.disabled = false;
-    } catch (error) {
-      if (!(error instanceof Trouble)) throw error;
-      fill(sheet, h("p", { class: "warning", role: "alert" }, error.message));
-    }
+  const { sheet, print, read } = printableSheet(async () => {
+    const made = await api.getSlow("/v1/report", wanted.lastDays ? await lastDays(api, wanted) : wanted);
+    [first.value, last.value] = [made.first_day, made.last_day];
+    return pages(made, money, { clock, recall, showDay: (day) => show({ day }) });
   });
-  /** Rounds have been played since the sheet was read. */
-  async function printAfresh() {
-    await read();
-    if (!print.disabled) window.print();
-  }
   function show(days) {
     wanted = days;
     read();
