@@ -14,7 +14,7 @@ unexport PYTHONDONTWRITEBYTECODE
 .PHONY: demo test test-integration test-week test-planted-bugs test-takeover test-outages test-slow lint docs lock clean
 
 demo: $(RUN)/.installed
-	exec $(RUN)/bin/tableside-sim demo $(GAME) --wallet $(WALLET)
+	exec $(RUN)/bin/tableside-sim demo $(GAME) --wallet $(WALLET) $(if $(filter-out 0,$(VIDEO)),--video)
 
 # These wait for timers, kills and restarts. They have their own targets, so that `make test` stays quick.
 WEEK := tests/soak/test_week.py

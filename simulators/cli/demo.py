@@ -43,12 +43,16 @@ def demo(
     metrics_port: Annotated[
         int | None, typer.Option(min=1, max=65535, help="By default, any free one.")
     ] = None,
+    video: Annotated[
+        bool, typer.Option("--video", help="Film the table. Needs mediamtx and ffmpeg.")
+    ] = False,
 ) -> None:
     """Play a table with a simulated device, croupier and players around a real `tableside run`."""
     if keep and keep.exists() and any(keep.iterdir()):
         raise UserError(f"--keep {keep}: already holds files. Name a new folder.")
-    if metrics_port and game is Game.floor:
-        raise UserError("--metrics-port is for one table, and the floor has four. Leave it out.")
+    for flag, given in (("--metrics-port", metrics_port), ("--video", video)):
+        if given and game is Game.floor:
+            raise UserError(f"{flag} is for one table, and the floor has four. Leave it out.")
     for number in _STOP_SIGNALS:
         signal.signal(number, _interrupt_once)
     with suppress(KeyboardInterrupt), ExitStack() as parts:
@@ -57,7 +61,7 @@ def demo(
         if game is Game.floor:
             run_floor(folder, wallet.name, seed, speed, rounds)
         else:
-            run_demo(folder, game.name, wallet.name, seed, speed, rounds, metrics_port)
+            run_demo(folder, game.name, wallet.name, seed, speed, rounds, metrics_port, video)
 
 
 def _interrupt_once(*_: object) -> None:

@@ -63,6 +63,9 @@ class CardCroupier(Croupier):
         elif dealing and (view["phase"] == "confirming" or self._missed) and not self.visitor_in_charge:
             self._call(view, "confirm", cards=self._hand)
 
+    def for_the_camera(self) -> list[str]:
+        return self._hand if self._round == self._moment[0] else []
+
     def _scan_is_on_its_way(self, view: Reply) -> bool:
         unchanged = self._seen_at_scan == _progress(view)
         return unchanged and time.monotonic() < self._scanned_at + LOST_SCAN_SECONDS

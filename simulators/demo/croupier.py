@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 import httpx
 
 from controller.core.commands.base import Reply
+from simulators.demo.camera import FLYING
 from simulators.demo.narrator import Narrator
 from simulators.live import LiveTable, new_id
 from simulators.virtual import Json
@@ -61,6 +62,10 @@ class Croupier(ABC):
 
     @abstractmethod
     def _play(self, view: Reply, waited: float) -> None: ...
+
+    @abstractmethod
+    def for_the_camera(self) -> list[str]:
+        """What lies on the table, as `Camera.show` takes it."""
 
     @abstractmethod
     def see(self, event: Json) -> None:
@@ -139,6 +144,12 @@ class RouletteCroupier(Croupier):
                 self._place_dolly(view, spin)
         if view["disputed"] and waited >= SUPERVISOR_SECONDS:
             self._rule_from_video(view)
+
+    def for_the_camera(self) -> list[str]:
+        spin, now = self._spin, self._table.wheel.wheel.now
+        if spin and spin.pocket and spin.rests_at and now >= spin.rests_at:
+            return [spin.pocket]
+        return [FLYING] if spin and now < spin.over_at else []
 
     def _throw(self, number: int) -> None:
         server = self._table.wheel

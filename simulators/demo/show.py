@@ -2,13 +2,14 @@
 
 import queue
 import threading
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, nullcontext, suppress
 from pathlib import Path
 
 import httpx
 
 from drivers.errors import UserError
 from simulators.demo.baccarat import BaccaratCroupier
+from simulators.demo.camera import Camera
 from simulators.demo.cards import RedDogCroupier
 from simulators.demo.cashiers import Cashier, OperatorsWallet
 from simulators.demo.croupier import WHEEL_SPEED, Croupier, RouletteCroupier
@@ -24,13 +25,27 @@ CARD_CROUPIERS = {"red_dog": RedDogCroupier, "baccarat": BaccaratCroupier}
 
 
 def run_demo(
-    folder: Path, game: str, wallet: str, seed: int, pace: float, rounds: int | None, metrics_port: int | None
+    folder: Path,
+    game: str,
+    wallet: str,
+    seed: int,
+    pace: float,
+    rounds: int | None,
+    metrics_port: int | None,
+    video: bool,
 ) -> None:
     sections = sections_for(game, wallet, pace)
     if metrics_port:
         sections["metrics"] = {"listen": f"127.0.0.1:{metrics_port}"}
+    camera = Camera(folder / "video", game) if video else None
+    if camera:
+        sections |= camera.sections()
 
-    with LiveTable(folder, game, seed, WHEEL_SPEED * pace, **sections) as table, ExitStack() as parts:
+    with (
+        camera or nullcontext(),
+        LiveTable(folder, game, seed, WHEEL_SPEED * pace, **sections) as table,
+        ExitStack() as parts,
+    ):
         narrator = Narrator(table.config.game)
         with staffed(table, narrator, seed, pace, parts) as lobby:
             narrator.say(f"Watch and play at {lobby.url}", "bold cyan")
@@ -38,7 +53,7 @@ def run_demo(
                 f"The controller is a real `tableside run --config {table.config_path}`. Ctrl-C stops it."
             )
             lobby.platform.cashier.introduce()
-            play(lobby, rounds)
+            play(lobby, rounds, camera)
         table.terminate()
 
 
@@ -63,16 +78,21 @@ def staffed(table: LiveTable, narrator: Narrator, seed: int, pace: float, parts:
     return Lobby(table, Platform(table, cashier, seed), croupier, narrator)
 
 
-def play(lobby: Lobby, rounds: int | None) -> None:
+def play(lobby: Lobby, rounds: int | None, camera: Camera | None = None) -> None:
     try:
-        _play(lobby.table, lobby.narrator, lobby.platform, lobby.croupier, rounds)
+        _play(lobby.table, lobby.narrator, lobby.platform, lobby.croupier, rounds, camera)
     except httpx.TransportError:
         logs = "".join(path.read_text()[-2000:] for path in sorted(lobby.table.log_path.parent.glob("*.log")))
         raise UserError(f"a part of the demo has stopped:\n{logs}") from None
 
 
 def _play(
-    table: LiveTable, narrator: Narrator, platform: Platform, croupier: Croupier, rounds: int | None
+    table: LiveTable,
+    narrator: Narrator,
+    platform: Platform,
+    croupier: Croupier,
+    rounds: int | None,
+    camera: Camera | None,
 ) -> None:
     events: queue.Queue[Json] = queue.Queue(maxsize=1000)
     threading.Thread(target=_listen, args=(table, events), name="events", daemon=True).start()
@@ -81,6 +101,8 @@ def _play(
     while True:
         croupier.act()
         platform.cashier.act()
+        if camera:
+            camera.show(croupier.for_the_camera())
         with suppress(queue.Empty):
             event = events.get(timeout=0.05)
             croupier.see(event)

@@ -10,7 +10,14 @@ import httpx
 import pytest
 
 from simulators.live import wait_until
+from tests.support.screens.browser import PHONE, chromium
 from tests.support.system.commands import BIN, tableside
+
+SHOWS_SOMETHING_WHITE = """() => {
+    const canvas = new OffscreenCanvas(640, 360).getContext("2d");
+    canvas.drawImage(document.querySelector("video"), 0, 0);
+    return canvas.getImageData(0, 0, 640, 360).data.some((byte, index) => index % 4 === 2 && byte > 200);
+}"""
 
 
 class Demo:
@@ -54,9 +61,9 @@ def has_ended(group):
 
 
 @contextmanager
-def running_demo(folder, game):
+def running_demo(folder, game, *flags):
     """Ctrl-C must end it cleanly, with nothing left running and a journal that verifies."""
-    command = [BIN / "tableside-sim", "demo", game, "--speed", "10", "--seed", "1", "--keep", folder]
+    command = [BIN / "tableside-sim", "demo", game, "--speed", "10", "--seed", "1", "--keep", folder, *flags]
     with (
         subprocess.Popen(
             command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, process_group=0
@@ -84,6 +91,22 @@ def test_the_demo_plays_lets_a_visitor_in_and_leaves_nothing_running(tmp_path, g
         demo.hang_up()
         demo.press("unplug")
         assert "FAULT device_lost" in demo.read_until("Resumed")
+
+
+@pytest.mark.integration("mediamtx", "ffmpeg")
+@pytest.mark.parametrize("game", ["roulette", "red-dog"])
+def test_the_demo_films_its_table_for_the_terminal(tmp_path, game):
+    with running_demo(tmp_path, game, "--video") as demo, chromium() as browser:
+        terminal = browser.new_page(viewport=PHONE)
+        terminal.goto(demo.lobby + "terminal")
+        terminal.locator(".signal.live").wait_for()
+        terminal.wait_for_function(SHOWS_SOMETHING_WHITE)  # a card, or the ball and the numbers
+
+
+def test_the_demo_names_the_programs_that_video_needs():
+    demo = subprocess.run([BIN / "tableside-sim", "demo", "--video"], env={"PATH": ""}, capture_output=True)
+    assert demo.returncode == 1
+    assert b"install mediamtx and ffmpeg" in demo.stderr
 
 
 @pytest.mark.slow
