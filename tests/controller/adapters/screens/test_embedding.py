@@ -14,7 +14,8 @@ from simulators.wallet.live import LiveBridge, LiveWallet
 from tests.support.network.bridge import Casino
 from tests.support.screens.browser import UNHURRIED, Screens, control, press
 
-HOST_PAGE = b"""<!doctype html><iframe width="1200" height="740"></iframe>
+HOST_PAGE = b"""<!doctype html>
+<iframe width="1200" height="740" sandbox="allow-scripts allow-same-origin allow-forms"></iframe>
 <script>window.told = []; onmessage = ({ origin, data }) => told.push({ origin, ...data })</script>"""
 LOAD = "(frame, src) => new Promise((done) => Object.assign(frame, { onload: () => done(), src }))"
 NO_STORAGE = """for (const name of ["sessionStorage", "localStorage"])

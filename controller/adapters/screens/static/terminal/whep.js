@@ -5,7 +5,7 @@ import { sleep } from "../core/api.js";
 const FROZEN_MS = 1500; // without a frame. A camera sends them even when nothing moves
 const GIVE_UP_MS = 4000; // on a connection whose frames have stopped
 const CONNECT_MS = 12_000; // until the first frame, which must be a key frame
-const RETRY_MS = [500, 1000, 2000, 4000]; // roughly, after each failure in a row
+const RETRY_MS = [500, 1000, 2000, 4000, 8000]; // roughly, after each failure in a row
 
 /** Calls `onLive(true)` with each frame shown, and `onLive(false)` as soon as the one on show is old. */
 export async function playLive(video, api, onLive) {
