@@ -59,8 +59,22 @@ def origin(tmp_path):
         site.shutdown()
 
 
-def test_the_script_follows_the_stream_from_another_origin(tmp_path, browser, origin):
+def test_the_page_embeds_the_terminal_and_hears_from_it(tmp_path, browser, origin):
     sections = tomllib.loads(code_blocks(PAGE, "toml")[0].replace("https://casino.example", origin))
+    with SimulatedTable(tmp_path / "table", **sections) as table:
+        token = table.client("platform").post("/v1/player-tokens", json={"player": "p-17"}).json()["token"]
+        html = code_blocks(PAGE, "html")[0].replace("/tables/roulette-1", "").replace("TOKEN", token)
+        given = "<style>iframe { width: 390px; height: 700px }</style>"
+        (tmp_path / "index.html").write_text(given + html.replace("https://tables.example", table.url))
+        page = browser.new_page()
+        page.goto(origin)
+        page.evaluate("openCashier = (player) => (window.asked = player); null")
+        page.frame_locator("iframe").get_by_role("button", name="Ask to buy in").click()
+        assert page.wait_for_function("window.asked").json_value() == "p-17"
+
+
+def test_the_script_follows_the_stream_from_another_origin(tmp_path, browser, origin):
+    sections = tomllib.loads(code_blocks(PAGE, "toml")[1].replace("https://casino.example", origin))
     with SimulatedTable(tmp_path / "table", **sections) as table:
         token = table.client("platform").post("/v1/player-tokens", json={"player": "p-17"}).json()["token"]
         page = browser.new_page()

@@ -19,6 +19,7 @@ RECORDINGS = {"recordings": "http://127.0.0.1:9996", "path": "roulette-1"}
         ({**RECORDINGS, "recordings": "http://table:hunter2@127.0.0.1:9996"}, "use video.password_file"),
         ({"live": "https://media.example/a/whep?pass=hunter2"}, "use video.password_file"),
         ({"live": "media.example/a/whep"}, "starts with"),
+        ({"live": "http://[::1]:8889/a/whep"}, "policy cannot name"),
         ({"live": "https://media.example;script-src/whep"}, "starts with"),
         ({**RECORDINGS, "password": "hunter2"}, "did you mean password_file"),
         ({**RECORDINGS, "password_file": "absent"}, "video.password_file: .*absent"),
