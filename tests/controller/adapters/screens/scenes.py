@@ -43,7 +43,7 @@ class Stage:
         self.chip = self.table.view["limits"]["inside_min"]
         self.player = f"Seat 4{surname}"
         self.pages = {}
-        self.names = [self.player, self.table.view["id"]]
+        self.names = [self.player, self.table.view["id"], self.table.get("/v1/me", "viewer")["name"]]
         self.translated = [Translated(screens, self.player, language) for language in languages]
 
     def terminals(self):
