@@ -15,6 +15,8 @@
   const SCROLLS_SIDEWAYS = ".sheet .listing"; // a report's ten columns of figures
   // These leave out or shorten, by design, what has no room.
   const SHORTENED = ".recent, .who, .table-id, .road, details:not([open]) > :not(summary)";
+  // No word in these may be broken over two lines.
+  const UNBROKEN = "[data-screen=terminal], [data-screen=display]";
 
   const found = new Set();
   const place = (element) => element.closest("[class]")?.classList ?? "dialog";
@@ -67,6 +69,12 @@
         words: true,
         box: { left, right, top: top + height / 4, bottom: bottom - height / 4 },
       });
+    if (range.getClientRects().length < 2 || !element.closest(UNBROKEN) || element.closest(SHORTENED)) continue;
+    for (const { 0: word, index } of texts.currentNode.data.matchAll(/\p{L}+/gu)) {
+      range.setStart(texts.currentNode, index);
+      range.setEnd(texts.currentNode, index + word.length);
+      if (range.getClientRects().length > 1) found.add(`${kind(element)} breaks “${word}”`);
+    }
   }
 
   const inSight = things.filter(({ element, box, words }) => {

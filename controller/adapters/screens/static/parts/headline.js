@@ -6,6 +6,7 @@ import { t } from "../core/language.js";
 const TICK_MS = 200;
 export const HURRY_SECONDS = 5;
 const LONG_LINE = 18; // characters; such a line is set smaller
+const LONG_DETAIL = 60; // a phone gives such a detail its whole width
 
 /** `wording` turns the table's view into a line, a detail and a tone. */
 export function headline(link, wording) {
@@ -21,6 +22,8 @@ export function headline(link, wording) {
     const said = wording(view);
     element.dataset.tone = said.tone;
     element.classList.toggle("long", said.line.length >= LONG_LINE);
+    element.classList.toggle("wordy", said.detail?.length >= LONG_DETAIL);
+    element.style.setProperty("--letters", said.line.length);
     // A line that must wrap does so between its clauses.
     redraw(line, said.line, () =>
       said.line.split(/(?<=[:.]) /).map((clause, index) => [index > 0 && " ", h("span", {}, clause)]),
