@@ -143,6 +143,7 @@ def test_history_and_the_tables_refusals_are_in_german(browser_in, table):
     table.spin("17")
     table.wait_for("result")
     page = browser_in("en-US").open("terminal", token_of(table, player, locale="de-DE"))
+    expect(page.locator(".rack button").first).to_have_text("0,1")
     press(page, "Verlauf")
     expect(page.locator("details")).to_contain_text(re.compile(r"\d\d\.\d\d\.\d{4}, \d\d:\d\d:\d\d"))
     expect(page.locator("details td")).to_have_text(["Cheval 14/17", "Gewonnen", "1,000 €", "18,000 €"])
