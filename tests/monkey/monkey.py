@@ -18,7 +18,7 @@ SPUN = {"Zero", "8 black", "17 black"}  # where the world's balls land
 def appeal(control, group):
     if control["words"] in CUT_PLAY_SHORT and not control["next"]:
         return 0.3
-    crowding = 1 if control["staked"] or control["words"] in SPUN or len(group) <= 5 else len(group) / 2
+    crowding = 1 if control["staked"] or control["words"] in SPUN or len(group) <= 6 else len(group) / 2
     return (30 if control["next"] else 4 if control["acts"] else 0.4) / crowding
 
 

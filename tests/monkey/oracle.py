@@ -99,7 +99,7 @@ def changes_bets_so(tap, bet):
     if bet is None:
         return tool in ("Undo", "Clear", "Remove", "Move")
     if tap["on"] is None:
-        return tool in ("Undo", "Rebet")
+        return tool in ("Undo", "Rebet", "Double")
     on_the_spot = re.fullmatch(f"{tap['on']}|neighbours-{tap['on']}-\\d", bet["on"])
     return on_the_spot and tool in ("Move", f"Chip {bet['stake'] // 100}")
 
