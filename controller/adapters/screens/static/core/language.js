@@ -48,7 +48,7 @@ function negotiate() {
   return matches.find(({ language }) => language === chosen) ?? { language: chosen, locale: chosen };
 }
 
-/** A player's token ends in a dot and its locale, if it has one. The tab keeps that after the token has ended. */
+/** A player's token may end in a dot and its locale. The tab keeps that after the token has ended. */
 const noteLocaleOf = (token) => isTerminal && tabStorage.setItem(TOKENS_LOCALE, token.split(".")[1] ?? "");
 
 if (location.hash.startsWith("#token=")) noteLocaleOf(location.hash);
@@ -56,7 +56,7 @@ export const { language, locale } = isForPlayers ? negotiate() : { language: "en
 const texts = new Map(Object.entries(isForPlayers ? CATALOGUES[language] : {}));
 document.documentElement.lang = locale;
 
-/** Whether the page began in another language than this player's: the token was typed, or the choice was another's. */
+/** A page begins in the wrong language if the token was typed, or the last choice was another player's. */
 export function beganInWrongLanguage(token, me) {
   if (!isTerminal) return false;
   noteLocaleOf(token);
@@ -87,7 +87,8 @@ const numbers = new Intl.NumberFormat(locale);
 /** As in: tn("{count} chip", "{count} chips", count) */
 export function tn(one, other, count, values) {
   const forms = texts.get(one) ?? [[count, count === 1 ? one : other]];
-  const [, text] = forms.find(([like]) => pluralRules.select(like) === pluralRules.select(count)) ?? forms.at(-1);
+  const kind = pluralRules.select(count);
+  const [, text] = forms.find(([example]) => pluralRules.select(example) === kind) ?? forms.at(-1);
   return fillIn(text, { ...values, count: numbers.format(count) });
 }
 
