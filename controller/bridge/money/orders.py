@@ -84,9 +84,6 @@ class Orders:
             self._start(order)
         await self._until_decided(order.stakes)
         if refusal := _why_refused(asked, order.stakes):
-            if refusal.code == "insufficient_funds" and command.withdraw:
-                advice = "It must cover the new chips before the old ones come back, so take those off first."
-                raise Refusal(refusal.code, f"{refusal.message} {advice}")
             raise refusal
         return order
 

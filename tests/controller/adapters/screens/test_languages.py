@@ -169,6 +169,15 @@ def test_the_bridge_passes_the_locale_on_and_a_wallets_refusals_are_translated(b
             "terminal", token_of(bridge, "kari", session="s", locale="nb")
         )
         expect(figure(page, "Saldo")).to_have_text("1 000,00")
+        press(page, "Nummer 5")
+        expect(figure(page, "På bordet")).to_have_text("1,00")
+        wallet.change("kari", -99_900)
+        for name in ("Flytt", "Nummer 5", "Nummer 6"):
+            press(page, name)
+        expect(page.locator(".notice")).to_have_text(
+            re.compile(r"^Det er ikke nok penger [^.]*\. Den må dekke [^.]*\.$")
+        )
+        press(page, "Sjetong 1")
         for reason, words in (
             ("limit_reached", "Det ville overskride en grense som er satt på kontoen din."),
             ("self_excluded", "Spillekontoen din avviste dette."),

@@ -103,6 +103,7 @@ def test_rounds_against_a_slow_then_dead_then_living_wallet(browser, casino):
 
     # The money is spent elsewhere, and then paid in again.
     wallet.change(ann.name, -99_000)
+    expect(page.locator(".cloth.open")).to_be_visible()
     press(page, "Number 8")
     expect(page.locator(".notice")).to_contain_text("not enough money")
     assert balance.text_content() in ("…", "2.50")

@@ -39,6 +39,7 @@ const REFUSALS = {
   use_the_bridge: OPEN_AGAIN,
   wallet_unavailable: sentences(t("Your wallet did not answer, so nothing was placed."), GOES_BACK),
   table_unavailable: sentences(t("The table did not answer, so nothing was placed."), GOES_BACK),
+  forgotten: sentences(t("The table has no record of that bet."), GOES_BACK),
   interrupted: sentences(t("The service restarted, so nothing was placed."), GOES_BACK),
   bridge_busy: sentences(t("Too many bets came at once, so nothing was placed."), GOES_BACK),
 };
@@ -145,5 +146,7 @@ export function inPlayersWords(error, session, { account }, change) {
   if (error.code === "above_round_maximum") return aboveRoundMaximum(session, change, account.at_stake);
   if (error.code !== "insufficient_funds") return error;
   if (!playsFromWallet(session)) return lackOfMoney(session, change, account.balance);
-  return change.taken.length ? error : new Trouble(sentences(priceInWords(session, change), error.message));
+  if (!change.taken.length) return new Trouble(sentences(priceInWords(session, change), error.message));
+  const advice = t("It must cover the new chips before the old ones come back, so take those off first.");
+  return new Trouble(sentences(error.message, advice));
 }
