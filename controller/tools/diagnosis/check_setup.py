@@ -46,9 +46,10 @@ def check_config(installation: Installation) -> Iterator[Finding]:
 
 
 def _named_files(section: BaseModel) -> Iterator[Path]:
-    for _, value in section:
+    for key, value in section:
         if isinstance(value, Path):
-            yield value
+            if key in section.model_fields_set or os.path.lexists(value):  # a default need not be there
+                yield value
         elif isinstance(value, CardMap) and value not in BUILT_IN.values():
             yield Path(value.name)
         elif isinstance(value, BaseModel):
