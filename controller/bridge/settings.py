@@ -1,6 +1,5 @@
 """The bridge's configuration file."""
 
-import ipaddress
 import ssl
 from contextlib import suppress
 from pathlib import Path
@@ -11,7 +10,7 @@ from yarl import URL
 
 from controller.adapters.http.settings import ApiSection, tls_context
 from controller.config.load import parse_toml, read_config_text, validate
-from controller.runtime.settings import Address, Listen
+from controller.runtime.settings import Address, Listen, is_loopback
 from drivers.errors import ConfigError, UserError
 from drivers.settings import FilePath, Section
 from drivers.user_files import read_text
@@ -28,12 +27,6 @@ def _check_url(text: str) -> str:
     raise ValueError('write an address with no query or password, such as "https://wallet.example/live"')
 
 
-def _is_loopback(host: str) -> bool:
-    with suppress(ValueError):
-        return ipaddress.ip_address(host).is_loopback
-    return host == "localhost"
-
-
 class Peer(Section):
     url: Annotated[str, AfterValidator(_check_url)]
     """The base address. Beyond loopback it needs HTTPS, or `allow_plain_http`."""
@@ -45,7 +38,7 @@ class Peer(Section):
     @model_validator(mode="after")
     def _private(self) -> Self:
         url = URL(self.url)
-        if url.scheme == "http" and not (self.allow_plain_http or _is_loopback(url.host or "")):
+        if url.scheme == "http" and not (self.allow_plain_http or is_loopback(url.host or "")):
             raise ValueError(
                 f"url = {self.url} would cross the network in the clear: "
                 "use https, or allow_plain_http = true"

@@ -2,13 +2,12 @@
 
 import re
 from collections import Counter
-from contextlib import suppress
-from ipaddress import ip_address
 from typing import Annotated, Self
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field, model_validator
 
+from controller.runtime.settings import is_loopback
 from drivers.settings import Section
 
 MAX_TABLES = 100
@@ -26,18 +25,12 @@ def _check_address(text: str) -> str:
     parts = _ADDRESS.fullmatch(text.strip())
     if not parts or int(parts["port"] or 0) > 65535:
         raise ValueError(
-            'write a name or an IPv4 address, such as "https://roulette-1.example:8750" or '
-            f'"https://tables.example/tables/roulette-1"; it is {text!r:.80}'
+            'write a name or an IPv4 address, such as "https://table-1.example:8750" or '
+            f'"https://tables.example/tables/table-1"; it is {text!r:.80}'
         )
     scheme = parts["scheme"].lower()
     port = "" if parts["port"] in (None, {"http": "80", "https": "443"}[scheme]) else f":{parts['port']}"
     return f"{scheme}://{parts['host'].lower()}{port}{parts['path']}"
-
-
-def _is_loopback(host: str) -> bool:
-    with suppress(ValueError):
-        return ip_address(host).is_loopback
-    return host == "localhost"
 
 
 class FloorSection(Section):
@@ -60,4 +53,4 @@ class FloorSection(Section):
     def in_the_clear(self) -> list[str]:
         """The addresses to which a token would cross the network unencrypted."""
         plain = (address for address in self.tables if address.startswith("http:"))
-        return [address for address in plain if not _is_loopback(urlsplit(address).hostname or "")]
+        return [address for address in plain if not is_loopback(urlsplit(address).hostname or "")]

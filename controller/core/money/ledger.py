@@ -22,7 +22,7 @@ class Ledger:
 
     @property
     def takings(self) -> int:
-        """The hold since the journal began. Like a report, it counts stakes that are still in prison."""
+        """The hold since the journal began. Like a report, it counts stakes that are still held."""
         return self.balance("house") + sum(self.balances["held"].values())
 
     def move(self, player: str, amount: int, source: Account, target: Account) -> None:
