@@ -2,7 +2,8 @@
 rule_files: [alerts.yml]
 evaluation_interval: 1m
 # The counts come first, so that no alert lags a whole step behind them.
-group_eval_order: [tableside-counts, tableside-service, tableside-device, tableside-play, tableside-storage, tableside-floor]
+group_eval_order: [tableside-counts, tableside-service, tableside-device, tableside-play, tableside-storage, tableside-floor,
+  tableside-spare, tableside-video]
 tests:
   - name: TablesideDown
     interval: 1m

@@ -37,7 +37,8 @@ def test_pages_may_load_nothing_from_elsewhere(table: LiveTable) -> None:
         assert "default-src 'none'" in policy
         assert "frame-ancestors 'none'" in policy
         sources = {source for rule in policy.split("; ") for source in rule.split()[1:]}
-        (inline_script,) = sources - {"'none'", "'self'", "'script'"}
+        assert policy.count("blob:") == policy.count("media-src blob:")  # clips that the page has fetched
+        (inline_script,) = sources - {"'none'", "'self'", "'script'", "blob:"}
         assert inline_script.startswith("'sha256-")
 
 

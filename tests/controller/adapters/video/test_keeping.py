@@ -133,7 +133,7 @@ def test_verify_follows_a_clip_through_an_archive_its_expiry_and_a_restore(media
         tableside("archive", *config, "--before-round", 4, tmp_path)
         assert "Clips: 1 match" in tableside("verify", *config).stdout
         assert len(table.request("supervisor", "GET", f"/v1/rounds/{number}/video").content) == 700_000
-        assert scrape(table)["clips_waiting"] == 0
+        wait_until(lambda: scrape(table)["clips_waiting"] == 0, "the keeper's next look at the journal")
         tableside("backup", *config, tmp_path / "backup.db")
 
     (folder / part["file"]).unlink()
