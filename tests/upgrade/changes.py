@@ -27,6 +27,9 @@ ANNOUNCED = {
     "get the code `staff_decision` in place of what somebody typed": [
         r"/[\w-]+/player/.*/reason was '.*' and is 'staff_decision'",
     ],
+    "the `no_spins` test needs slightly more evidence": [
+        r"/sensorhead/bias/tests/no_spins/evidence was 0\.\d+ and is 0\.\d+",
+    ],
 }
 
 
