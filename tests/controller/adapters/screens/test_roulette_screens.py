@@ -131,7 +131,8 @@ def test_a_bet_is_neither_doubled_by_a_lost_answer_nor_lost_by_a_move(
         terminal.route(re.compile("/v1/(bets|bet-changes)$"), handle, times=1)
 
     on_next_bet(lambda route: (route.fetch(), route.abort()))
-    tap_between(terminal, "8")
+    with terminal.expect_response("**/v1/bet-changes"):  # the retry, which must not meet the next route
+        tap_between(terminal, "8")
     expect(figure(terminal, "On the table")).to_have_text("1.00")
     assert bets_of(table, "cyd") == [("8", 100)]
 
@@ -139,7 +140,8 @@ def test_a_bet_is_neither_doubled_by_a_lost_answer_nor_lost_by_a_move(
     on_next_bet(lambda route: (table.bet("cyd", "9", 10_000), route.continue_()))
     press(terminal, "Move")
     tap_between(terminal, "8")
-    tap_between(terminal, "9")
+    with terminal.expect_response("**/v1/bet-changes"):
+        tap_between(terminal, "9")
     expect(terminal.locator(".notice")).to_be_visible()
     assert ("8", 100) in bets_of(table, "cyd")
 

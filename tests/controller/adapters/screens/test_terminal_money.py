@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from simulators.live import wait_until
-from tests.support.screens.browser import Screens, bets_of, figure, fresh_round, press
+from tests.support.screens.browser import Screens, bets_of, figure, fresh_round, press, settle
 
 
 def hold_next_change(terminal):
@@ -60,6 +60,7 @@ def test_the_last_win_and_the_last_bets_outlast_a_loss_cleared_rounds_and_a_relo
     terminal.on("request", lambda request: "/v1/rounds" in request.url and asked.append(request.url))
     terminal.reload()
     expect(figure(terminal, "Last win")).to_have_text("36.00")
+    settle(terminal)
     press(terminal, "Rebet")
     wait_until(lambda: bets_of(wheel, "ada") == [("9", 100)], "the last bet to be made again")
     press(terminal, "History")
