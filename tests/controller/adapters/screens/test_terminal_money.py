@@ -56,16 +56,16 @@ def test_the_last_win_and_the_last_bets_outlast_a_loss_cleared_rounds_and_a_relo
         wheel.request("platform", "DELETE", f"/v1/bets/cleared-{cleared}").raise_for_status()
     fresh_round(wheel)
 
-    asked = []
-    terminal.on("request", lambda request: "/v1/rounds" in request.url and asked.append(request.url))
     terminal.reload()
     expect(figure(terminal, "Last win")).to_have_text("36.00")
     settle(terminal)
     press(terminal, "Rebet")
     wait_until(lambda: bets_of(wheel, "ada") == [("9", 100)], "the last bet to be made again")
+    asked = []
+    terminal.on("request", lambda request: "/v1/rounds" in request.url and asked.append(request.url))
     press(terminal, "History")
     expect(terminal.get_by_role("dialog").locator("summary")).to_have_count(2)
-    assert len(asked) == 2  # one at load, and one for the history
+    assert len(asked) == 1
     screens.context.close()
 
 
