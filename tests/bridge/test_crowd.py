@@ -16,6 +16,7 @@ from simulators.live import LiveTable, new_id, wait_until
 from simulators.wallet.live import LiveBridge, LiveWallet
 from tests.support.network.bridge import OPENING_BALANCE, OPERATOR, PATIENT, Casino
 from tests.support.network.lossy_link import LossyLink
+from tests.support.system.hanging import stopped
 
 CROWD = 100
 CHANGE = b'"route":"bet-changes"'  # in a batch
@@ -65,15 +66,6 @@ def watched_casino(folder, **wallet_keys):
         table.open()
         yield Casino(table, link, bridge, wallet)
         assert not bridge.logged("Traceback")
-
-
-@contextlib.contextmanager
-def stopped(server):
-    server.process.send_signal(signal.SIGSTOP)
-    try:
-        yield
-    finally:
-        server.process.send_signal(signal.SIGCONT)
 
 
 def tap(player, number, stake=500):

@@ -2,9 +2,7 @@
 
 import json
 import re
-import signal
 import socket
-from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect
@@ -22,6 +20,7 @@ from tests.controller.adapters.screens.floor_scene import (
 from tests.support.network.nginx import ProxiedTable
 from tests.support.screens.browser import HEAR_TONES, Screens, control, figure, hold, press
 from tests.support.system.commands import tableside
+from tests.support.system.hanging import stopped
 
 IN_TIME = {"timeout": 2000}  # the page's promise
 
@@ -53,16 +52,6 @@ def open_pit(page, name):
         page.mouse.click(box["x"] + box["width"] - 20, box["y"] + box["height"] - 20)
     expect(opened.value.locator("main.pit")).to_be_visible()
     return opened.value
-
-
-@contextmanager
-def hung(table):
-    """Its API still takes connections, and waits for the table."""
-    table.process.send_signal(signal.SIGSTOP)
-    try:
-        yield
-    finally:
-        table.process.send_signal(signal.SIGCONT)
 
 
 def test_a_tile_shows_its_table_and_an_auditor_can_only_look(screens, tables):
@@ -205,7 +194,7 @@ def test_a_misread_moves_no_tile_until_it_has_stood_for_a_minute(screens, tables
 
 def test_a_hung_table_says_so_and_delays_no_other(screens, tables):
     page = watch(screens, tables)
-    with hung(tables[1]):
+    with stopped(tables[1]):
         stake(tables[3], players=1)
         expect(figure(tile(page, "red-dog-1"), "Players")).to_have_text("1", **IN_TIME)
         expect(tile(page, "roulette-2")).to_contain_text("No answerLast heard")
